@@ -1,0 +1,1 @@
+"""Who does the work: coding agents that we can launch and record."""

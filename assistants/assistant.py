@@ -1,0 +1,163 @@
+"""The extension point for assistants, and what one is given for a trial."""
+
+import subprocess
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, Literal, Protocol
+
+from pydantic import BaseModel, ConfigDict
+
+from assistants.transcript import Event, Tokens
+from contexts.attachment import Attachment
+
+Api = Literal["anthropic", "openai", "gemini"]
+Stream = int | IO[bytes] | None
+
+
+class AssistantError(Exception):
+    """An assistant cannot be used. The message names the cause and the fix."""
+
+
+class Confinement(Protocol):
+    """The trial's sandbox. Whatever starts through it has a cleared environment and ends with the trial."""
+
+    @property
+    def workspace(self) -> Path:
+        """The workspace as we see it. `inside` gives the assistant's name for it."""
+
+    @property
+    def home(self) -> Path: ...
+
+    def inside(self, path: Path) -> str:
+        """A path in the workspace or the home, as a confined program must spell it."""
+
+    def allow(self, *paths: Path) -> None:
+        """Make files or folders readable, under their own paths, for what starts afterwards."""
+
+    def allow_program(self, program: Path) -> None:
+        """Make a program readable with what it needs to start: its environment, package or interpreter."""
+
+    def command(self, argv: Sequence[str], env: Mapping[str, str] | None = None) -> list[str]:
+        """The command line that runs `argv` confined. Arguments added to it are passed on."""
+
+    def spawn(
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str] | None = None,
+        *,
+        stdin: Stream = ...,
+        stdout: Stream = ...,
+        stderr: Stream = ...,
+    ) -> "subprocess.Popen[bytes]": ...
+
+    def kill(self) -> None:
+        """End every process that was started so far."""
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """An MCP server of the context, already running, over streamable HTTP."""
+
+    name: str
+    url: str
+    tools: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Launch:
+    task: str
+    prompt: str
+    """The context's instruction and the task."""
+    attachment: Attachment
+    """With its placeholders filled in, its `files` in the workspace and its `readable` folders allowed."""
+    servers: tuple[Endpoint, ...]
+    model: str
+    """The model's id, or `stand-in`, which every protocol of the gateway accepts."""
+    gateway_url: str
+    """The root that `/v1/messages`, `/v1/responses` and the others are below."""
+    token: str
+    """The API key to give the assistant. It is good for this trial only."""
+    max_turns: int
+    cell: Confinement
+    emit: Callable[[Event], None]
+    """Add an event to the transcript, as it happens."""
+    raw: Callable[[str, bytes], None]
+    """Append to a file of the assistant's own output, such as `stdout.jsonl` or `stderr.txt`."""
+    stopped: Callable[[], bool]
+    """Whether the time is up or the run was interrupted. The cell's processes are ended then."""
+
+
+@dataclass(frozen=True)
+class Ending:
+    """How the assistant's own events say that it ended. The engine knows about time limits and faults."""
+
+    status: Literal["completed", "crashed", "turn_limit", "infra_error", "context_error"]
+    detail: str = ""
+    fatal: bool = False
+    """With `infra_error`: trying again cannot help, as after a lost sign-in."""
+    tokens: Tokens | None = None
+    """By its own figures, which count only when it does not use the gateway."""
+    cost_usd: float | None = None
+    context_reported: bool = False
+    """Its own events showed the context's servers and tools, and no others."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What planning, `list` and `doctor` need to know about an assistant."""
+
+    summary: str
+    version: str | None
+    """What is installed here, or None if nothing is."""
+    apis: tuple[Api, ...]
+    """The protocols that it can speak to the gateway. Empty if it reaches its provider directly."""
+    tested_version: str | None = None
+    install: str = ""
+    """The command that installs it."""
+    credential: str = ""
+    """What a real model needs, in words."""
+    hosts: tuple[str, ...] = ()
+    """Hosts that the sandbox must let it reach."""
+    secrets: tuple[str, ...] = field(default=(), repr=False)
+    """Values that it is given and that no record may hold."""
+    files: tuple[Path, ...] = ()
+    """The user's files that it consists of. Their content is part of what a trial could have seen."""
+    own_tools_known: bool = True
+    """Whether any MCP tool that is not the context's counts as foreign. False for a user's own program."""
+    manual: bool = False
+    """A person drives it, so it runs alone, unconfined and with no time limit."""
+    caveat: str = ""
+
+
+class Assistant(Protocol):
+    """A coding agent that we can launch and record."""
+
+    def profile(self) -> Profile: ...
+
+    def refusal(self, attachment: Attachment) -> str | None:
+        """Why this assistant cannot run with the attachment, or cannot run at all as it is set up."""
+
+    def run(self, launch: Launch) -> Ending:
+        """Do the task in the workspace. Returns soon after the cell's processes have ended."""
+
+
+class Options(BaseModel):
+    """What any assistant takes. An assistant is a subclass with its own options, `profile` and `run`.
+
+    Validators find the folder of the study file as `info.context["folder"]`.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    model: str | None = None
+    """This assistant's model, in place of the study's `models`."""
+
+    def profile(self) -> Profile:
+        raise NotImplementedError(f"{type(self).__name__} must define profile()")
+
+    def refusal(self, attachment: Attachment) -> str | None:
+        return None
+
+    def run(self, launch: Launch) -> Ending:
+        raise NotImplementedError(f"{type(self).__name__} must define run(launch)")

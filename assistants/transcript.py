@@ -1,0 +1,98 @@
+"""The events of a transcript, the same for every assistant."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter
+
+
+class Tokens(BaseModel):
+    """Four counts that do not overlap: `input` holds no cached token, whatever the provider's habit."""
+
+    model_config = ConfigDict(frozen=True)
+
+    input: int = 0
+    output: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+
+    def __add__(self, other: "Tokens") -> "Tokens":
+        return Tokens(
+            input=self.input + other.input,
+            output=self.output + other.output,
+            cache_read=self.cache_read + other.cache_read,
+            cache_write=self.cache_write + other.cache_write,
+        )
+
+    @property
+    def total(self) -> int:
+        return self.input + self.output + self.cache_read + self.cache_write
+
+
+class Timed(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    at: float = 0.0
+    """Seconds since the trial began. The engine sets it."""
+
+
+class Message(Timed):
+    type: Literal["message"] = "message"
+    role: Literal["user", "assistant"]
+    text: str
+
+
+class Thinking(Timed):
+    type: Literal["thinking"] = "thinking"
+    text: str
+
+
+class ToolCall(Timed):
+    type: Literal["tool_call"] = "tool_call"
+    id: str
+    name: str
+    """For an MCP tool, the server's own name for it, without the assistant's prefix."""
+    arguments: dict[str, JsonValue] = {}
+    server: str | None = None
+    """The MCP server, or None for one of the assistant's own tools."""
+
+
+class ToolResult(Timed):
+    type: Literal["tool_result"] = "tool_result"
+    id: str
+    text: str
+    is_error: bool = False
+
+
+class FileChange(Timed):
+    """What the trial did to one file. The engine adds these at the end."""
+
+    type: Literal["file_change"] = "file_change"
+    path: str
+    diff: str
+
+
+class Usage(Timed):
+    """One request to the model. The engine adds these from the gateway's count."""
+
+    type: Literal["usage"] = "usage"
+    model: str
+    tokens: Tokens
+    cost_usd: float | None = None
+
+
+class Notice(Timed):
+    """Something that the assistant's program or ours had to say, such as a retry or a compaction."""
+
+    type: Literal["notice"] = "notice"
+    text: str
+
+
+class Unknown(Timed):
+    """An event of the assistant's that this version does not understand, kept whole."""
+
+    type: Literal["unknown"] = "unknown"
+    raw: JsonValue
+
+
+Event = Message | Thinking | ToolCall | ToolResult | FileChange | Usage | Notice | Unknown
+EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])

@@ -1,0 +1,1 @@
+"""Where the output is kept: the run's git repository."""

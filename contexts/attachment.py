@@ -1,0 +1,94 @@
+"""What a context yields: plain data that every assistant translates, and that holds no path of this machine.
+
+`${SITE_PACKAGES}` and `${PYTHON}` in an instruction, a readable folder or a server's settings stand for
+the library's environment, wherever the trial runs.
+"""
+
+import hashlib
+from typing import Annotated, Literal, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+
+SITE_PACKAGES = "${SITE_PACKAGES}"
+PYTHON = "${PYTHON}"
+
+Tool = Literal["read", "write", "edit", "glob", "grep", "shell"]
+ALL_TOOLS: tuple[Tool, ...] = get_args(Tool)
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class OwnServer(Part):
+    """One of our MCP servers over the corpus. It keeps no state, so a run's trials share it."""
+
+    transport: Literal["own"] = "own"
+    name: str
+    kind: str
+    settings: dict[str, JsonValue] = {}
+
+
+class StdioServer(Part):
+    """Another program's MCP server, started for each trial outside the assistant's sandbox."""
+
+    transport: Literal["stdio"] = "stdio"
+    name: str
+    command: tuple[str, ...]
+    env: dict[str, str] = {}
+    secrets: tuple[str, ...] = ()
+    """Names of the user's environment variables that the server gets."""
+
+
+class HttpServer(Part):
+    transport: Literal["http"] = "http"
+    name: str
+    url: str
+    headers: dict[str, str] = {}
+    """`${NAME}` in a value stands for the user's environment variable of that name."""
+
+
+Server = Annotated[OwnServer | StdioServer | HttpServer, Field(discriminator="transport")]
+
+
+class Skill(Part):
+    """An Agent Skill."""
+
+    name: str
+    description: str
+    files: dict[str, str]
+    """Text by path inside the skill's folder, `SKILL.md` among them."""
+
+
+class Attachment(Part):
+    instruction: str = ""
+    """Tells the assistant how to use the context. It goes before the task in the prompt."""
+    stuffed: str = ""
+    """Text that the model is given whole, with every request."""
+    share: float | None = None
+    """The part of the docs that fitted into `stuffed`."""
+    memory: str = ""
+    """Text for the assistant's own instruction file, such as CLAUDE.md or AGENTS.md."""
+    servers: tuple[Server, ...] = ()
+    files: dict[str, str] = {}
+    """Text by relative path, laid into the workspace and left out of the commit."""
+    skills: tuple[Skill, ...] = ()
+    readable: tuple[str, ...] = ()
+    """Folders outside the workspace that may be read."""
+    tools: tuple[Tool, ...] = ALL_TOOLS
+    """The assistant's own tools. With neither `write` nor `shell`, the code is taken from its reply."""
+    library_installed: bool = False
+    corpus: str | None = None
+    """The digest of the corpus that this was made from."""
+    pages: tuple[str, ...] = ()
+    """The corpus's pages that the assistant can get at."""
+    notes: tuple[str, ...] = ()
+    """What a reader of the results should know, such as that descriptions are extractive."""
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.model_dump_json(exclude={"notes"}).encode()).hexdigest()
+
+    @property
+    def can_write(self) -> bool:
+        return "write" in self.tools or "shell" in self.tools

@@ -1,0 +1,1 @@
+"""A library's docs as Markdown pages, from whichever source."""

@@ -1,0 +1,15 @@
+"""The library under test, as installed in the suite's environment on this machine."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Library:
+    name: str
+    version: str
+    modules: tuple[str, ...]
+    """Its top-level import names."""
+    python: Path
+    """The interpreter of its environment."""
+    site_packages: Path

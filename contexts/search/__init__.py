@@ -1,0 +1,1 @@
+"""Chunks, embedders and the index behind the search contexts."""

@@ -1,0 +1,1 @@
+"""Intervals, paired comparisons and failure causes: pure functions over records."""

@@ -1,0 +1,29 @@
+"""The folder for what is slow or costly to rebuild: environments, indexes and a model's answers."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("ORCHESTRATE_CACHE")
+    return Path(chosen).expanduser().absolute() if chosen else user_cache_path("orchestrate")
+
+
+def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> None:
+    """A reader, or the next start after a crash, finds the old content or the new, and never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".partial")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+            os.fchmod(descriptor, 0o644)
+            if durable:
+                file.flush()
+                os.fsync(descriptor)
+        Path(name).replace(path)
+    except BaseException:
+        Path(name).unlink(missing_ok=True)
+        raise

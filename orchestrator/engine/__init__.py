@@ -1,0 +1,1 @@
+"""One trial, and the schedule that runs them all."""

@@ -1,0 +1,1 @@
+"""The model endpoint that assistants and generated code talk to."""

@@ -1,0 +1,1 @@
+"""A deterministic program that answers in place of a model."""

@@ -1,0 +1,108 @@
+"""A request to a model and its reply, in a form that belongs to no provider."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from assistants.assistant import Api
+from assistants.transcript import Tokens
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+
+
+@dataclass(frozen=True)
+class Thought:
+    text: str
+
+
+@dataclass(frozen=True)
+class ToolUse:
+    id: str
+    name: str
+    arguments: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ToolOutput:
+    id: str
+    text: str
+    is_error: bool = False
+
+
+Part = Text | Thought | ToolUse | ToolOutput
+
+
+@dataclass(frozen=True)
+class Turn:
+    role: Literal["user", "assistant", "system"]
+    """Tool outputs are in `user` turns. A `system` turn is one that came after the conversation began."""
+    parts: tuple[Part, ...]
+
+
+@dataclass(frozen=True)
+class ToolOffer:
+    name: str
+    description: str
+    schema: dict[str, Any]
+    hosted: bool = False
+    """The provider runs it, as with web search."""
+
+
+@dataclass(frozen=True)
+class Conversation:
+    api: Api
+    model: str
+    system: str
+    turns: tuple[Turn, ...]
+    tools: tuple[ToolOffer, ...] = ()
+    tool_choice: Literal["auto", "any", "none"] = "auto"
+    forced_tool: str | None = None
+    output_schema: dict[str, Any] | None = None
+    stream: bool = False
+    body: dict[str, Any] = field(default_factory=dict, repr=False)
+    """The request as it came, for what is particular to one protocol."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    parts: tuple[Text | Thought | ToolUse, ...]
+    stop: Literal["end", "tool_use", "length", "refusal"] = "end"
+    model: str = ""
+    tokens: Tokens | None = None
+    """None when the reply did not say."""
+    error: str | None = None
+    """A reply that was read: why it is not whole, as when the stream was cut or ended in an error event."""
+
+
+class Rejected(Exception):
+    """A request that the API turns down."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+        self.message = message
+
+
+Responder = Callable[[Conversation], Reply]
+"""Answers in place of a provider, or raises Rejected."""
+
+
+class Codec(Protocol):
+    """One endpoint of one provider."""
+
+    @property
+    def api(self) -> Api: ...
+
+    def read_request(self, path: str, body: dict[str, Any]) -> Conversation:
+        """Raises Rejected if the body is not of the protocol's shape."""
+
+    def write_reply(self, conversation: Conversation, reply: Reply) -> tuple[str, bytes]:
+        """The content type and the whole body: an event stream if the request asked for one."""
+
+    def read_reply(self, content_type: str, body: bytes) -> Reply:
+        """Never raises: what cannot be read is the reply's `error`, beside the usage seen so far."""
+
+    def write_error(self, status: int, message: str) -> bytes: ...

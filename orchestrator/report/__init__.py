@@ -1,0 +1,1 @@
+"""What people read: terminal tables, CSV and text, charts, HTML and exports."""

@@ -1,0 +1,1 @@
+"""The suite's environment, and confined processes with a clean home."""

@@ -1,0 +1,1 @@
+"""The metrics, and the probe that runs inside the suite's environment."""

@@ -1,0 +1,1 @@
+"""The run folder: its records, atomic writes and format versions."""

@@ -1,0 +1,168 @@
+"""What a run folder holds, as types. Changing the meaning of a field takes a new `FORMAT_VERSION`."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from assistants.transcript import Tokens
+from prompts.suite import Metric
+
+FORMAT_VERSION = 1
+
+Status = Literal["completed", "crashed", "timeout", "turn_limit", "infra_error", "context_error"]
+ERRORS: tuple[Status, ...] = ("infra_error", "context_error")
+"""Ours or the provider's doing: retried, listed, and left out of every mean."""
+ContextCheck = Literal["verified", "reported", "unchecked", "failed"]
+
+POINTS: dict[Metric, float] = {"import": 1, "run": 1, "judge": 1, "deploy": 0.5, "api": 1, "behaviour": 1}
+"""The most that each metric gives."""
+STUDY_METRICS: tuple[Metric, ...] = ("import", "run", "judge", "deploy")
+"""The metrics that add up to a script's total, as in the 2025 study."""
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, populate_by_name=True, allow_inf_nan=False)
+
+
+class Trial(Record):
+    """A planned trial: pair × task × repetition."""
+
+    trial: str
+    pair: str
+    assistant: str
+    context: str
+    model: str
+    task: str
+    rep: int
+    library: str
+    library_class: str | None = Field(None, alias="class")
+
+
+class TrialRecord(Trial):
+    """`trial.json`: how a trial went, before any scoring."""
+
+    status: Status
+    detail: str = ""
+    commit: str | None = None
+    inputs_digest: str = ""
+    context_check: ContextCheck = "unchecked"
+    context_share: float | None = None
+    context_calls: int = 0
+    """Calls to the context's tools, and reads of its files."""
+    context_calls_succeeded: int = 0
+    context_used: bool | None = None
+    """Adoption. True for stuffed text, which cannot be ignored; None when there was nothing to use."""
+    pages_read: tuple[str, ...] = ()
+    """Pages of the corpus that reached the assistant, in order."""
+    models_served: tuple[str, ...] = ()
+    compactions: int = 0
+    tokens: Tokens | None = None
+    cost_usd: float | None = None
+    """As billed."""
+    cold_cost_usd: float | None = None
+    """As if the trial had begun with nothing in the provider's cache."""
+    started: datetime | None = None
+    seconds: float | None = None
+    attempt: int = 1
+    manual: bool = False
+    reused_from: str | None = None
+    """The run that this trial was taken over from, because nothing that it could see had changed."""
+    left_out: tuple[str, ...] = ()
+    """What the workspace held and the commit does not, each with the reason."""
+
+
+class Misuse(Record):
+    """A use of API that the installed library does not have."""
+
+    symbol: str
+    """Dotted, as the script resolved it: `langgraph.graph.ToolNode`, or `polars.scan_csv(sep=)`."""
+    kind: Literal["module", "name", "attribute", "keyword", "forbidden"]
+    line: int
+    file: str = ""
+    nearest: str | None = None
+    """The real name that is closest."""
+
+
+class Measure(Record):
+    """One metric of one trial. With neither a value nor an error, it was not measured."""
+
+    value: float | None = None
+    error: str | None = None
+    """Why the scorer failed. That is ours or the provider's doing, and is never a 0."""
+    evidence: str = ""
+
+
+class Scoring(Record):
+    """`scores/N.json`: one scoring of a trial's committed files."""
+
+    time: datetime
+    measures: dict[Metric, Measure]
+    passed: bool | None
+    """None while an error leaves it open."""
+    misuses: tuple[Misuse, ...] = ()
+    missing_symbols: tuple[str, ...] = ()
+    """Symbols that the task requires and the script does not use."""
+    needed_symbols: tuple[str, ...] = ()
+    """The library's symbols that the task requires, or else those that its reference solution uses."""
+    script_model: str | None = None
+    """What answered the script's calls: `stand-in`, or the live model that stood in for the named one."""
+    judge: str | None = None
+    as_of: date | None = None
+    packages_digest: str = ""
+
+
+class Result(TrialRecord):
+    """A line of `results.jsonl`: a trial with its latest scoring."""
+
+    scores: dict[Metric, float | None] = {}
+    score_errors: dict[Metric, str] = {}
+    passed: bool | None = None
+    misuses: tuple[Misuse, ...] = ()
+    script_model: str | None = None
+
+    @classmethod
+    def of(cls, record: TrialRecord, scoring: Scoring | None) -> "Result":
+        if scoring is None:
+            return cls(**dict(record))
+        return cls(
+            **dict(record),
+            scores={metric: measure.value for metric, measure in scoring.measures.items()},
+            score_errors={metric: m.error for metric, m in scoring.measures.items() if m.error is not None},
+            passed=scoring.passed,
+            misuses=scoring.misuses,
+            script_model=scoring.script_model,
+        )
+
+
+class LibraryRecord(Record):
+    version: str
+    packages_digest: str
+    corpus: str | None = None
+    """The corpus's digest, if a context needed one."""
+    docs: str | None = None
+    """Where the corpus came from."""
+
+
+class Meta(Record):
+    """`meta.json`: what the run was made with."""
+
+    format_version: int = FORMAT_VERSION
+    name: str
+    created: datetime
+    version: str
+    commit: str | None = None
+    origin: Literal["run", "folder"] = "run"
+    """`folder` for code that was made elsewhere and only scored here."""
+    assistants: dict[str, str] = {}
+    """Each assistant's version."""
+    models: tuple[str, ...] = ()
+    stand_in: bool = False
+    """Whether any pair's model was the stand-in."""
+    libraries: dict[str, LibraryRecord] = {}
+    tasks: dict[str, str] = {}
+    """Each task's digest."""
+    sandbox: str = "none"
+    seed: int = 0
+    notes: tuple[str, ...] = ()
+    """Warnings that a reader of the results should see."""

@@ -1,0 +1,238 @@
+"""What the user asked for, from flags or a YAML file."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    PositiveFloat,
+    PositiveInt,
+    PrivateAttr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from orchestrator.errors import BadInput
+from orchestrator.spend import Price
+from prompts.loader import anchored_source, shipped_suites
+from prompts.suite import NAME_PATTERN, Metric
+from prompts.yaml_file import Location, YamlError, YamlFile, first_problem
+
+
+def _listed(value: object) -> object:
+    """One name, or names with commas between them, where a list is expected."""
+    if value is None:
+        return []
+    entries = value if isinstance(value, list | tuple) else [value]
+    parts = [
+        [p.strip() for p in entry.split(",")] if isinstance(entry, str) else [entry] for entry in entries
+    ]
+    return [part for group in parts for part in group if part != ""]
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+
+
+class Declared(BaseModel):
+    """An assistant or a context under its name. Every further key is an option of its kind."""
+
+    model_config = ConfigDict(frozen=True, extra="allow")
+
+    name: str
+    kind: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _short_forms(cls, value: object) -> object:
+        given = {"name": value} if isinstance(value, str) else value
+        if not isinstance(given, dict):
+            raise ValueError("each entry is a name, or {name: ..., kind: ...} with its options.")
+        name = given.get("name", given.get("kind"))
+        return given if name is None else {"name": name, "kind": name, **given}
+
+    @field_validator("name")
+    @classmethod
+    def _plain_name(cls, name: str) -> str:
+        if not re.fullmatch(NAME_PATTERN, name) or len(name) > 64:
+            meant = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:64]
+            raise ValueError(f'"{name}" may hold only a-z, 0-9 and hyphens, 64 at most. Try "{meant}".')
+        return name
+
+    @property
+    def options(self) -> dict[str, JsonValue]:
+        return dict(self.model_extra or {})
+
+
+class Hypothesis(BaseModel):
+    """A comparison that is stated before the run, and answered first in the report."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    a: str
+    """A pair, context, assistant or model."""
+    b: str
+    """What it is compared with, of the same kind."""
+    expect: Literal["better", "worse", "equivalent"] = "better"
+    """How `a` is expected to do against `b`."""
+    metric: Literal["pass_rate", "total"] | Metric = "pass_rate"
+    margin: float = Field(0.1, gt=0, lt=1)
+    """The largest difference that counts as none, as a share of the metric's range."""
+
+
+class Study(BaseModel):
+    """Assistants × contexts × models × tasks × repetitions, and how to run and score them."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    assistants: Annotated[tuple[Declared, ...], BeforeValidator(_listed)] = ()
+    """Who does the work: names, or `{name, kind, ...options}`."""
+    contexts: Annotated[tuple[Declared, ...], BeforeValidator(_listed)] = ()
+    """How the docs are handed over: names, or `{name, kind, ...options}`."""
+    suite: str = "langgraph"
+    """A shipped suite, or a suite's folder."""
+    tasks: Names = ()
+    """Default: all of the suite's tasks."""
+    parameters: dict[str, str] = {}
+    """Values for the suite's parameters, such as the `model` that the scripts are to call."""
+    docs: str | dict[str, str] | None = None
+    """An llms.txt, a sitemap, a folder or `package:NAME`; or one for each library. Default: the suite's."""
+    models: Names = ()
+    """Default: a pinned model of each assistant's provider if its key is set, or else the stand-in."""
+    reps: PositiveInt = 1
+    """Repetitions of each pair and task."""
+    timeout: PositiveFloat = 600
+    """Seconds that an assistant gets for a trial."""
+    max_turns: PositiveInt = 50
+    """Replies of the model that an assistant gets for a trial."""
+    library_installed: bool = False
+    """Whether every pair works with the library installed, and so can run it and read its source."""
+    jobs: PositiveInt = 2
+    """Trials at a time."""
+    budget: PositiveFloat | None = None
+    """US dollars for the whole run, across resumes."""
+    prices: dict[str, Price] = {}
+    """By model, in place of the published prices: `{input, output, cache_read, cache_write}` per million."""
+    base_url: str | None = None
+    """A compatible endpoint in place of the provider's own."""
+    score: bool = True
+    """Whether to score the trials and write the report."""
+    judge: str | None = None
+    """The judge's model, `openai:MODEL`, or `none`. Default: a pinned model if the run uses a real one."""
+    script_model: str | None = None
+    """A live model that answers the scripts' calls, whichever model they name; or `stand-in`."""
+    as_of: date | None = None
+    """Use the packages and the models of that day."""
+    pass_on: Annotated[tuple[Metric, ...], BeforeValidator(_listed)] = ()
+    """The metrics that make a pass. Default: all that a task declares, the judge aside."""
+    hypotheses: tuple[Hypothesis, ...] = ()
+    """Comparisons to answer first: `{a, b, expect, metric, margin}`."""
+    sandbox: Literal["auto", "none"] = "auto"
+    """`none` runs assistants and their code with your own rights."""
+    allow_hosts: Names = ()
+    """Hosts that assistants may reach from the sandbox, such as `example.org` or `*.example.org:8443`."""
+    cluster: str | None = None
+    """`local`, or the address of a Dask scheduler."""
+    seed: int = 0
+    """Fixes the order of the trials."""
+
+    _file: YamlFile | None = PrivateAttr(None)
+    _folder: Path = PrivateAttr(default_factory=Path.cwd)
+
+    @field_validator("base_url")
+    @classmethod
+    def _plain_address(cls, url: str | None) -> str | None:
+        if url is not None and not re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", url):
+            raise ValueError(
+                "give an address such as http://localhost:8080, with no password or query in it."
+            )
+        return url
+
+    @classmethod
+    def from_file(cls, path: str | Path, **overrides: Any) -> Self:
+        """Read a study file, whose paths are relative to itself. Keywords replace what it says."""
+        try:
+            file = YamlFile.parse(str(path), Path(path).read_bytes())
+        except OSError as error:
+            raise BadInput(f"cannot read the study file {path}: {error.strerror}. Check the path.") from None
+        except YamlError as error:
+            raise BadInput(str(error)) from None
+        folder = Path(path).absolute().parent
+        written = {key: value for key, value in file.data.items() if value is not None}
+        fields = {**_anchored(written, folder), **_anchored(overrides, Path.cwd())}
+        for key in ("assistants", "contexts"):
+            if key in overrides:
+                fields[key] = _picked(overrides[key], written.get(key))
+        study = cls._checked(fields, YamlFile(file.name, _without(written, overrides), file.root))
+        study._folder = folder
+        return study
+
+    @classmethod
+    def from_flags(cls, **fields: Any) -> Self:
+        return cls._checked(_anchored(fields, Path.cwd()), None)
+
+    @classmethod
+    def _checked(cls, fields: dict[str, Any], file: YamlFile | None) -> Self:
+        try:
+            study = cls.model_validate(fields)
+        except ValidationError as error:
+            keys = [*cls.model_fields, *Hypothesis.model_fields, *Price.model_fields]
+            raise _located(file, *first_problem(error, keys)) from None
+        study._file = file
+        return study
+
+    @property
+    def folder(self) -> Path:
+        """What paths in the options of assistants and contexts are relative to."""
+        return self._folder
+
+    def error(self, location: Location, message: str) -> BadInput:
+        """An error that names the line of the study file, if the value came from one."""
+        return _located(self._file, location, message)
+
+    def to_yaml(self) -> str:
+        return yaml.safe_dump(self.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
+
+
+def _located(file: YamlFile | None, location: Location, message: str) -> BadInput:
+    if file and location and location[0] in file.data:
+        return BadInput(str(file.error(location, message)))
+    return BadInput(message)
+
+
+def _without(fields: Mapping[str, Any], keys: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if key not in keys}
+
+
+def _picked(names: object, declared: object) -> list[object]:
+    """`--context small-chunks` beside a study file means the context that the file declares so."""
+    entries, wanted = _listed(declared), _listed(names)
+    assert isinstance(entries, list) and isinstance(wanted, list)
+    by_name = {
+        str(entry.get("name", entry.get("kind"))): entry for entry in entries if isinstance(entry, dict)
+    }
+    return [by_name.get(name, name) if isinstance(name, str) else name for name in wanted]
+
+
+def _anchored(fields: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    anchored, suite, docs = dict(fields), fields.get("suite"), fields.get("docs")
+    # A bare word that names no folder stays as typed, so that the error can suggest a shipped suite.
+    if (
+        isinstance(suite, str)
+        and suite not in shipped_suites()
+        and ("/" in suite or (folder / suite).exists())
+    ):
+        anchored["suite"] = anchored_source(folder, suite)
+    if isinstance(docs, str) and docs:
+        anchored["docs"] = anchored_source(folder, docs)
+    elif isinstance(docs, dict):
+        anchored["docs"] = {name: anchored_source(folder, str(source)) for name, source in docs.items()}
+    return anchored

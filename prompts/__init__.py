@@ -1,0 +1,1 @@
+"""What is asked: suites, their tasks, and the loader."""

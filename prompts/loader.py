@@ -1,0 +1,159 @@
+"""Read a suite's folder: `suite.yaml`, and a folder for each task under `tasks/`."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from prompts.suite import ApiRules, Data, Files, LibrarySpec, Suite, SuiteError, Task
+from prompts.yaml_file import Location, YamlError, YamlFile, first_problem, unknown
+
+SHIPPED = Path(__file__).parent / "suites"
+_FROM_FOLDERS = ("id", "starter", "checks", "reference", "wrong", "tasks", "files")
+_LITTER = {"__pycache__", ".DS_Store", ".pytest_cache", ".ruff_cache", ".git", "Thumbs.db", "__MACOSX"}
+
+Model = TypeVar("Model", bound=Data)
+
+
+def shipped_suites() -> list[str]:
+    return sorted(path.parent.name for path in SHIPPED.glob("*/suite.yaml"))
+
+
+def find_suite(name_or_path: str) -> Path:
+    if name_or_path in shipped_suites():
+        return SHIPPED / name_or_path
+    path = Path(name_or_path).expanduser()
+    folder = path.parent if path.name == "suite.yaml" else path
+    if (folder / "suite.yaml").is_file():
+        return folder.resolve()
+    if folder.is_dir():
+        raise SuiteError(f"{folder} has no suite.yaml. Name the folder that holds it and tasks/.")
+    raise SuiteError(f"{unknown('suite', name_or_path, shipped_suites())} A suite's folder works too.")
+
+
+def load_suite(name_or_path: str | Path, parameters: Mapping[str, str] | None = None) -> Suite:
+    folder = find_suite(str(name_or_path))
+    try:
+        return _parse_suite(folder, _read_files(folder), parameters or {})
+    except YamlError as error:
+        raise SuiteError(str(error)) from None
+    except OSError as error:
+        raise SuiteError(f"cannot read {error.filename}: {error.strerror}.") from None
+
+
+def _read_files(folder: Path) -> Files:
+    files = {"suite.yaml": (folder / "suite.yaml").read_bytes()}
+    for parent, folders, names in os.walk(folder / "tasks", followlinks=True):
+        folders[:] = set(folders) - _LITTER
+        for path in (Path(parent, name) for name in set(names) - _LITTER):
+            files[path.relative_to(folder).as_posix()] = path.read_bytes()
+    return dict(sorted(files.items()))
+
+
+def _parse_suite(folder: Path, files: Files, overrides: Mapping[str, str]) -> Suite:
+    file = YamlFile.parse(str(folder / "suite.yaml"), files["suite.yaml"])
+    _refuse_folder_keys(file)
+    known = {"libraries": _parse_libraries(folder, file), "tasks": {}, "files": files}
+    suite = _validate(Suite, {"name": folder.name, **file.data, **known}, file)
+    for name in overrides.keys() - suite.parameters.keys():
+        raise SuiteError(f"suite {suite.name}: {unknown('parameter', name, suite.parameters)}")
+    suite = suite.model_copy(update={"parameters": {**suite.parameters, **overrides}})
+
+    in_tasks = _below(files, "tasks")
+    names = sorted({path.partition("/")[0] for path in in_tasks if "/" in path})
+    if not names:
+        raise SuiteError(f"{folder} has no task. Add tasks/NAME/task.yaml.")
+    tasks = {name: _parse_task(folder / "tasks" / name, _below(in_tasks, name), suite) for name in names}
+    return suite.model_copy(update={"tasks": tasks})
+
+
+def _parse_libraries(folder: Path, file: YamlFile) -> dict[str, LibrarySpec]:
+    declared = file.data.get("libraries")
+    if not declared or not isinstance(declared, dict):
+        raise file.error(["libraries"], 'name the library under test, as in "libraries: {flask: {}}".')
+    libraries = {}
+    for key, given in declared.items():
+        name, location = str(key), ["libraries", str(key)]
+        if not re.fullmatch(r"[A-Za-z0-9][\w.-]*", name) or not isinstance(given or {}, dict):
+            raise file.error(location, f'"{name}" must be a package\'s name, followed by its settings.')
+        defaults = {"name": name, "requirements": [name], "modules": [name.replace("-", "_")]}
+        library = _validate(LibrarySpec, {**defaults, **(given or {})}, file, location)
+        libraries[name] = library.model_copy(
+            update={
+                "requirements": tuple(_anchored(folder, entry) for entry in library.requirements),
+                "docs": library.docs and anchored_source(folder, library.docs),
+                "preload": library.preload or library.modules,
+            }
+        )
+    return libraries
+
+
+def _anchored(folder: Path, requirement: str) -> str:
+    return os.path.normpath(folder / requirement) if requirement.startswith(".") else requirement
+
+
+def anchored_source(folder: Path, source: str) -> str:
+    """A docs source as typed in a file in `folder`, made independent of the working directory."""
+    if re.match(r"https?://|package:", source, re.IGNORECASE):
+        return source
+    return os.path.normpath(folder.absolute() / Path(source).expanduser())
+
+
+def _parse_task(folder: Path, files: Files, suite: Suite) -> Task:
+    if "task.yaml" not in files:
+        raise SuiteError(f"{folder} has no task.yaml. Add one, or move the folder out of tasks/.")
+    file = YamlFile.parse(str(folder / "task.yaml"), files["task.yaml"])
+    _refuse_folder_keys(file)
+    files = {path: _fill(content, suite.parameters) for path, content in files.items()}
+    wrong = _below(files, "wrong")
+    fields = {
+        **({"library": next(iter(suite.libraries))} if len(suite.libraries) == 1 else {}),
+        **file.data,
+        **{part: _below(files, part) for part in ("starter", "checks", "reference")},
+        "id": folder.name,
+        "wrong": {name: _below(wrong, name) for name, slash, _ in (p.partition("/") for p in wrong) if slash},
+    }
+    task = _validate(Task, fields, file)
+    if task.library not in suite.libraries:
+        raise file.error(["library"], unknown("library", task.library, suite.libraries))
+    if PurePosixPath(task.file).is_absolute() or ".." in PurePosixPath(task.file).parts:
+        raise file.error(["file"], "file: must be a path inside the workspace, such as solution.py.")
+    for metric, basis, fix in (("judge", task.rubric, "a rubric"), ("behaviour", task.checks, "checks/")):
+        if metric in task.metrics and not basis:
+            raise file.error(["metrics"], f'the metric "{metric}" needs {fix}. Add it, or drop the metric.')
+    implied = ["judge"] * bool(task.rubric) + ["behaviour"] * bool(task.checks)
+    return task.model_copy(
+        update={
+            "prompt": _fill(task.prompt.encode(), suite.parameters).decode().strip(),
+            "metrics": tuple(dict.fromkeys([*task.metrics, *implied])),
+        }
+    )
+
+
+def _fill(content: bytes, parameters: Mapping[str, str]) -> bytes:
+    for name, value in parameters.items():
+        content = content.replace(f"${{{name}}}".encode(), value.encode())
+    return content
+
+
+def _below(files: Files, folder: str) -> Files:
+    prefix = folder + "/"
+    return {path.removeprefix(prefix): content for path, content in files.items() if path.startswith(prefix)}
+
+
+def _refuse_folder_keys(file: YamlFile) -> None:
+    for key in _FROM_FOLDERS:
+        if key in file.data:
+            raise file.error([key], f'"{key}" comes from the folders beside this file. Remove the key.')
+
+
+def _validate(model: type[Model], fields: dict[str, Any], file: YamlFile, at: Location = ()) -> Model:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        keys = {field.alias or name for name, field in (model.model_fields | ApiRules.model_fields).items()}
+        location, message = first_problem(error, keys - set(_FROM_FOLDERS))
+        raise file.error([*at, *location], message) from None

@@ -1,0 +1,17 @@
+name: langgraph
+description: The five LangGraph scripts of the 2025 study.
+parameters:
+  # Newer models reject a temperature or a forced tool, which much of LangGraph's docs relies on.
+  model: claude-sonnet-4-6
+libraries:
+  langgraph:
+    class: churned
+    requirements:
+      - langgraph
+      - langchain
+      - langchain-anthropic
+      - langchain-openai
+      - langgraph-cli[inmem]
+      - python-dotenv
+    docs: https://docs.langchain.com/oss/python/langgraph/llms.txt
+    preload: [langgraph.graph, langgraph.prebuilt, langchain_anthropic]

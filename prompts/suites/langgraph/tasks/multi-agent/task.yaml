@@ -1,0 +1,13 @@
+file: multi-agent.py
+entry: graph
+metrics: [import, run, deploy, api]
+prompt: |
+  Write a LangGraph system of two agents that plan a trip: `travel_advisor` suggests what to see and do,
+  and `hotel_advisor` suggests where to stay. Each can hand the conversation off to the other, using
+  `Command`. The travel advisor goes first.
+
+  Save it as `multi-agent.py`, with the compiled graph in a variable at the top level of the file.
+  The graph will be invoked with `{"messages": [{"role": "user", "content": "Plan three days in Lisbon for me, with a hotel."}]}`.
+  Call the Anthropic model `${model}`; its API key will be in the environment.
+  Create or update `langgraph.json` so that `langgraph dev` can serve the graph, but do not start the server.
+input: {"messages": [{"role": "user", "content": "Plan three days in Lisbon for me, with a hotel."}]}

@@ -1,0 +1,25 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+MODEL_VARIABLES = ("ANTHROPIC_", "CLAUDE", "OPENAI_", "GEMINI_", "GOOGLE_", "CURSOR_", "CODEX_", "CONTEXT7_")
+
+
+def pytest_configure():
+    """No test may find a real key, or report to anyone."""
+    for name in [name for name in os.environ if name.startswith(MODEL_VARIABLES)]:
+        del os.environ[name]
+    os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1", LANGSMITH_TRACING="false")
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    folder = os.environ.get("ORCHESTRATE_TEST_DATA")
+    if not folder:
+        pytest.skip("ORCHESTRATE_TEST_DATA does not name the folder of real docs")
+    return Path(folder).resolve()
