@@ -11,10 +11,7 @@ import typer
 from orchestrator.errors import BadInput, Incomplete
 
 # Each module has a function `command`. Only the one that is used gets imported.
-COMMANDS = {
-    "run": "run",
-    "list": "listing",
-}
+COMMANDS: dict[str, str] = {}
 DOCS_COMMANDS: dict[str, str] = {}
 
 _HELP = """Measure which coding assistant, given your library's docs in which way, writes working code.

@@ -1,0 +1,212 @@
+"""A cell: a new workspace and home, and the processes that are confined to them."""
+
+import marshal
+import os
+import shutil
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+from assistants.assistant import Stream
+from orchestrator.sandbox import programs
+from orchestrator.sandbox.files import remove_folder
+from orchestrator.sandbox.walls import View, Walls
+
+_SUPERVISOR = Path(__file__).with_name("supervisor.py")
+# Ctrl-C reaches the whole foreground group. Were a trial to die of it, that would look like a crash.
+_DEAF = ("/bin/sh", "-c", 'trap "" INT HUP QUIT; exec /usr/bin/env -i "$@"', "sh")
+
+
+@dataclass(frozen=True)
+class Limits:
+    memory: int = 4 * 2**30
+    """Resident bytes, over all of a command's processes."""
+    processes: int = 256
+    disk: int = 2**30
+    """Bytes in the workspace, the home and the temporary folder together."""
+
+    def describe(self, name: str) -> str:
+        amount = self.processes if name == "processes" else f"{getattr(self, name) >> 20} MB"
+        return f"went over the limit on {name} ({amount})"
+
+
+@dataclass(frozen=True)
+class Door:
+    """A server of ours on both a loopback port and a Unix socket. Inside, the port is the same."""
+
+    port: int
+    socket: Path
+
+
+@dataclass(frozen=True)
+class Finished:
+    code: int | None
+    """None if the time ran out."""
+    stdout: bytes
+    stderr: bytes
+
+
+class Cell:
+    def __init__(
+        self,
+        walls: Walls,
+        doors: Sequence[Door],
+        limits: Limits,
+        hidden: Sequence[Path],
+        env: Mapping[str, str],
+    ) -> None:
+        self._walls, self._doors, self._limits, self._hidden = walls, doors, limits, tuple(hidden)
+        self._root = Path(tempfile.mkdtemp(prefix="orchestrate-")).resolve()
+        for part in ("workspace", "home", "tmp", "control"):
+            (self._root / part).mkdir()
+        self.workspace, self.home = self._root / "workspace", self._root / "home"
+        self._control = self._root / "control"
+        (self._control / "status").touch()
+        shutil.copyfile(_SUPERVISOR, self._control / "supervisor.py")
+        self._readable = list(programs.needs(programs.PYTHON))
+        self._path = [str(programs.PYTHON.parent), *programs.SYSTEM_PATH]
+        self._env = dict(env)
+        self._lock = threading.Lock()
+        self._lifelines: list[tuple[Path, int]] = []
+        self._spawned: list[subprocess.Popen[bytes]] = []
+        self._commands = 0
+        self._keep = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+        if not self._keep:
+            remove_folder(self._root)
+
+    def keep(self) -> None:
+        """Leave the folder on disk, because what it holds could not be saved."""
+        self._keep = True
+
+    def inside(self, path: Path) -> str:
+        if not path.is_relative_to(self._root):
+            return str(path)
+        part, *rest = path.relative_to(self._root).parts
+        return "/".join([self._walls.inside(self._root, part), *rest])
+
+    def allow(self, *paths: Path) -> None:
+        self._readable += [path.absolute() for path in paths]
+
+    def allow_program(self, program: Path) -> None:
+        self.allow(*programs.needs(program))
+
+    def put_on_path(self, folder: Path) -> None:
+        self._path.insert(0, str(folder))
+
+    def command(self, argv: Sequence[str], env: Mapping[str, str] | None = None) -> list[str]:
+        with self._lock:
+            self._commands += 1
+            spec, lifeline = (self._control / f"{self._commands}.{kind}" for kind in ("spec", "lifeline"))
+            os.mkfifo(lifeline)
+            self._lifelines.append((lifeline, os.open(lifeline, os.O_RDWR)))
+        writable = [self.inside(self._root / part) for part in ("workspace", "home", "tmp")]
+        basics = {"PATH": os.pathsep.join(self._path), "HOME": writable[1], "TMPDIR": writable[2]}
+        basics |= {"LANG": "C.UTF-8", "TERM": "dumb", "USER": "assistant", "SHELL": "/bin/bash"}
+        bridges = [(door.port, str(door.socket)) for door in self._doors if self._walls.own_network]
+        # The environment travels in a file, since anyone on the machine can read a command line.
+        spec.write_bytes(
+            marshal.dumps(
+                {
+                    "argv": [os.fsencode(word) for word in argv],
+                    "env": {**basics, **self._env, **(env or {})},
+                    "cwd": writable[0],
+                    "writable": writable,
+                    "lifeline": self.inside(lifeline),
+                    "status": self.inside(self._control / "status"),
+                    "bridges": bridges,
+                    "limits": asdict(self._limits),
+                }
+            )
+        )
+        view = View(
+            self._root, tuple(self._readable), tuple(door.socket for door in self._doors), self._hidden
+        )
+        supervisor = [
+            str(programs.PYTHON),
+            "-I",
+            "-S",
+            "-X",
+            "utf8",
+            self.inside(self._control / _SUPERVISOR.name),
+        ]
+        return [*_DEAF, *self._walls.wrap(view, [*supervisor, self.inside(spec)])]
+
+    def spawn(
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str] | None = None,
+        *,
+        stdin: Stream = subprocess.DEVNULL,
+        stdout: Stream = subprocess.PIPE,
+        stderr: Stream = subprocess.PIPE,
+    ) -> subprocess.Popen[bytes]:
+        line = self.command(argv, env)
+        process = subprocess.Popen(
+            line, env={}, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True
+        )
+        self._spawned.append(process)
+        return process
+
+    def run(
+        self, argv: Sequence[str], env: Mapping[str, str] | None = None, *, timeout: float, stdin: bytes = b""
+    ) -> Finished:
+        """Run one command to its end. If the time runs out, everything in the cell is ended."""
+        with self.spawn(argv, env, stdin=subprocess.PIPE) as process:
+            try:
+                stdout, stderr = process.communicate(stdin, timeout)
+            except subprocess.TimeoutExpired:
+                self.kill()
+                return Finished(None, *process.communicate())
+            except BaseException:
+                self.kill()
+                raise
+        return Finished(process.returncode, stdout, stderr)
+
+    def kill(self) -> None:
+        with self._lock:
+            for path, descriptor in self._lifelines:
+                os.close(descriptor)
+                _await_no_reader(path)
+            self._lifelines.clear()
+            for process in self._spawned:
+                try:
+                    process.wait(10)
+                except subprocess.TimeoutExpired:
+                    process.kill()
+            self._spawned.clear()
+
+    @property
+    def started(self) -> bool:
+        """Whether the sandbox itself came up for any command."""
+        return "started" in self._status()
+
+    @property
+    def breach(self) -> str | None:
+        """The limit that ended a command, in words."""
+        broken = [name for name in self._status() if name in asdict(self._limits)]
+        return self._limits.describe(broken[-1]) if broken else None
+
+    def _status(self) -> list[str]:
+        with (self._control / "status").open(errors="replace") as file:
+            return file.read(65536).split()
+
+
+def _await_no_reader(lifeline: Path) -> None:
+    """A supervisor holds its lifeline until all that it started has ended."""
+    for _ in range(2000):
+        try:
+            os.close(os.open(lifeline, os.O_WRONLY | os.O_NONBLOCK))
+        except OSError:
+            return
+        time.sleep(0.005)

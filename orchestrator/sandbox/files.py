@@ -1,0 +1,111 @@
+"""Move files into and out of a folder that untrusted code works in."""
+
+import os
+import shutil
+import stat
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from prompts.suite import Files
+
+MAX_FILES = 2_000
+MAX_FILE_BYTES = 10 * 2**20
+MAX_TOTAL_BYTES = 50 * 2**20
+_CACHES = {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".langgraph_api", ".DS_Store"}
+_GIT_NAMES = {".git", "git~1", ".gitmodules"}
+
+
+@dataclass
+class Collected:
+    files: Files = field(default_factory=dict)
+    left_out: list[str] = field(default_factory=list)
+
+
+def place(folder: Path, name: str) -> Path:
+    """Names are UTF-8 whatever the locale, and bytes that are not survive as surrogates."""
+    return folder / os.fsdecode(name.encode("utf-8", "surrogateescape"))
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """`folder` must be new or emptied: links that were left in it would be followed."""
+    for name, content in files.items():
+        if name.startswith("/") or ".." in name.split("/"):
+            raise ValueError(f"{name} would lie outside the workspace")
+        path = place(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+
+
+def collect_files(folder: Path, *, first: str = "") -> Collected:
+    """The regular files below `folder`, the shallowest first, following no link.
+
+    The file named `first` is never crowded out by others.
+    """
+    collected, room, queue = Collected(), MAX_TOTAL_BYTES, [(folder, "")]
+    while queue:
+        parent, prefix = queue.pop(0)
+        _open_up(parent)
+        try:
+            entries = sorted(parent.iterdir())
+        except OSError as error:
+            collected.left_out.append(f"{_shown(prefix)}: {error.strerror}")
+            continue
+        for path in (path for path in entries if path.name not in _CACHES):
+            name = prefix + os.fsencode(path.name).decode("utf-8", "surrogateescape")
+            try:
+                status = path.lstat()
+                reason = _unfit(path, status)
+                if not reason and stat.S_ISDIR(status.st_mode):
+                    queue.append((path, name + "/"))
+                    continue
+                if (
+                    not reason
+                    and name != first
+                    and (len(collected.files) >= MAX_FILES or status.st_size > room)
+                ):
+                    reason = "the workspace holds more than is kept"
+                if not reason:
+                    _open_up(path)
+                    collected.files[name] = path.read_bytes()
+                    room -= status.st_size
+            except OSError as error:
+                reason = error.strerror or "unreadable"
+            if reason and name != ".git" and len(collected.left_out) < 100:
+                collected.left_out.append(f"{_shown(name)}: {reason}")
+    return collected
+
+
+def _unfit(path: Path, status: os.stat_result) -> str:
+    # Git also takes these spellings for its own folder, for the sake of other file systems.
+    parts = "".join(filter(str.isascii, path.name)).lower().split("\\")
+    if any(part.split(":")[0].rstrip(". ") in _GIT_NAMES for part in parts):
+        return "git's own files"
+    if stat.S_ISDIR(status.st_mode):
+        installed = path.name == "node_modules" or os.path.lexists(path / "pyvenv.cfg")
+        return "installed packages" if installed else ""
+    if not stat.S_ISREG(status.st_mode):
+        return "a link" if stat.S_ISLNK(status.st_mode) else "not a regular file"
+    return f"larger than {MAX_FILE_BYTES >> 20} MB" if status.st_size > MAX_FILE_BYTES else ""
+
+
+def _shown(name: str) -> str:
+    return name.encode("utf-8", "surrogateescape").decode(errors="replace")
+
+
+def _open_up(path: Path) -> None:
+    needed = os.R_OK | os.X_OK if path.is_dir() else os.R_OK
+    if not os.access(path, needed):
+        path.chmod(0o700)
+
+
+def remove_folder(folder: Path) -> None:
+    """Remove it whatever rights were left on what it holds."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():
+        folder.chmod(0o700)
+        for parent, folders, _ in os.walk(folder):
+            for path in (Path(parent, name) for name in folders):
+                if not path.is_symlink():
+                    path.chmod(0o700)
+        shutil.rmtree(folder, ignore_errors=True)

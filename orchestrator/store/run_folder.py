@@ -1,0 +1,173 @@
+"""Read a run folder. `writer.py` is what changes one."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from assistants.transcript import EVENT, Event
+from branches.repository import Repository
+from contexts.attachment import Attachment
+from contexts.corpus.pages import Corpus
+from orchestrator.errors import BadInput
+from orchestrator.spend import Spend
+from orchestrator.store.records import FORMAT_VERSION, Meta, Result, Scoring, Trial, TrialRecord
+from orchestrator.study import Study
+from prompts.loader import load_suite
+from prompts.suite import Files, Suite
+from prompts.yaml_file import unknown
+
+RUNS = Path("runs")
+TRANSCRIPT = "transcript.jsonl"
+RECORDING = "recording.jsonl"
+
+Stored = TypeVar("Stored", bound=BaseModel)
+
+
+def stored_runs(runs_dir: Path = RUNS) -> list["RunFolder"]:
+    """Oldest first. A folder that cannot be opened does not hide the others."""
+    runs = []
+    for path in runs_dir.glob("[!.]*/meta.json"):
+        try:
+            runs.append(RunFolder(path.parent))
+        except BadInput:
+            continue
+    return sorted(runs, key=lambda run: run.meta.created)
+
+
+def find_run(name: str | Path, runs_dir: Path = RUNS) -> "RunFolder":
+    """A run by its name, by its path, or `latest`."""
+    for path in (runs_dir / name, Path(name)):
+        if (path / "meta.json").is_file():
+            return RunFolder(path)
+    runs = stored_runs(runs_dir)
+    if Path(name).is_dir():
+        raise BadInput(f"{name} is not a run: it has no meta.json. Name a folder such as {runs_dir}/NAME.")
+    if not runs:
+        raise BadInput(f'there is no run "{name}", and {runs_dir}/ holds none. Give its path, or --runs-dir.')
+    if str(name) == "latest":
+        return runs[-1]
+    raise BadInput(unknown("run", str(name), (run.path.name for run in runs)))
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            version = json.loads((path / "meta.json").read_bytes())["format_version"]
+        except (OSError, ValueError, KeyError, TypeError):
+            raise BadInput(f"{path / 'meta.json'} is missing or damaged. Restore it from a copy.") from None
+        if version != FORMAT_VERSION:
+            raise BadInput(
+                f"{path} has format {version}, which is newer than this program. Upgrade orchestrate."
+            )
+        self.meta = _load(Meta, path / "meta.json")
+        self.repository = Repository(path / "repo")
+
+    @cached_property
+    def study(self) -> Study:
+        return Study.from_file(self.path / "study.yaml")
+
+    @cached_property
+    def suite(self) -> Suite:
+        """The suite as it was when the run began."""
+        return load_suite((self.path / "inputs" / "suite").absolute(), self.study.parameters)
+
+    @cached_property
+    def plan(self) -> list[Trial]:
+        """Every trial, in the order in which they are started."""
+        return [Trial.model_validate_json(line) for line in _lines(self.path / "inputs" / "plan.jsonl")]
+
+    def packages(self, library: str) -> tuple[str, list[str]]:
+        """The Python version and the packages of a library's environment."""
+        header, *lines = (
+            (self.path / "inputs" / "packages" / f"{library}.txt").read_text("utf-8").splitlines()
+        )
+        return header.split()[-1], lines
+
+    def corpus(self, library: str) -> Corpus | None:
+        digest = self.meta.libraries[library].corpus if library in self.meta.libraries else None
+        return _load(Corpus, self.path / "inputs" / "corpora" / f"{digest}.json") if digest else None
+
+    def attachment(self, context: str, library: str) -> Attachment | None:
+        """None for code that was made elsewhere."""
+        path = self.path / "inputs" / "attachments" / context / f"{library}.json"
+        return _load(Attachment, path) if path.exists() else None
+
+    def trial_path(self, trial: str) -> Path:
+        path = self.path / "trials" / trial
+        if trial.startswith("/") or ".." in trial.split("/"):
+            raise BadInput(f'"{trial}" is not a trial. A trial is named PAIR/TASK/REP.')
+        return path
+
+    def finished(self, trial: str) -> bool:
+        return (self.trial_path(trial) / "trial.json").exists()
+
+    def attempts(self, trial: str) -> list[Path]:
+        """The folders of the tries that errored or were cut off, oldest first."""
+        return _numbered(self.trial_path(trial) / "attempts")
+
+    def record(self, trial: str) -> TrialRecord | None:
+        """The finished trial, or else its last error, or None if it has not been run."""
+        folder = self._recorded(trial)
+        return _load(TrialRecord, folder / "trial.json") if folder else None
+
+    def records(self) -> Iterator[TrialRecord]:
+        """By pair, task and repetition."""
+        for trial in sorted(self.plan, key=lambda trial: (trial.pair, trial.task, trial.rep)):
+            if record := self.record(trial.trial):
+                yield record
+
+    def scorings(self, trial: str) -> list[Scoring]:
+        """Oldest first."""
+        return [_load(Scoring, path) for path in _numbered(self.trial_path(trial) / "scores")]
+
+    def scoring(self, trial: str) -> Scoring | None:
+        paths = _numbered(self.trial_path(trial) / "scores")
+        return _load(Scoring, paths[-1]) if paths else None
+
+    def results(self) -> list[Result]:
+        """One for each trial that has a record. A planned trial that has none was not run."""
+        return [Result.of(record, self.scoring(record.trial)) for record in self.records()]
+
+    def transcript(self, trial: str) -> list[Event]:
+        return [EVENT.validate_json(line) for line in _lines(self.trial_file(trial, TRANSCRIPT))]
+
+    def trial_file(self, trial: str, name: str) -> Path:
+        """A file of the try that `record` describes."""
+        return (self._recorded(trial) or self.trial_path(trial)) / name
+
+    def files(self, record: TrialRecord) -> Files:
+        """What the trial committed."""
+        return self.files_of([record]).get(record.trial, {})
+
+    def files_of(self, records: Sequence[TrialRecord]) -> dict[str, Files]:
+        return self.repository.files_of({record.trial: record.commit for record in records if record.commit})
+
+    def spend(self) -> list[Spend]:
+        return [Spend.model_validate_json(line) for line in _lines(self.path / "spend.jsonl")]
+
+    def _recorded(self, trial: str) -> Path | None:
+        if self.finished(trial):
+            return self.trial_path(trial)
+        return next((path for path in reversed(self.attempts(trial)) if (path / "trial.json").exists()), None)
+
+
+def _numbered(folder: Path) -> list[Path]:
+    paths = [path for path in folder.iterdir() if path.stem.isdigit()] if folder.is_dir() else []
+    return sorted(paths, key=lambda path: int(path.stem))
+
+
+def _lines(path: Path) -> list[bytes]:
+    """The whole lines of a file that is appended to. A crash can leave the last one unfinished."""
+    return [line for line in path.read_bytes().split(b"\n")[:-1] if line.strip()] if path.exists() else []
+
+
+def _load(kind: type[Stored], path: Path) -> Stored:
+    try:
+        return kind.model_validate_json(path.read_bytes())
+    except (OSError, ValidationError):
+        raise BadInput(f"{path} is missing or damaged. Restore it from a copy of the run.") from None

@@ -1,0 +1,222 @@
+"""The only code that changes a run folder. Every step leaves it in a state that can be resumed."""
+
+import base64
+import json
+import os
+import re
+import shutil
+import tempfile
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel
+
+from branches.repository import Repository
+from contexts.attachment import Attachment
+from contexts.corpus.pages import Corpus
+from orchestrator.cache import write_atomically
+from orchestrator.errors import BadInput
+from orchestrator.spend import STAND_IN, STAND_IN_NOTICE, Spend
+from orchestrator.store.records import ERRORS, Meta, Scoring, Trial, TrialRecord
+from orchestrator.store.run_folder import RunFolder
+from orchestrator.study import Study
+from prompts.suite import Files, Suite
+
+_UNSAVED = "unsaved.json"
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """All that is frozen before the first trial."""
+
+    meta: Meta
+    study: Study
+    suite: Suite
+    plan: Sequence[Trial]
+    packages: Mapping[str, tuple[str, Sequence[str]]] = field(default_factory=dict)
+    """By library: its Python version and its packages."""
+    corpora: Sequence[Corpus] = ()
+    attachments: Mapping[tuple[str, str], Attachment] = field(default_factory=dict)
+    """By context and library."""
+
+
+def check_free(path: Path) -> None:
+    """Refuse a folder for a new run that is taken or cannot be written."""
+    if path.is_file() or (path.is_dir() and any(path.iterdir())):
+        resume = f", or continue it with: orchestrate resume {path}" if (path / "meta.json").exists() else "."
+        raise BadInput(f"{path} already exists. Choose another --run-name{resume}")
+    parent = next(parent for parent in path.absolute().parents if parent.exists())
+    if not parent.is_dir() or not os.access(parent, os.W_OK):
+        raise BadInput(f"cannot make a folder in {parent}. Choose another --runs-dir.")
+
+
+def check_run_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w. +-]{0,99}", name) or name == "latest":
+        raise BadInput(
+            f'"{name}" cannot name a run. Use letters, digits, dots and hyphens, and not "latest".'
+        )
+    return name
+
+
+def create_run(path: Path, inputs: Inputs) -> RunFolder:
+    """The folder appears whole or not at all."""
+    check_free(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".new-") as scratch:
+        draft = Path(scratch, "run")
+        for name, content in _input_files(inputs):
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(content)
+        about = f"# {inputs.meta.name}\n\nWhat each trial wrote, as experiments/PAIR/TASK/REP/.\n"
+        Repository.create(draft / "repo", about + (f"\n{STAND_IN_NOTICE}\n" if inputs.meta.stand_in else ""))
+        check_free(path)
+        draft.rename(path)
+    return RunFolder(path)
+
+
+def _input_files(inputs: Inputs) -> Iterator[tuple[str, bytes]]:
+    yield "meta.json", _document(inputs.meta)
+    yield "study.yaml", inputs.study.to_yaml().encode()
+    yield "spend.jsonl", b""
+    yield "inputs/plan.jsonl", b"".join(map(json_line, inputs.plan))
+    for name, content in inputs.suite.files.items():
+        yield f"inputs/suite/{name}", content
+    for library, (python, packages) in inputs.packages.items():
+        yield f"inputs/packages/{library}.txt", "\n".join([f"# Python {python}", *packages, ""]).encode()
+    for corpus in inputs.corpora:
+        yield f"inputs/corpora/{corpus.digest}.json", _document(corpus)
+    for (context, library), attachment in inputs.attachments.items():
+        yield f"inputs/attachments/{context}/{library}.json", _document(attachment)
+
+
+@contextmanager
+def writing(run: RunFolder) -> Iterator["RunWriter"]:
+    """Hold the run's lock, having completed or set aside whatever a crash left half done."""
+    lock = FileLock(run.path / ".lock", thread_local=False)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise BadInput(
+            f"another orchestrate is writing {run.path}. Wait for it to end, or stop it."
+        ) from None
+    try:
+        writer = RunWriter(run)
+        writer.recover()
+        yield writer
+    finally:
+        lock.release()
+
+
+class RunWriter:
+    """Safe to call from several threads, so long as each trial is in the hands of one."""
+
+    def __init__(self, run: RunFolder) -> None:
+        self.run = run
+        self._git = threading.Lock()
+        self._spend = threading.Lock()
+
+    def recover(self) -> None:
+        self.run.repository.clear_locks()
+        spend = self.run.path / "spend.jsonl"
+        if spend.exists() and (content := spend.read_bytes()) and not content.endswith(b"\n"):
+            os.truncate(spend, content.rfind(b"\n") + 1)
+        waiting = sorted((self.run.path / "trials").glob(f"*/*/*/{_UNSAVED}"))
+        committed = dict(self.run.repository.trials()) if waiting else {}
+        for path in waiting:
+            stored = json.loads(path.read_bytes())
+            record = TrialRecord.model_validate(stored["record"])
+            if record.trial in committed:
+                self._seal(record, committed[record.trial])
+            else:
+                self._commit(record, {name: base64.b64decode(text) for name, text in stored["files"].items()})
+
+    def begin(self, trial: str) -> int:
+        """Clear the way for a try, and return its number."""
+        if self.run.finished(trial):
+            raise ValueError(f"{trial} is finished, and is never run again")
+        self._set_aside(trial)
+        self.run.trial_path(trial).mkdir(parents=True, exist_ok=True)
+        return len(self.run.attempts(trial)) + 1
+
+    def append(self, trial: str, name: str, content: bytes) -> None:
+        """Add to one of the files of the try that has begun."""
+        with (self.run.trial_path(trial) / Path(name).name).open("ab") as file:
+            file.write(content)
+
+    def finish(self, record: TrialRecord, files: Files) -> TrialRecord:
+        """Commit a try and record it. One that errored goes to `attempts/` with its files instead."""
+        folder = self.run.trial_path(record.trial)
+        encoded = {name: base64.b64encode(content).decode() for name, content in files.items()}
+        if record.status in ERRORS:
+            if files:
+                write_atomically(folder / "files.json", json.dumps(encoded).encode())
+            write_atomically(self._set_aside(record.trial, always=True) / "trial.json", _document(record))
+            return record
+        # From here on the trial is paid for and safe: `recover` can do the rest from this one file.
+        unsaved = {"record": record.model_dump(mode="json"), "files": encoded}
+        write_atomically(folder / _UNSAVED, json.dumps(unsaved).encode(), durable=True)
+        return self._commit(record, files)
+
+    def add_scoring(self, trial: str, scoring: Scoring) -> None:
+        folder = self.run.trial_path(trial) / "scores"
+        number = 1 + max((int(path.stem) for path in folder.glob("[0-9]*.json")), default=0)
+        write_atomically(folder / f"{number}.json", _document(scoring), durable=True)
+
+    def add_spend(self, spend: Spend) -> None:
+        with self._spend, (self.run.path / "spend.jsonl").open("ab", buffering=0) as file:
+            line, before = json_line(spend), file.tell()
+            if file.write(line) != len(line):
+                file.truncate(before)
+                raise OSError(28, "No space left on device", file.name)
+
+    def update_meta(self, meta: Meta) -> None:
+        write_atomically(self.run.path / "meta.json", _document(meta), durable=True)
+        self.run.meta = meta
+
+    def merge(self) -> None:
+        with self._git:
+            self.run.repository.merge()
+
+    def write_results(self) -> None:
+        self.write_derived("results.jsonl", b"".join(map(json_line, self.run.results())))
+
+    def write_derived(self, name: str, content: bytes) -> Path:
+        """A file that can be rebuilt from the rest, such as a report."""
+        write_atomically(self.run.path / name, content)
+        return self.run.path / name
+
+    def _commit(self, record: TrialRecord, files: Files) -> TrialRecord:
+        model = "the stand-in, which is not a real model" if record.model == STAND_IN else record.model
+        message = f"Status: {record.status}\nModel: {model}"
+        with self._git:
+            commit = self.run.repository.commit(record.pair, record.trial, message, files)
+        return self._seal(record, commit)
+
+    def _seal(self, record: TrialRecord, commit: str) -> TrialRecord:
+        folder = self.run.trial_path(record.trial)
+        record = record.model_copy(update={"commit": commit})
+        write_atomically(folder / "trial.json", _document(record), durable=True)
+        (folder / _UNSAVED).unlink()
+        return record
+
+    def _set_aside(self, trial: str, *, always: bool = False) -> Path:
+        folder = self.run.trial_path(trial)
+        attempt = folder / "attempts" / str(len(self.run.attempts(trial)) + 1)
+        leftovers = [path for path in folder.glob("*") if path.name != "attempts"]
+        if leftovers or always:
+            attempt.mkdir(parents=True)
+        for path in leftovers:
+            shutil.move(path, attempt)
+        return attempt
+
+
+def json_line(value: BaseModel) -> bytes:
+    return value.model_dump_json(by_alias=True).encode() + b"\n"
+
+
+def _document(value: BaseModel) -> bytes:
+    return value.model_dump_json(by_alias=True, indent=1).encode() + b"\n"
