@@ -1,0 +1,44 @@
+"""How numbers are written. What was not measured is a dash, and never a zero."""
+
+from orchestrator.analysis.tally import Points
+
+MISSING = "–"
+
+
+def number(value: float | None) -> str:
+    return MISSING if value is None else f"{round(value, 2):g}"
+
+
+def points(found: Points | None) -> str:
+    return MISSING if found is None else f"{number(found.value)}/{number(found.out_of)}"
+
+
+def percent(value: float | None) -> str:
+    if value is None:
+        return MISSING
+    # Only all is 100%, and only none is 0%.
+    return f"{min(max(value, 0.01), 0.99) if 0 < value < 1 else value:.0%}"
+
+
+def dollars(value: float | None) -> str:
+    if value is None:
+        return MISSING
+    if 0 < value < 0.001:
+        return "<$0.001"
+    return f"${value:.3f}" if 0 < value < 1 else f"${value:,.2f}"
+
+
+def tokens(value: float | None) -> str:
+    if value is None:
+        return MISSING
+    if value >= 999_500:
+        return f"{value / 1e6:.1f}M"
+    return f"{value / 1000:.0f}k" if value >= 10_000 else f"{value:,.0f}"
+
+
+def seconds(value: float | None) -> str:
+    return MISSING if value is None else f"{value:.0f}s" if value >= 10 else f"{value:.1f}s"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

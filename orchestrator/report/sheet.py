@@ -1,0 +1,75 @@
+"""A titled table of text, which the terminal, the text report, Markdown and HTML each draw their own way."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from orchestrator.report.console import printable
+
+_GAP = 2
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+    labels: int = 1
+    """How many columns, from the left, hold words. The rest hold figures."""
+
+
+Block = Sheet | Text | str
+"""A table or a paragraph."""
+
+
+def show(blocks: Sequence[Block], out: Console) -> None:
+    for block in blocks:
+        if not isinstance(block, Sheet):
+            paragraph = block if isinstance(block, Text) else Text(block)
+            out.print(Text(printable(paragraph.plain), paragraph.style), soft_wrap=not out.is_terminal)
+            out.print()
+        elif block.rows:
+            out.print(Text(printable(block.title), "bold"))
+            for columns in _fitted(block, out.width):
+                out.print(_table(block, columns))
+            if block.note:
+                out.print(Text(printable(block.note), "dim"), soft_wrap=not out.is_terminal)
+            out.print()
+
+
+def as_text(blocks: Sequence[Block]) -> str:
+    file = io.StringIO()
+    show(blocks, Console(file=file, width=160, color_system=None, force_terminal=False))
+    return "".join(line.rstrip() + "\n" for line in file.getvalue().rstrip().splitlines())
+
+
+def _fitted(sheet: Sheet, width: int) -> Iterator[list[int]]:
+    """A table that is too wide goes on below, with its labels repeated, so that no figure is cut."""
+    widths = [max(map(cell_len, column)) + _GAP for column in zip(sheet.header, *sheet.rows, strict=True)]
+    labels = list(range(sheet.labels))
+    room = width + _GAP - min(sum(widths[: sheet.labels]), width * 2 // 3)
+    part: list[int] = []
+    for column in range(sheet.labels, len(widths)):
+        if part and sum(widths[index] for index in [*part, column]) > room:
+            yield labels + part
+            part = []
+        part.append(column)
+    yield labels + part
+
+
+def _table(sheet: Sheet, columns: Sequence[int]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), header_style="")
+    for index in columns:
+        label = index < sheet.labels
+        heading = Text(printable(sheet.header[index]))
+        table.add_column(heading, justify="left" if label else "right", overflow="fold", no_wrap=not label)
+    for row in sheet.rows:
+        table.add_row(*(Text(printable(row[index])) for index in columns))
+    return table

@@ -1,0 +1,33 @@
+"""The CSV of the 2025 study, with a row for each trial."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+
+from orchestrator.analysis.tally import scored
+from orchestrator.store.records import Result
+from prompts.suite import Metric
+
+COLUMNS: dict[Metric, str] = {
+    "run": "Success",
+    "import": "Import Success",
+    "judge": "LLM Score",
+    "deploy": "Deployment Score",
+}
+
+
+def results_csv(results: Sequence[Result], scripts: Mapping[str, str]) -> bytes:
+    """`scripts` names each task's row. A cell that was not measured is empty."""
+    file = io.StringIO()
+    writer = csv.writer(file)
+    writer.writerow(["Experiment", "Script", *COLUMNS.values()])
+    for result in results:
+        values = [result.scores.get(metric) if scored(result) else None for metric in COLUMNS]
+        cells = ["" if value is None else f"{value:g}" for value in values]
+        writer.writerow([_inert(result.pair), _inert(scripts.get(result.task, result.task)), *cells])
+    return file.getvalue().encode(errors="replace")
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would take text that begins so for a formula."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@", "'")) else text

@@ -1,0 +1,44 @@
+"""The table that closes a run."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from orchestrator.analysis.dataset import Dataset, dataset_of
+from orchestrator.analysis.tally import Tally, grouped, tally
+from orchestrator.report import figures
+from orchestrator.report.console import console
+from orchestrator.report.sheet import Block, show
+from orchestrator.report.tables import errors_table, scores_table, trials_table, unused_table
+from orchestrator.store.run_folder import RunFolder
+
+
+def print_summary(run: RunFolder) -> None:
+    show([*summary_blocks(dataset_of(run)), *spend_lines(run)], console())
+
+
+def summary_blocks(data: Dataset) -> list[Block]:
+    results = grouped(data.results, lambda result: result.pair)
+    plan = sorted(grouped(data.plan, lambda trial: trial.pair).items())
+    tallies: dict[str, Tally] = {pair: tally(trials, results.get(pair, [])) for pair, trials in plan}
+    return [
+        scores_table("pair", tallies),
+        trials_table("pair", tallies),
+        unused_table("pair", tallies),
+        errors_table(data.results, most=5),
+        *(f"Note: {note}" for note in data.notes),
+        *(Text(notice, "yellow") for notice in data.notices),
+    ]
+
+
+def spend_lines(run: RunFolder) -> Iterator[str]:
+    """All that was paid through the gateway, errored tries and scoring too."""
+    spends = run.spend()
+    priced = grouped((spend for spend in spends if spend.cost_usd is not None), lambda spend: spend.purpose)
+    sums = {purpose: sum(spend.cost_usd or 0 for spend in paid) for purpose, paid in priced.items()}
+    if sums:
+        parts = ", ".join(f"{purpose} {figures.dollars(paid)}" for purpose, paid in sums.items())
+        yield f"Spent {figures.dollars(sum(sums.values()))}, retries included: {parts}."
+    if unpriced := [spend for spend in spends if spend.cost_usd is None]:
+        models = ", ".join(sorted({spend.model for spend in unpriced}))
+        yield f"No price is known for {figures.counted(len(unpriced), 'request')} to {models}."

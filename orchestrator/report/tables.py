@@ -1,0 +1,74 @@
+"""The tables of counts, scores and costs that every report shows."""
+
+from collections.abc import Mapping, Sequence
+
+from orchestrator.analysis.tally import Tally, errored, grouped
+from orchestrator.report import figures
+from orchestrator.report.sheet import Sheet
+from orchestrator.store.records import ERRORS, POINTS, STUDY_METRICS, Result
+
+_KINDS = {"context_error": "context unavailable", "infra_error": "harness or provider fault"}
+
+
+def scores_table(by: str, tallies: Mapping[str, Tally]) -> Sheet:
+    metrics = [metric for metric in POINTS if any(metric in tally.points for tally in tallies.values())]
+    summed = [metric for metric in metrics if metric in STUDY_METRICS]
+    rows = [
+        [
+            name,
+            *(figures.points(tally.points.get(metric)) for metric in metrics),
+            figures.points(tally.total),
+            figures.percent(tally.pass_rate) if tally.scored else "no data",
+        ]
+        for name, tally in tallies.items()
+    ]
+    note = f"Points are summed over tasks. Total: {' + '.join(summed)}." if summed else ""
+    if summed and (absent := [metric for metric in STUDY_METRICS if metric not in summed]):
+        note += f" Not measured: {', '.join(absent)}."
+    return Sheet("Scores", [by, *metrics, "total", "pass"], rows, note)
+
+
+def trials_table(by: str, tallies: Mapping[str, Tally]) -> Sheet:
+    rows = [
+        [
+            name,
+            *(str(count) for count in (tally.planned, tally.scored, tally.errored)),
+            figures.percent(tally.adoption),
+            figures.tokens(tally.tokens and sum(tally.tokens.values())),
+            figures.dollars(tally.cost),
+        ]
+        for name, tally in tallies.items()
+    ]
+    note = f"Tokens and cost are for each trial. {figures.MISSING} means not measured."
+    return Sheet("Trials", [by, "planned", "scored", "errored", "adoption", "tokens", "cost"], rows, note)
+
+
+def unused_table(by: str, tallies: Mapping[str, Tally]) -> Sheet:
+    rows = [
+        [name, str(tally.never_called), str(tally.unavailable)]
+        for name, tally in tallies.items()
+        if tally.never_called or tally.unavailable
+    ]
+    note = "Never called: offered and ignored, so scored. Unavailable: an error, in no mean."
+    return Sheet("Trials that did not use their context", [by, "never called", "unavailable"], rows, note)
+
+
+def errors_table(results: Sequence[Result], most: int | None = None) -> Sheet:
+    """Trials with the same fault share a row."""
+    faulty = [result for result in results if errored(result) or result.score_errors]
+    rows = []
+    for reason, trials in grouped(faulty, error_reason).items():
+        names = [result.trial for result in trials]
+        more = [f"and {len(names) - most} more"] if most and len(names) > most else []
+        rows.append(["\n".join([*names[:most], *more]), reason])
+    note = "Errors are ours or the provider's. They are in no mean, and never count as 0."
+    return Sheet("Errors", ["trial", "reason"], rows, note, labels=2)
+
+
+def error_reason(result: Result) -> str:
+    if result.status in ERRORS:
+        reasons = [": ".join(filter(None, [_KINDS[result.status], result.detail]))]
+    else:
+        reasons = [f"{metric} was not scored: {error}" for metric, error in result.score_errors.items()]
+    reason = " ".join("; ".join(reasons).split())
+    return reason if len(reason) <= 300 else reason[:299] + "…"
