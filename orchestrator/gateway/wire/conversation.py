@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, Literal, Protocol
 
 from assistants.assistant import Api
@@ -40,6 +41,16 @@ class Turn:
     role: Literal["user", "assistant", "system"]
     """Tool outputs are in `user` turns. A `system` turn is one that came after the conversation began."""
     parts: tuple[Part, ...]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(part.text for part in self.parts if isinstance(part, Text))
+
+
+def split_system(turns: list[Turn]) -> tuple[str, tuple[Turn, ...]]:
+    """The text of the opening system turns, and the rest, for protocols that send both in one list."""
+    opening = list(takewhile(lambda turn: turn.role == "system", turns))
+    return "\n".join(turn.text for turn in opening), tuple(turns[len(opening) :])
 
 
 @dataclass(frozen=True)
