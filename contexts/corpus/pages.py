@@ -2,9 +2,12 @@
 
 import hashlib
 import json
+from bisect import bisect_right
 from functools import cached_property
 
 from pydantic import BaseModel, ConfigDict
+
+from contexts.corpus.addresses import address_key, path_key
 
 
 class Page(BaseModel):
@@ -21,6 +24,17 @@ class Page(BaseModel):
     description: str = ""
     """What the source's own index says about the page."""
     section: str = ""
+    origins: tuple[tuple[int, str, int | None], ...] = ()
+    """Where runs of lines came from: first line in the page, file, line there. Empty if line for line."""
+    aliases: tuple[str, ...] = ()
+    """Other addresses that lead to the page."""
+
+    def origin(self, line: int) -> tuple[str, int | None]:
+        """The file and line to edit for a line of `text`. Converted HTML has no line."""
+        if not self.origins:
+            return self.source, line
+        start, file, first = self.origins[max(bisect_right(self.origins, line, key=lambda o: o[0]) - 1, 0)]
+        return file, None if first is None else first + line - start
 
 
 class Skipped(BaseModel):
@@ -50,3 +64,13 @@ class Corpus(BaseModel):
     @cached_property
     def by_path(self) -> dict[str, Page]:
         return {page.path: page for page in self.pages}
+
+    @cached_property
+    def by_address(self) -> dict[tuple[str, ...], Page]:
+        """Pages by the addresses that they are published under, then by their paths, which have no host."""
+        found: dict[tuple[str, ...], Page] = {}
+        for page in self.pages:
+            for url in filter(None, (page.url, *page.aliases)):
+                found.setdefault(address_key(url), page)
+            found.setdefault(("", *path_key(page.path)), page)
+        return found

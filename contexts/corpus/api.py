@@ -1,0 +1,194 @@
+"""A package's objects as Markdown, read from its source files. Nothing in it is imported."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import griffe
+
+from contexts.corpus.lines import Line, fenced, traced
+from contexts.corpus.rst import Rst
+
+_TELLING_DECORATORS = ("classmethod", "staticmethod", "property", "dataclass", "deprecated", "contextmanager")
+_TELLING_METHODS = {"__init__", "__call__"}
+_LONGEST_VALUE = 120
+
+
+class Api:
+    def __init__(self, folders: Sequence[Path]) -> None:
+        logging.getLogger("griffe").setLevel(logging.CRITICAL)
+        self._folders = list(folders)
+        self._loader = griffe.GriffeLoader(search_paths=self._folders, allow_inspection=False)
+        self._tried: set[str] = set()
+
+    def find(self, path: str) -> griffe.Object | None:
+        """The object behind a dotted path, through any re-exports."""
+        try:
+            self._load(path.partition(".")[0])
+            return self.target(self._loader.modules_collection[path])
+        except (KeyError, ValueError, griffe.GriffeError):
+            return None
+
+    def _load(self, package: str) -> None:
+        if package in self._tried or not package.isidentifier():
+            return
+        self._tried.add(package)
+        try:
+            module = self._loader.load(package, try_relative_path=False)
+            if isinstance(module, griffe.Module):
+                self._loader.expand_exports(module)
+                self._loader.expand_wildcards(module, external=False)
+        except (ImportError, griffe.GriffeError, RecursionError):
+            pass
+
+    @staticmethod
+    def target(member: griffe.Object | griffe.Alias) -> griffe.Object | None:
+        try:
+            return member.final_target if isinstance(member, griffe.Alias) else member
+        except griffe.GriffeError:
+            return None
+
+    def exported(self, module: griffe.Object) -> Iterator[tuple[str, griffe.Object]]:
+        """What `__all__` lists, or else what a module defines and a package passes on from within."""
+        listed = None if module.exports is None else {str(name) for name in module.exports}
+        for name, member in module.members.items():
+            target = self.target(member)
+            if target is None or target.is_module or not member.runtime:
+                continue
+            if listed is not None:
+                wanted = name in listed
+            elif member.is_alias:
+                wanted = module.is_init_module and target.package is module.package
+            else:
+                wanted = not target.is_attribute or target.has_docstring or name.isupper()
+            if wanted and not name.startswith("_"):
+                yield name, target
+
+    def file_of(self, item: griffe.Object) -> str:
+        try:
+            file = item.filepath if isinstance(item.filepath, Path) else item.filepath[0]
+        except griffe.GriffeError:
+            return item.path
+        inside = [file.relative_to(folder) for folder in self._folders if file.is_relative_to(folder)]
+        return inside[0].as_posix() if inside else file.name
+
+    def docstring(self, item: griffe.Object, level: int) -> list[Line]:
+        if not item.docstring or not item.docstring.value:
+            return []
+        first = item.docstring.lineno
+        if first and isinstance(item.filepath, Path) and item.filepath in item.lines_collection:
+            # The value has lost the blank lines that followed the opening quotes.
+            source = item.lines_collection[item.filepath][first - 1 : item.docstring.endlineno]
+            opening = item.docstring.value.partition("\n")[0].strip()
+            first += next((offset for offset, line in enumerate(source) if opening in line), 0)
+        lines = Rst(top_level=level + 1).convert(traced(item.docstring.value, self.file_of(item), first))
+        return [*lines, lines[-1].saying("")] if lines else []
+
+    def section(self, item: griffe.Object, path: str, level: int, *, importable: bool = True) -> list[Line]:
+        """An object's heading, signature and docstring."""
+        at = Line("", self.file_of(item), item.lineno or None)
+        module, _, name = path.rpartition(".")
+        heading = [at.saying(f"{'#' * min(level, 6)} `{path}`"), at]
+        if item.is_module:
+            return [*heading, *self.docstring(item, level)]
+        if importable and module and item.parent and item.parent.is_module:
+            heading += [at.saying(f"`from {module} import {name}`"), at]
+        code = fenced([at.saying(line) for line in _signature(item, name)], "python-signature")
+        return [*heading, *code, at, *self.docstring(item, level)]
+
+    def members(
+        self, item: griffe.Object, path: str, level: int, wanted: Callable[[str], bool] = lambda name: True
+    ) -> Iterator[list[Line]]:
+        """A section for each public member of a class or module."""
+        for name, member in self.exported(item) if item.is_module else self._class_members(item):
+            if wanted(name):
+                yield self.section(member, f"{path}.{name}", level)
+                if member.is_class and item.is_module:
+                    yield from self.members(member, f"{path}.{name}", level + 1)
+
+    def _class_members(self, item: griffe.Object) -> Iterator[tuple[str, griffe.Object]]:
+        for name, member in {**item.members, **_from_hidden_bases(item)}.items():
+            target = self.target(member)
+            if target is None or (name.startswith("_") and name not in _TELLING_METHODS):
+                continue
+            if target.has_docstring or (name != "__init__" and not target.is_attribute):
+                yield name, target
+
+
+def _ancestors(item: griffe.Object) -> list[griffe.Class]:
+    try:
+        return item.mro() if isinstance(item, griffe.Class) else []
+    except (ValueError, griffe.GriffeError):
+        return []
+
+
+def _from_hidden_bases(item: griffe.Object) -> dict[str, griffe.Object | griffe.Alias]:
+    """What a class inherits from private bases is documented nowhere else."""
+    hidden = [base for base in reversed(_ancestors(item)) if base.name.startswith("_")]
+    return {name: m for base in hidden for name, m in base.members.items() if name not in item.members}
+
+
+def _signature(item: griffe.Object, name: str) -> list[str]:
+    decorators = [
+        f"@{_short(decorator.value, 400)}"
+        for decorator in getattr(item, "decorators", ())
+        if str(decorator.value).partition("(")[0].endswith(_TELLING_DECORATORS)
+    ]
+    if isinstance(item, griffe.Function):
+        return [*decorators, *_function(item, name)]
+    if isinstance(item, griffe.Class):
+        bases = f"({', '.join(map(str, item.bases))})" if item.bases else ""
+        body = [
+            _attribute(member, key)
+            for key, member in item.members.items()
+            if isinstance(member, griffe.Attribute)
+            and not key.startswith("_")
+            and (member.annotation or "class-attribute" in member.labels)
+        ]
+        makers = [owner.members.get("__init__") for owner in (item, *_ancestors(item))]
+        if maker := next((found for found in makers if isinstance(found, griffe.Function)), None):
+            body += _function(maker, "__init__")
+        return [*decorators, f"class {name}{bases}:", *(f"    {line}" for line in body or ["..."])]
+    return [_attribute(item, name)]
+
+
+def _attribute(item: griffe.Object, name: str) -> str:
+    annotation, value = getattr(item, "annotation", None), getattr(item, "value", None)
+    if item.labels == {"instance-attribute"}:
+        value = None
+    return name + (f": {annotation}" if annotation else "") + (f" = {_short(value)}" if value else "")
+
+
+def _function(function: griffe.Function, name: str) -> list[str]:
+    kinds = griffe.ParameterKind
+    parts: list[str] = []
+    previous = None
+    for parameter in function.parameters:
+        if previous is kinds.positional_only and parameter.kind is not previous:
+            parts.append("/")
+        if parameter.kind is kinds.keyword_only and previous not in (parameter.kind, kinds.var_positional):
+            parts.append("*")
+        stars = "*" * (parameter.kind is kinds.var_positional) + "**" * (parameter.kind is kinds.var_keyword)
+        text = (
+            stars + parameter.name + (f": {_bare_type(parameter.annotation)}" if parameter.annotation else "")
+        )
+        if parameter.default is not None and not stars:
+            text += f"{' = ' if parameter.annotation else '='}{_short(parameter.default)}"
+        parts.append(text)
+        previous = parameter.kind
+    if previous is kinds.positional_only:
+        parts.append("/")
+    opening = f"{'async ' if 'async' in function.labels else ''}def {name}("
+    closing = f") -> {function.returns}: ..." if function.returns else "): ..."
+    if len(whole := opening + ", ".join(parts) + closing) <= 100:
+        return [whole]
+    return [opening, *(f"    {part}," for part in parts), closing]
+
+
+def _bare_type(annotation: object) -> str:
+    return " ".join(str(annotation).replace("\\n", " ").split())
+
+
+def _short(value: object, longest: int = _LONGEST_VALUE) -> str:
+    text = str(value)
+    return text if len(text) <= longest and "\n" not in text else "..."

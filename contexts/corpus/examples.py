@@ -1,0 +1,123 @@
+"""The code examples in a Markdown page."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from textwrap import dedent
+from typing import NamedTuple
+
+# Any indentation, unlike CommonMark: MkDocs tabs, admonitions and MDX components all indent their fences.
+_OPENING = re.compile(r"([ \t>]*(?:(?:[-*+]|\d+[.)]) +)?)(`{3,}(?=[^`]*$)|~{3,})(.*)")
+_MYST_CODE = re.compile(r"\{(?:code-block|code-cell|code|sourcecode)\}")
+_MYST_PROSE = re.compile(r"\{(note|tip|hint|warning|important|admonition|dropdown|tab-set|tab-item|tabs?)\}")
+_PYTHON = {"python", "python3", "py", "py3", "pycon", "ipython", "ipython3", "doctest", "testcode"}
+_IMPORT = re.compile(r"^(>>> |from [\w.]+ import [\w(*]|import [\w.]+( as \w+)?$)", re.M)
+_PROMPT = re.compile(r"\s*(>>>|In \[\d+\]:)( |$)")
+_CONTINUATION = re.compile(r"\s*\.\.\.:?( |$)")
+_MAGIC = re.compile(r"(\s*)(%{1,2}[a-z]|![a-zA-Z{.]|pip3? install ).*")
+_FOREIGN_CELL = re.compile(r"\s*%%(bash|sh|script|html|javascript|js|sql|markdown|writefile)\b")
+
+
+@dataclass(frozen=True)
+class Example:
+    language: str
+    code: str
+    line: int
+    """Of the first line of code, counted from 1."""
+    prose: str
+    """The text between the previous block and this one."""
+
+
+class Fence(NamedTuple):
+    opening: int
+    closing: int
+    """Indexes of lines. A fence that is never closed ends one past the last line."""
+    margin: str
+    info: str
+
+
+def fences(lines: Sequence[str]) -> Iterator[Fence]:
+    containers: list[str] = []
+    index = 0
+    while index < len(lines):
+        if found := _OPENING.match(lines[index]):
+            margin, mark, info = found[1], found[2], found[3].strip()
+            if _MYST_PROSE.match(info):
+                containers.append(mark)
+            elif containers and not info and mark == containers[-1]:
+                containers.pop()
+            else:
+                end = _closing(lines, index, margin, mark)
+                yield Fence(index, end, margin, info)
+                index = end
+        index += 1
+
+
+def _closing(lines: Sequence[str], opening: int, margin: str, mark: str) -> int:
+    around = " \t>" if ">" in margin else " \t"
+    for index in range(opening + 1, len(lines)):
+        rest = lines[index].lstrip(around)
+        # A fence that is indented much further is text, as in a docstring within the example.
+        shallow = len(lines[index]) - len(rest) < len(margin) + 4
+        if rest.startswith(mark) and not rest.strip().strip(mark[0]) and shallow:
+            return index
+    return len(lines)
+
+
+def fenced_lines(lines: Sequence[str]) -> set[int]:
+    """The indexes of the lines that are code, or the fences around it."""
+    return {index for fence in fences(lines) for index in range(fence.opening, fence.closing + 1)}
+
+
+def code_blocks(markdown: str) -> list[Example]:
+    lines = markdown.replace("\r\n", "\n").split("\n")
+    examples, after = [], 0
+    for fence in fences(lines):
+        body = lines[fence.opening + 1 : fence.closing]
+        if quotes := fence.margin.count(">"):
+            body = [re.sub(rf"^(\s*>){{1,{quotes}}}", "", line) for line in body]
+        options = 0
+        while fence.info.startswith("{") and options < len(body) and re.match(r"\s*:[\w-]+:", body[options]):
+            options += 1
+        code = dedent("".join(f"{line}\n" for line in body[options:]))
+        prose = "\n".join(lines[after : fence.opening]).strip()
+        examples.append(Example(_language(fence.info), code, fence.opening + options + 2, prose))
+        after = fence.closing + 1
+    return examples
+
+
+def _language(info: str) -> str:
+    found = re.match(r"[\s{.]*([\w+#-]+)(?![\w=])", _MYST_CODE.sub("", info))
+    return found[1].lower() if found else ""
+
+
+def python_examples(markdown: str) -> list[Example]:
+    """As source code: prompts, output and notebook magics are blanked, so that lines keep their numbers."""
+    examples = []
+    for block in code_blocks(markdown):
+        is_python = block.language in _PYTHON or (not block.language and _IMPORT.search(block.code))
+        if is_python and not _FOREIGN_CELL.match(block.code):
+            lines = _without_prompts(block.code.split("\n"))
+            code = "\n".join(_without_magic(line) for line in lines)
+            if code.strip():
+                examples.append(replace(block, language="python", code=code))
+    return examples
+
+
+def _without_prompts(lines: list[str]) -> list[str]:
+    # A prompt that is indented belongs to a docstring within ordinary code.
+    if not any(_PROMPT.match(line) and not line[0].isspace() for line in lines):
+        return lines
+    code, typing = [], False
+    for line in lines:
+        prompt = _PROMPT.match(line) or (_CONTINUATION.match(line) if typing else None)
+        typing = prompt is not None
+        code.append(line[prompt.end() :] if prompt else "")
+    return code
+
+
+def _without_magic(line: str) -> str:
+    found = _MAGIC.fullmatch(line)
+    if not found:
+        return line
+    return f"{found[1]}pass" if found[1] else ""

@@ -1,0 +1,105 @@
+"""Docs made from an installed package: its README, and its public signatures and docstrings."""
+
+import re
+from collections.abc import Iterator
+from importlib.metadata import Distribution, distributions
+from pathlib import Path
+
+import griffe
+
+from contexts.corpus.addresses import page_path
+from contexts.corpus.api import Api
+from contexts.corpus.lines import Line, traced
+from contexts.corpus.markdown import page_of
+from contexts.corpus.pages import Corpus, Page
+from contexts.corpus.rst import Rst
+from contexts.library import Library
+
+_PAGE_CHARACTERS = 24_000
+_NOT_API = re.compile(r"_.*|tests?|test_.*|conftest|vendor(ed)?|setup|docs|examples")
+
+
+def read_package(library: Library, source: str) -> Corpus:
+    installed = next(iter(distributions(name=library.name, path=[str(library.site_packages)])), None)
+    api = Api([library.site_packages])
+    found = [module for name in library.modules if (module := api.find(name))]
+    found = found or [module for name in _import_names(installed) if (module := api.find(name))]
+    modules = [module for top in found for module in _public_modules(top)]
+    taken: set[str] = set()
+    pages = list(_readme(installed, library, taken))
+    homes = _homes(api, modules)
+    for module in modules:
+        pages += _module_pages(api, module, homes, taken)
+    warnings = () if modules else (f"{library.name} has no Python source or stubs to take signatures from",)
+    return Corpus(title=library.name, source=source, pages=tuple(pages), warnings=warnings)
+
+
+def _import_names(installed: Distribution | None) -> list[str]:
+    files = [file for file in (installed and installed.files) or () if file.suffix in (".py", ".pyi")]
+    names = {Path(file.parts[0]).stem for file in files}
+    return sorted(name for name in names if name.isidentifier() and not _NOT_API.fullmatch(name))
+
+
+def _readme(installed: Distribution | None, library: Library, taken: set[str]) -> Iterator[Page]:
+    about = installed.metadata.json if installed else {}
+    text = str(about.get("description", "")).strip()
+    if text and text != "UNKNOWN":
+        lines = traced(text + "\n", "README", None)
+        if "markdown" not in str(about.get("description_content_type")):
+            lines = Rst().convert(lines)
+        yield page_of(lines, page_path(("README",), taken), "README", f"{library.name} README")
+
+
+def _public_modules(module: griffe.Object) -> Iterator[griffe.Object]:
+    yield module
+    for name, member in sorted(module.members.items()):
+        if isinstance(member, griffe.Module) and not _NOT_API.fullmatch(name):
+            yield from _public_modules(member)
+
+
+def _homes(api: Api, modules: list[griffe.Object]) -> dict[tuple[str, str], str]:
+    """The module to document each object in: the shortest import, and among those where it is defined."""
+    best: dict[tuple[str, str], tuple[int, bool, str]] = {}
+    for module in modules:
+        for name, item in api.exported(module):
+            rank = module.path.count("."), not item.path.startswith(f"{module.path}."), module.path
+            best[item.path, name] = min(best.get((item.path, name), rank), rank)
+    return {key: rank[2] for key, rank in best.items()}
+
+
+def _module_pages(
+    api: Api, module: griffe.Object, homes: dict[tuple[str, str], str], taken: set[str]
+) -> Iterator[Page]:
+    """One page for a module. A class that would crowd it gets its own."""
+    sections = [introduction] if (introduction := api.docstring(module, 1)) else []
+    large = {}
+    for name, item in api.exported(module):
+        if homes[item.path, name] == module.path:
+            path = f"{module.path}.{name}"
+            members = api.members(item, path, 3) if item.is_class else ()
+            parts = [api.section(item, path, 2), *members]
+            if sum(map(_size, parts)) > _PAGE_CHARACTERS // 3:
+                large[path] = parts
+            else:
+                sections.append([line for part in parts for line in part])
+    for path, parts in {module.path: sections, **large}.items():
+        for number, lines in enumerate(_packed(parts), 1):
+            title = path if number == 1 else f"{path} (part {number})"
+            heading = [lines[0].saying(f"# {title}"), lines[0].saying("")]
+            page = page_of([*heading, *lines], page_path(tuple(path.split(".")), taken), lines[0].file, title)
+            yield page.model_copy(update={"section": ".".join(module.path.split(".")[:2])})
+
+
+def _size(lines: list[Line]) -> int:
+    return sum(len(line.text) + 1 for line in lines)
+
+
+def _packed(sections: list[list[Line]]) -> Iterator[list[Line]]:
+    page: list[Line] = []
+    for section in sections:
+        if page and _size(page) + _size(section) > _PAGE_CHARACTERS:
+            yield page
+            page = []
+        page += section
+    if page:
+        yield page

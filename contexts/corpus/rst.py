@@ -1,0 +1,167 @@
+"""reStructuredText and docstrings as Markdown, line by line, so that each line keeps its origin.
+
+docutils would drop the content of every directive that a Sphinx extension defines, and loses line numbers.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from contexts.corpus.examples import fences
+from contexts.corpus.lines import Line, block_end, dedented, fenced, indent_of, trimmed
+
+_DIRECTIVE = re.compile(r"\s*\.\. +([\w:.-]+?) ?::(?:\s+(.*))?$")
+_RULE = re.compile(r"""([=\-~^"'`#*+_:.])\1{2,}\s*$""")
+_ROLE = re.compile(r"(?<![\w`]):(?:[\w-]+:){1,2}`([^`]+)`")
+_CODE = {"code", "code-block", "sourcecode"}
+_PYTHON = {"doctest", "testcode", "ipython", "plot", "jupyter-execute"}
+_UNSEEN = {
+    "index",
+    "meta",
+    "raw",
+    "contents",
+    "image",
+    "testsetup",
+    "testcleanup",
+    "toctree",
+    "tabularcolumns",
+}
+_OBJECTS = {"function", "class", "method", "attribute", "data", "exception", "property", "decorator"}
+
+
+@dataclass(frozen=True)
+class Directive:
+    name: str
+    argument: str
+    options: dict[str, str]
+    body: list[Line]
+    at: Line
+
+
+def directive_from(name: str, argument: str, body: Sequence[Line], at: Line) -> Directive:
+    rest, options, key = dedented(body), {}, ""
+    while rest:
+        if option := re.match(r":([\w-]+):(?:\s+(.*))?$", rest[0].text):
+            key = option[1]
+            options[key] = (option[2] or "").strip()
+        elif key and rest[0].text.startswith(" ") and rest[0].text.strip():
+            options[key] += " " + rest[0].text.strip()
+        else:
+            break
+        rest.pop(0)
+    return Directive(name, argument.strip(), options, trimmed(dedented(rest)), at)
+
+
+@dataclass
+class Rst:
+    """Converts one document."""
+
+    resolve: Callable[[Directive], list[Line] | None] = lambda directive: None
+    """Markdown for a directive that draws on other files."""
+    top_level: int = 1
+    language: str = "python"
+    _underlines: list[tuple[str, bool]] = field(default_factory=list)
+
+    def convert(self, lines: Sequence[Line]) -> list[Line]:
+        # Docstrings mix in Markdown's fences. A row of tildes or backticks may also underline a title.
+        texts = [line.text if line.text.lstrip().startswith("```") else "" for line in lines]
+        texts = ["" if self._is_title(lines, index - 1) else text for index, text in enumerate(texts)]
+        blocks = {fence.opening: fence for fence in fences(texts)}
+        made: list[Line] = []
+        index = 0
+        while index < len(lines):
+            if fence := blocks.get(index):
+                part, index = (
+                    fenced(dedented(lines[index + 1 : fence.closing]), fence.info),
+                    fence.closing + 1,
+                )
+            else:
+                part, index = self._next(lines, index)
+            if part and (part[0].text or (made and made[-1].text)):
+                made += part
+        return made
+
+    def _next(self, lines: Sequence[Line], index: int) -> tuple[list[Line], int]:
+        line = lines[index]
+        text, margin = line.text.strip(), indent_of(line.text)
+        if text == ".." or text.startswith(".. "):
+            end = block_end(lines, index + 1, margin)
+            if found := _DIRECTIVE.match(line.text):
+                name = found[1].removeprefix("py:")
+                return self._directive(
+                    directive_from(name, found[2] or "", lines[index + 1 : end], line)
+                ), end
+            worth_keeping = re.match(r"\.\. (\[|_.+: +http|\|.+\| replace::)", text)
+            return [line.saying(text[3:].lstrip("_")), *lines[index + 1 : end]] if worth_keeping else [], end
+        if text.startswith(">>>"):
+            end = index
+            while end < len(lines) and lines[end].text.strip() and indent_of(lines[end].text) >= margin:
+                end += 1
+            return fenced(dedented(lines[index:end]), "python"), end
+        overlined = bool(_RULE.match(line.text)) and self._is_title(lines, index + 1, inset=True)
+        if overlined or self._is_title(lines, index):
+            title = lines[index + overlined]
+            style = lines[index + overlined + 1].text[0], overlined
+            if style not in self._underlines:
+                self._underlines.append(style)
+            level = min(self._underlines.index(style) + self.top_level, 6)
+            return [title.saying(f"{'#' * level} {_inline(title.text.strip())}")], index + overlined + 2
+        if text.endswith("::") and (end := block_end(lines, index + 1, margin)) > index + 1:
+            lead = _inline(re.sub(r"(^|\s)::$|(?<=:):$", "", line.text.rstrip()))
+            code = fenced(dedented(lines[index + 1 : end]), self._language_of(lines[index + 1 : end]))
+            return [line.saying(lead), line.saying(""), *code] if lead.strip() else code, end
+        return [line.saying(_inline(line.text.rstrip()))], index + 1
+
+    def _language_of(self, code: Sequence[Line]) -> str:
+        """Sphinx calls a literal block Python only if it reads as Python."""
+        import ast
+        import warnings
+
+        source = "\n".join(line.text for line in trimmed(dedented(code)))
+        if self.language != "python" or source.startswith(">>>"):
+            return self.language
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                ast.parse(source)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return "text"
+        return "python"
+
+    @staticmethod
+    def _is_title(lines: Sequence[Line], index: int, *, inset: bool = False) -> bool:
+        if not 0 <= index < len(lines) - 1 or not _RULE.match(lines[index + 1].text):
+            return False
+        text, rule = lines[index].text, lines[index + 1].text.strip()
+        if not text.strip() or _RULE.match(text) or (text[0] == " " and not inset):
+            return False
+        return len(rule) > 3 or (len(text.strip()) <= 3 and rule != "```")
+
+    def _directive(self, directive: Directive) -> list[Line]:
+        name, argument, at = directive.name, directive.argument, directive.at
+        if (resolved := self.resolve(directive)) is not None:
+            return resolved
+        if name == "highlight":
+            self.language = "python" if argument in ("default", "python3") else argument
+        if name in _UNSEEN or name in ("highlight", "currentmodule"):
+            return []
+        if name in _CODE:
+            return fenced(directive.body, argument or self._language_of(directive.body))
+        if name in ("testoutput", "math", "parsed-literal") or name in _PYTHON:
+            return fenced(directive.body, "python" if name in _PYTHON else "text")
+        label = {"versionadded": "Added in", "versionchanged": "Changed in", "seealso": "See also"}.get(name)
+        lead = f"**{label or name.capitalize()}:** {_inline(argument)}".rstrip()
+        if name in _OBJECTS:
+            lead = f"**{name}** `{argument}`"
+        return [at.saying(lead), at.saying(""), *self.convert(directive.body)]
+
+
+def _inline(text: str) -> str:
+    text = _ROLE.sub(_reference, text)
+    text = re.sub(r"(?<!`)`([^`<]+?)\s*<([^`<>]+)>`__?", r"[\1](\2)", text)
+    return re.sub(r"(?<!`)``([^`]+)``(?!`)", r"`\1`", text)
+
+
+def _reference(role: re.Match[str]) -> str:
+    target = re.sub(r"\s*<[^<>]+>$", "", role[1]) or role[1]
+    shown = target.rpartition(".")[2].lstrip("~") if target.startswith("~") else target.lstrip(".!")
+    return shown if role[0].startswith((":ref:", ":doc:", ":term:")) else f"`{shown}`"

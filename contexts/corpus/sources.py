@@ -1,0 +1,78 @@
+"""Turn whatever a user names as docs into a corpus."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from contexts.context import Progress
+from contexts.corpus import limits
+from contexts.corpus.addresses import is_url, without_login
+from contexts.corpus.documents import Document, fetch, read_file, web_client
+from contexts.corpus.pages import Corpus
+from contexts.errors import ContextError, Unreachable
+from contexts.library import Library
+
+_KINDS = "an llms.txt, a sitemap, a docs folder or package:NAME"
+
+
+def load_corpus(
+    source: str, *, progress: Progress, package: Callable[[str], Library], library: Library | None = None
+) -> Corpus:
+    """`package` installs the library for `package:NAME`. `library` is where API directives are looked up."""
+    corpus = _read(source, progress, package, library)
+    if not corpus.pages:
+        reasons = "".join(f" {skip.source}: {skip.reason}." for skip in corpus.skipped[:3])
+        raise ContextError(f"{without_login(source)} holds no docs pages.{reasons} Name {_KINDS}.")
+    size = sum(len(page.text) for page in corpus.pages)
+    limits.check_size(corpus.source, pages=len(corpus.pages), size=size)
+    return corpus
+
+
+def _read(
+    source: str, progress: Progress, package: Callable[[str], Library], library: Library | None
+) -> Corpus:
+    if not source.removeprefix("package:").strip():
+        raise ContextError(f'"{source}" names no docs. Name {_KINDS}.')
+    if source.startswith("package:"):
+        from contexts.corpus.package import read_package
+
+        return read_package(package(source.removeprefix("package:").strip()), source)
+    from contexts.corpus.folder import read_folder
+
+    return read_folder(Path(source).expanduser().resolve(), library)
+
+
+def read_document(location: str) -> tuple[str, str]:
+    """The text and the final address of one text file."""
+    document = _open(location)
+    _refuse_landing_page(location, document)
+    return document.text, document.address
+
+
+def _open(location: str) -> Document:
+    if not is_url(location):
+        try:
+            return read_file(Path(location).expanduser().absolute())
+        except ContextError as error:
+            fix = (
+                "Save it as UTF-8."
+                if "UTF-8" in str(error)
+                else "Check the path; a URL starts with https://."
+            )
+            raise ContextError(f"cannot read {location}: {error}. {fix}") from error
+    with web_client() as client:
+        try:
+            return fetch(client, location)
+        except ContextError as error:
+            kind = Unreachable if isinstance(error, Unreachable) else ContextError
+            fix = "Check the address, the network and any proxy, or name a local copy."
+            raise kind(f"cannot read {without_login(location)}: {error}. {fix}") from error
+
+
+def _refuse_landing_page(location: str, document: Document) -> None:
+    if document.is_html:
+        asked = without_login(location)
+        moved = f" leads to {document.address}, which" if is_url(asked) and document.address != asked else ""
+        raise ContextError(
+            f"{asked}{moved} is an HTML page, not an llms.txt or a sitemap. "
+            "If the docs have moved, name their new llms.txt or sitemap.xml."
+        )
