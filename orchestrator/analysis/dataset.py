@@ -9,6 +9,8 @@ from orchestrator.store.records import Result, Trial
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.study import Hypothesis
 
+UNKNOWN = "unknown"
+"""The model or the context of a row that does not name one."""
 SCRIPT_STAND_IN_NOTICE = (
     "The scripts' own model calls were answered by the stand-in, not by a real model. Run scores show "
     "that a script works against the API's rules, and nothing about the quality of its output."
@@ -24,9 +26,10 @@ class Dataset:
     """That the stand-in had a part. Every output shows these."""
     notes: tuple[str, ...] = ()
     hypotheses: tuple[Hypothesis, ...] = ()
-    task_digests: dict[str, str] = field(default_factory=dict)
-    versions: dict[str, str] = field(default_factory=dict)
-    """By library."""
+    conditions: dict[str, str] = field(default_factory=dict)
+    """What must be the same in another dataset, if it has that key, for the two to be pooled."""
+    kept_apart: dict[str, str] = field(default_factory=dict)
+    """By trial, the run that it came from, where runs could not be pooled."""
 
 
 def dataset_of(run: RunFolder) -> Dataset:
@@ -38,9 +41,41 @@ def dataset_of(run: RunFolder) -> Dataset:
         notices=_notices(run, results),
         notes=tuple(dict.fromkeys([*run.meta.notes, *_context_notes(run), *_trial_notes(results)])),
         hypotheses=run.study.hypotheses,
-        task_digests=run.meta.tasks,
-        versions={name: library.version for name, library in run.meta.libraries.items()},
+        conditions=_conditions(run, results),
     )
+
+
+def shared_conditions(plan: Sequence[Trial], results: Sequence[Result]) -> dict[str, str]:
+    """Those that even a CSV shows."""
+    measured = {metric for result in results for metric, value in result.scores.items() if value is not None}
+    return {
+        "tasks": " ".join(sorted({trial.task for trial in plan})),
+        "kind of model": " ".join(sorted({_kind(trial.model) for trial in plan})),
+        "metrics": " ".join(sorted(measured)),
+    }
+
+
+def _kind(model: str) -> str:
+    return model if model in (STAND_IN, UNKNOWN) else "real"
+
+
+def _conditions(run: RunFolder, results: Sequence[Result]) -> dict[str, str]:
+    conditions = shared_conditions(run.plan, results)
+    if answering := {_kind(result.script_model) for result in results if result.script_model}:
+        conditions["the scripts' kind of model"] = " ".join(sorted(answering))
+    conditions["what makes a pass"] = " ".join(sorted(run.study.pass_on))
+    for name, library in run.meta.libraries.items():
+        conditions[f"the version of {name}"] = library.version
+        if library.corpus:
+            conditions[f"the docs of {name}"] = library.corpus
+    conditions |= {f"the version of {name}": version for name, version in run.meta.assistants.items()}
+    conditions |= {f"the model of {trial.pair}": trial.model for trial in run.plan}
+    for declared in run.study.assistants:
+        conditions[f"the assistant {declared.name}"] = declared.model_dump_json()
+    for context, library_name in sorted({(trial.context, trial.library) for trial in run.plan}):
+        if attachment := run.attachment(context, library_name):
+            conditions[f"the context {context} for {library_name}"] = attachment.digest
+    return conditions | {f"the task {task}": digest for task, digest in run.meta.tasks.items()}
 
 
 def _notices(run: RunFolder, results: Sequence[Result]) -> tuple[str, ...]:

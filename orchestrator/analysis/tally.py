@@ -47,13 +47,13 @@ def scored(result: Result) -> bool:
     return result.status not in ERRORS and result.passed is not None
 
 
-def share(result: Result, outcome: Outcome) -> float | None:
-    """A trial's outcome on a scale of 0 to 1."""
+def share(result: Result, outcome: Outcome, summed: Sequence[Metric] = STUDY_METRICS) -> float | None:
+    """A trial's outcome on a scale of 0 to 1. `summed` are the metrics that make its total."""
     if not scored(result):
         return None
     if outcome == "pass_rate":
         return float(bool(result.passed))
-    metrics = STUDY_METRICS if outcome == "total" else (outcome,)
+    metrics = summed if outcome == "total" else (outcome,)
     if any(metric in result.score_errors for metric in metrics):
         return None
     values = {metric: value for metric in metrics if (value := result.scores.get(metric)) is not None}

@@ -1,0 +1,105 @@
+"""Rank the groups of a dataset, and test each against each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import fmean
+
+from orchestrator.analysis import intervals
+from orchestrator.analysis.dataset import Dataset
+from orchestrator.analysis.hypotheses import Answer, answers
+from orchestrator.analysis.intervals import ALPHA, Interval
+from orchestrator.analysis.paired import By, Difference, Method, Side, difference
+from orchestrator.analysis.tally import Tally, grouped, shares_by_task, tally
+from orchestrator.spend import STAND_IN
+from orchestrator.store.records import Result, Trial
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    league: str
+    """Empty, `manual` or `stand-in`. Groups are ranked and compared within their league only."""
+    plan: Sequence[Trial]
+    results: Sequence[Result]
+    tally: Tally
+    value: float | None
+    """The outcome that is compared, as a share."""
+    interval: Interval | None
+
+    @property
+    def ranked(self) -> bool:
+        """The few trials that survived a fault are no fair sample of those that were planned."""
+        return self.value is not None and self.tally.scored * 2 > self.tally.planned
+
+
+@dataclass(frozen=True)
+class Comparison:
+    data: Dataset
+    by: By
+    method: Method
+    groups: list[Group]
+    """By league, best first, and last those that have too little data to rank."""
+    differences: list[Difference]
+    answers: list[Answer]
+    classes: dict[str, list[Group]]
+    """The same groups in the same order, on each class of library. Empty unless there are several."""
+
+    def rank(self, group: Group) -> int | None:
+        """Groups that are level share a rank."""
+        rivals = [_standing(other) for other in self.groups if other.ranked and other.league == group.league]
+        return 1 + sum(rival > _standing(group) for rival in rivals) if group.ranked else None
+
+
+def compare(data: Dataset, by: By = "pair", method: Method | None = None) -> Comparison:
+    method = method or Method()
+    groups = _groups(data, by, method)
+    rivals = [(a, b) for a, b in combinations(groups, 2) if a.league == b.league and a.ranked and b.ranked]
+    differences = [
+        difference(Side(a.name, a.results), Side(b.name, b.results), by, method, len(rivals))
+        for a, b in rivals
+    ]
+    classes = sorted({trial.library_class for trial in data.plan if trial.library_class})
+    by_class = {name: [_of_class(g, name, method) for g in groups] for name in classes if len(classes) > 1}
+    stated = answers(data.hypotheses, data.plan, data.results, method.bootstrap_seed)
+    return Comparison(data, by, method, groups, differences, stated, by_class)
+
+
+def _groups(data: Dataset, by: By, method: Method) -> list[Group]:
+    results = {result.trial: result for result in data.results}
+    manual = {result.pair for result in data.results if result.manual}
+    mixed = len({trial.model == STAND_IN for trial in data.plan}) > 1
+
+    def place(trial: Trial) -> tuple[str, str]:
+        league = "manual" if trial.pair in manual else "stand-in" if mixed and trial.model == STAND_IN else ""
+        name = " @ ".join(filter(None, [getattr(trial, by), data.kept_apart.get(trial.trial)]))
+        return (f"{name} ({league})" if league and not name.endswith(league) else name), league
+
+    groups = [
+        _group(name, league, plan, [results[t.trial] for t in plan if t.trial in results], method)
+        for (name, league), plan in sorted(grouped(data.plan, place).items())
+    ]
+    return sorted(groups, key=lambda g: (g.league, not g.ranked, *(-part for part in _standing(g))))
+
+
+def _group(name: str, league: str, plan: Sequence[Trial], results: Sequence[Result], method: Method) -> Group:
+    tasks = list(shares_by_task(results, method.outcome).values())
+    if not tasks:
+        return Group(name, league, plan, results, tally(plan, results), None, None)
+    means, seed = [fmean(task) for task in tasks], method.bootstrap_seed
+    resampled = None if seed is None else intervals.bootstrap_interval(means, ALPHA, seed)
+    interval = resampled or intervals.rate_interval(tasks)
+    return Group(name, league, plan, results, tally(plan, results), fmean(means), interval)
+
+
+def _of_class(group: Group, name: str, method: Method) -> Group:
+    plan = [trial for trial in group.plan if trial.library_class == name]
+    results = [result for result in group.results if result.library_class == name]
+    return _group(group.name, group.league, plan, results, method)
+
+
+def _standing(group: Group) -> tuple[float, float]:
+    """The total settles a tie."""
+    total = group.tally.total
+    value = -1 if group.value is None else group.value
+    return round(value, 9), round(total.value / total.out_of, 9) if total else 0

@@ -1,0 +1,67 @@
+"""Join several datasets. Trials are pooled only where they were made under the same conditions."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+
+from orchestrator.analysis.dataset import Dataset
+from orchestrator.store.records import Result, Trial
+
+
+def pool(datasets: Sequence[Dataset]) -> Dataset:
+    if len(datasets) == 1:
+        return datasets[0]
+    names = _distinct([data.name for data in datasets])
+    cohorts = _cohorts(datasets)
+    plan: list[Trial] = []
+    results: list[Result] = []
+    kept_apart = {}
+    for cohort in cohorts:
+        counted: set[tuple[str, str]] = set()
+        for index in cohort:
+            data = datasets[index]
+            # A copy of a run, or a check that reused its trials, holds the same commits again.
+            again = {result.trial for result in data.results if (result.trial, result.commit) in counted}
+            counted |= {(result.trial, result.commit) for result in data.results if result.commit}
+            ids = {t.trial: f"{names[index]}/{t.trial}" for t in data.plan if t.trial not in again}
+            plan += [t.model_copy(update={"trial": ids[t.trial]}) for t in data.plan if t.trial in ids]
+            results += [r.model_copy(update={"trial": ids[r.trial]}) for r in data.results if r.trial in ids]
+            if len(cohorts) > 1:
+                kept_apart |= dict.fromkeys(ids.values(), "+".join(names[member] for member in cohort))
+    named = list(zip(names, datasets, strict=True))
+    notices = [f"{name}: {notice}" for name, data in named for notice in data.notices]
+    notes = [f"{name}: {note}" for name, data in named for note in data.notes]
+    apart = [
+        f"{a} and {b} are not pooled, because they differ in {_listed(conflicts)}."
+        for (a, first), (b, second) in combinations(named, 2)
+        if (conflicts := _conflicts(first, second))
+    ]
+    pooled = [f"Pooled: {', '.join(names[i] for i in cohort)}." for cohort in cohorts if len(cohort) > 1]
+    return Dataset(
+        ", ".join(names), plan, results, tuple(notices), (*apart, *pooled, *notes), kept_apart=kept_apart
+    )
+
+
+def _cohorts(datasets: Sequence[Dataset]) -> list[list[int]]:
+    cohorts: list[list[int]] = []
+    for index, data in enumerate(datasets):
+        for cohort in cohorts:
+            if not any(_conflicts(data, datasets[member]) for member in cohort):
+                cohort.append(index)
+                break
+        else:
+            cohorts.append([index])
+    return cohorts
+
+
+def _conflicts(a: Dataset, b: Dataset) -> list[str]:
+    return [name for name, value in a.conditions.items() if b.conditions.get(name, value) != value]
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    counts = Counter(names)
+    return [name if counts[name] == 1 else f"{name}#{place}" for place, name in enumerate(names, 1)]
+
+
+def _listed(conflicts: Sequence[str]) -> str:
+    return ", ".join(conflicts[:5]) + (f" and {len(conflicts) - 5} more" if len(conflicts) > 5 else "")

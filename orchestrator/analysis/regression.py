@@ -1,0 +1,131 @@
+"""Did these tasks get worse? Repetitions are permuted within each task, so nothing is said of other tasks."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean, variance
+from typing import Literal
+
+import numpy as np
+
+from orchestrator.analysis.intervals import ALPHA, Interval
+from orchestrator.analysis.tally import Outcome, checked, grouped, share
+from orchestrator.store.records import Result
+
+RegressionVerdict = Literal["worse", "equivalent", "better", "inconclusive"]
+# Differences are counted in sixtieths, which is exact for passes out of up to six repetitions.
+_STEPS = 60
+
+
+@dataclass(frozen=True)
+class Change:
+    """One pair on one task: the shares of its scored trials, before and after."""
+
+    pair: str
+    task: str
+    before: tuple[float, ...]
+    after: tuple[float, ...]
+    reused: bool = False
+    """The same trials stand on both sides, so chance has no part in it."""
+
+    @property
+    def difference(self) -> float:
+        return round(fmean(self.after) - fmean(self.before), 12)
+
+
+@dataclass(frozen=True)
+class Regression:
+    verdict: RegressionVerdict
+    estimate: float | None
+    """After minus before, as a share. None if nothing was scored on both sides."""
+    interval: Interval | None
+    p_worse: float
+    p_better: float
+    changes: tuple[Change, ...]
+    """Every pair and task that was scored on both sides, the largest drop first."""
+    unmatched: tuple[tuple[str, str], ...]
+    """Each pair and task that has a score in the baseline only. These rule out `equivalent` and `better`."""
+
+    @property
+    def worse_tasks(self) -> list[str]:
+        return list(dict.fromkeys(change.task for change in self.changes if change.difference < 0))
+
+    @property
+    def better_tasks(self) -> list[str]:
+        return list(dict.fromkeys(change.task for change in self.changes[::-1] if change.difference > 0))
+
+
+def regression(
+    baseline: Sequence[Result], current: Sequence[Result], outcome: Outcome = "pass_rate", margin: float = 0.1
+) -> Regression:
+    before, after = _shares(baseline, outcome), _shares(current, outcome)
+    fresh = {(result.pair, result.task) for result in current if result.reused_from is None}
+    changes = [
+        Change(*cell, before[cell], after[cell], reused=cell not in fresh and before[cell] == after[cell])
+        for cell in sorted(before.keys() & after.keys())
+    ]
+    changes.sort(key=lambda change: change.difference)
+    unmatched = tuple(sorted(before.keys() - after.keys()))
+    if not changes:
+        return Regression("inconclusive", None, None, 1, 1, (), unmatched)
+    estimate = fmean(change.difference for change in changes)
+    rerun = [change for change in changes if not change.reused]
+    half = _half_width(rerun) / len(changes)
+    p_worse, p_better = _tails(rerun)
+    verdict: RegressionVerdict = "inconclusive"
+    if p_worse <= ALPHA:
+        verdict = "worse"
+    elif p_better <= ALPHA and not unmatched:
+        verdict = "better"
+    elif abs(estimate) + half < margin and not unmatched:
+        verdict = "equivalent"
+    interval = max(-1, estimate - half), min(1, estimate + half)
+    return Regression(verdict, estimate, interval, p_worse, p_better, tuple(changes), unmatched)
+
+
+def _shares(results: Sequence[Result], outcome: Outcome) -> dict[tuple[str, str], tuple[float, ...]]:
+    cells = {}
+    for cell, trials in grouped(results, lambda result: (result.pair, result.task)).items():
+        if values := [value for trial in trials if (value := share(checked(trial), outcome)) is not None]:
+            cells[cell] = tuple(sorted(values))
+    return cells
+
+
+def _half_width(changes: Sequence[Change]) -> float:
+    """Of the sum of differences. The rule of three allows for a flip that no repetition happened to show."""
+    if not changes:
+        return 0
+    noise = sum(variance(c.before + c.after) * (1 / len(c.before) + 1 / len(c.after)) for c in changes)
+    unseen = 3 / fmean(min(len(change.before), len(change.after)) for change in changes)
+    return math.hypot(1.96 * math.sqrt(noise), unseen)
+
+
+def _tails(changes: Sequence[Change]) -> tuple[float, float]:
+    """The exact chances of a sum of differences this low, and this high, if the labels meant nothing."""
+    chances, position = np.ones(1), 0
+    for change in changes:
+        seen, possible = _relabelled(change)
+        least = min(possible)
+        widened = np.zeros(len(chances) + max(possible) - least)
+        for steps, ways in possible.items():
+            widened[steps - least : steps - least + len(chances)] += chances * (ways / possible.total())
+        chances, position = widened, position + seen - least
+    return round(float(chances[: position + 1].sum()), 12), round(float(chances[position:].sum()), 12)
+
+
+def _relabelled(change: Change) -> tuple[int, Counter[int]]:
+    """The difference that was seen, and in how many ways each difference can be had by relabelling."""
+    before, after = ([round(value * 100) for value in side] for side in (change.before, change.after))
+    subsets = Counter({(0, 0): 1})
+    for value in before + after:
+        subsets += Counter({(size + 1, total + value): ways for (size, total), ways in subsets.items()})
+
+    def steps(total: int) -> int:
+        return round((total / len(after) - (sum(before + after) - total) / len(before)) * _STEPS / 100)
+
+    possible: Counter[int] = Counter()
+    for (size, total), ways in subsets.items():
+        if size == len(after):
+            possible[steps(total)] += ways
+    return steps(sum(after)), possible
