@@ -8,11 +8,13 @@ from typing import IO, Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict
 
-from assistants.transcript import Event, Tokens
+from assistants.transcript import Event, Tokens, storable
 from contexts.attachment import Attachment
 
 Api = Literal["anthropic", "openai", "gemini"]
 Stream = int | IO[bytes] | None
+OWN_DEFAULT = "default"
+"""In place of a model, for an assistant that reaches its provider directly: whichever it would pick."""
 
 
 class AssistantError(Exception):
@@ -86,6 +88,8 @@ class Launch:
     """Append to a file of the assistant's own output, such as `stdout.jsonl` or `stderr.txt`."""
     stopped: Callable[[], bool]
     """Whether the time is up or the run was interrupted. The cell's processes are ended then."""
+    window: int = 200_000
+    """The model's context window in tokens, which few programs know for a model behind a gateway."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +105,9 @@ class Ending:
     cost_usd: float | None = None
     context_reported: bool = False
     """Its own events showed the context's servers and tools, and no others."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "detail", storable(self.detail))
 
 
 @dataclass(frozen=True)
@@ -138,6 +145,9 @@ class Assistant(Protocol):
     def refusal(self, attachment: Attachment) -> str | None:
         """Why this assistant cannot run with the attachment, or cannot run at all as it is set up."""
 
+    def own_files(self, attachment: Attachment) -> tuple[str, ...]:
+        """Files that it lays into the workspace to carry the attachment. They are left out of the commit."""
+
     def run(self, launch: Launch) -> Ending:
         """Do the task in the workspace. Returns soon after the cell's processes have ended."""
 
@@ -148,7 +158,9 @@ class Options(BaseModel):
     Validators find the folder of the study file as `info.context["folder"]`.
     """
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", serialize_by_alias=True, coerce_numbers_to_str=True
+    )
 
     model: str | None = None
     """This assistant's model, in place of the study's `models`."""
@@ -158,6 +170,9 @@ class Options(BaseModel):
 
     def refusal(self, attachment: Attachment) -> str | None:
         return None
+
+    def own_files(self, attachment: Attachment) -> tuple[str, ...]:
+        return ()
 
     def run(self, launch: Launch) -> Ending:
         raise NotImplementedError(f"{type(self).__name__} must define run(launch)")

@@ -1,8 +1,28 @@
 """The events of a transcript, the same for every assistant."""
 
+import re
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter, model_validator
+
+_DEEPEST = 100
+
+
+def storable(text: str) -> str:
+    """The text with a replacement mark for each lone surrogate, which JSON can spell and UTF-8 cannot."""
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def _storable(value: object, depth: int = 0) -> object:
+    if isinstance(value, str):
+        return storable(value)
+    if depth > _DEEPEST:
+        return "[nested too deeply to keep]"
+    if isinstance(value, dict):
+        return {storable(str(key)): _storable(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_storable(item, depth + 1) for item in value]
+    return value
 
 
 class Tokens(BaseModel):
@@ -33,6 +53,11 @@ class Timed(BaseModel):
 
     at: float = 0.0
     """Seconds since the trial began. The engine sets it."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _can_be_stored(cls, fields: object) -> object:
+        return _storable(fields)
 
 
 class Message(Timed):

@@ -1,0 +1,91 @@
+"""Claude Code's events."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from assistants.assistant import Ending, Launch
+from assistants.delivery import tool_call
+from assistants.failures import failure
+from assistants.stream import Json, Reader, text_of
+from assistants.transcript import Event, Message, Notice, Thinking, Tokens, ToolResult, Unknown
+
+_STATUS = {"authentication_failed": 401, "billing_error": 402, "rate_limit": 429, "server_error": 500}
+
+
+class ClaudeReader(Reader):
+    def __init__(self, launch: Launch) -> None:
+        super().__init__(launch)
+        self._reported = False
+        self._status: int | None = None
+
+    def translate(self, event: Json) -> Iterator[Event]:
+        match event:
+            case {"type": "system", "subtype": "init"}:
+                self._check_start(event)
+            case {"type": "system", "subtype": "api_retry"}:
+                yield Notice(text=f"Retrying after an API error: {event.get('error')}")
+            case {"type": "system", "subtype": "compact_boundary"}:
+                yield Notice(text="The conversation was compacted.")
+            case {"type": "system", "subtype": "status" | "thinking_tokens"} | {"type": "tool_progress"}:
+                pass
+            case {"type": "assistant", "error": str(error), "message": message}:
+                self._status = _STATUS.get(error)
+                yield Notice(text=text_of(message))
+            case {"type": "assistant" | "user" as role, "message": {"content": list(blocks)}}:
+                yield from (self._block(role, block) for block in blocks)
+            case {"type": "user", "message": {"content": str(text)}}:
+                yield Notice(text=text)
+            case {"type": "result"}:
+                self.ending = self.ending or self._result(event)
+            case _:
+                yield Unknown(raw=event)
+
+    def _block(self, role: str, block: Json) -> Event:
+        match block:
+            case {"type": "text", "text": text}:
+                return Message(role="assistant", text=text) if role == "assistant" else Notice(text=text)
+            case {"type": "thinking", "thinking": text}:
+                return Thinking(text=text)
+            case {"type": "tool_use", "id": call, "name": name}:
+                return tool_call(self.launch, call, name, block.get("input"))
+            case {"type": "tool_result", "tool_use_id": call}:
+                text = text_of(block.get("content"))
+                return ToolResult(id=call, text=text, is_error=bool(block.get("is_error")))
+        return Unknown(raw=block)
+
+    def _check_start(self, event: Json) -> None:
+        """Empty setting sources have not always kept the machine's own servers and tools out."""
+        ours = {server.name for server in self.launch.servers}
+        seen = {server["name"] for server in event["mcp_servers"]}
+        foreign = sorted(seen - ours) + [name for name in event["tools"] if name.startswith("Web")]
+        if foreign:
+            self.ending = Ending("context_error", f"Claude Code also loaded {', '.join(foreign)}.")
+        self._reported = seen == ours and not foreign
+
+    def _result(self, event: Json) -> Ending:
+        said = str(
+            event.get("result") or "; ".join(map(str, event.get("errors") or [])) or event.get("subtype")
+        )
+        if event.get("subtype") == "error_max_turns":
+            ending = Ending("turn_limit")
+        # An API error arrives with the subtype `success`.
+        elif event.get("is_error") or event.get("subtype") != "success":
+            ending = failure(said, event.get("api_error_status") or self._status)
+        else:
+            ending = Ending("completed")
+        cost = event.get("total_cost_usd")
+        return replace(ending, tokens=_tokens(event), cost_usd=cost, context_reported=self._reported)
+
+
+def _tokens(result: Json) -> Tokens | None:
+    """The totals alone: a message repeats its usage on each of its blocks."""
+    counts = [
+        Tokens(
+            input=usage.get("inputTokens") or 0,
+            output=usage.get("outputTokens") or 0,
+            cache_read=usage.get("cacheReadInputTokens") or 0,
+            cache_write=usage.get("cacheCreationInputTokens") or 0,
+        )
+        for usage in (result.get("modelUsage") or {}).values()
+    ]
+    return sum(counts, Tokens()) if counts else None

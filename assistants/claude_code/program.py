@@ -1,0 +1,135 @@
+"""How Claude Code is set up for a trial."""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal
+
+from assistants.assistant import OWN_DEFAULT, Ending, Launch, Options, Profile
+from assistants.claude_code.sign_in import SignIn, sign_in_for
+from assistants.delivery import mcp_config, put, put_skills
+from assistants.installed import admit, version_of
+from contexts.attachment import Attachment, Tool
+
+_TOOLS: dict[Tool, str] = {
+    "read": "Read",
+    "write": "Write",
+    "edit": "Edit",
+    "glob": "Glob",
+    "grep": "Grep",
+    "shell": "Bash",
+}
+_OFF = (
+    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+    "CLAUDE_CODE_DISABLE_AUTO_MEMORY",
+    "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS",
+    "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS",
+    "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS",
+    "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL",
+    "CLAUDE_CODE_DISABLE_TERMINAL_TITLE",
+    "DISABLE_AUTOUPDATER",
+    "DISABLE_ERROR_REPORTING",
+    "DISABLE_TELEMETRY",
+)
+_SIDE_MODELS = (
+    "ANTHROPIC_DEFAULT_HAIKU_MODEL",
+    "ANTHROPIC_DEFAULT_SONNET_MODEL",
+    "ANTHROPIC_DEFAULT_OPUS_MODEL",
+    "CLAUDE_CODE_SUBAGENT_MODEL",
+)
+
+
+class ClaudeCode(Options):
+    effort: Literal["low", "medium", "high", "xhigh", "max"] | None = None
+    """How hard the model thinks. Default: Claude Code's own choice for the model."""
+    sign_in: Literal["subscription", "bedrock", "vertex"] | None = None
+    """Reach this service directly, in place of the gateway."""
+
+    def profile(self) -> Profile:
+        direct = self._direct()
+        return Profile(
+            summary="Claude Code, through claude-agent-sdk",
+            version=_installed()[1],
+            apis=() if direct else ("anthropic",),
+            tested_version="2.1.358",
+            install="pip install --force-reinstall claude-agent-sdk",
+            credential=direct.credential if direct else "ANTHROPIC_API_KEY",
+            hosts=direct.hosts if direct else (),
+            secrets=direct.secrets if direct else (),
+            caveat=f"`sign_in: {self.sign_in}` has not been run against the real service." if direct else "",
+        )
+
+    def refusal(self, attachment: Attachment) -> str | None:
+        direct = self._direct()
+        return direct.problem if direct else None
+
+    def run(self, launch: Launch) -> Ending:
+        from assistants.claude_code.session import converse
+
+        argv = [*admit(launch.cell, _installed()[0]), *self._flags(launch), *_context_flags(launch)]
+        return converse(launch, argv, self._environment(launch))
+
+    def _direct(self) -> SignIn | None:
+        return sign_in_for(self.sign_in) if self.sign_in else None
+
+    def _flags(self, launch: Launch) -> list[str]:
+        return [
+            *("--input-format=stream-json", "--output-format=stream-json", "--verbose"),
+            # bypassPermissions is refused as root, so the session accepts whatever this mode asks about.
+            *("--permission-mode=acceptEdits", "--permission-prompt-tool=stdio"),
+            "--no-session-persistence",
+            f"--max-turns={launch.max_turns}",
+            *([f"--model={launch.model}"] if launch.model != OWN_DEFAULT else []),
+            *([f"--effort={self.effort}"] if self.effort else []),
+        ]
+
+    def _environment(self, launch: Launch) -> dict[str, str]:
+        env = dict.fromkeys(_OFF, "1") | {
+            "CLAUDE_CONFIG_DIR": launch.cell.inside(launch.cell.home / ".claude"),
+            "CLAUDE_CODE_ENTRYPOINT": "sdk-py",
+            "CLAUDE_CODE_MAX_RETRIES": "3",
+            "ENABLE_CLAUDEAI_MCP_SERVERS": "false",
+            "ENABLE_TOOL_SEARCH": "false",
+            "MAX_MCP_OUTPUT_TOKENS": "1000000",
+        }
+        if launch.model != OWN_DEFAULT:
+            env |= dict.fromkeys(_SIDE_MODELS, launch.model)
+        if direct := self._direct():
+            launch.cell.allow(*direct.files)
+            return env | direct.variables
+        return env | {
+            "ANTHROPIC_BASE_URL": launch.gateway_url,
+            "ANTHROPIC_API_KEY": launch.token,
+            "CLAUDE_CODE_MAX_CONTEXT_TOKENS": str(launch.window),
+        }
+
+
+def _context_flags(launch: Launch) -> list[str]:
+    attachment = launch.attachment
+    tools = [_TOOLS[tool] for tool in attachment.tools] + (["Skill"] if attachment.skills else [])
+    put_skills(launch, ".claude/skills")
+    if attachment.memory:
+        put(launch, ".claude/CLAUDE.md", attachment.memory)
+    flags = [
+        f"--tools={','.join(tools)}",
+        # `user` is the trial's new home. `project` would also read every folder above the workspace.
+        f"--setting-sources={'user' if attachment.memory or attachment.skills else ''}",
+        "--strict-mcp-config",
+        *(f"--add-dir={folder}" for folder in attachment.readable),
+    ]
+    if launch.servers:
+        flags.append(f"--mcp-config={put(launch, 'mcp.json', mcp_config(launch))}")
+    if attachment.stuffed:
+        flags.append(f"--append-system-prompt-file={put(launch, 'docs.txt', attachment.stuffed)}")
+    return flags
+
+
+@cache
+def _installed() -> tuple[str, str | None]:
+    """The program and its version, found without importing the SDK, which takes a second."""
+    spec = find_spec("claude_agent_sdk")
+    bundled = Path(spec.origin).parent / "_bundled" / "claude" if spec and spec.origin else None
+    if bundled is None or not bundled.is_file():
+        return "claude", version_of("claude")
+    stated = bundled.with_suffix(".version")
+    return str(bundled), stated.read_text().split()[0] if stated.is_file() else version_of(str(bundled))

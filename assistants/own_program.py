@@ -1,0 +1,110 @@
+"""The options of an assistant that is a program of the user's choosing."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+from string import Template
+
+from pydantic import Field, ValidationInfo, field_validator
+
+from assistants.assistant import Launch, Options
+from assistants.delivery import gateway_variables, mcp_config, put
+from assistants.installed import admit, find
+from contexts.attachment import Attachment
+
+_PYTHON = ("python", "python3")
+_INTERPRETER = r"python[\d.]*|node|bun|ruby|perl|(ba|z|da)?sh"
+
+
+class OwnProgram(Options):
+    argv: tuple[str, ...] = Field((), alias="run", validate_default=True)
+    """The program and its arguments. Files named here are relative to the study file, and readable."""
+    files: tuple[Path, ...] = ()
+    """Further files and folders that it needs to read."""
+    env: dict[str, str] = Field(default_factory=dict)
+    """Variables to give it. `${NAME}` stands for one of those that orchestrate gives it."""
+
+    @field_validator("argv", mode="before")
+    @classmethod
+    def _words(cls, value: object) -> object:
+        return shlex.split(value) if isinstance(value, str) else value
+
+    @field_validator("argv")
+    @classmethod
+    def _anchored_words(cls, words: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        if not words or not words[0]:
+            raise ValueError("name the program in a study file, as in `run: [python3, my_agent.py]`.")
+        if any("\0" in word for word in words):
+            raise ValueError("a command line cannot hold a NUL character. Remove it.")
+        program, *arguments = words
+        beside = _anchored(program, info)
+        if "/" in program or (program not in _PYTHON and _is_file(beside)):
+            program = beside
+        return (program, *(_anchored_argument(word, info) for word in arguments))
+
+    @field_validator("files")
+    @classmethod
+    def _anchored_files(cls, paths: tuple[Path, ...], info: ValidationInfo) -> tuple[Path, ...]:
+        return tuple(Path(_anchored(str(path), info)) for path in paths)
+
+    def refusal(self, attachment: Attachment) -> str | None:
+        program, *arguments = self.argv
+        if program not in _PYTHON and find(program) is None:
+            if _is_file(program):
+                return f"{program} is not executable. Run `chmod +x` on it, or put its interpreter first."
+            return f'the program "{program}" was not found. Install it, or correct `run`.'
+        script = arguments[0] if arguments and re.fullmatch(_INTERPRETER, Path(program).name) else ""
+        if re.fullmatch(r"[^-].*\.\w+", script) and not _is_file(script):
+            return f'the script "{script}" was not found. Its path is relative to the study file.'
+        missing = [path for path in self.files if not path.exists()]
+        return f"{missing[0]} was not found. Correct `files`." if missing else None
+
+    def named_files(self) -> tuple[Path, ...]:
+        """The files that the assistant consists of."""
+        below = [
+            path
+            for top in self.files
+            for path in (top, *sorted(top.rglob("*")))
+            if path.is_file() and "__pycache__" not in path.parts
+        ]
+        return (*self._files_in_argv(), *below)
+
+    def command_line(self, launch: Launch) -> list[str]:
+        program, *arguments = self.argv
+        launch.cell.allow(*self._files_in_argv(), *self.files)
+        # The first Python on our PATH may be our own, whose packages include libraries under test.
+        start = ["python3"] if program in _PYTHON else admit(launch.cell, program)
+        return [*start, *arguments]
+
+    def environment(self, launch: Launch) -> dict[str, str]:
+        given = gateway_variables(launch) | {
+            "ORCHESTRATE_TASK": launch.task,
+            "ORCHESTRATE_MODEL": launch.model,
+            "ORCHESTRATE_TOOLS": ",".join(launch.attachment.tools),
+            "ORCHESTRATE_MCP_CONFIG": put(launch, "mcp.json", mcp_config(launch)),
+        }
+        return given | {name: Template(value).safe_substitute(given) for name, value in self.env.items()}
+
+    def _files_in_argv(self) -> list[Path]:
+        return [Path(value) for _, value in map(_flag_and_value, self.argv) if _is_file(value)]
+
+
+def _anchored(path: str, info: ValidationInfo) -> str:
+    folder = Path((info.context or {}).get("folder", "."))
+    return os.path.abspath(folder / os.path.expanduser(path))  # noqa: PTH100, PTH111
+
+
+def _anchored_argument(word: str, info: ValidationInfo) -> str:
+    flag, value = _flag_and_value(word)
+    return flag + _anchored(value, info) if _is_file(_anchored(value, info)) else word
+
+
+def _flag_and_value(word: str) -> tuple[str, str]:
+    flag = re.match(r"--[\w-]+=", word)
+    return (flag[0], word[flag.end() :]) if flag else ("", word)
+
+
+def _is_file(word: str) -> bool:
+    # Path.is_file raises for a word that is too long to be a name, such as a script after `-c`.
+    return word.startswith("/") and os.path.isfile(word)  # noqa: PTH113
