@@ -1,5 +1,6 @@
 """What the user asked for, from flags or a YAML file."""
 
+import hashlib
 import re
 from collections.abc import Mapping
 from datetime import date
@@ -194,12 +195,36 @@ class Study(BaseModel):
         """What paths in the options of assistants and contexts are relative to."""
         return self._folder
 
+    @property
+    def file(self) -> Path | None:
+        return self._folder / Path(self._file.name).name if self._file else None
+
     def error(self, location: Location, message: str) -> BadInput:
         """An error that names the line of the study file, if the value came from one."""
         return _located(self._file, location, message)
 
+    def fingerprint(self) -> dict[str, str]:
+        """A digest of each setting that bears on the results."""
+        return _fingerprint(self.model_dump(mode="json", exclude_defaults=True))
+
     def to_yaml(self) -> str:
         return yaml.safe_dump(self.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
+
+
+def file_fingerprint(path: Path) -> dict[str, str]:
+    """As `Study.fingerprint`, of what a file says, whatever flags were given beside it."""
+    try:
+        return _fingerprint(YamlFile.parse(str(path), path.read_bytes()).data)
+    except YamlError as error:
+        raise BadInput(str(error)) from None
+
+
+def _fingerprint(settings: Mapping[str, Any]) -> dict[str, str]:
+    return {
+        key: hashlib.sha256(yaml.safe_dump(value).encode()).hexdigest()[:16]
+        for key, value in settings.items()
+        if key not in ("jobs", "budget", "prices", "cluster")
+    }
 
 
 def _located(file: YamlFile | None, location: Location, message: str) -> BadInput:

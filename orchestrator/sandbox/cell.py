@@ -187,9 +187,9 @@ class Cell:
             self._spawned.clear()
 
     @property
-    def started(self) -> bool:
-        """Whether the sandbox itself came up for any command."""
-        return "started" in self._status()
+    def never_started(self) -> bool:
+        """Whether the sandbox itself failed to come up for every command."""
+        return self._commands > 0 and (self._control / "status").stat().st_size == 0
 
     @property
     def breach(self) -> str | None:

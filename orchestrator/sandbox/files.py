@@ -3,7 +3,7 @@
 import os
 import shutil
 import stat
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -37,10 +37,10 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
         path.write_bytes(content)
 
 
-def collect_files(folder: Path, *, first: str = "") -> Collected:
+def collect_files(folder: Path, *, first: str = "", without: Container[str] = ()) -> Collected:
     """The regular files below `folder`, the shallowest first, following no link.
 
-    The file named `first` is never crowded out by others.
+    The file named `first` is never crowded out by others. `without` names files and folders to pass over.
     """
     collected, room, queue = Collected(), MAX_TOTAL_BYTES, [(folder, "")]
     while queue:
@@ -53,6 +53,8 @@ def collect_files(folder: Path, *, first: str = "") -> Collected:
             continue
         for path in (path for path in entries if path.name not in _CACHES):
             name = prefix + os.fsencode(path.name).decode("utf-8", "surrogateescape")
+            if name in without:
+                continue
             try:
                 status = path.lstat()
                 reason = _unfit(path, status)

@@ -37,6 +37,8 @@ class Trial(Record):
     rep: int
     library: str
     library_class: str | None = Field(None, alias="class")
+    inputs_digest: str = ""
+    """Covers everything that the trial could have seen."""
 
 
 class TrialRecord(Trial):
@@ -45,7 +47,6 @@ class TrialRecord(Trial):
     status: Status
     detail: str = ""
     commit: str | None = None
-    inputs_digest: str = ""
     context_check: ContextCheck = "unchecked"
     context_share: float | None = None
     context_calls: int = 0
@@ -90,6 +91,8 @@ class Measure(Record):
     value: float | None = None
     error: str | None = None
     """Why the scorer failed. That is ours or the provider's doing, and is never a 0."""
+    provider: Literal["transient", "lasting"] | None = None
+    """With an error that was the provider's: whether waiting can help."""
     evidence: str = ""
 
 
@@ -111,6 +114,10 @@ class Scoring(Record):
     as_of: date | None = None
     packages_digest: str = ""
 
+    @property
+    def errors(self) -> dict[Metric, str]:
+        return {metric: measure.error for metric, measure in self.measures.items() if measure.error is not None}
+
 
 class Result(TrialRecord):
     """A line of `results.jsonl`: a trial with its latest scoring."""
@@ -128,7 +135,7 @@ class Result(TrialRecord):
         return cls(
             **dict(record),
             scores={metric: measure.value for metric, measure in scoring.measures.items()},
-            score_errors={metric: m.error for metric, m in scoring.measures.items() if m.error is not None},
+            score_errors=scoring.errors,
             passed=scoring.passed,
             misuses=scoring.misuses,
             script_model=scoring.script_model,
@@ -162,6 +169,15 @@ class Meta(Record):
     libraries: dict[str, LibraryRecord] = {}
     tasks: dict[str, str] = {}
     """Each task's digest."""
+    files: dict[str, str] = {}
+    """The digest of each file of the user's that an assistant or a context is made of."""
+    settings: dict[str, str] = {}
+    """The digest of each of the study's settings that may not change while the run is unfinished."""
+    study_file: str | None = None
+    study_file_settings: dict[str, str] = {}
+    """The same, as the user's study file had them."""
+    live_scripts: bool = False
+    """Whether the scripts' calls go to a real model."""
     sandbox: str = "none"
     seed: int = 0
     notes: tuple[str, ...] = ()

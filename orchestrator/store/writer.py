@@ -1,12 +1,14 @@
 """The only code that changes a run folder. Every step leaves it in a state that can be resumed."""
 
 import base64
+import itertools
 import json
 import os
 import re
 import shutil
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -60,6 +62,15 @@ def check_run_name(name: str) -> str:
             f'"{name}" cannot name a run. Use letters, digits, dots and hyphens, and not "latest".'
         )
     return name
+
+
+def new_run_path(runs_dir: Path, name: str | None) -> Path:
+    """Where a new run goes. Without a name, it is named by the time."""
+    if name is not None:
+        return runs_dir / check_run_name(name)
+    stamp = time.strftime("%Y%m%d-%H%M%S")
+    paths = (runs_dir / (stamp if number == 1 else f"{stamp}-{number}") for number in itertools.count(1))
+    return next(path for path in paths if not path.exists())
 
 
 def create_run(path: Path, inputs: Inputs) -> RunFolder:
@@ -176,6 +187,19 @@ class RunWriter:
     def update_meta(self, meta: Meta) -> None:
         write_atomically(self.run.path / "meta.json", _document(meta), durable=True)
         self.run.meta = meta
+
+    def update_budget(self, budget: float) -> None:
+        self.run.study = self.run.study.model_copy(update={"budget": budget})
+        write_atomically(self.run.path / "study.yaml", self.run.study.to_yaml().encode(), durable=True)
+
+    def take_over(self, trial: Trial, other: RunFolder, record: TrialRecord) -> None:
+        """Adopt another run's finished trial, without its scores."""
+        self.begin(trial.trial)
+        for path in other.trial_path(record.trial).iterdir():
+            if path.is_file() and path.name not in ("trial.json", _UNSAVED):
+                self.append(trial.trial, path.name, path.read_bytes())
+        origin = record.reused_from or other.meta.name
+        self.finish(record.model_copy(update={**dict(trial), "reused_from": origin}), other.files(record))
 
     def merge(self) -> None:
         with self._git:
