@@ -90,6 +90,8 @@ class Launch:
     """Whether the time is up or the run was interrupted. The cell's processes are ended then."""
     window: int = 200_000
     """The model's context window in tokens, which few programs know for a model behind a gateway."""
+    api: Api = "anthropic"
+    """The protocol of the model's provider, for an assistant that speaks several."""
 
 
 @dataclass(frozen=True)

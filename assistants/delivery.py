@@ -9,6 +9,9 @@ from pydantic import JsonValue
 
 from assistants.assistant import Launch
 from assistants.transcript import ToolCall
+from contexts.attachment import ALL_TOOLS, Attachment
+
+AGENTS_FILE = "AGENTS.md"
 
 
 def put(launch: Launch, name: str, content: str | Mapping[str, object]) -> str:
@@ -30,11 +33,27 @@ def put_skills(launch: Launch, folder: str) -> None:
             put(launch, f"{folder}/{skill.name}/{name}", text)
 
 
+def add_to_agents_file(launch: Launch) -> None:
+    """For a program that reads instructions only from the workspace, where a starter file may have some."""
+    if launch.attachment.memory:
+        with (launch.cell.workspace / AGENTS_FILE).open("ab") as file:
+            file.write((("\n\n" if file.tell() else "") + launch.attachment.memory).encode(errors="replace"))
+
+
+def fixed_tools(name: str, attachment: Attachment) -> str | None:
+    """The refusal of an assistant whose tools we cannot choose."""
+    if set(attachment.tools) == set(ALL_TOOLS):
+        return None
+    return (
+        f"{name} cannot be held to some of its tools. Remove the context's `tools`, or leave this pair out."
+    )
+
+
 def mcp_config(launch: Launch) -> dict[str, object]:
     return {"mcpServers": {server.name: {"type": "http", "url": server.url} for server in launch.servers}}
 
 
-def briefing(launch: Launch) -> str:
+def briefing(launch: Launch, *, memory: bool = True) -> str:
     """Stuffed text, memory and skills as one text, for a program that has no place of its own for them."""
     put_skills(launch, "skills")
     folder = launch.cell.inside(launch.cell.home / "skills")
@@ -42,7 +61,7 @@ def briefing(launch: Launch) -> str:
         f"Skill {skill.name}: {skill.description}\nWhen it applies, read {folder}/{skill.name}/SKILL.md"
         for skill in launch.attachment.skills
     ]
-    return paragraphs(launch.attachment.stuffed, launch.attachment.memory, *skills)
+    return paragraphs(launch.attachment.stuffed, launch.attachment.memory if memory else "", *skills)
 
 
 def paragraphs(*texts: str) -> str:

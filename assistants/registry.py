@@ -10,6 +10,13 @@ from assistants.assistant import AssistantError, Options, Profile
 _GROUP = "orchestrate.assistants"
 _OURS = {
     "claude-code": "assistants.claude_code.program:ClaudeCode",
+    "codex": "assistants.codex:Codex",
+    "gemini": "assistants.gemini:Gemini",
+    "opencode": "assistants.opencode:OpenCode",
+    "cursor": "assistants.cursor:Cursor",
+    "builtin": "assistants.builtin.agent:Builtin",
+    "acp": "assistants.editor_protocol.agent:AcpAgent",
+    "manual": "assistants.manual:Manual",
     "command": "assistants.command:Command",
 }
 

@@ -1,12 +1,13 @@
 """Read a program's stream of JSON events into the transcript."""
 
+import io
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from assistants.assistant import Ending, Launch
 from assistants.process import RAW_CAP, Process
-from assistants.transcript import Event, Notice, Unknown
+from assistants.transcript import Event, Message, Notice, Thinking, Unknown
 
 Json = dict[str, Any]
 GRACE = 2.0
@@ -20,14 +21,19 @@ class Reader:
         self.launch = launch
         self.ending: Ending | None = None
         """Set by the event that ends the work."""
+        self._kind = "message"
+        self._pieces = io.StringIO()
 
     def translate(self, event: Json) -> Iterable[Event]:
         """What the event adds to the transcript. If its shape makes this raise, it is kept as Unknown."""
         raise NotImplementedError
 
-    def rest(self) -> Iterable[Event]:
-        """What was held back when the stream ended, such as a message that came in pieces."""
-        return ()
+    def piece(self, kind: Literal["message", "thinking"], text: str) -> None:
+        """Part of a text that is streamed. The whole goes into the transcript before the next event."""
+        if kind != self._kind:
+            self._flush()
+        self._kind = kind
+        self._pieces.write(text)
 
     def exited(self, process: Process) -> Ending:
         """How it ended when no event said so."""
@@ -39,12 +45,19 @@ class Reader:
         except (LookupError, TypeError, ValueError, AttributeError):
             translated = [Unknown(raw=event)]
         for each in translated:
+            self._flush()
             self.launch.emit(each)
 
     def conclude(self, process: Process) -> Ending:
-        for each in self.rest():
-            self.launch.emit(each)
+        self._flush()
         return self.ending or self.exited(process)
+
+    def _flush(self) -> None:
+        if text := self._pieces.getvalue():
+            self._pieces = io.StringIO()
+            self.launch.emit(
+                Thinking(text=text) if self._kind == "thinking" else Message(role="assistant", text=text)
+            )
 
 
 def json_events(process: Process, launch: Launch) -> Iterator[Json]:
@@ -79,11 +92,11 @@ def text_of(content: object) -> str:
     match content:
         case None:
             return ""
-        case str(text) | {"text": str(text)}:
+        case str(text):
             return text
         case list():
             return "\n".join(map(text_of, content))
-        case {"content": inner}:
+        case {"content": inner} | {"text": inner}:
             return text_of(inner)
         case {"type": "image" | "audio" as kind}:
             return f"[{kind}]"

@@ -12,6 +12,11 @@ from assistants.transcript import Event, Message, Notice, Thinking, Tokens, Tool
 _STATUS = {"authentication_failed": 401, "billing_error": 402, "rate_limit": 429, "server_error": 500}
 
 
+def is_control(event: Json) -> bool:
+    """Whether it is meant for the SDK's client."""
+    return str(event.get("type")).startswith("control_")
+
+
 class ClaudeReader(Reader):
     def __init__(self, launch: Launch) -> None:
         super().__init__(launch)
@@ -37,7 +42,7 @@ class ClaudeReader(Reader):
                 yield Notice(text=text)
             case {"type": "result"}:
                 self.ending = self.ending or self._result(event)
-            case _:
+            case _ if not is_control(event):
                 yield Unknown(raw=event)
 
     def _block(self, role: str, block: Json) -> Event:

@@ -64,10 +64,10 @@ class ClaudeCode(Options):
         return direct.problem if direct else None
 
     def run(self, launch: Launch) -> Ending:
-        from assistants.claude_code.session import converse
+        from assistants.claude_code.session import hold_session
 
         argv = [*admit(launch.cell, _installed()[0]), *self._flags(launch), *_context_flags(launch)]
-        return converse(launch, argv, self._environment(launch))
+        return hold_session(launch, argv, self._environment(launch))
 
     def _direct(self) -> SignIn | None:
         return sign_in_for(self.sign_in) if self.sign_in else None

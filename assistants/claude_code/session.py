@@ -2,41 +2,29 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient, PermissionResultAllow, Transport
 
 from assistants.assistant import Ending, Launch
-from assistants.claude_code.events import ClaudeReader
-from assistants.process import Process
-from assistants.stream import Json, json_events
+from assistants.claude_code.events import ClaudeReader, is_control
+from assistants.dialogue import Channel, converse
+from assistants.stream import Json
 
 
 class CellTransport(Transport):
     """The SDK's own transport passes our environment on, and gives up at a long line or an odd byte."""
 
-    def __init__(self, process: Process, reader: ClaudeReader) -> None:
-        self._process, self._reader = process, reader
-        self._loop = asyncio.get_running_loop()
-        self._control: asyncio.Queue[Json | None] = asyncio.Queue()
-        self.over = asyncio.ensure_future(asyncio.to_thread(self._read))
-        """Done when Claude Code has given its result or has exited."""
-
-    def _read(self) -> None:
-        for event in json_events(self._process, self._reader.launch):
-            if str(event.get("type")).startswith("control_"):
-                self._loop.call_soon_threadsafe(self._control.put_nowait, event)
-            else:
-                self._reader.take(event)
-            if self._reader.ending:
-                return
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
 
     async def read_messages(self) -> AsyncIterator[Json]:
-        while event := await self._control.get():
-            yield event
+        while True:
+            yield await self._channel.receive()
 
     async def write(self, data: str) -> None:
-        await asyncio.to_thread(self._process.write, data.encode())
+        await self._channel.write(data)
 
     async def connect(self) -> None:
         """The process is already running."""
@@ -45,47 +33,26 @@ class CellTransport(Transport):
         """Its input stays open until the cell is ended."""
 
     async def close(self) -> None:
-        self._control.put_nowait(None)
+        """The process ends with the cell."""
 
     def is_ready(self) -> bool:
-        return not self.over.done()
+        return not self._channel.over.done()
 
 
-def converse(launch: Launch, argv: Sequence[str], env: Mapping[str, str]) -> Ending:
-    reader = ClaudeReader(launch)
-    with Process(launch, argv, env) as process:
-        asyncio.run(_converse(process, reader))
-        return reader.conclude(process)
+def hold_session(launch: Launch, argv: Sequence[str], env: Mapping[str, str]) -> Ending:
+    return converse(ClaudeReader(launch), argv, env, is_control, partial(_talk, launch))
 
 
-async def _converse(process: Process, reader: ClaudeReader) -> None:
-    transport = CellTransport(process, reader)
-    client = ClaudeSDKClient(ClaudeAgentOptions(can_use_tool=_accept, verbatim_prompts=True), transport)
-    asking = asyncio.ensure_future(_ask(client, reader.launch))
+async def _talk(launch: Launch, channel: Channel) -> Ending:
+    options = ClaudeAgentOptions(can_use_tool=_accept, verbatim_prompts=True)
     try:
-        await asyncio.wait([asking, transport.over], return_when=asyncio.FIRST_COMPLETED)
-        if asking.done() and (ending := asking.result()):
-            reader.ending = ending
-        else:
-            await transport.over
-    finally:
-        asking.cancel()
-        reader.launch.cell.kill()
-        await asyncio.wait([asking, transport.over])
-        await client.disconnect()
-
-
-async def _ask(client: ClaudeSDKClient, launch: Launch) -> Ending | None:
-    """Send the prompt, or say why it cannot be sent."""
-    try:
-        await client.connect()
-        missing = await _await_servers(client) if launch.servers else []
+        async with ClaudeSDKClient(options, CellTransport(channel)) as client:
+            if launch.servers and (missing := await _await_servers(client)):
+                return Ending("context_error", f"Claude Code could not connect to {', '.join(missing)}.")
+            await client.query(launch.prompt)
+            return await asyncio.Future[Ending]()  # the client answers requests until it is cancelled
     except Exception as error:  # the SDK raises plain Exception for a control request that fails
         return Ending("infra_error", f"Claude Code did not start: {error}")
-    if missing:
-        return Ending("context_error", f"Claude Code could not connect to {', '.join(missing)}.")
-    await client.query(launch.prompt)
-    return None
 
 
 async def _await_servers(client: ClaudeSDKClient) -> list[str]:

@@ -1,0 +1,157 @@
+"""OpenAI's Codex CLI."""
+
+import json
+from collections.abc import Iterator
+from typing import Literal
+
+from assistants.assistant import Ending, Launch, Options, Profile
+from assistants.delivery import fixed_tools, put, put_skills
+from assistants.failures import failure
+from assistants.installed import admit, version_of
+from assistants.stream import Json, Reader, follow, text_of
+from assistants.transcript import Event, Message, Notice, Thinking, ToolCall, ToolResult, Unknown
+from contexts.attachment import Attachment
+
+_TESTED = "0.177.3"
+_OFF = (
+    *("apps", "browser_use", "computer_use", "goals", "hooks", "image_generation", "plugins"),
+    *("enable_request_compression", "shell_snapshot", "sleep_tool", "tool_suggest", "view_image"),
+    *("omit_skill_descriptions", "unbounded_connection_retries"),
+)
+
+
+class Codex(Options):
+    effort: Literal["low", "medium", "high", "xhigh"] | None = None
+    """How hard the model thinks. Default: Codex's own choice for the model."""
+
+    def profile(self) -> Profile:
+        return Profile(
+            summary="OpenAI's Codex CLI",
+            version=version_of("codex"),
+            apis=("openai",),
+            tested_version=_TESTED,
+            install=f"npm install -g @openai/codex@{_TESTED}",
+            credential="OPENAI_API_KEY",
+        )
+
+    def refusal(self, attachment: Attachment) -> str | None:
+        return fixed_tools("Codex", attachment)
+
+    def run(self, launch: Launch) -> Ending:
+        program = admit(launch.cell, "codex")
+        put(launch, ".codex/config.toml", _toml(self._config(launch)))
+        put_skills(launch, ".codex/skills")
+        if launch.attachment.memory:
+            put(launch, ".codex/AGENTS.md", launch.attachment.memory)
+        argv = [*program, "exec", "--json", "--skip-git-repo-check", "--ephemeral", "-"]
+        return follow(CodexReader(launch), argv, {"OPENAI_API_KEY": launch.token}, launch.prompt)
+
+    def _config(self, launch: Launch) -> Json:
+        return {
+            "model": launch.model,
+            "model_reasoning_effort": self.effort,
+            "model_context_window": launch.window,
+            "model_provider": "gateway",
+            "model_providers": {
+                "gateway": {
+                    "name": "gateway",
+                    "base_url": f"{launch.gateway_url}/v1",
+                    "env_key": "OPENAI_API_KEY",
+                    "request_max_retries": 3,
+                    "stream_max_retries": 1,
+                }
+            },
+            "developer_instructions": launch.attachment.stuffed or None,
+            "approval_policy": "never",
+            # Its own sandbox cannot start inside ours.
+            "sandbox_mode": "danger-full-access",
+            "web_search": "disabled",
+            "tool_output_token_limit": 1_000_000,
+            "project_root_markers": [],
+            "allow_login_shell": False,
+            "check_for_update_on_startup": False,
+            "analytics": {"enabled": False},
+            "feedback": {"enabled": False},
+            "skills": {"bundled": {"enabled": False}},
+            "features": dict.fromkeys(_OFF, False),
+            "agents": {"enabled": False},
+            "tools": {"experimental_request_user_input": {"enabled": False}},
+            "mcp_servers": {
+                server.name: {
+                    "url": server.url,
+                    "required": True,
+                    "startup_timeout_sec": 60,
+                    "tool_timeout_sec": 300,
+                    # With nobody to approve a call, Codex would cancel it and carry on.
+                    "default_tools_approval_mode": "approve",
+                    # Or newer models must search for the tools, and see results only through code.
+                    "omit_tools_from": ["deferred", "code_mode"],
+                }
+                for server in launch.servers
+            },
+        }
+
+
+def _toml(table: Json, prefix: str = "") -> str:
+    """Dotted keys. TOML spells a value as JSON does, but for surrogate pairs and the delete character."""
+    lines = [
+        _toml(value, f"{prefix}{json.dumps(key)}.")
+        if isinstance(value, dict)
+        else f"{prefix}{json.dumps(key)} = {json.dumps(value, ensure_ascii=False)}\n"
+        for key, value in table.items()
+        if value is not None
+    ]
+    return "".join(lines).replace("\x7f", "\\u007f")
+
+
+class CodexReader(Reader):
+    def __init__(self, launch: Launch) -> None:
+        super().__init__(launch)
+        self._started: set[str] = set()
+
+    def translate(self, event: Json) -> Iterator[Event]:
+        match event:
+            case {"type": "thread.started" | "turn.started" | "item.updated"}:
+                pass
+            case {"type": "item.started", "item": item}:
+                yield from self._call(item)
+            case {"type": "item.completed", "item": item}:
+                yield from self._call(item)
+                yield _completed(item) or Unknown(raw=event)
+            case {"type": "turn.completed"}:
+                self.ending = Ending("completed")
+            case {"type": "turn.failed", "error": {"message": message}}:
+                self.ending = failure(message)
+            case {"type": "error", "message": message}:
+                yield Notice(text=message)
+            case _:
+                yield Unknown(raw=event)
+
+    def _call(self, item: Json) -> Iterator[ToolCall]:
+        if item["id"] in self._started:
+            return
+        self._started.add(item["id"])
+        match item:
+            case {"type": "command_execution", "command": command}:
+                yield ToolCall(id=item["id"], name="shell", arguments={"command": command})
+            case {"type": "file_change", "changes": changes}:
+                yield ToolCall(id=item["id"], name="apply_patch", arguments={"changes": changes})
+            case {"type": "mcp_tool_call", "server": server, "tool": tool}:
+                yield ToolCall(id=item["id"], name=tool, arguments=item["arguments"] or {}, server=server)
+
+
+def _completed(item: Json) -> Event | None:
+    failed = item.get("status") != "completed"
+    match item:
+        case {"type": "agent_message", "text": text}:
+            return Message(role="assistant", text=text)
+        case {"type": "reasoning", "text": text}:
+            return Thinking(text=text)
+        case {"type": "error", "message": message}:
+            return Notice(text=message)
+        case {"type": "command_execution" | "file_change"}:
+            return ToolResult(id=item["id"], text=item.get("aggregated_output", ""), is_error=failed)
+        case {"type": "mcp_tool_call"}:
+            text = item["error"]["message"] if item.get("error") else text_of(item["result"])
+            return ToolResult(id=item["id"], text=text, is_error=failed)
+    return None

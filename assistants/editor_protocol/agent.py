@@ -1,0 +1,46 @@
+"""How an ACP agent is set up for a trial."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from assistants.assistant import Ending, Launch, Profile
+from assistants.delivery import briefing, fixed_tools, paragraphs
+from assistants.gemini import Gemini
+from assistants.opencode import OpenCode
+from assistants.own_program import OwnProgram
+from contexts.attachment import Attachment
+
+_SUMMARY = "Any agent that speaks the Agent Client Protocol, named by `run` in a study file"
+
+
+class AcpAgent(OwnProgram):
+    def profile(self) -> Profile:
+        if known := self._known():
+            return replace(known.profile(), summary=_SUMMARY, files=self.named_files())
+        return Profile(
+            summary=_SUMMARY,
+            version="your own",
+            apis=("anthropic", "openai", "gemini"),
+            credential="the key of the provider that it calls",
+            files=self.named_files(),
+            own_tools_known=False,
+        )
+
+    def refusal(self, attachment: Attachment) -> str | None:
+        known = self._known()
+        own = known.refusal(attachment) if known else fixed_tools("An ACP agent", attachment)
+        return super().refusal(attachment) or own
+
+    def run(self, launch: Launch) -> Ending:
+        from assistants.editor_protocol.session import hold_session
+
+        if known := self._known():
+            env, prompt = known.set_up(launch, servers={}) | self.environment(launch), launch.prompt
+        else:
+            env, prompt = self.environment(launch), paragraphs(briefing(launch), launch.prompt)
+        return hold_session(launch, self.command_line(launch), env, prompt)
+
+    def _known(self) -> Gemini | OpenCode | None:
+        """The protocol cannot turn off web tools or raise output limits. For these two we know how."""
+        program = Path(self.argv[0]).name if self.argv else ""
+        return Gemini() if program == "gemini" else OpenCode() if program == "opencode" else None
