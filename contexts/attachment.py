@@ -29,20 +29,35 @@ class OwnServer(Part):
     settings: dict[str, JsonValue] = {}
 
 
-class StdioServer(Part):
-    """Another program's MCP server, started for each trial outside the assistant's sandbox."""
+class OutsideServer(Part):
+    """Another program's MCP server. The assistant reaches it through a proxy that records its replies."""
+
+    name: str
+    notices: tuple[str, ...] = ()
+    """Regular expressions that find a reply which is a notice, such as of a quota, and not docs."""
+    lookups: tuple[str, ...] = ()
+    """Tools that only find the library, and return no docs themselves."""
+
+
+class StdioServer(OutsideServer):
+    """Started for each trial, outside the assistant's sandbox."""
 
     transport: Literal["stdio"] = "stdio"
-    name: str
     command: tuple[str, ...]
     env: dict[str, str] = {}
     secrets: tuple[str, ...] = ()
     """Names of the user's environment variables that the server gets."""
+    cwd: str | None = None
+    pypi: str | None = None
+    """The Python requirement that provides the program."""
+    npm: str | None = None
+    """The npm package that provides the program, as NAME@VERSION."""
+    digest: str = ""
+    """Of the user's files that the command names, so that an edited server is another context."""
 
 
-class HttpServer(Part):
+class HttpServer(OutsideServer):
     transport: Literal["http"] = "http"
-    name: str
     url: str
     headers: dict[str, str] = {}
     """`${NAME}` in a value stands for the user's environment variable of that name."""

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, field_validator
 
 from contexts.attachment import Attachment, Tool
 from contexts.corpus.pages import Corpus
+from contexts.errors import ContextError
 from contexts.library import Library
 
 
@@ -91,4 +92,8 @@ class Options(BaseModel):
         """The context's attachment, with the options that every context shares applied."""
         shared = {name: getattr(self, name) for name in Options.model_fields}
         chosen = {name: value for name, value in shared.items() if value is not None}
-        return self.prepare(library, services).model_copy(update=chosen)
+        attachment = self.prepare(library, services).model_copy(update=chosen)
+        on_disk = attachment.files or attachment.readable or any(len(s.files) > 1 for s in attachment.skills)
+        if on_disk and not {"read", "grep", "shell"} & set(attachment.tools):
+            raise ContextError("this context is files, which its `tools` cannot open. Add read to them.")
+        return attachment

@@ -1,0 +1,31 @@
+"""An index of the docs in the assistant's own instruction file, with the pages on disk."""
+
+from dataclasses import replace
+
+from contexts.attachment import Attachment
+from contexts.context import Options, Services
+from contexts.library import Library
+from contexts.naming import slug
+from contexts.page_index import entries, write_index
+
+
+class AgentsMd(Options):
+    """A compact index in CLAUDE.md or AGENTS.md, with the pages on disk."""
+
+    def prepare(self, library: Library, services: Services) -> Attachment:
+        corpus = services.corpus(library)
+        folder = f"{slug(library.name)}-docs/"
+        # It is sent with every request, so it has titles and no descriptions.
+        listed = [replace(entry, description="") for entry in entries(corpus, folder)]
+        about = f"The pages below are files in the folder `{folder}`."
+        return Attachment(
+            instruction=(
+                f"The documentation of {library.name} is in the folder `{folder}`, and your project "
+                "instructions list its pages. Read those that fit the task before you write code, and base "
+                "the code on them."
+            ),
+            memory=write_index(f"Documentation of {library.name}", listed, about),
+            files={folder + page.path: page.text for page in corpus.pages},
+            corpus=corpus.digest,
+            pages=tuple(page.path for page in corpus.pages),
+        )

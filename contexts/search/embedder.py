@@ -1,0 +1,21 @@
+"""What turns text into vectors."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+
+class Embedder(Protocol):
+    identity: str
+    """Differs whenever the vectors would."""
+    paid: bool
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """A row of any length for each text. Raises ContextError."""
+
+    def cost(self, tokens: int) -> float | None:
+        """In US dollars, if the price is known."""

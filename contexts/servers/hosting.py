@@ -1,0 +1,102 @@
+"""The docs servers of one process: ours are warm and shared, and others' are started for each trial."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Self
+
+from contexts.attachment import Attachment, HttpServer, OwnServer, StdioServer
+from contexts.context import Progress
+from contexts.corpus.pages import Corpus
+from contexts.errors import ContextError
+from contexts.servers.connection import Confine, connect_http, connect_stdio
+from contexts.servers.npm import npm_program
+from contexts.servers.own import own_toolbox
+from contexts.servers.proxy import Playback, Proxy
+from contexts.servers.secrets import secret_names, secret_values
+from contexts.servers.served import Served
+from contexts.servers.toolbox import Toolbox
+
+
+class DocsServers:
+    """Safe to use from several threads."""
+
+    def __init__(
+        self, cache: Path, progress: Progress, confine: Confine, environment: Callable[[Sequence[str]], Path]
+    ) -> None:
+        self._cache, self._progress, self._confine, self._environment = cache, progress, confine, environment
+        self._own: dict[tuple[str, str], Toolbox] = {}
+        self._building: dict[tuple[str, str], threading.Lock] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._own.clear()
+
+    def warm(self, attachment: Attachment, corpus: Corpus | None, *, replay: bool = False) -> None:
+        """Build indexes, install programs and check secrets, so that no trial waits or fails for them."""
+        for server in attachment.servers:
+            if isinstance(server, OwnServer):
+                self._own_toolbox(server, corpus)
+            elif not replay:
+                secret_values(server)
+                if isinstance(server, StdioServer):
+                    self._installed(server)
+
+    @contextmanager
+    def open(
+        self,
+        attachment: Attachment,
+        corpus: Corpus | None,
+        *,
+        record: Callable[[bytes], None],
+        replay: bytes | None = None,
+    ) -> Iterator[list[Served]]:
+        """One trial's servers, once each has listed its tools. Raises ContextError."""
+        with ExitStack() as stack:
+            served = []
+            for server in attachment.servers:
+                if isinstance(server, OwnServer):
+                    toolbox = self._own_toolbox(server, corpus)
+                elif replay is not None:
+                    toolbox = Playback(server, replay)
+                else:
+                    toolbox = stack.enter_context(self._proxy(server, record))
+                served.append(Served(server.name, toolbox))
+            yield served
+
+    def secrets(self, attachment: Attachment) -> list[str]:
+        """Values to keep out of records."""
+        outside = [server for server in attachment.servers if not isinstance(server, OwnServer)]
+        values = [os.environ.get(name, "").strip() for server in outside for name in secret_names(server)]
+        return [value for value in values if value]
+
+    def _own_toolbox(self, server: OwnServer, corpus: Corpus | None) -> Toolbox:
+        if corpus is None:
+            raise ContextError(f'the server "{server.name}" needs docs. Set `corpus` in its attachment.')
+        key = (corpus.digest, server.model_dump_json())
+        with self._building.setdefault(key, threading.Lock()):
+            if key not in self._own:
+                self._own[key] = own_toolbox(server, corpus, self._cache, self._progress)
+            return self._own[key]
+
+    @contextmanager
+    def _proxy(self, server: StdioServer | HttpServer, record: Callable[[bytes], None]) -> Iterator[Proxy]:
+        secrets = secret_values(server)
+        with (
+            connect_http(server, secrets)
+            if isinstance(server, HttpServer)
+            else connect_stdio(self._installed(server), secrets, self._confine)
+        ) as connection:
+            yield Proxy(server, connection, secrets, record)
+
+    def _installed(self, server: StdioServer) -> StdioServer:
+        program, *arguments = server.command
+        if server.pypi:
+            program = str(self._environment([server.pypi]) / program)
+        elif server.npm:
+            program = str(npm_program(server.npm, program, self._cache))
+        return server.model_copy(update={"command": (program, *arguments)})
