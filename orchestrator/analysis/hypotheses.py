@@ -43,7 +43,10 @@ def sides(hypothesis: Hypothesis, plan: Sequence[Trial]) -> tuple[By, list[Trial
 
 
 def answers(
-    hypotheses: Sequence[Hypothesis], plan: Sequence[Trial], results: Sequence[Result], seed: int | None = None
+    hypotheses: Sequence[Hypothesis],
+    plan: Sequence[Trial],
+    results: Sequence[Result],
+    seed: int | None = None,
 ) -> list[Answer]:
     """They are corrected for their own number only, which is what stating them beforehand earns."""
     found = []

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import datetime
 from itertools import combinations
 
 from orchestrator.analysis.dataset import Dataset
@@ -17,12 +18,12 @@ def pool(datasets: Sequence[Dataset]) -> Dataset:
     results: list[Result] = []
     kept_apart = {}
     for cohort in cohorts:
-        counted: set[tuple[str, str]] = set()
+        counted: set[tuple[str, datetime]] = set()
         for index in cohort:
             data = datasets[index]
-            # A copy of a run, or a check that reused its trials, holds the same commits again.
-            again = {result.trial for result in data.results if (result.trial, result.commit) in counted}
-            counted |= {(result.trial, result.commit) for result in data.results if result.commit}
+            # A copy of a run, or a check that reused its trials, holds the same trials again.
+            again = {result.trial for result in data.results if (result.trial, result.started) in counted}
+            counted |= {(result.trial, result.started) for result in data.results if result.started}
             ids = {t.trial: f"{names[index]}/{t.trial}" for t in data.plan if t.trial not in again}
             plan += [t.model_copy(update={"trial": ids[t.trial]}) for t in data.plan if t.trial in ids]
             results += [r.model_copy(update={"trial": ids[r.trial]}) for r in data.results if r.trial in ids]

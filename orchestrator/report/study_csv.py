@@ -4,23 +4,16 @@ import csv
 import io
 from collections.abc import Mapping, Sequence
 
+from orchestrator.analysis.spreadsheet import COLUMNS, HEADER
 from orchestrator.analysis.tally import scored
 from orchestrator.store.records import Result
-from prompts.suite import Metric
-
-COLUMNS: dict[Metric, str] = {
-    "run": "Success",
-    "import": "Import Success",
-    "judge": "LLM Score",
-    "deploy": "Deployment Score",
-}
 
 
 def results_csv(results: Sequence[Result], scripts: Mapping[str, str]) -> bytes:
     """`scripts` names each task's row. A cell that was not measured is empty."""
     file = io.StringIO()
     writer = csv.writer(file)
-    writer.writerow(["Experiment", "Script", *COLUMNS.values()])
+    writer.writerow(HEADER)
     for result in results:
         values = [result.scores.get(metric) if scored(result) else None for metric in COLUMNS]
         cells = ["" if value is None else f"{value:g}" for value in values]

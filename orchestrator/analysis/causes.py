@@ -1,0 +1,230 @@
+"""Why each failed trial failed, as far as its record shows, and which pages account for the most."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Literal
+
+from assistants.transcript import ToolResult
+from contexts.attachment import Attachment
+from orchestrator.analysis.mentions import Mentions, Uses, last_name
+from orchestrator.analysis.tally import checked, grouped, scored
+from orchestrator.store.records import Misuse, Result, Scoring
+from orchestrator.store.run_folder import RunFolder
+from prompts.suite import Files
+
+Cause = Literal[
+    "docs_wrong", "not_in_context", "not_retrieved", "read_but_misused", "never_used", "no_context", "unknown"
+]
+CAUSES: dict[Cause, str] = {
+    "docs_wrong": "the docs show the wrong API",
+    "not_in_context": "the needed page was not in the context",
+    "not_retrieved": "the needed page was there, but was not retrieved",
+    "read_but_misused": "the page was read, and the API still misused",
+    "never_used": "never used the context",
+    "no_context": "was given no docs",
+    "unknown": "unknown",
+}
+_ORDER = list(CAUSES).index
+
+
+@dataclass(frozen=True)
+class Finding:
+    trial: str
+    cause: Cause
+    symbol: str | None = None
+    """The wrong API for `docs_wrong`, and otherwise the one that was needed."""
+    page: str | None = None
+    """Its path in the corpus. None if no page has the symbol."""
+    source: str | None = None
+    line: int | None = None
+    """The file to edit, and the line in it."""
+    excerpt: str = ""
+    nearest: str | None = None
+    """For `docs_wrong`: the real name that is closest."""
+    library: str = ""
+
+
+@dataclass(frozen=True)
+class Failure:
+    result: Result
+    findings: tuple[Finding, ...]
+    """At least one, and all of one cause."""
+
+    @property
+    def cause(self) -> Cause:
+        return self.findings[0].cause
+
+
+@dataclass(frozen=True)
+class PageToFix:
+    library: str
+    page: str | None
+    """None for a symbol that no page has."""
+    findings: tuple[Finding, ...]
+
+    @property
+    def trials(self) -> list[str]:
+        return list(dict.fromkeys(finding.trial for finding in self.findings))
+
+
+def failures(run: RunFolder, results: Sequence[Result] | None = None) -> list[Failure]:
+    """One for each scored trial that did not pass, among `results` or else in the whole run."""
+    given = map(checked, run.results() if results is None else results)
+    failed = [result for result in given if scored(result) and not result.passed]
+    files, attachment = run.files_of(failed), cache(run.attachment)
+
+    @cache
+    def pages(library: str) -> dict[str, Mentions]:
+        corpus = run.corpus(library)
+        return {page.path: Mentions(page) for page in corpus.pages} if corpus else {}
+
+    @cache
+    def reach(context: str, library: str) -> _Reach | None:
+        given = attachment(context, library)
+        return _reach(given, pages(library)) if given else None
+
+    def explain(result: Result) -> Failure:
+        def replies() -> list[str]:
+            return [event.text for event in run.transcript(result.trial) if isinstance(event, ToolResult)]
+
+        record = _Record(result, run.scoring(result.trial), files.get(result.trial, {}), cache(replies))
+        found = _findings(record, reach(result.context, result.library), pages(result.library))
+        return Failure(result, tuple(replace(each, library=result.library) for each in dict.fromkeys(found)))
+
+    return [explain(result) for result in failed]
+
+
+def pages_to_fix(failed: Sequence[Failure]) -> list[PageToFix]:
+    """The page that accounts for the most failures first, then the symbols that no page has."""
+    findings = [finding for failure in failed for finding in failure.findings if finding.symbol]
+    findings.sort(key=lambda finding: _ORDER(finding.cause))
+    places = grouped(findings, lambda f: (f.library, f.page, None if f.page else f.symbol))
+    pages = [PageToFix(library, page, tuple(found)) for (library, page, _), found in places.items()]
+    return sorted(pages, key=lambda fix: (fix.page is None, -len(fix.trials)))
+
+
+@dataclass(frozen=True)
+class _Record:
+    result: Result
+    scoring: Scoring | None
+    files: Files
+    tool_replies: Callable[[], list[str]]
+
+
+@dataclass(frozen=True)
+class _Reach:
+    offered: bool
+    pages: frozenset[str]
+    stuffed: frozenset[str]
+
+
+def _reach(attachment: Attachment, corpus: Mapping[str, Mentions]) -> _Reach:
+    held = frozenset(attachment.pages) & corpus.keys()
+    on_request = attachment.servers or attachment.files or attachment.skills or attachment.readable
+    if not attachment.stuffed:
+        stuffed: frozenset[str] = frozenset()
+    elif on_request:
+        stuffed = frozenset(path for path in held if corpus[path].page.text.strip() in attachment.stuffed)
+    else:
+        stuffed = frozenset(held)
+    offered = on_request or attachment.stuffed or attachment.memory or attachment.pages
+    return _Reach(bool(offered), frozenset(held), stuffed)
+
+
+def _findings(record: _Record, reach: _Reach | None, corpus: Mapping[str, Mentions]) -> list[Finding]:
+    result = record.result
+    if reach is None:
+        return [Finding(result.trial, "unknown")]
+    if not reach.offered:
+        return [Finding(result.trial, "no_context")]
+    if result.context_used is False:
+        return [Finding(result.trial, "never_used")]
+    read = [corpus[path] for path in sorted(reach.stuffed | (corpus.keys() & result.pages_read))]
+    if copied := [found for misuse in result.misuses for found in _copied(record, misuse, read, reach)]:
+        return copied
+    # An outside server's pages are not ours to see, so nothing can be said of what it held.
+    symbols = _at_stake(record) if reach.pages else []
+    found = [each for symbol, sure in symbols if (each := _needed(record, symbol, sure, read, reach, corpus))]
+    first = min((finding.cause for finding in found), key=_ORDER, default=None)
+    return [finding for finding in found if finding.cause == first] or [Finding(result.trial, "unknown")]
+
+
+def _copied(record: _Record, misuse: Misuse, read: Sequence[Mentions], reach: _Reach) -> list[Finding]:
+    """The pages that showed the assistant this very misuse."""
+    name, uses = last_name(misuse.symbol), Uses()
+    for file, content in record.files.items():
+        if file == misuse.file or (not misuse.file and file.endswith(".py")):
+            uses.read(content.decode("utf-8-sig", errors="replace"))
+    spelt = {misuse.symbol} | {p for p, line in uses.found if line == misuse.line and last_name(p) == name}
+    found = []
+    for page in read:
+        lines = [page.uses[path] for path in spelt if name in page.page.text and path in page.uses]
+        if lines and _seen(record, page, name, reach):
+            finding = _at(record, "docs_wrong", misuse.symbol, page, min(lines))
+            found.append(replace(finding, nearest=misuse.nearest))
+    return found
+
+
+def _at_stake(record: _Record) -> list[tuple[str, bool]]:
+    """The symbols that the script should have used, and whether a check says so or only the reference."""
+    if record.scoring is None:
+        return []
+    misuses = record.result.misuses
+    meant = [_real_name(misuse) for misuse in misuses if misuse.nearest]
+    # A requirement that any of several symbols meets is recorded with all of them.
+    missing = [re.split(r"\s", symbol)[0] for symbol in record.scoring.missing_symbols]
+    code = b"\n".join(content for name, content in record.files.items() if name.endswith(".py"))
+    if not code.strip() and record.result.status != "completed":
+        return []
+    if meant or missing:
+        return [(symbol, True) for symbol in dict.fromkeys(meant or missing)]
+    written = set(re.findall(r"\w+", code.decode(errors="replace")))
+    return [(s, bool(misuses)) for s in record.scoring.needed_symbols if last_name(s) not in written]
+
+
+def _real_name(misuse: Misuse) -> str:
+    nearest = misuse.nearest or ""
+    if "." in nearest:
+        return nearest
+    before, _, after = misuse.symbol.rpartition(last_name(misuse.symbol))
+    return before + nearest.rstrip("=") + after
+
+
+def _needed(
+    record: _Record,
+    symbol: str,
+    sure: bool,
+    read: Sequence[Mentions],
+    reach: _Reach,
+    corpus: Mapping[str, Mentions],
+) -> Finding | None:
+    def best(cause: Cause, pages: Sequence[Mentions]) -> Finding:
+        page = max(pages, key=lambda page: page.weight(symbol))
+        return _at(record, cause, symbol, page, page.line_of(symbol))
+
+    if shown := [p for p in read if p.holds(symbol) and _seen(record, p, last_name(symbol), reach)]:
+        # To have seen the reference's way and taken another is no misuse.
+        return best("read_but_misused", shown) if sure else None
+    holding = [page for page in corpus.values() if page.holds(symbol)]
+    if within := [page for page in holding if page.page.path in reach.pages]:
+        return best("not_retrieved", within)
+    return (
+        best("not_in_context", holding) if holding else Finding(record.result.trial, "not_in_context", symbol)
+    )
+
+
+def _seen(record: _Record, page: Mentions, name: str, reach: _Reach) -> bool:
+    """A search returns a part of a page, which may not be the part with the name."""
+    if page.page.path in reach.stuffed:
+        return True
+    replies = record.tool_replies()
+    return not replies or any(name in reply for reply in replies)
+
+
+def _at(record: _Record, cause: Cause, symbol: str, found: Mentions, line: int | None) -> Finding:
+    page = found.page
+    source, there = page.origin(line) if line else (page.source, None)
+    excerpt = page.text.replace("\r\n", "\n").split("\n")[line - 1].strip()[:200] if line else ""
+    return Finding(record.result.trial, cause, symbol, page.path, source, there, excerpt)

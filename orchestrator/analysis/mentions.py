@@ -1,0 +1,151 @@
+"""Where a page or a script names an API, found without the library at hand.
+
+A use is written as a path from an import: `pl.read_csv(f).groupby("a", sort=True)` gives
+`polars.read_csv`, `polars.read_csv.groupby` and `polars.read_csv.groupby(sort=)`. The same path in a page
+and in a script is the same API, whatever the variables are called.
+"""
+
+import ast
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+from contexts.corpus.examples import python_examples
+from contexts.corpus.pages import Page
+
+# A plain word such as `get` or `Command` names an API only where it is written as code.
+_AS_CODE = re.compile(r"(?<=[.`@])\w+|\b\w+(?=[(`=])|\b\w*(?:_|[a-z][A-Z])\w*")
+
+
+class Uses(ast.NodeVisitor):
+    """Names stay bound from one example to the next, as they do for a reader of the page."""
+
+    def __init__(self) -> None:
+        self.found: list[tuple[str, int]] = []
+        self._bound: dict[str, str] = {}
+        self._offset = 0
+
+    def read(self, code: str, first_line: int = 1) -> None:
+        for offset, tree in _parsed(code):
+            self._offset = first_line - 1 + offset
+            try:
+                self.visit(tree)
+            except RecursionError:
+                continue
+
+    def visit_Import(self, node: ast.Import) -> None:
+        for alias in node.names:
+            top = alias.name.partition(".")[0]
+            self._bound[alias.asname or top] = alias.name if alias.asname else top
+            self._note_module(alias.name, alias.lineno)
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> None:
+        if node.module and not node.level:
+            self._note_module(node.module, node.lineno)
+            for alias in node.names:
+                self._bound[alias.asname or alias.name] = path = f"{node.module}.{alias.name}"
+                self._note(path, alias.lineno)
+
+    def visit_Assign(self, node: ast.Assign) -> None:
+        self.generic_visit(node)
+        for target in node.targets:
+            self._bind(target, node.value)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> None:
+        self.generic_visit(node)
+        self._bind(node.target, node.value)
+
+    def visit_withitem(self, node: ast.withitem) -> None:
+        self.generic_visit(node)
+        self._bind(node.optional_vars, node.context_expr)
+
+    def visit_Attribute(self, node: ast.Attribute) -> None:
+        if path := self._path(node):
+            self._note(path, node.end_lineno or node.lineno)
+        self.generic_visit(node)
+
+    def visit_Call(self, node: ast.Call) -> None:
+        if path := self._path(node.func):
+            for keyword in node.keywords:
+                self._note(f"{path}({keyword.arg}=)", keyword.lineno)
+        self.generic_visit(node)
+
+    def _path(self, node: ast.expr | None) -> str | None:
+        match node:
+            case ast.Name(id=name):
+                return self._bound.get(name)
+            case ast.Attribute(value=value, attr=name):
+                return (owner := self._path(value)) and f"{owner}.{name}"
+            case ast.Call(func=inner) | ast.Await(value=inner):
+                return self._path(inner)
+        return None
+
+    def _bind(self, target: ast.expr | None, value: ast.expr | None) -> None:
+        if isinstance(target, ast.Name):
+            self._bound[target.id] = self._path(value) or ""
+
+    def _note_module(self, module: str, line: int) -> None:
+        parts = module.split(".")
+        for end in range(1, len(parts) + 1):
+            self._note(".".join(parts[:end]), line)
+
+    def _note(self, path: str, line: int) -> None:
+        self.found.append((path, line + self._offset))
+
+
+def _parsed(code: str) -> Iterator[tuple[int, ast.Module]]:
+    """The whole, or else each line that parses alone: examples often leave parts out."""
+    if tree := _parse(code):
+        yield 0, tree
+        return
+    for found in re.finditer(r"^[ \t]*(from \S+ import \([^)]*\)|\S.*)", code, re.M):
+        if tree := _parse(found[1]):
+            yield code.count("\n", 0, found.start()), tree
+
+
+def _parse(code: str) -> ast.Module | None:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return ast.parse(code)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return None
+
+
+def last_name(symbol: str) -> str:
+    """`sep` for `polars.scan_csv(sep=)`."""
+    return re.split(r"[.(]", symbol)[-1].rstrip("=)")
+
+
+class Mentions:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+
+    @cached_property
+    def uses(self) -> dict[str, int]:
+        """The first line at which the page's examples use each path."""
+        uses = Uses()
+        for example in python_examples(self.page.text):
+            uses.read(example.code, example.line)
+        return dict(sorted(uses.found, key=lambda use: -use[1]))
+
+    @cached_property
+    def names(self) -> Counter[str]:
+        return Counter(_AS_CODE.findall(self.page.text))
+
+    def line_of(self, symbol: str) -> int | None:
+        """Where the page best shows a symbol: in an example if it can, or else by its last name."""
+        word = re.compile(rf"(?<!\w){re.escape(last_name(symbol))}(?!\w)")
+        if not self.holds(symbol) or not (found := word.search(self.page.text)):
+            return None
+        return self.uses.get(symbol) or self.page.text.count("\n", 0, found.start()) + 1
+
+    def holds(self, symbol: str) -> bool:
+        name = last_name(symbol)
+        return name in self.names or (name in self.page.text and symbol in self.uses)
+
+    def weight(self, symbol: str) -> tuple[bool, int]:
+        """Greater for the page that is more about the symbol."""
+        return symbol in self.uses, self.names[last_name(symbol)]

@@ -1,0 +1,144 @@
+"""Read the 2025 study's CSV, also after a spreadsheet has had its way with it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from bs4 import UnicodeDammit
+
+from orchestrator.analysis.dataset import UNKNOWN, Dataset, shared_conditions
+from orchestrator.analysis.tally import checked
+from orchestrator.errors import BadInput
+from orchestrator.store.records import POINTS, Result
+from prompts.suite import Metric
+
+COLUMNS: dict[Metric, str] = {
+    "run": "Success",
+    "import": "Import Success",
+    "judge": "LLM Score",
+    "deploy": "Deployment Score",
+}
+HEADER = ("Experiment", "Script", *COLUMNS.values())
+_WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_BLANKS = {"", "-", "–", "—", "n/a", "#n/a", "na", "none", "null"}
+_STUDY_SUFFIX = re.compile(r"(.+?)_(llmsfull|llmstxt_updated|llmstxt|vectorstore)")
+
+Row = tuple[int, list[str]]
+"""A line's number and its cells."""
+
+
+def read_csv(path: Path) -> Dataset:
+    """Rows that repeat an experiment and a script are its repetitions."""
+    try:
+        text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}. Check the path.") from None
+    header, rows = _table(path, text)
+    keys = [_key(cell) for cell in header]
+    notes = [f'The column "{c}" was not read.' for c in header if c and _key(c) not in map(_key, HEADER)]
+    results: list[Result] = []
+    spelling: dict[str, str] = {}
+    reps: Counter[tuple[str, str]] = Counter()
+    for line, cells in rows:
+        if any(cells[max(i for i, key in enumerate(keys) if key) + 1 :]):
+            raise BadInput(f"{path}:{line}: more cells than columns. Write decimals with a point, as in 0.5.")
+        row = dict(zip(keys, cells, strict=False))
+        experiment, script = (row.get(key, "").removeprefix("'") for key in ("experiment", "script"))
+        if not script or {_key(experiment), _key(script)} & {"total", "sum", "average", "mean"}:
+            notes.append(
+                f"Line {line} was left out, since it names no script: {' '.join(cells).strip()[:80]}"
+            )
+            continue
+        if not experiment:
+            raise BadInput(f"{path}:{line}: {script} has no Experiment. Fill it in on every row.")
+        pair = spelling.setdefault(
+            experiment.lower(), experiment.lower() if experiment.isupper() else experiment
+        )
+        task = re.split(r"[/\\]", script.lower())[-1].removesuffix(".py").replace("_", "-")
+        reps[pair, task] += 1
+        scores = {m: _score(f"{path}:{line}", name, row.get(_key(name), "")) for m, name in COLUMNS.items()}
+        results.append(_result(pair, task, reps[pair, task], scores))
+    if not results:
+        raise BadInput(f"{path} has a header and no rows. Give a CSV with results in it.")
+    return Dataset(path.stem, results, results, (), tuple(notes), (), shared_conditions(results, results))
+
+
+def _table(path: Path, text: str) -> tuple[list[str], list[Row]]:
+    """The header is the first row with the study's names in it, under whichever delimiter finds one."""
+    for delimiter in ",;\t|":
+        try:
+            rows = list(_rows(text, delimiter))
+        except csv.Error:
+            continue
+        for place, (line, header) in enumerate(rows):
+            if {"experiment", "script"} <= set(map(_key, header)):
+                _check_header(f"{path}:{line}", header)
+                return header, [row for row in rows[place + 1 :] if row[1] != header]
+    raise BadInput(f"{path} is not a table of results. It needs the header {','.join(HEADER)}, saved as CSV.")
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    for row in reader:
+        cells = [re.sub("[\ufeff\u200b\x1a]", "", cell).strip() for cell in row]
+        if any(cells):
+            yield reader.line_num, cells
+
+
+def _check_header(place: str, header: Sequence[str]) -> None:
+    counts = Counter(map(_key, header))
+    for name in HEADER:
+        if counts[_key(name)] > 1:
+            raise BadInput(f'{place}: there are two columns named "{name}". Remove one.')
+        if not counts[_key(name)] and name in (COLUMNS["run"], COLUMNS["import"]):
+            raise BadInput(f'{place}: the column "{name}" is missing. The header is {",".join(HEADER)}.')
+
+
+def _key(cell: str) -> str:
+    return re.sub(r"[\W_]", "", cell).lower()
+
+
+def _score(place: str, column: str, cell: str) -> float | None:
+    word = cell.lower().removeprefix("'")
+    if word in _BLANKS:
+        return None
+    if word in _WORDS:
+        return _WORDS[word] * (POINTS["deploy"] if column == COLUMNS["deploy"] else 1)
+    try:
+        return float(word.removesuffix("%").replace(",", ".")) / (100 if word.endswith("%") else 1)
+    except ValueError:
+        raise BadInput(
+            f'{place}: "{cell[:40]}" under {column} is no score. Write a number, or nothing.'
+        ) from None
+
+
+def _result(pair: str, task: str, rep: int, scores: dict[Metric, float | None]) -> Result:
+    assistant, context, model = _factors(pair.lower())
+    row = Result(
+        trial=f"{pair}/{task}/{rep}",
+        pair=pair,
+        assistant=assistant,
+        context=context,
+        model=model,
+        task=task,
+        rep=rep,
+        library=UNKNOWN,
+        library_class=None,
+        status="completed",
+    )
+    checks = [value == POINTS[m] for m, value in scores.items() if m != "judge" and value is not None]
+    decided = scores["run"] is not None or not all(checks)
+    errors = {} if decided else {"run": "its cell in the CSV is empty"}
+    update = {"scores": scores, "passed": all(checks) if decided else None, "score_errors": errors}
+    return checked(row.model_copy(update=update))
+
+
+def _factors(experiment: str) -> tuple[str, str, str]:
+    """A CSV has only the pair's name to tell its assistant, context and model by."""
+    if found := _STUDY_SUFFIX.fullmatch(experiment):
+        return found[1], found[2], UNKNOWN
+    assistant, context, model, *_ = [*experiment.split("_", 2), UNKNOWN, UNKNOWN]
+    return assistant, context, model
