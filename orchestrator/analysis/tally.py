@@ -102,6 +102,10 @@ class Tally:
     cold_cost: float | None
     """For each trial, as if it had begun with a cold cache."""
 
+    @property
+    def all_tokens(self) -> float | None:
+        return sum(self.tokens.values()) if self.tokens else None
+
     def per_pass(self, cost: float | None) -> float | None:
         return cost * self.scored / self.passed if cost is not None and self.passed else None
 

@@ -1,12 +1,13 @@
 """How numbers are written. What was not measured is a dash, and never a zero."""
 
+from orchestrator.analysis.intervals import Interval
 from orchestrator.analysis.tally import Points
 
 MISSING = "–"
 
 
 def number(value: float | None) -> str:
-    return MISSING if value is None else f"{round(value, 2):g}"
+    return MISSING if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
 
 
 def points(found: Points | None) -> str:
@@ -18,6 +19,21 @@ def percent(value: float | None) -> str:
         return MISSING
     # Only all is 100%, and only none is 0%.
     return f"{min(max(value, 0.01), 0.99) if 0 < value < 1 else value:.0%}"
+
+
+def span(interval: Interval | None) -> str:
+    return MISSING if interval is None else f"{interval[0] * 100:.0f}–{interval[1] * 100:.0f}%"
+
+
+def signed(share: float | None) -> str:
+    """A difference, in percentage points."""
+    if share is None:
+        return MISSING
+    return f"{round(share * 100):+d}" if round(share * 100) else "0"
+
+
+def signed_span(interval: Interval | None) -> str:
+    return MISSING if interval is None else f"{signed(interval[0])} to {signed(interval[1])}"
 
 
 def dollars(value: float | None) -> str:

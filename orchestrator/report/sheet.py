@@ -1,7 +1,8 @@
 """A titled table of text, which the terminal, the text report, Markdown and HTML each draw their own way."""
 
 import io
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rich import box
@@ -37,7 +38,9 @@ def show(blocks: Sequence[Block], out: Console) -> None:
             out.print()
         elif block.rows:
             out.print(Text(printable(block.title), "bold"))
-            for columns in _fitted(block, out.width):
+            for place, columns in enumerate(_fitted(block, out.width)):
+                if place:
+                    out.print()
                 out.print(_table(block, columns))
             if block.note:
                 out.print(Text(printable(block.note), "dim"), soft_wrap=not out.is_terminal)
@@ -50,18 +53,19 @@ def as_text(blocks: Sequence[Block]) -> str:
     return "".join(line.rstrip() + "\n" for line in file.getvalue().rstrip().splitlines())
 
 
-def _fitted(sheet: Sheet, width: int) -> Iterator[list[int]]:
+def _fitted(sheet: Sheet, width: int) -> list[list[int]]:
     """A table that is too wide goes on below, with its labels repeated, so that no figure is cut."""
-    widths = [max(map(cell_len, column)) + _GAP for column in zip(sheet.header, *sheet.rows, strict=True)]
+    columns = zip(sheet.header, *sheet.rows, strict=True)
+    widths = [max(map(cell_len, "\n".join(column).split("\n"))) + _GAP for column in columns]
     labels = list(range(sheet.labels))
     room = width + _GAP - min(sum(widths[: sheet.labels]), width * 2 // 3)
-    part: list[int] = []
-    for column in range(sheet.labels, len(widths)):
-        if part and sum(widths[index] for index in [*part, column]) > room:
-            yield labels + part
-            part = []
-        part.append(column)
-    yield labels + part
+    figures = range(sheet.labels, len(widths))
+    for count in range(1, len(figures) + 2):
+        size = math.ceil(len(figures) / count) or 1
+        parts = [figures[start : start + size] for start in range(0, len(figures), size)]
+        if size == 1 or all(sum(widths[index] for index in part) <= room for part in parts):
+            break
+    return [[*labels, *part] for part in parts] or [labels]
 
 
 def _table(sheet: Sheet, columns: Sequence[int]) -> Table:

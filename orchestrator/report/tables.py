@@ -34,7 +34,7 @@ def trials_table(by: str, tallies: Mapping[str, Tally]) -> Sheet:
             name,
             *(str(count) for count in (tally.planned, tally.scored, tally.errored)),
             figures.percent(tally.adoption),
-            figures.tokens(tally.tokens and sum(tally.tokens.values())),
+            figures.tokens(tally.all_tokens),
             figures.dollars(tally.cost),
         ]
         for name, tally in tallies.items()

@@ -1,24 +1,78 @@
-"""Write everything that is derived from a run's records."""
+"""Write everything that is derived from a run's records, or from the study's CSV."""
 
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from orchestrator.analysis.causes import Failure, failures, pages_to_fix
+from orchestrator.analysis.comparison import Comparison, compare
 from orchestrator.analysis.dataset import dataset_of
+from orchestrator.cache import write_atomically
+from orchestrator.errors import BadInput
+from orchestrator.report.comparison import class_tables, comparison_blocks, notes, opening
+from orchestrator.report.findings import pages_table
+from orchestrator.report.markdown import as_markdown, escaped
+from orchestrator.report.page.build import PAGE, page_files
 from orchestrator.report.sheet import as_text
 from orchestrator.report.study_csv import results_csv
-from orchestrator.report.summary import summary_blocks
+from orchestrator.report.summary import spend_lines
+from orchestrator.report.tables import errors_table, scores_table
+from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import RunWriter
+from orchestrator.workflows.compare import csv_dataset
+
+SUMMARY = "summary.md"
+_SIGNATURE = "<!-- Written by orchestrate. -->"
 
 
-def write_reports(writer: RunWriter) -> Path:
-    """Returns the report that a person should open first."""
-    data = dataset_of(writer.run)
-    tasks = writer.run.suite.tasks.values()
-    scripts = {task.id: task.file for task in tasks if Path(task.file).stem == task.id}
+def write_reports(writer: RunWriter, *, show_deployment: bool = False) -> Path:
+    """Returns the path of the HTML report."""
+    run = writer.run
+    data = dataset_of(run)
+    scripts = {task.id: task.file for task in run.suite.tasks.values() if Path(task.file).stem == task.id}
     table = results_csv(data.results, scripts)
-    time = _time_for(writer.run.path, table)
+    time = _time_for(run.path, table)
     writer.write_derived(f"eval_results_{time}.csv", table)
-    return writer.write_derived(f"eval_report_{time}.txt", as_text(summary_blocks(data)).encode())
+    comparison, failed = compare(data), failures(run, data.results)
+    text = as_text([f"Run {data.name}", *comparison_blocks(comparison, failed), *spend_lines(run)])
+    writer.write_derived(f"eval_report_{time}.txt", text.encode())
+    for name, content in _files(comparison, failed, run, show_deployment):
+        writer.write_derived(name, content)
+    return run.path / PAGE
+
+
+def write_csv_reports(path: Path, folder: Path | None, *, show_deployment: bool) -> tuple[Path, Comparison]:
+    """Into `folder`, or else beside the CSV. A run's own report is fuller, and is left as it is."""
+    comparison = compare(csv_dataset(path))
+    folder = folder or path.parent
+    if (folder / "meta.json").exists():
+        folder /= path.stem
+    for name in (PAGE, SUMMARY):
+        if (folder / name).exists() and _SIGNATURE.encode() not in (folder / name).read_bytes():
+            raise BadInput(
+                f"{folder / name} is not one of our reports. Move it, or give another --run-folder."
+            )
+    for name, content in _files(comparison, [], None, show_deployment):
+        write_atomically(folder / name, content)
+    return folder / PAGE, comparison
+
+
+def _files(
+    comparison: Comparison, failed: Sequence[Failure], run: RunFolder | None, show_deployment: bool
+) -> Iterator[tuple[str, bytes]]:
+    from orchestrator.report.charts import charts
+
+    summary = [
+        *opening(comparison),
+        pages_table(pages_to_fix(failed)),
+        scores_table("pair", {group.name: group.tally for group in comparison.groups}),
+        *class_tables(comparison),
+        errors_table(comparison.data.results, most=3),
+        *(f"Note: {note}" for note in notes(comparison)),
+    ]
+    yield SUMMARY, f"## {escaped(comparison.data.name)}\n\n{as_markdown(summary)}\n{_SIGNATURE}\n".encode()
+    yield from page_files(comparison, failed, run)
+    yield from charts(comparison, show_deployment=show_deployment)
 
 
 def _time_for(folder: Path, table: bytes) -> str:

@@ -1,0 +1,105 @@
+"""How long the report of a large run takes to build, and to show its first screen.
+
+    ./dev python -m benchmarks.report [FOLDER]
+
+The run is made up: 16 pairs × 84 tasks × 3 repetitions, each with a transcript of about 30 kB. It is kept
+in FOLDER for the next time. The build is also given as a ratio to only reading the same records.
+"""
+
+import random
+import shutil
+import sys
+import tempfile
+import time
+from itertools import product
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from assistants.transcript import FileChange, Message, Thinking, Tokens, ToolCall, ToolResult
+from contexts.attachment import Attachment, OwnServer
+from contexts.corpus.pages import Corpus, Page
+from orchestrator.store.records import Misuse
+from orchestrator.store.run_folder import RunFolder
+from orchestrator.store.writer import writing
+from orchestrator.workflows.report import write_reports
+from tests.fakes.browser import launch
+from tests.staged import outcome, stage_run
+
+ASSISTANTS = ("claude-code", "codex", "gemini-cli", "cursor")
+CONTEXTS = ("none", "vectorstore", "llms-txt", "llms-txt-optimized", "llms-full", "agents-md")
+PAGES = 100
+
+
+def made_up_run(path: Path, assistants: int, contexts: int, tasks: int, reps: int) -> RunFolder:
+    chance = random.Random(0)
+    prose = "Build a graph of steps, and pass the state from each to the next.\n" * 100
+    texts = [f"```python\nfrom lib import Old{n}\n```\n\nSee `New{n}`.\n\n{prose}" for n in range(PAGES)]
+    pages = [Page(path=f"{n}.md", title="Guide", text=t, source=f"guide/{n}.md") for n, t in enumerate(texts)]
+    corpus = Corpus(title="lib", source="docs", pages=tuple(pages))
+    served = Attachment(servers=(OwnServer(name="docs", kind="search"),), pages=tuple(corpus.by_path))
+    given = {(name, "langgraph"): Attachment() if name == "none" else served for name in CONTEXTS[:contexts]}
+    plan = product(range(assistants), range(contexts), range(tasks), range(1, reps + 1))
+    trials = [_trial(chance, pages, *planned) for planned in plan]
+    return stage_run(path, trials, corpus=corpus, attachments=given)
+
+
+def _trial(chance: random.Random, pages: list[Page], assistant: int, context: int, task: int, rep: int):
+    passed = chance.random() < 0.5 + 0.11 * context - 0.07 * assistant - 0.1 * (task % 4)
+    read, code = [pages[task], *chance.sample(pages, 3)], f"from lib import Old{task}\n" + "print(1)\n" * 60
+    events = [Message(role="user", text="Write a workflow."), Thinking(text="The docs will know.")]
+    for page in read:
+        events.append(ToolCall(id="1", name="fetch_docs", server="docs", arguments={"url": page.path}))
+        events.append(ToolResult(id="1", text=page.text))
+    cost = (0.02 + 0.03 * context**1.5) * (1 + assistant) * chance.uniform(0.8, 1.2)
+    misuse = Misuse(symbol=f"lib.Old{task}", kind="name", line=1, nearest=f"New{task}")
+    return outcome(
+        CONTEXTS[context],
+        f"task-{task:02}",
+        rep,
+        assistant=ASSISTANTS[assistant],
+        passed=passed,
+        status="infra_error" if chance.random() < 0.01 else "completed",
+        scores={"import": 1, "run": passed, "judge": passed * 0.8, "deploy": 0.5, "api": passed},
+        scoring={"misuses": () if passed else (misuse,)},
+        files={"solution.py": code.encode()},
+        events=[*events, FileChange(path="solution.py", diff="+" + code.replace("\n", "\n+"))],
+        library_class=("niche", "churned", "control")[task % 3],
+        pages_read=[page.path for page in read] if context else [],
+        context_used=chance.random() < 0.9 if context else None,
+        tokens=Tokens(input=int(cost * 1e5), output=900),
+        cost_usd=cost * 0.7,
+        cold_cost_usd=cost,
+        seconds=chance.uniform(20, 60),
+    )
+
+
+def main(folder: Path) -> None:
+    run = RunFolder(folder) if folder.exists() else made_up_run(folder, 4, 4, 84, 3)
+    began = time.perf_counter()
+    results = run.results()
+    run.files_of(results)
+    for result in results:
+        run.transcript(result.trial)
+    read = time.perf_counter()
+    with writing(run) as writer:
+        report = write_reports(writer)
+    built = time.perf_counter() - read
+    print(
+        f"{len(results)} trials: built in {built:.1f} s, {built / (read - began):.1f} times only reading them"
+    )
+    with sync_playwright() as playwright:
+        page = launch(playwright, shutil.which("chromium")).new_page()
+        began = time.perf_counter()
+        page.goto(report.absolute().as_uri(), wait_until="commit")
+        page.locator(".ranking").wait_for()
+        page.screenshot()
+        shown = time.perf_counter() - began
+        page.wait_for_load_state()
+        ready = time.perf_counter() - began
+    print(f"{report.stat().st_size / 1e6:.1f} MB: first screen in {shown:.2f} s, all loaded in {ready:.2f} s")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1] if len(sys.argv) > 1 else f"{scratch}/run"))

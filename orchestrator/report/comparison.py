@@ -1,0 +1,204 @@
+"""A comparison as tables."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from assistants.transcript import Tokens
+from orchestrator.analysis.causes import Failure, pages_to_fix
+from orchestrator.analysis.comparison import Comparison, Group
+from orchestrator.analysis.intervals import UNDECIDED
+from orchestrator.analysis.paired import Difference
+from orchestrator.analysis.tally import errored, grouped, scored
+from orchestrator.report import figures
+from orchestrator.report.findings import causes_table, pages_table
+from orchestrator.report.sheet import Block, Sheet
+from orchestrator.report.tables import errors_table, scores_table, trials_table, unused_table
+from orchestrator.report.verdict import conclusion, outcome_name
+from orchestrator.store.records import Result
+
+_MOST_DIFFERENCES = 15
+
+
+def comparison_blocks(comparison: Comparison, failed: Sequence[Failure]) -> list[Block]:
+    tallies, by = {group.name: group.tally for group in comparison.groups}, comparison.by
+    return [
+        *opening(comparison),
+        differences_table(comparison, chief_differences(comparison)),
+        scores_table(by, tallies),
+        trials_table(by, tallies),
+        unused_table(by, tallies),
+        costs_table(comparison),
+        tokens_table(comparison),
+        *class_tables(comparison),
+        grid_table(comparison),
+        causes_table(failed),
+        pages_table(pages_to_fix(failed)),
+        errors_table(comparison.data.results, most=5),
+        *(f"Note: {note}" for note in notes(comparison)),
+    ]
+
+
+def opening(comparison: Comparison) -> list[Block]:
+    found = conclusion(comparison)
+    return [
+        *(Text(notice, "yellow") for notice in comparison.data.notices),
+        Text(found.headline, "bold"),
+        hypotheses_table(comparison),
+        " ".join(found.details),
+        ranking_table(comparison),
+    ]
+
+
+def notes(comparison: Comparison) -> list[str]:
+    found = list(comparison.data.notes)
+    for difference in [*(answer.difference for answer in comparison.answers), *comparison.differences]:
+        if others := " and ".join(difference.confounded_with):
+            found.append(
+                f"{difference.a} and {difference.b} also differ in {others}, which may be the cause."
+            )
+    if comparison.method.bootstrap_seed is not None:
+        found.append(
+            f"Intervals are percentile bootstraps over tasks, with seed {comparison.method.bootstrap_seed}. "
+            "With few tasks they are too narrow. Where all tasks agree, the default method is used."
+        )
+    return list(dict.fromkeys(found))
+
+
+def exploratory(comparison: Comparison, title: str) -> str:
+    return f"{title} (exploratory)" if comparison.answers else title
+
+
+def hypotheses_table(comparison: Comparison) -> Sheet:
+    rows = []
+    for answer in comparison.answers:
+        stated, found = answer.hypothesis, answer.difference
+        margin = f"equivalent (±{stated.margin * 100:g}) to"
+        relation = margin if stated.expect == "equivalent" else f"{stated.expect} than"
+        claim = f"{stated.a} is {relation} {stated.b} in {outcome_name(stated.metric)}"
+        rows.append([claim, f"{answer.finding}: {_verdict(found)}", *_figures(found)])
+    note = "Stated before the run. In percentage points, corrected for the number of hypotheses."
+    return Sheet("Hypotheses", ["hypothesis", "answer", "by", "interval", "tasks"], rows, note, labels=2)
+
+
+def ranking_table(comparison: Comparison) -> Sheet:
+    rows = [
+        [
+            str(comparison.rank(group) or figures.MISSING),
+            group.name,
+            "no data" if group.value is None else figures.percent(group.value),
+            figures.span(group.interval),
+            f"{group.tally.scored}/{group.tally.planned}",
+            figures.percent(group.tally.adoption),
+        ]
+        for group in comparison.groups
+    ]
+    header = ["#", comparison.by, outcome_name(comparison.method.outcome), "95%", "scored", "adoption"]
+    return Sheet(exploratory(comparison, "Ranking"), header, rows, labels=2)
+
+
+def chief_differences(comparison: Comparison) -> list[Difference]:
+    """All of them if they are few, and otherwise those of each league's leader."""
+    leaders = {groups[0].name for groups in grouped(comparison.groups, lambda group: group.league).values()}
+    few = len(comparison.differences) <= _MOST_DIFFERENCES
+    return [difference for difference in comparison.differences if few or difference.a in leaders]
+
+
+def differences_table(comparison: Comparison, shown: Sequence[Difference]) -> Sheet:
+    count, method = len(comparison.differences), comparison.method
+    note = (
+        f"{outcome_name(method.outcome).capitalize()} of a minus b in percentage points, paired by task. "
+        f"95% intervals, corrected for {figures.counted(count, 'comparison')}. "
+        f"Equivalent means within {method.margin * 100:g} points."
+    )
+    if len(shown) < count:
+        note += " Only the leader's are shown; compare --json has them all."
+    rows = [[each.a, each.b, _verdict(each), *_figures(each)] for each in shown]
+    header = ["a", "b", "a is", "by", "interval", "tasks"]
+    return Sheet(exploratory(comparison, "Differences"), header, rows, note, labels=3)
+
+
+def _verdict(difference: Difference) -> str:
+    if difference.verdict == UNDECIDED and difference.tasks_needed:
+        return f"{UNDECIDED} (about {difference.tasks_needed} would do)"
+    return difference.verdict
+
+
+def _figures(difference: Difference) -> list[str]:
+    return [
+        figures.signed(difference.estimate),
+        figures.signed_span(difference.interval),
+        str(difference.tasks),
+    ]
+
+
+def costs_table(comparison: Comparison) -> Sheet:
+    rows = [
+        [
+            group.name,
+            figures.dollars(group.tally.per_pass(group.tally.cold_cost)),
+            figures.dollars(group.tally.per_pass(group.tally.cost)),
+            figures.seconds(group.tally.seconds),
+            figures.number(group.tally.misuses),
+        ]
+        for group in comparison.groups
+    ]
+    note = (
+        "Cost per pass is priced as if each trial began with a cold cache, so that the order of the trials "
+        "favours no one. Time and misuses are for each trial."
+    )
+    header = [comparison.by, "cost per pass", "as billed", "time", "misuses"]
+    return Sheet("Cost of a passing trial", header, _if_any(rows), note)
+
+
+def tokens_table(comparison: Comparison) -> Sheet:
+    kinds = list(Tokens.model_fields)
+    rows = [
+        [group.name, *(figures.tokens((group.tally.tokens or {}).get(kind)) for kind in kinds)]
+        for group in comparison.groups
+    ]
+    return Sheet("Tokens per task", [comparison.by, *(k.replace("_", " ") for k in kinds)], _if_any(rows))
+
+
+def _if_any(rows: list[list[str]]) -> list[list[str]]:
+    return rows if any(cell != figures.MISSING for row in rows for cell in row[1:]) else []
+
+
+def class_tables(comparison: Comparison) -> list[Sheet]:
+    def row(group: Group) -> list[str]:
+        return [
+            group.name,
+            f"{group.tally.scored}/{group.tally.planned}",
+            "no data" if group.value is None else figures.percent(group.value),
+            figures.span(group.interval),
+            figures.number(group.tally.misuses),
+            figures.percent(group.tally.adoption),
+            figures.tokens(group.tally.all_tokens),
+        ]
+
+    outcome = outcome_name(comparison.method.outcome)
+    header = [comparison.by, "scored", outcome, "95%", "misuses", "adoption", "tokens"]
+    return [
+        Sheet(exploratory(comparison, f"Class: {name}"), header, [row(g) for g in groups if g.plan])
+        for name, groups in comparison.classes.items()
+    ]
+
+
+def grid(comparison: Comparison) -> dict[str, list[list[Result]]]:
+    """For each task, the results of each group."""
+    columns = [grouped(group.results, lambda result: result.task) for group in comparison.groups]
+    tasks = sorted({trial.task for trial in comparison.data.plan})
+    return {task: [column.get(task, []) for column in columns] for task in tasks}
+
+
+def cell_text(results: Sequence[Result]) -> str:
+    decided = [result for result in results if scored(result)]
+    if not decided:
+        return "error" if any(map(errored, results)) else figures.MISSING
+    return f"{sum(bool(r.passed) for r in decided)}/{len(decided)}" + "!" * any(map(errored, results))
+
+
+def grid_table(comparison: Comparison) -> Sheet:
+    header = ["task", *(group.name.replace("_", "_\n") for group in comparison.groups)]
+    rows = [[task, *map(cell_text, cells)] for task, cells in grid(comparison).items()]
+    return Sheet("Tasks", header, rows, "Passed, out of those scored. ! marks a further trial that errored.")

@@ -1,0 +1,76 @@
+"""A comparison as JSON, for `compare --json`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from orchestrator.analysis.causes import Failure, pages_to_fix
+from orchestrator.analysis.comparison import Comparison, Group
+from orchestrator.analysis.tally import errored, scored
+from orchestrator.report.comparison import grid, notes
+from orchestrator.report.findings import distinct
+from orchestrator.report.verdict import conclusion
+from orchestrator.store.records import Result
+
+
+def comparison_json(comparison: Comparison, failed: Sequence[Failure]) -> str:
+    names = [group.name for group in comparison.groups]
+    document = {
+        "by": comparison.by,
+        "metric": comparison.method.outcome,
+        "margin": comparison.method.margin,
+        "headline": conclusion(comparison).headline,
+        "stand_in": bool(comparison.data.notices),
+        "notes": [*comparison.data.notices, *notes(comparison)],
+        "hypotheses": [
+            {**answer.hypothesis.model_dump(), **asdict(answer.difference), "finding": answer.finding}
+            for answer in comparison.answers
+        ],
+        "groups": [{**_group(group), "rank": comparison.rank(group)} for group in comparison.groups],
+        "differences": [asdict(difference) for difference in comparison.differences],
+        "classes": {
+            name: [_group(g) for g in groups if g.plan] for name, groups in comparison.classes.items()
+        },
+        "grid": {
+            t: dict(zip(names, map(_cell, cells), strict=True)) for t, cells in grid(comparison).items()
+        },
+        "failures": [asdict(finding) for failure in failed for finding in failure.findings],
+        "pages_to_fix": [
+            {
+                **asdict(fix.findings[0]),
+                "failures": len(fix.trials),
+                "symbols": [f.symbol for f in distinct(fix)],
+            }
+            for fix in pages_to_fix(failed)
+        ],
+    }
+    return json.dumps(document, indent=1, allow_nan=False)
+
+
+def _group(group: Group) -> dict[str, object]:
+    tally = group.tally
+    return {
+        "name": group.name,
+        "planned": tally.planned,
+        "scored": tally.scored,
+        "errored": tally.errored,
+        "tasks": tally.tasks,
+        "total": tally.total and round(tally.total.value, 9),
+        "out_of": tally.total and tally.total.out_of,
+        "metrics": {m: {"points": round(p.value, 9), "out_of": p.out_of} for m, p in tally.points.items()},
+        "pass_rate": tally.pass_rate,
+        "estimate": group.value,
+        "interval": group.interval,
+        "misuses": tally.misuses,
+        "adoption": tally.adoption,
+        "tokens": tally.tokens,
+        "seconds": tally.seconds,
+        "cost_per_pass": tally.per_pass(tally.cold_cost),
+        "billed_per_pass": tally.per_pass(tally.cost),
+    }
+
+
+def _cell(results: Sequence[Result]) -> dict[str, int]:
+    decided = [result for result in results if scored(result)]
+    passed = sum(bool(result.passed) for result in decided)
+    return {"passed": passed, "scored": len(decided), "errored": sum(map(errored, results))}

@@ -1,0 +1,58 @@
+"""Why trials failed and which pages to fix, as tables."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from orchestrator.analysis.causes import CAUSES, Failure, Finding, PageToFix
+from orchestrator.analysis.tally import grouped
+from orchestrator.report.sheet import Sheet
+
+MOST_PAGES = 10
+
+
+def causes_table(failed: Sequence[Failure]) -> Sheet:
+    counts = Counter(failure.cause for failure in failed)
+    return Sheet(
+        "Why trials failed", ["cause", "trials"], [[CAUSES[c], str(n)] for c, n in counts.most_common()]
+    )
+
+
+def pages_table(pages: Sequence[PageToFix]) -> Sheet:
+    rows = [
+        [
+            place(fix.findings[0]),
+            "\n".join(problem(found) for found in distinct(fix)[:3]),
+            str(len(fix.trials)),
+        ]
+        for fix in pages[:MOST_PAGES]
+    ]
+    note = f"And {len(pages) - MOST_PAGES} more, in compare --json." if len(pages) > MOST_PAGES else ""
+    return Sheet("Pages to fix", ["page", "problem", "failures"], rows, note, labels=2)
+
+
+def distinct(fix: PageToFix) -> list[Finding]:
+    """One finding for each problem of the page, however many trials met it."""
+    return [same[0] for same in grouped(fix.findings, lambda f: (f.cause, f.symbol, f.line)).values()]
+
+
+def place(finding: Finding) -> str:
+    if finding.source is None:
+        return "(no page)"
+    return f"{finding.source}:{finding.line}" if finding.line else finding.source
+
+
+def problem(finding: Finding) -> str:
+    symbol = finding.symbol
+    match finding.cause:
+        case "docs_wrong":
+            nearest = f" Nearest real name: {finding.nearest}." if finding.nearest else ""
+            return f"Shows {symbol}, which the API check rejects.{nearest}"
+        case "not_in_context" if finding.page:
+            return f"Has {symbol}, but was not in the context."
+        case "not_in_context":
+            return f"No page shows {symbol}."
+        case "not_retrieved":
+            return f"Has {symbol}, but was not retrieved."
+        case "read_but_misused":
+            return f"Was read, and {symbol} was still missed or misused."
+    return ""

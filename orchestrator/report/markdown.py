@@ -1,0 +1,32 @@
+"""Markdown for a pull request. Recorded text cannot become a link, a tag, a mention or a table's cell."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from orchestrator.report.console import printable
+from orchestrator.report.sheet import Block, Sheet
+
+# An underscore within a word is no emphasis, and names read better without a backslash.
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=\bwww)\.|^[-+=]")
+
+
+def as_markdown(blocks: Sequence[Block]) -> str:
+    return "\n\n".join(part for block in blocks for part in _parts(block) if part) + "\n"
+
+
+def escaped(text: str) -> str:
+    lines = [_MARKUP.sub(r"\\\g<0>", line.strip()) for line in printable(text).splitlines()]
+    return re.sub(r"@(?=\w)", "@\u200b", "<br>".join(lines))
+
+
+def _parts(block: Block) -> Iterator[str]:
+    if isinstance(block, str):
+        yield escaped(block)
+    elif not isinstance(block, Sheet):
+        yield f"**{escaped(block.plain)}**" if block.style == "bold" else f"> {escaped(block.plain)}"
+    elif block.rows:
+        rule = ["---" if column < block.labels else "--:" for column in range(len(block.header))]
+        rows = [map(escaped, block.header), rule, *(map(escaped, row) for row in block.rows)]
+        yield f"### {escaped(block.title)}"
+        yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        yield escaped(block.note)
