@@ -1,0 +1,133 @@
+"""Check scripts against the library that is installed in an environment."""
+
+import ast
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.util import decode_source
+from typing import Any, Literal, Self
+
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.sandbox.environment import Environment
+from orchestrator.scoring.api.process import ApiCheckError, ProbeProcess
+from orchestrator.store.records import Misuse
+from prompts.suite import ApiRules
+
+__all__ = ["ApiCheckError", "ApiChecker", "Findings", "Symbol"]
+
+_NO_RULES = ApiRules()
+
+
+@dataclass(frozen=True)
+class Findings:
+    misuses: tuple[Misuse, ...] = ()
+    used: tuple[str, ...] = ()
+    """The library's symbols that the script uses."""
+    missing: tuple[str, ...] = ()
+    """Required symbols that it does not use. Alternatives are joined by ` or `."""
+    unparsable: str | None = None
+
+
+@dataclass(frozen=True)
+class Symbol:
+    name: str
+    """The shortest public dotted name."""
+    kind: Literal["class", "function", "method", "property", "value"]
+    signature: str
+    """Parameter names and defaults, without annotations. Empty for what cannot be called."""
+    aliases: tuple[str, ...] = ()
+    """The other public names of the same object."""
+
+
+class ApiChecker:
+    """Thread-safe. `preload` is imported once, and each script is checked in a fork made after that."""
+
+    def __init__(
+        self, environment: Environment, sandbox: Sandbox, preload: Sequence[str] = (), timeout: float = 180
+    ) -> None:
+        self._environment, self._sandbox = environment, sandbox
+        self._preload, self._timeout = tuple(preload), timeout
+        self._lock = threading.Lock()
+        self._probes: dict[tuple[str, ...], ProbeProcess] = {}
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Calls under way in other threads raise ApiCheckError."""
+        with self._lock:
+            self._closed = True
+        for probe in self._probes.values():
+            probe.close()
+
+    def check(
+        self,
+        source: bytes | str,
+        *,
+        file: str = "",
+        rules: ApiRules = _NO_RULES,
+        modules: Sequence[str] = (),
+        local: Mapping[str, bytes] | None = None,
+        library_only: bool = False,
+    ) -> Findings:
+        """Other installed packages are checked as well as `modules`, unless `library_only`."""
+        try:
+            text = _text(source)
+        except (SyntaxError, ValueError, LookupError) as error:
+            return Findings(unparsable=f"cannot be decoded: {error}")
+        reply = self._ask(
+            modules,
+            job="check",
+            file=file,
+            files={**_local_sources(local or {}), file: text},
+            require=[[rule] if isinstance(rule, str) else rule for rule in rules.require],
+            forbid=rules.forbid,
+            library_only=library_only,
+        )
+        misuses = tuple(Misuse(**misuse) for misuse in reply["misuses"])
+        return Findings(misuses, tuple(reply["used"]), tuple(reply["missing"]), reply["unparsable"])
+
+    def exists(self, symbol: str, modules: Sequence[str] = ()) -> bool:
+        """Whether a rule's symbol, such as `polars.read_csv(separator=)`, names something installed."""
+        return bool(self._ask(modules, job="exists", symbol=symbol))
+
+    def public_api(self, modules: Sequence[str]) -> list[Symbol]:
+        """Each public object once, sorted by name."""
+        rows = self._ask(modules, job="surface")
+        return [Symbol(name, kind, signature, tuple(aliases)) for name, kind, signature, aliases in rows]
+
+    def _ask(self, modules: Sequence[str], **request: object) -> Any:
+        key = tuple(modules)
+        with self._lock:
+            if self._closed:
+                raise ApiCheckError("the API check was stopped")
+            if key not in self._probes:
+                preload = (*key, *self._preload)
+                self._probes[key] = ProbeProcess(self._environment, self._sandbox, preload, self._timeout)
+        return self._probes[key].ask({**request, "modules": key})
+
+
+def parses(code: str) -> bool:
+    try:
+        ast.parse(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
+
+
+def _text(source: bytes | str) -> str:
+    return source.removeprefix("\ufeff") if isinstance(source, str) else decode_source(source)
+
+
+def _local_sources(files: Mapping[str, bytes]) -> dict[str, str]:
+    sources = {}
+    for path in (path for path in files if path.endswith(".py")):
+        try:
+            sources[path] = _text(files[path])
+        except (SyntaxError, ValueError, LookupError):
+            sources[path] = ""
+    return sources

@@ -1,0 +1,1 @@
+"""What runs in the environment of the library under test. It imports only the standard library."""

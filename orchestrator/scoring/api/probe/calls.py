@@ -1,0 +1,185 @@
+"""What a call accepts and what it gives, read from signatures and from the decorators around them."""
+
+from __future__ import annotations
+
+import dis
+import inspect
+import typing
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from types import BuiltinFunctionType, CodeType, FunctionType, MethodType
+from typing import Any
+
+from . import hints, modules
+from .values import Instance, Known, Pending, Real, either, is_a
+
+_CHANGES_A_MAPPING = {"STORE_SUBSCR", "DELETE_SUBSCR", "MAP_ADD"}
+
+
+def layers(function: Any) -> list[FunctionType]:
+    """A Python function and those that it wraps, from the outside in."""
+    found: list[FunctionType] = []
+    for _ in range(20):
+        if is_a(function, MethodType):
+            function = function.__func__
+        if is_a(function, FunctionType):
+            found.append(function)
+        elif type(function).__module__ != "functools":
+            break
+        function = getattr(function, "__wrapped__", None)
+    return found
+
+
+def nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from nested(constant)
+
+
+def _defined(kind: type, name: str) -> Any:
+    found = next((vars(base)[name] for base in kind.__mro__[:-1] if name in vars(base)), None)
+    return found.__func__ if is_a(found, staticmethod) else found  # type: ignore[union-attr]
+
+
+def _made_by_metaclass(kind: type) -> bool:
+    return is_a(_defined(type(kind), "__call__"), FunctionType)
+
+
+def entry(callee: Known) -> Any:
+    """The function that receives a call's arguments, if that can be told."""
+    if isinstance(callee, Instance):
+        return _defined(callee.kind, "__call__")
+    if not isinstance(callee, Real):
+        return None
+    target = callee.target
+    if not is_a(target, type):
+        plain = layers(target) or is_a(target, BuiltinFunctionType)
+        return target if plain else _defined(type(target), "__call__")
+    if _made_by_metaclass(target):
+        return None
+    new, init = _defined(target, "__new__"), _defined(target, "__init__")
+    if is_a(new, FunctionType) and (init is None or not new.__code__.co_flags & inspect.CO_VARKEYWORDS):
+        return new
+    return init
+
+
+def parameters(function: Any) -> list[str]:
+    """The names that a function declares and that can be given by keyword."""
+    if found := layers(function):
+        code = found[-1].__code__
+        return list(code.co_varnames[code.co_posonlyargcount : code.co_argcount + code.co_kwonlyargcount])
+    return []
+
+
+def positional(callee: Known) -> list[str]:
+    """The parameters that a call's positional arguments fill, in order."""
+    function = entry(callee)
+    if not (found := layers(function)):
+        return []
+    direct = isinstance(callee, Real) and callee.target is function and callee.receiver is None
+    code = found[-1].__code__
+    return list(code.co_varnames[0 if direct and not is_a(function, MethodType) else 1 : code.co_argcount])
+
+
+def accepts(function: Any, keyword: str) -> bool:
+    """False only if the keyword is certain to be refused."""
+    found = layers(function)
+    for layer in found:
+        code = layer.__code__
+        if keyword in code.co_varnames[code.co_posonlyargcount : code.co_argcount + code.co_kwonlyargcount]:
+            return True
+        if not code.co_flags & inspect.CO_VARKEYWORDS:
+            return False
+        if layer is found[-1] or _translates(layer, keyword):
+            return True
+    return True
+
+
+def _translates(wrapper: FunctionType, keyword: str) -> bool:
+    """Whether a decorator knows the keyword and edits the arguments, as one for a renamed keyword does."""
+    reach = list(_reach(wrapper, {id(layer) for layer in layers(wrapper)[1:]}, 0))
+    if not any(is_a(item, str) and item == keyword for item in reach):
+        return False
+    codes = [item for item in reach if is_a(item, CodeType)]
+    return any(
+        "pop" in code.co_names
+        or any(step.opname in _CHANGES_A_MAPPING for step in dis.get_instructions(code))
+        for code in codes
+    )
+
+
+def _reach(item: Any, seen: set[int], depth: int) -> Iterator[Any]:
+    """The constants, code and settings that a function can get at."""
+    if id(item) in seen or depth > 5:
+        return
+    seen.add(id(item))
+    yield item
+    inner: list[Any] = []
+    if is_a(item, FunctionType):
+        names = [name for code in nested(item.__code__) for name in code.co_names]
+        inner = [item.__code__, *(item.__globals__[name] for name in names if name in item.__globals__)]
+        inner += [cell.cell_contents for cell in item.__closure__ or () if "empty" not in repr(cell)]
+    elif is_a(item, CodeType):
+        inner = list(item.co_consts)
+    elif type(item) in (dict, list, tuple, set, frozenset):
+        inner = [*item, *(item.values() if type(item) is dict else ())]
+    elif not is_a(item, type) and not modules.standard(type(item).__module__):
+        inner = [inspect.getattr_static(item, "__dict__", None) and object.__getattribute__(item, "__dict__")]
+    for one in inner:
+        yield from _reach(one, seen, depth + 1)
+
+
+def result(callee: Known, arguments: Sequence[Known | None]) -> Known | None:
+    if isinstance(callee, Real) and is_a(callee.target, type):
+        return _constructed(callee.target)
+    function = entry(callee)
+    if not (found := layers(function)):
+        return None
+    receiver: Known | None = callee
+    if isinstance(callee, Real):
+        receiver = callee.receiver if callee.target is function else Instance(type(callee.target))
+    inner = found[-1]
+    scope = hints.written_in(inner.__globals__.get("__name__", ""), receiver)
+    variables = {**scope.variables, **_bound_variables(inner, callee, receiver, arguments)}
+    value = replace(scope, variables=variables).value(hints.declared(inner).get("return", object))
+    if any(layer.__globals__.get("__name__") == "contextlib" for layer in found[:-1]):
+        return Pending(value.arguments[0] if isinstance(value, Instance) and value.arguments else None)
+    waits = [bool(layer.__code__.co_flags & inspect.CO_COROUTINE) for layer in found]
+    return Pending(value) if any(waits) else value
+
+
+def _constructed(kind: type) -> Known | None:
+    if _made_by_metaclass(kind) or kind is type or hasattr(kind, "__total__"):
+        return None
+    new = _defined(kind, "__new__")
+    if not is_a(new, FunctionType) or issubclass(kind, tuple):
+        return Instance(kind, exact=True)
+    promised = hints.declared(layers(new)[-1]).get("return")
+    other = hints.written_in(new.__module__, Instance(kind)).value(promised) if promised else Instance(kind)
+    return either([Instance(kind), other])
+
+
+def _bound_variables(
+    function: FunctionType, callee: Known, receiver: Known | None, arguments: Sequence[Known | None]
+) -> dict[str, Known | None]:
+    """Type variables that an argument settles, as in `def pipe(self: T) -> T`."""
+    given = dict(zip(positional(callee), arguments))  # noqa: B905
+    if receiver is not None and function.__code__.co_argcount:
+        given.setdefault(function.__code__.co_varnames[0], receiver)
+    found: dict[str, Known | None] = {}
+    for name, hint in hints.declared(function).items():
+        variable = hint.__name__ if is_a(hint, typing.TypeVar) else hint
+        stands_for = function.__globals__.get(variable) if is_a(variable, str) else None
+        if name in given and (is_a(hint, typing.TypeVar) or is_a(stands_for, typing.TypeVar)):
+            found[variable] = given[name] if variable not in found else None
+    return found
+
+
+def returns_self(kind: type, name: str) -> bool:
+    """Whether a method does nothing but return its instance at the end, annotated or not."""
+    if not is_a(method := _defined(kind, name), FunctionType) or not method.__code__.co_argcount:
+        return False
+    steps = list(dis.get_instructions(method))
+    returned = [steps[at - 1].argval for at, step in enumerate(steps) if step.opname.startswith("RETURN_V")]
+    return set(map(str, returned)) == {method.__code__.co_varnames[0]}

@@ -1,0 +1,155 @@
+"""Import installed packages, and tell what is absent from what merely cannot be seen."""
+
+from __future__ import annotations
+
+import importlib
+import re
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+from .values import Known, Real
+
+# The standard library is not checked. These parts of it are followed, because types flow through them.
+_FOLLOWED = {"abc", "asyncio", "collections", "contextlib", "dataclasses", "typing"}
+_failures: dict[str, BaseException] = {}
+
+
+class Absent(Exception):
+    """What was looked up certainly does not exist."""
+
+
+class Unimportable(Exception):
+    pass
+
+
+class NoPrograms:
+    """An import hook: importing a package's `__main__` would run its program."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name.endswith(".__main__"):
+            raise ImportError(f"{name} is a program")
+
+
+def standard(module: str) -> bool:
+    top = module.partition(".")[0]
+    if hasattr(sys, "stdlib_module_names"):
+        return top in sys.stdlib_module_names or top in ("__main__", "test", "typing_extensions")
+    home = Path(sysconfig.get_path("stdlib"))
+    return top in sys.builtin_module_names or (home / top).is_dir() or (home / f"{top}.py").is_file()
+
+
+def load(name: str) -> ModuleType | None:
+    if name in _failures or (
+        standard(name) and name.partition(".")[0] not in (*_FOLLOWED, "typing_extensions")
+    ):
+        return None
+    try:
+        return importlib.import_module(name)
+    except BaseException as error:
+        _failures[name] = error
+        return None
+
+
+def insist_on(name: str) -> None:
+    if load(name) is None:
+        raise Unimportable(f"the library's module {name} cannot be imported: {_failures.get(name)!r}")
+
+
+def find(name: str) -> Real | None:
+    """Raises Absent, with the first part of the name that its package does not have."""
+    parts = name.split(".")
+    module = None
+    for path in (".".join(parts[: count + 1]) for count in range(len(parts))):
+        parent, module = module, load(path)
+        if module is None:
+            if parent is not None and _not_found(path) and not _separate_package(parent, path):
+                raise Absent(path)
+            return None
+    return Real(module, name)
+
+
+def attribute(module: Real, name: str) -> Known | None:
+    path = f"{module.name}.{name}"
+    try:
+        return Real(getattr(module.target, name), path)
+    except BaseException as error:
+        refusal = error
+    real_path = f"{module.target.__name__}.{name}"
+    if (child := load(real_path)) is not None:
+        return Real(child, path)
+    if not _not_found(real_path) or _separate_package(module.target, real_path):
+        return None
+    if isinstance(refusal, (AttributeError, ImportError)) and not _wants_a_package(refusal, real_path):
+        raise Absent(path)
+    return None
+
+
+def _not_found(path: str) -> bool:
+    error = _failures.get(path)
+    return isinstance(error, ModuleNotFoundError) and error.name == path and not standard(path)
+
+
+def _wants_a_package(error: BaseException | None, path: str) -> bool:
+    """Whether a lazy name failed only for lack of an optional dependency."""
+    while error is not None:
+        if isinstance(error, ModuleNotFoundError) and error.name != path:
+            return True
+        if isinstance(error, ImportError) and "install" in str(error).lower():
+            return True
+        error = error.__cause__ or error.__context__
+    return False
+
+
+def _separate_package(parent: ModuleType, path: str) -> bool:
+    """A namespace package takes in other distributions, which may just not be installed."""
+    if vars(parent).get("__file__") or not path.rpartition(".")[2].islower():
+        return False
+    if "." in parent.__name__:
+        return True
+    distribution = re.sub(r"[._]", "-", path)
+    site = Path(sysconfig.get_path("purelib"))
+    notes = [*site.glob(f"{parent.__name__}-*.dist-info/METADATA")]
+    return not notes or any(distribution in note.read_text("utf-8", "replace") for note in notes)
+
+
+def children(package: object) -> list[str]:
+    """The public modules directly in a package, namespace packages included."""
+    found = set()
+    for folder in vars(package).get("__path__", ()):
+        for path in Path(folder).glob("[a-zA-Z]*"):
+            name = path.name.partition(".")[0]
+            if name.isidentifier() and (path.suffix in (".py", ".so") or any(path.rglob("*.py"))):
+                found.add(name)
+    return sorted(found)
+
+
+@cache
+def sources(top: str) -> dict[str, str]:
+    """The text of each module of an installed package, by dotted name."""
+    return dict(_read_sources(top)) if not standard(top) else {}
+
+
+def _read_sources(top: str) -> Iterator[tuple[str, str]]:
+    names = vars(sys.modules[top]) if top in sys.modules else {}
+    if "__path__" not in names and str(names.get("__file__")).endswith(".py"):
+        yield top, Path(names["__file__"]).read_text("utf-8", "replace")
+    for folder in map(Path, names.get("__path__", ())):
+        for path in sorted(folder.rglob("*.py")):
+            name = ".".join((top, *path.relative_to(folder).with_suffix("").parts)).removesuffix(".__init__")
+            with suppress(OSError):
+                yield name, path.read_text("utf-8", "replace")
+
+
+def public_name(kind: type) -> str:
+    """The shortest path to a class along the packages that hold it."""
+    parts = str(kind.__module__).split(".")
+    for count in range(1, len(parts)):
+        package = sys.modules.get(".".join(parts[:count]))
+        if package is not None and vars(package).get(kind.__name__) is kind:
+            return ".".join([*parts[:count], kind.__name__])
+    return f"{kind.__module__}.{kind.__name__}"

@@ -1,0 +1,124 @@
+"""Hold what a script uses against the symbols that a task requires and forbids, by identity."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from types import FunctionType, MethodType, ModuleType
+from typing import TYPE_CHECKING, Any
+
+from . import calls, members, modules
+from .values import Instance, Known, Real, is_a, options
+
+if TYPE_CHECKING:
+    from .script import Script
+
+_SYMBOL = re.compile(r"(\w+(?:\.\w+)*)(?:\((?:(\w+)=)?\))?")
+_SHARED = (type(None), bool, int, float, str, bytes, tuple, frozenset)
+
+
+@dataclass
+class Use:
+    name: str
+    identities: list[Hashable]
+    """The object itself, then the methods that it overrides."""
+    file: str
+    line: int
+    certain: bool = True
+    keywords: tuple[str, ...] = ()
+    filled: tuple[str, ...] = ()
+    """Parameters given by position. `*` stands for any, after `*args` or `**kwargs`."""
+
+
+@dataclass
+class Rule:
+    name: str
+    keyword: str | None = None
+    identity: Hashable = None
+    exists: bool = False
+    owner: type | None = None
+    """For a member, its class."""
+    is_module: bool = False
+
+
+def identities(holder: Known, name: str, value: Known | None) -> list[Hashable]:
+    kind = members.class_of(holder)
+    if kind is None:
+        return [identity(value, name)] if isinstance(value, Real) else []
+    found: list[Hashable] = []
+    for owner in members.definers(kind, name):
+        member = vars(owner).get(name)
+        member = member.__func__ if is_a(member, (classmethod, staticmethod)) else member  # type: ignore[union-attr]
+        found.append(id(member) if is_a(member, (FunctionType, property, type)) else (id(owner), name))
+    return found or [(id(owner), name) for owner in kind.__mro__[::-1] if name in members.stored_names(owner)]
+
+
+def identity(value: Real, name: str) -> Hashable:
+    """Equal numbers and strings may be one object by chance, so their name counts too."""
+    target = value.target.__func__ if is_a(value.target, MethodType) else value.target
+    return (id(target), name) if type(target) in _SHARED else id(target)
+
+
+def resolve(symbol: str) -> Rule:
+    if not (parts := _SYMBOL.fullmatch(symbol.strip())):
+        return Rule(symbol)
+    rule = Rule(*parts.groups())
+    first, *rest = rule.name.split(".")
+    value: Known | None = modules.find(first)
+    if value is None:
+        # The standard library is not looked into, so its symbols go by name.
+        rule.exists = modules.standard(first)
+        return rule
+    rule.identity = id(value.target)  # type: ignore[attr-defined]
+    for name in rest:
+        if not options(value):
+            return Rule(rule.name, rule.keyword)
+        holder = options(value)[0]
+        if isinstance(holder, Real) and is_a(holder.target, type):
+            holder = Instance(holder.target, exact=True)
+        try:
+            value = members.attribute(holder, name)
+        except modules.Absent:
+            return Rule(rule.name, rule.keyword)
+        rule.identity, rule.owner = (
+            next(iter(identities(holder, name, value)), None),
+            members.class_of(holder),
+        )
+    rule.is_module = isinstance(value, Real) and is_a(value.target, ModuleType)
+    takes = not rule.keyword or value is None or calls.accepts(calls.entry(value), rule.keyword)
+    rule.exists = takes and (rule.identity is not None or rule.owner is not None)
+    return rule
+
+
+def _names(rule: Rule, use: Use) -> bool:
+    if rule.identity is None:
+        return use.name == rule.name
+    return rule.is_module and f"{use.name}.".startswith(f"{rule.name}.")
+
+
+def forbidden(symbols: Sequence[str], uses: Sequence[Use]) -> Iterator[dict[str, Any]]:
+    for symbol in symbols:
+        rule = resolve(symbol)
+        for use in uses:
+            same = _names(rule, use) or use.identities[:1] == [rule.identity]
+            if same and use.certain and (not rule.keyword or rule.keyword in use.keywords):
+                yield {"symbol": symbol, "kind": "forbidden", "line": use.line, "file": use.file}
+
+
+def missing(required: Sequence[Sequence[str]], script: Script) -> list[str]:
+    return [" or ".join(group) for group in required if not any(_met(resolve(one), script) for one in group)]
+
+
+def _met(rule: Rule, script: Script) -> bool:
+    last = rule.name.rpartition(".")[2]
+    # A member used on a value of unknown type may be the one, in a script that has the package at all.
+    guess = rule.owner is not None and rule.name.partition(".")[0] in script.imported
+    inherited = identities(Instance(rule.owner), last, None) if rule.owner else []
+    for use in script.uses:
+        same = _names(rule, use) or rule.identity in use.identities
+        possible = use.name == f"?.{last}" or any(one in inherited for one in use.identities[:1])
+        given = not rule.keyword or bool({rule.keyword, "*"} & {*use.keywords, *use.filled})
+        if given and (same or (guess and possible)):
+            return True
+    return False

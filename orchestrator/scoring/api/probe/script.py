@@ -1,0 +1,86 @@
+"""A script with the files beside it: what it imports, what it uses and what it gets wrong."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
+from typing import Any
+
+from . import modules
+from .rules import Use
+from .scope import Facts
+from .statements import Statements
+from .values import OwnModule, Real
+
+
+class Script:
+    def __init__(self, files: Mapping[str, str], library: Sequence[str], library_only: bool) -> None:
+        self.library = library
+        self.misuses: list[dict[str, Any]] = []
+        self.uses: list[Use] = []
+        self.imported: set[str] = set()
+        self.facts = Facts()
+        self._files, self._library_only = files, library_only
+        self._own: dict[str, OwnModule] = {}
+        self._folders: list[PurePosixPath] = []
+
+    def read(self, file: str) -> str | None:
+        """Check the file, and those of the others that it imports. Returns why it cannot be parsed."""
+        self._folders = [PurePosixPath(file).parent, PurePosixPath(), PurePosixPath("src")]
+        try:
+            tree = ast.parse(self._files[file])
+        except SyntaxError as error:
+            return f"line {error.lineno}: {error.msg}" if error.lineno else error.msg
+        except (ValueError, RecursionError, MemoryError) as error:
+            return str(error) or "it is nested too deeply"
+        self._walk(file, tree)
+        return None
+
+    def in_library(self, name: str) -> bool:
+        if not self.library:
+            return not modules.standard(name)
+        return any(f"{name}.".startswith(f"{module}.") for module in self.library)
+
+    def reports_on(self, name: str) -> bool:
+        return not modules.standard(name) and (self.in_library(name) or not self._library_only)
+
+    def module(self, name: str, file: str, level: int = 0) -> Real | OwnModule | None:
+        """What an import in `file` finds. Raises Absent."""
+        folders = list(PurePosixPath(file).parents)[level - 1 : level] if level else self._folders
+        top = name.partition(".")[0]
+        if level or self._shadowed(top, file):
+            return self._own_module(name, folders)
+        self.imported.add(top)
+        wanted = any(module.partition(".")[0] == top for module in self.library) or modules.standard(top)
+        return modules.find(name) if wanted or not self._library_only else None
+
+    def _shadowed(self, top: str, file: str) -> bool:
+        stems = [(folder / top).as_posix() for folder in self._folders]
+        if any(
+            f"{stem}{end}" in self._files and f"{stem}{end}" != file for stem in stems for end in _ENDINGS
+        ):
+            return True
+        loose = any(path.startswith(f"{stem}/") for stem in stems for path in self._files)
+        return loose and modules.load(top) is None
+
+    def _own_module(self, name: str, folders: Sequence[PurePosixPath]) -> OwnModule:
+        for folder in folders:
+            for ending in _ENDINGS:
+                path = folder.joinpath(*name.split(".")).as_posix() + ending
+                if path in self._files and path not in self._own:
+                    try:
+                        self._walk(path, ast.parse(self._files[path]), name)
+                    except (SyntaxError, ValueError):
+                        break
+                if path in self._own:
+                    return self._own[path]
+        return OwnModule(name)
+
+    def _walk(self, file: str, tree: ast.Module, name: str = "") -> None:
+        self._own[file] = OwnModule(name)
+        self.facts.gather(tree)
+        Statements(self, file).module(tree, self._own[file])
+
+
+_ENDINGS = (".py", "/__init__.py")
