@@ -1,0 +1,74 @@
+"""`deploy`: the real `langgraph dev`, started on the files as they are, serves this script's graph.
+
+Nothing is repaired first. One bad entry in a shared config stops the server for every graph, as it would
+for a person who typed the command.
+"""
+
+import hashlib
+import json
+
+from orchestrator.scoring.faults import ScoringFault
+from orchestrator.scoring.forkserver import Job, Outcome
+from orchestrator.scoring.scripts import CONFIG, BadConfig, declared_graphs, find_config, leads_to
+from orchestrator.scoring.submission import Submission, account, variables
+from orchestrator.store.records import POINTS, Measure
+from prompts.suite import Files
+
+BOOT_SECONDS = 90
+"""For the server's own start, on top of the task's time limit."""
+
+_CONTROL = {
+    CONFIG: json.dumps({"dependencies": ["."], "graphs": {"control": "./control.py:graph"}}).encode(),
+    "control.py": (
+        b"from langgraph.graph import MessagesState, StateGraph\n"
+        b"builder = StateGraph(MessagesState).add_node('step', lambda state: {})\n"
+        b"graph = builder.set_entry_point('step').compile()\n"
+    ),
+}
+
+
+def measure(submission: Submission) -> Measure:
+    files, script = submission.files, submission.script
+    try:
+        config = find_config(script, files)
+        own = [entry.id for entry in declared_graphs(config, files) if leads_to(entry, script, files)]
+    except BadConfig as problem:
+        return Measure(value=0, evidence=str(problem))
+    if not own:
+        return Measure(value=0, evidence=f"{config} names no graph in {script}.")
+    outcome = _boot(submission, files, config)
+    if served := [name for name in own if name in outcome.facts.get("served", ())]:
+        return Measure(value=POINTS["deploy"], evidence=f"{account(outcome)}\nServed: {', '.join(served)}")
+    # A traceback through the trial's files shows that the server got as far as loading them.
+    if not outcome.facts.get("served") and not any(f'File "{name}"' in outcome.output for name in files):
+        control = _boot(submission, _CONTROL, CONFIG)
+        if not control.facts.get("served"):
+            raise ScoringFault("`langgraph dev` serves no graph at all in this environment", account(control))
+    return Measure(value=0, evidence=f"{account(outcome)}\nNot served: {', '.join(own)}")
+
+
+def _boot(submission: Submission, files: Files, config: str) -> Outcome:
+    """The scripts of one folder share a config, and so one start of the server."""
+
+    def boot() -> Outcome:
+        arguments = {"config": config, "graphs": [entry.id for entry in declared_graphs(config, files)]}
+        with submission.offline_ticket() as ticket:
+            env = variables(ticket)
+            job = Job("deploy", _without_settings(files, env), arguments, env, lambda: seconds)
+            return submission.run(job)
+
+    seconds = submission.task.timeout + BOOT_SECONDS
+    content = hashlib.sha256(ascii(sorted(files.items())).encode()).hexdigest()
+    return submission.bench.once(("deploy", submission.environment.root, config, content), boot)
+
+
+def _without_settings(files: Files, env: dict[str, str]) -> Files:
+    """The server lets a `.env` override its environment, which would cut the graphs off from the gateway."""
+
+    def kept(line: bytes) -> bool:
+        return line.partition(b"=")[0].strip().removeprefix(b"export ").decode(errors="replace") not in env
+
+    return {
+        name: b"".join(filter(kept, content.splitlines(keepends=True))) if name.endswith(".env") else content
+        for name, content in files.items()
+    }

@@ -1,0 +1,112 @@
+"""The warm fork servers of one process, and the choice between a fork and a new interpreter."""
+
+import re
+import threading
+from contextlib import closing
+from pathlib import Path
+
+from orchestrator.sandbox.cell import Door
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.sandbox.environment import Environment
+from orchestrator.scoring.faults import ScoringFault
+from orchestrator.scoring.forkserver import ForkServer, Job, Outcome
+from prompts.suite import Files
+
+MAX_IDLE = 4
+"""Servers kept while nobody uses them, unless more than that have been at work at one time."""
+
+_Key = tuple[Path, tuple[str, ...]]
+
+
+class ServerPool:
+    def __init__(self, sandbox: Sandbox, door: Door) -> None:
+        self._sandbox, self._door = sandbox, door
+        self._lock, self._closing = threading.Lock(), threading.Event()
+        self._idle: list[tuple[_Key, ForkServer]] = []
+        self._unsound: set[_Key] = set()
+        self._busy = self._most_busy = 0
+
+    def run(self, environment: Environment, preload: tuple[str, ...], job: Job) -> Outcome:
+        with self._lock:
+            self._busy += 1
+            self._most_busy = max(self._most_busy, self._busy)
+        try:
+            return self._warm(environment, preload, job) or self._cold(environment, job)
+        finally:
+            with self._lock:
+                self._busy -= 1
+
+    def close(self) -> None:
+        """Jobs under way end with a ScoringFault."""
+        self._closing.set()
+        self._trim()
+
+    def _warm(self, environment: Environment, preload: tuple[str, ...], job: Job) -> Outcome | None:
+        """None if only a new interpreter can tell how the job goes."""
+        key, server = self._take(environment, preload)
+        try:
+            if key[1] and _feels_preloading(job.files, preload, server):
+                return None
+            outcome = server.run(job)
+        finally:
+            self._give_back(key, server)
+        # Whatever befell a shared server is the script's doing only if it happens in a new one too.
+        crashed = bool(key[1]) and outcome.code is not None and outcome.code < 0
+        return None if outcome.lost or crashed else outcome
+
+    def _cold(self, environment: Environment, job: Job) -> Outcome:
+        with closing(self._start(environment, ())) as server:
+            return server.run(job)
+
+    def _take(self, environment: Environment, preload: tuple[str, ...]) -> tuple[_Key, ForkServer]:
+        with self._lock:
+            key = (environment.root, () if (environment.root, preload) in self._unsound else preload)
+            for entry in reversed(self._idle):
+                if entry[0] == key:
+                    self._idle.remove(entry)
+                    return entry
+        server = self._start(environment, key[1])
+        if server.sound or not key[1]:
+            return key, server
+        server.close()
+        with self._lock:
+            self._unsound.add(key)
+        return self._take(environment, ())
+
+    def _start(self, environment: Environment, preload: tuple[str, ...]) -> ForkServer:
+        if self._closing.is_set():
+            raise ScoringFault("scoring was interrupted")
+        return ForkServer(self._sandbox, self._door, environment, preload, self._closing)
+
+    def _give_back(self, key: _Key, server: ForkServer) -> None:
+        if not server.usable:
+            server.close()
+            return
+        with self._lock:
+            self._idle.append((key, server))
+        self._trim()
+
+    def _trim(self) -> None:
+        with self._lock:
+            room = 0 if self._closing.is_set() else max(MAX_IDLE, self._most_busy)
+            oldest = [self._idle.pop(0) for _ in range(len(self._idle) - room)]
+        for _, server in oldest:
+            server.close()
+
+
+def _feels_preloading(files: Files, preload: tuple[str, ...], server: ForkServer) -> bool:
+    """Whether these files could behave otherwise because the library has been imported already."""
+    sources = {name: content for name, content in files.items() if name.endswith(".py")}
+    shadowing = {name.removesuffix("/__init__.py").removesuffix(".py") for name in sources}
+    if (shadowing - {"__main__"}) & server.modules:
+        return True
+    for content in sources.values():
+        text = content.decode("utf-8-sig", errors="replace")
+        words = set(re.findall(r"\w+", text))
+        if words & {"environ", "putenv"} and words & server.variables:
+            return True
+        # After a bare `import a`, `a.b` is an error unless something has imported it.
+        bare = re.findall(r"[\w.]+", " ".join(re.findall(r"(?m)^[ \t]*import ([^#\n]*)", text)))
+        if any(name.startswith(f"{package}.") for package in bare for name in preload):
+            return True
+    return False

@@ -1,0 +1,55 @@
+"""Load a script as Python would, and say what went wrong in its own terms."""
+
+from __future__ import annotations
+
+import ast
+import importlib.util
+import sys
+import traceback
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Callable  # noqa: UP035
+
+Report = Callable[..., None]
+
+
+class Unusable(Exception):
+    """The file is empty or is not Python."""
+
+
+def compile_script(path: Path) -> CodeType:
+    try:
+        tree = ast.parse(path.read_bytes(), str(path))
+        code = compile(tree, str(path), "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise Unusable("".join(traceback.format_exception_only(type(error), error))) from None
+    if all(isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) for node in tree.body):
+        raise Unusable(f"{path.name} holds no code.")
+    return code
+
+
+def load(path: Path, name: str | None = None) -> ModuleType:
+    """Execute the file as a module, under its own name unless that is taken."""
+    code = compile_script(path)
+    if name is None:
+        name = path.stem.replace("-", "_").replace(".", "_")
+        if name in sys.modules and getattr(sys.modules[name], "__file__", None) != str(path):
+            name += "_script"
+    spec = importlib.util.spec_from_file_location(name, path, loader=SourceFileLoader(name, str(path)))
+    assert spec is not None
+    module = importlib.util.module_from_spec(spec)
+    if name == "__main__":
+        module.__spec__ = None
+    sys.modules[name] = module  # type hints and pickle look a class's module up by name
+    sys.argv = [str(path)]
+    exec(code, vars(module))
+    return module
+
+
+def explain(error: BaseException) -> str:
+    """The traceback without our own frames."""
+    frames = error.__traceback__
+    while frames and Path(frames.tb_frame.f_code.co_filename).parent == Path(__file__).parent:
+        frames = frames.tb_next
+    return "".join(traceback.format_exception(type(error), error, frames))[-20_000:]

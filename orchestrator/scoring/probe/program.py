@@ -1,0 +1,32 @@
+"""The step for `entry: script`: what `python FILE` does."""
+
+from __future__ import annotations
+
+import atexit
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+from .loading import Report, Unusable, explain, load
+
+
+def main(job: dict[str, Any], report: Report) -> int:
+    path = Path(job["script"]).absolute()
+    sys.path.insert(0, str(path.parent))
+    code = 0
+    try:
+        load(path, "__main__")
+    except Unusable as error:
+        report(unusable=str(error))
+        return 1
+    except SystemExit as stop:
+        if stop.code is not None and not isinstance(stop.code, int):
+            print(stop.code, file=sys.stderr)
+        code = stop.code & 0xFF if isinstance(stop.code, int) else int(stop.code is not None)
+    except BaseException as error:
+        report(failure=explain(error), import_error=isinstance(error, ImportError))
+        return 1
+    threading._shutdown()  # type: ignore[attr-defined]
+    atexit._run_exitfuncs()
+    return code

@@ -1,0 +1,110 @@
+"""Score a trial's files on every metric of its task."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Self
+
+from orchestrator.gateway.server import Gateway
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.sandbox.environment import Environment
+from orchestrator.scoring.bench import Bench
+from orchestrator.scoring.faults import ScoringFault
+from orchestrator.scoring.metrics import METRICS
+from orchestrator.scoring.metrics.api import needed_symbols
+from orchestrator.scoring.scripts import find_script
+from orchestrator.scoring.settings import ScoringSettings
+from orchestrator.scoring.submission import Submission
+from orchestrator.store.records import POINTS, Measure, Scoring
+from prompts.suite import Files, LibrarySpec, Metric, Task
+
+__all__ = ["Scorer", "ScoringSettings"]
+
+MAX_EVIDENCE = 32_000
+_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+
+
+class Scorer:
+    """Thread-safe. It keeps the libraries imported, so use one for many scripts."""
+
+    def __init__(self, sandbox: Sandbox, gateway: Gateway, settings: ScoringSettings) -> None:
+        self._bench = Bench(sandbox, gateway, settings)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Calls that are under way in other threads return soon, with errors."""
+        self._bench.close()
+
+    def score(
+        self,
+        task: Task,
+        spec: LibrarySpec,
+        environment: Environment,
+        files: Files,
+        trial: str,
+        keep: Scoring | None = None,
+    ) -> Scoring:
+        """Never raises for a script's or a scorer's fault. What `keep` holds without an error stands."""
+        settings = self._bench.settings
+        script = find_script(task, files, settings.made_elsewhere) or task.file
+        submission = Submission(self._bench, task, spec, environment, files, script, trial)
+        kept = {name: m for name, m in keep.measures.items() if m.error is None} if keep else {}
+        if keep and "run" in kept:
+            submission.script_model = keep.script_model
+        for name in (name for name in METRICS if name in task.metrics):
+            submission.measures[name] = kept.get(name) or self._measure(name, submission)
+
+        misuses, missing = (keep.misuses, keep.missing_symbols) if keep and "api" in kept else ((), ())
+        if submission.findings:
+            misuses, missing = submission.findings.misuses, submission.findings.missing
+        needed = keep.needed_symbols if keep else ()
+        with suppress(Exception):  # it only feeds advice, and the api metric reports the same fault
+            needed = needed or needed_symbols(submission)
+        return Scoring(
+            time=datetime.now(UTC),
+            measures=submission.measures,
+            passed=passed(submission.measures, settings.pass_on),
+            misuses=misuses,
+            missing_symbols=missing,
+            needed_symbols=needed,
+            script_model=submission.script_model,
+            judge=settings.judge if "judge" in task.metrics else None,
+            as_of=settings.as_of,
+            packages_digest=environment.digest,
+        )
+
+    def _measure(self, name: Metric, submission: Submission) -> Measure:
+        try:
+            if submission.script in submission.files or name == "judge":
+                measure = METRICS[name](submission)
+            else:
+                measure = Measure(value=0, evidence=f"There is no {submission.script}.")
+            if measure.value is not None and not 0 <= measure.value <= POINTS[name]:
+                raise ScoringFault(f"{measure.value} is not from 0 to {POINTS[name]}", measure.evidence)
+        except ScoringFault as fault:
+            measure = Measure(error=str(fault), evidence=fault.evidence, provider=fault.provider)
+        except Exception as error:
+            measure = Measure(error=f"the scorer failed: {type(error).__name__}: {error}")
+        error_text = measure.error and self._storable(measure.error, 1_000)
+        evidence = self._storable(measure.evidence, MAX_EVIDENCE)
+        return measure.model_copy(update={"error": error_text, "evidence": evidence})
+
+    def _storable(self, text: str, size: int) -> str:
+        for secret in self._bench.gateway.providers.secrets:
+            text = text.replace(secret, "[key]")
+        text = _COLOURS.sub("", text).encode(errors="replace").decode()
+        return text if len(text) <= size else f"{text[: size // 2 - 4]}\n[...]\n{text[4 - size // 2 :]}"
+
+
+def passed(measures: dict[Metric, Measure], pass_on: tuple[Metric, ...]) -> bool | None:
+    """Whether every metric that counts has full points. None while one is unknown and none has failed."""
+    counted = [name for name in measures if name in pass_on] or [name for name in measures if name != "judge"]
+    values = [(measures[name].value, POINTS[name]) for name in counted]
+    if any(value is not None and value < full for value, full in values):
+        return False
+    return True if values and all(value is not None for value, _ in values) else None

@@ -1,0 +1,20 @@
+"""How to score."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from prompts.suite import Metric
+
+
+@dataclass(frozen=True)
+class ScoringSettings:
+    live: bool = False
+    """Forward the scripts' calls to every provider whose key the gateway has."""
+    judge: str | None = None
+    script_model: str | None = None
+    """Answers in place of whichever model a script names."""
+    as_of: date | None = None
+    pass_on: tuple[Metric, ...] = ()
+    """The metrics that make a pass. Default: all of the task's but the judge."""
+    made_elsewhere: bool = False
+    """The scripts were written without our prompts: use the wide input, and match file names loosely."""

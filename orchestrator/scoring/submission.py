@@ -1,0 +1,133 @@
+"""One trial's files while they are scored, and the work on them that several metrics share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from orchestrator.gateway.standin.api import ApiStandIn
+from orchestrator.gateway.ticket import Terms, Ticket
+from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply
+from orchestrator.sandbox.environment import Environment
+from orchestrator.scoring.api.checker import Findings
+from orchestrator.scoring.bench import Bench
+from orchestrator.scoring.faults import ScoringFault
+from orchestrator.scoring.forkserver import Job, Outcome
+from orchestrator.scoring.scripts import graph_variables
+from orchestrator.spend import STAND_IN
+from orchestrator.store.records import Measure
+from prompts.suite import Files, LibrarySpec, Metric, Task
+
+MAX_REQUESTS = 100
+"""A script that asks a model more often than this is looping, at the user's expense."""
+SECONDS_PER_LIVE_REQUEST = 60
+"""Added to the time limit, since a provider's pace is not the script's doing."""
+
+_NO_TELEMETRY = {
+    "LANGSMITH_TRACING": "false",
+    "LANGCHAIN_TRACING_V2": "false",
+    "LANGGRAPH_CLI_NO_ANALYTICS": "1",
+    "LANGGRAPH_NO_VERSION_CHECK": "true",
+}
+
+
+@dataclass(frozen=True)
+class Execution:
+    outcome: Outcome
+    fault: ScoringFault | None
+
+
+@dataclass
+class Submission:
+    bench: Bench
+    task: Task
+    spec: LibrarySpec
+    environment: Environment
+    files: Files
+    script: str
+    trial: str
+    measures: dict[Metric, Measure] = field(default_factory=dict)
+    """Those that have been taken so far."""
+    script_model: str | None = None
+    """What answered the script's calls, if not the model that it named."""
+    findings: Findings | None = None
+
+    @property
+    def live(self) -> bool:
+        return self.bench.settings.live and self.bench.settings.script_model != STAND_IN
+
+    @property
+    def arguments(self) -> dict[str, object]:
+        """What the probe needs in order to load the script and invoke its graph."""
+        wide = self.bench.settings.made_elsewhere and self.task.wide_input is not None
+        given = self.task.wide_input if wide else self.task.input
+        return {"script": self.script, "names": graph_variables(self.script, self.files), "input": given}
+
+    @cached_property
+    def execution(self) -> Execution:
+        """The one run of the script that `import`, `run` and `judge` all read."""
+        chosen = self.bench.settings.script_model
+        self.script_model = chosen if self.live else None
+
+        def answer(conversation: Conversation) -> Reply:
+            self.script_model = STAND_IN
+            return self.stand_in(conversation)
+
+        forwarded = Terms("script", self.trial, fallback=answer, substitute=chosen, max_turns=MAX_REQUESTS)
+        local = Terms("script", self.trial, responder=answer, max_turns=MAX_REQUESTS)
+        with self.bench.gateway.ticket(forwarded if self.live else local) as ticket:
+
+            def seconds() -> float:
+                return self.task.timeout + self.live * SECONDS_PER_LIVE_REQUEST * min(ticket.requests, 10)
+
+            step = "graph" if self.task.entry == "graph" else "program"
+            try:
+                outcome = self.run(Job(step, self.files, self.arguments, variables(ticket), seconds))
+            except ScoringFault as fault:
+                return Execution(Outcome(), fault)
+            return Execution(outcome, _provider_fault(ticket, outcome))
+
+    def run(self, job: Job) -> Outcome:
+        return self.bench.pool.run(self.environment, self.spec.preload, job)
+
+    @contextmanager
+    def offline_ticket(self) -> Iterator[Ticket]:
+        terms = Terms("script", self.trial, responder=self.stand_in, max_turns=MAX_REQUESTS)
+        with self.bench.gateway.ticket(terms) as ticket:
+            yield ticket
+
+    def stand_in(self, conversation: Conversation) -> Reply:
+        settings = self.bench.settings
+        stand_in = ApiStandIn(settings.as_of)
+        try:
+            if settings.script_model not in (None, STAND_IN):
+                conversation = replace(conversation, model=str(settings.script_model))
+            stand_in.check(conversation)
+        except Rejected as rejection:
+            # Which models exist is for a live provider to say, and a local one has names of its own.
+            settled = settings.script_model or (
+                self.live and self.bench.gateway.providers.has(conversation.api)
+            )
+            if rejection.status != 404 or not settled:
+                raise
+        return stand_in.answer(conversation)
+
+
+def variables(ticket: Ticket) -> dict[str, str]:
+    return {**ticket.environment(any_key=True), **_NO_TELEMETRY}
+
+
+def account(outcome: Outcome) -> str:
+    """What a reader needs in order to see why a job went as it did."""
+    stopped = outcome.stopped and f"The script {outcome.stopped}."
+    parts = (outcome.output, outcome.facts.get("unusable"), outcome.facts.get("failure"), stopped)
+    return "\n".join(part.strip("\n") for part in parts if part)
+
+
+def _provider_fault(ticket: Ticket, outcome: Outcome) -> ScoringFault | None:
+    # Also when the script caught the error and carried on: its output is then not its real one.
+    if ticket.fault and ticket.fault.kind != "turn_limit":
+        return ScoringFault.of(ticket.fault, account(outcome))
+    if outcome.timed_out and ticket.troubles:
+        return ScoringFault("the time ran out while the provider was failing", account(outcome), "transient")
+    return None
