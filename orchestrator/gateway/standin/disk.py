@@ -1,0 +1,113 @@
+"""Looks a task up in files: a skill, an index with its pages, one long docs file, or a folder of source."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from orchestrator.gateway.standin.briefing import Briefing
+from orchestrator.gateway.standin.servers import PAGES, best_links
+from orchestrator.gateway.standin.shown import file_text
+from orchestrator.gateway.standin.steps import Steps
+from orchestrator.gateway.standin.toolbox import SKILL, Toolbox, call_with
+from orchestrator.gateway.standin.words import ranked, words
+
+PAGE_LINES, SECTION_LINES, KEYWORDS = 1000, 300, 12
+
+NAMED_PATH = re.compile(r"`(/[^`\n]+|[\w.-][^`\s]*(?:/|\.(?:txt|mdx?|rst)))`")
+INDEX_LINE = re.compile(r"^ *[-*] \[[^\n]*?\]\((?!\w+:)[^)\n]+\).*", re.M)
+LISTED_SKILL = re.compile(r"^- ([\w:.-]+): (.*)|<name>([\w:.-]+)</name>", re.M)
+SKILL_FILE = re.compile(r"(/[^\s<>()]*)/SKILL\.md")
+SKILL_FOLDER = re.compile(r"Base directory for this skill: (?:file://)?(/.*)")
+HIT = re.compile(r"(?:(?P<path>[^:]+):|\s*L(?:ine )?)?(?P<line>\d+):(?P<text>.*)")
+HITS_FILE = re.compile(r"File: (.+)|(/.+):")
+
+
+@dataclass(frozen=True)
+class Disk:
+    briefing: Briefing
+    toolbox: Toolbox
+    steps: Steps
+
+    def look_up(self) -> list[str]:
+        """The text of everything that was read."""
+        shown = list(self._skill())
+        index = "\n".join(line for text in self.briefing.standing for line in _index_lines(text))
+        if index:
+            shown += self._pages(index, "")
+        if not shown:
+            for path in list(dict.fromkeys(NAMED_PATH.findall(self.briefing.instruction)))[:PAGES]:
+                shown += self._search(self.briefing.absolute(path))
+        return shown
+
+    def _skill(self) -> Iterator[str]:
+        """Assistants come with skills of their own, so only one that is about this library is opened."""
+        tool = self.toolbox.find(SKILL)
+        listing = "\n".join((*self.briefing.standing, tool.description if tool else ""))
+        found = next((found for found in LISTED_SKILL.finditer(listing) if self._is_wanted(found)), None)
+        if found is None:
+            return
+        file = SKILL_FILE.search(listing, found.start(), found.start() + 2000)
+        if tool:
+            text = self.steps.take(call_with(tool, {"skill|name|command": found[1] or found[3]})).text
+        elif file:
+            text = self._read(file[0], 1, PAGE_LINES)
+        else:
+            return
+        yield text
+        if folder := SKILL_FOLDER.search(text) or file:
+            yield from self._pages("\n".join(INDEX_LINE.findall(text)), folder[1].strip())
+
+    def _is_wanted(self, listed: re.Match[str]) -> bool:
+        name = (listed[1] or listed[3]).rpartition(":")[2]
+        if f"`{name}`" in self.briefing.instruction:
+            return "skill" in self.briefing.instruction.lower()
+        return any(name.lower().startswith(f"{library}-") for library in self.briefing.libraries[:1])
+
+    def _pages(self, index: str, folder: str) -> list[str]:
+        paths = [posixpath.join(folder, unquote(link)) for link in best_links(index, self.briefing.query)]
+        return [self._read(self.briefing.absolute(path), 1, PAGE_LINES) for path in paths]
+
+    def _search(self, path: str) -> list[str]:
+        """Finds the headings and definitions that share a word with the task, and reads the best few."""
+        stems = [stem for stem in words(self.briefing.query) if len(stem) > 2 and stem.isascii()][:KEYWORDS]
+        either = "|".join(f"[{stem[0].upper()}{stem[0]}]{stem[1:]}" for stem in stems)
+        is_file = bool(posixpath.splitext(path)[1])
+        starts = "#+ .*" if is_file else "(#+ .*| *(def|class) [A-Za-z_]*)"
+        hits = self._grep(f"^{starts}({either})", path)
+        if not hits and is_file:
+            return [self._read(path, 1, PAGE_LINES)]
+        places: list[tuple[str, int]] = []
+        for hit in ranked(self.briefing.query, hits or self._grep(">>> |```py", path)):
+            file, _, line = hit.rpartition(":")
+            if not any(file == other and 0 <= int(line) - first < SECTION_LINES for other, first in places):
+                places.append((file, int(line)))
+        return [self._read(file, first, SECTION_LINES) for file, first in places[:PAGES]]
+
+    def _grep(self, pattern: str, path: str) -> dict[str, str]:
+        """The text of each hit, by `FILE:LINE`, in a fixed order."""
+        call = self.toolbox.grep(pattern, path)
+        hits, file = {}, path
+        for line in self.steps.take(call).text.split("\n") if call else ():
+            if hit := HIT.fullmatch(line.removeprefix("Output: ")):
+                found = self.briefing.absolute(hit["path"]) if hit["path"] else file
+                if found.startswith(path):
+                    hits[f"{found}:{hit['line']}"] = hit["text"]
+            elif named := HITS_FILE.fullmatch(line):
+                file = path if posixpath.splitext(path)[1] else posixpath.join(path, named[1] or named[2])
+        return dict(sorted(hits.items()))
+
+    def _read(self, path: str, first: int, count: int) -> str:
+        call = self.toolbox.read(path, first, count)
+        if call is None:
+            return ""
+        output = self.steps.take(call)
+        return "" if output.is_error else file_text(output.text, path, from_start=first == 1)
+
+
+def _index_lines(text: str) -> list[str]:
+    """Links to pages on disk. A text with examples in it is the docs themselves, whose links lead nowhere."""
+    if "```py" in text:
+        return []
+    return [line for line in INDEX_LINE.findall(text) if re.search(r"\]\(<?[^)]*/[^)]*\.mdx?>?\)", line)]
