@@ -7,6 +7,7 @@ from pathlib import Path
 import griffe
 
 from contexts.corpus.lines import Line, fenced, traced
+from contexts.corpus.project import Project
 from contexts.corpus.rst import Rst
 
 _TELLING_DECORATORS = ("classmethod", "staticmethod", "property", "dataclass", "deprecated", "contextmanager")
@@ -15,7 +16,8 @@ _LONGEST_VALUE = 120
 
 
 class Api:
-    def __init__(self, folders: Sequence[Path]) -> None:
+    def __init__(self, folders: Sequence[Path], project: Project | None = None) -> None:
+        self._project = project
         logging.getLogger("griffe").setLevel(logging.CRITICAL)
         self._folders = list(folders)
         self._loader = griffe.GriffeLoader(search_paths=self._folders, allow_inspection=False)
@@ -69,6 +71,8 @@ class Api:
             file = item.filepath if isinstance(item.filepath, Path) else item.filepath[0]
         except griffe.GriffeError:
             return item.path
+        if self._project and file.is_relative_to(self._project.root) and "site-packages" not in file.parts:
+            return self._project.name_of(file)
         inside = [file.relative_to(folder) for folder in self._folders if file.is_relative_to(folder)]
         return inside[0].as_posix() if inside else file.name
 
@@ -84,14 +88,14 @@ class Api:
         lines = Rst(top_level=level + 1).convert(traced(item.docstring.value, self.file_of(item), first))
         return [*lines, lines[-1].saying("")] if lines else []
 
-    def section(self, item: griffe.Object, path: str, level: int, *, importable: bool = True) -> list[Line]:
+    def section(self, item: griffe.Object, path: str, level: int) -> list[Line]:
         """An object's heading, signature and docstring."""
         at = Line("", self.file_of(item), item.lineno or None)
         module, _, name = path.rpartition(".")
         heading = [at.saying(f"{'#' * min(level, 6)} `{path}`"), at]
         if item.is_module:
             return [*heading, *self.docstring(item, level)]
-        if importable and module and item.parent and item.parent.is_module:
+        if module and item.parent and item.parent.is_module:
             heading += [at.saying(f"`from {module} import {name}`"), at]
         code = fenced([at.saying(line) for line in _signature(item, name)], "python-signature")
         return [*heading, *code, at, *self.docstring(item, level)]
@@ -100,6 +104,8 @@ class Api:
         self, item: griffe.Object, path: str, level: int, wanted: Callable[[str], bool] = lambda name: True
     ) -> Iterator[list[Line]]:
         """A section for each public member of a class or module."""
+        if not (item.is_module or item.is_class):
+            return
         for name, member in self.exported(item) if item.is_module else self._class_members(item):
             if wanted(name):
                 yield self.section(member, f"{path}.{name}", level)

@@ -1,13 +1,137 @@
+"""Docs from a folder: the sources of a site, or the site as it was built."""
+
+import os
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
-from contexts.corpus.documents import read_file
-from contexts.corpus.lines import traced
+from contexts.context import Progress
+from contexts.corpus import limits
+from contexts.corpus.addresses import page_path, path_key
+from contexts.corpus.directives import Directives
+from contexts.corpus.documents import Document
+from contexts.corpus.formats import PAGE_SUFFIXES, markdown_lines
+from contexts.corpus.lines import Line, text_of, traced
 from contexts.corpus.markdown import page_of
-from contexts.corpus.pages import Corpus
+from contexts.corpus.pages import Corpus, Page, Skipped
+from contexts.corpus.project import Project
+from contexts.errors import ContextError
 from contexts.library import Library
 
+_NEVER_DOCS = {"node_modules", "__pycache__", "site-packages", "_build", "_static", "_templates"}
+_SITE_PARTS = {"_sources", "_modules", "_downloads"}
+_BUILD_NAMES = {"site", "_site", "build", "dist", "public", "html", "out", "htmlcov", "_book"}
+_NOT_A_PAGE = re.compile(
+    r"(404|search|genindex.*|py-modindex)\.html|llms.*\.txt|(.*[-_])?(requirements|constraints).*\.txt"
+    r"|(robots|license|cmakelists|.*wordlist)\.txt",
+    re.I,
+)
+_HTML = (".html", ".htm")
 
-def read_folder(folder: Path, library: Library | None) -> Corpus:
-    names = {file.relative_to(folder).as_posix(): file for file in sorted(folder.rglob("*.md"))}
-    pages = [page_of(traced(read_file(file).text, name), name, name) for name, file in names.items()]
-    return Corpus(title=folder.name, source=str(folder), pages=tuple(p for p in pages if p.text.strip()))
+
+def read_folder(folder: Path, library: Library | None, progress: Progress) -> Corpus:
+    skipped: list[Skipped] = []
+    files = _without_twins(list(_page_files(folder, skipped)), folder, skipped)
+    return read_files(files, Project.around(folder), library, progress, skipped)
+
+
+def read_files(
+    files: list[Path], project: Project, library: Library | None, progress: Progress, skipped: list[Skipped]
+) -> Corpus:
+    directives = Directives(project, library)
+    pages: list[Page] = []
+    taken: set[str] = set()
+    size = 0
+    with progress("Reading docs", len(files)) as advance:
+        for file in files:
+            name = project.name_of(file).encode(errors="replace").decode()
+            try:
+                lines, title = _read(file, name, project, directives)
+                path = page_path(Path(name).with_suffix("").parts, taken)
+                pages.append(page_of(lines, path, name, title))
+                size += len(pages[-1].text)
+            except ContextError as error:
+                skipped.append(Skipped(source=name, reason=str(error)))
+            limits.check_size(str(project.docs), size=size)
+            advance(1)
+    return Corpus(
+        title=_title(project, pages),
+        source=str(project.docs),
+        pages=tuple(pages),
+        skipped=tuple(skipped),
+        warnings=tuple(dict.fromkeys(directives.warnings)),
+    )
+
+
+def _title(project: Project, pages: list[Page]) -> str:
+    home = next((page.title for page in pages if not path_key(page.path)), "")
+    return home if home.lower() not in ("", "index", "readme", "home") else project.root.name
+
+
+def _read(file: Path, name: str, project: Project, directives: Directives) -> tuple[list[Line], str]:
+    text, suffix, title = project.read(file), file.suffix.lower(), ""
+    if suffix == ".txt" and re.search(r"^\.\. [\w:-]+::", text, re.M):
+        suffix = ".rst"
+    if suffix in _HTML:
+        from contexts.corpus.html import read_html
+
+        if not Document(name, text).is_html and re.search(r"\{%|\{\{", text):
+            raise ContextError("a template")
+        page = read_html(text)
+        if page.moved_to:
+            raise ContextError(f"it redirects to {page.moved_to}")
+        lines, title = traced(page.text, name, None), page.title
+    else:
+        lines = markdown_lines(text, name, suffix, directives.page)
+    if not text_of(lines).strip():
+        raise ContextError("empty")
+    return lines, title
+
+
+def _page_files(folder: Path, skipped: list[Skipped]) -> Iterator[Path]:
+    def skip(path: Path | str, reason: str) -> None:
+        skipped.append(Skipped(source=os.path.relpath(path, folder), reason=reason))
+
+    count = size = 0
+    for parent, folders, names in os.walk(
+        folder, onerror=lambda error: skip(error.filename, str(error.strerror))
+    ):
+        children = [
+            Path(parent, name) for name in sorted(folders) if name[0] != "." and name not in _NEVER_DOCS
+        ]
+        folders.clear()
+        for child in children:
+            if child.is_symlink():
+                skip(child, "a link to a folder")
+            elif not os.access(child, os.R_OK | os.X_OK):
+                skip(child, "Permission denied")
+            elif child.name in _BUILD_NAMES and _is_built(child) and _has_sources(Path(parent), child):
+                skip(child, "build output")
+            elif child.name not in _SITE_PARTS and not (child / "pyvenv.cfg").exists():
+                folders.append(child.name)
+        for file in (Path(parent, name) for name in sorted(names) if name[0] != "."):
+            if file.suffix.lower() in PAGE_SUFFIXES and not _NOT_A_PAGE.fullmatch(file.name):
+                count, size = count + 1, size + min(file.lstat().st_size, limits.FILE_BYTES)
+                limits.check_size(str(folder), pages=count, size=size)
+                yield file
+
+
+def _is_built(folder: Path) -> bool:
+    return (folder / "index.html").exists() or (folder / "html" / "index.html").exists()
+
+
+def _has_sources(folder: Path, built: Path) -> bool:
+    if (folder / "index.html").exists():
+        return False
+    files = (file for pattern in ("*", "*/*", "*/*/*") for file in folder.glob(pattern))
+    return any(file.suffix in (".md", ".mdx", ".rst") and not file.is_relative_to(built) for file in files)
+
+
+def _without_twins(files: list[Path], folder: Path, skipped: list[Skipped]) -> list[Path]:
+    """An HTML file that was built from a source beside it would double the page."""
+    keys = {file: path_key(file.relative_to(folder).as_posix()) for file in files}
+    written = {key for file, key in keys.items() if file.suffix not in _HTML and file.stem != "README"}
+    twins = {file for file in files if file.suffix in _HTML and keys[file] in written}
+    reason = "built from a page that is there as well"
+    skipped += [Skipped(source=file.relative_to(folder).as_posix(), reason=reason) for file in sorted(twins)]
+    return [file for file in files if file not in twins]

@@ -14,7 +14,7 @@ def page_for(corpus: Corpus, url: str) -> Page | None:
         return page
     for start in range(len(path)):
         page = corpus.by_address.get(("", *path[start:]))
-        # A page whose address is known is not the page of the same name on another site, or in another version.
+        # A page whose address is known is not its namesake on another site or in another version.
         if page and not (host and page.url):
             return page
     home = corpus.by_address.get(("",))

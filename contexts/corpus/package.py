@@ -16,6 +16,7 @@ from contexts.corpus.rst import Rst
 from contexts.library import Library
 
 _PAGE_CHARACTERS = 24_000
+_SHORTEST_PAGE = 200
 _NOT_API = re.compile(r"_.*|tests?|test_.*|conftest|vendor(ed)?|setup|docs|examples")
 
 
@@ -82,6 +83,8 @@ def _module_pages(
                 large[path] = parts
             else:
                 sections.append([line for part in parts for line in part])
+    if sections == [introduction] and _size(introduction) < _SHORTEST_PAGE:
+        sections = []
     for path, parts in {module.path: sections, **large}.items():
         for number, lines in enumerate(_packed(parts), 1):
             title = path if number == 1 else f"{path} (part {number})"

@@ -1,13 +1,20 @@
 """Turn whatever a user names as docs into a corpus."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
 from contexts.context import Progress
 from contexts.corpus import limits
 from contexts.corpus.addresses import is_url, without_login
+from contexts.corpus.arrivals import is_error_page
 from contexts.corpus.documents import Document, fetch, read_file, web_client
+from contexts.corpus.indexes import is_sitemap, read_index
+from contexts.corpus.llms_txt import Link, parse_links
+from contexts.corpus.markdown import title_of
 from contexts.corpus.pages import Corpus
+from contexts.corpus.project import Project
+from contexts.corpus.snapshot import MANIFEST, read_snapshot
 from contexts.errors import ContextError, Unreachable
 from contexts.library import Library
 
@@ -36,9 +43,30 @@ def _read(
         from contexts.corpus.package import read_package
 
         return read_package(package(source.removeprefix("package:").strip()), source)
-    from contexts.corpus.folder import read_folder
+    if is_url(source):
+        return _read_index(source, progress)
+    from contexts.corpus.folder import read_files, read_folder
 
-    return read_folder(Path(source).expanduser().resolve(), library)
+    path = Path(os.path.realpath(os.path.expanduser(source)))  # noqa: PTH111
+    if os.path.isfile(path / MANIFEST):  # noqa: PTH113
+        return read_snapshot(path)
+    if os.path.isdir(path):  # noqa: PTH112
+        return read_folder(path, library, progress)
+    if path.suffix in (".md", ".mdx", ".rst", ".ipynb") and "llms" not in path.name and path.is_file():
+        single = read_files([path], Project.around(path.parent), library, progress, [])
+        return single.model_copy(update={"source": str(path)})
+    return _read_index(source, progress)
+
+
+def _read_index(source: str, progress: Progress) -> Corpus:
+    start = _open(source)
+    from contexts.corpus.crawl import Crawl
+
+    _refuse_landing_page(source, start)
+    if is_error_page(title_of(start.text), start.text):
+        raise Unreachable(f"{start.address} answers with an error page. Check the address.")
+    with web_client() as client:
+        return Crawl(start, client, progress).corpus()
 
 
 def read_document(location: str) -> tuple[str, str]:
@@ -48,10 +76,19 @@ def read_document(location: str) -> tuple[str, str]:
     return document.text, document.address
 
 
+def read_links(location: str) -> list[Link]:
+    """The links of an llms.txt or a sitemap. A local file's stay as they are written."""
+    text, address = read_document(location)
+    document = Document(address, text)
+    if is_sitemap(document):
+        return read_index(document).links
+    return parse_links(document.text, document.address if is_url(location) else None)
+
+
 def _open(location: str) -> Document:
     if not is_url(location):
         try:
-            return read_file(Path(location).expanduser().absolute())
+            return read_file(Path(os.path.expanduser(location)).absolute())  # noqa: PTH111
         except ContextError as error:
             fix = (
                 "Save it as UTF-8."

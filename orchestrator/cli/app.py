@@ -12,7 +12,10 @@ from orchestrator.errors import BadInput, Incomplete
 
 # Each module has a function `command`. Only the one that is used gets imported.
 COMMANDS: dict[str, str] = {}
-DOCS_COMMANDS: dict[str, str] = {}
+DOCS_COMMANDS: dict[str, str] = {
+    "snapshot": "docs_snapshot",
+    "links": "docs_links",
+}
 
 _HELP = """Measure which coding assistant, given your library's docs in which way, writes working code.
 

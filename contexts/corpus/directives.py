@@ -1,0 +1,211 @@
+"""Replace the directives that draw on other files, or on the library's source, with what they stand for."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+
+import yaml
+
+from contexts.corpus import limits
+from contexts.corpus.examples import fenced_lines, fences
+from contexts.corpus.excerpts import line_ranges, snippet_excerpt, sphinx_excerpt
+from contexts.corpus.lines import Line, block_end, dedented, fenced, indent_of, indented, text_of
+from contexts.corpus.project import Project
+from contexts.corpus.rst import Directive, Rst, directive_from
+from contexts.errors import ContextError
+from contexts.library import Library
+
+if TYPE_CHECKING:
+    from contexts.corpus.api import Api
+
+_SNIPPET = re.compile(r"""\s*-+8<-+(?:\s+(["'])(.+)\1)?\s*$""")
+_INCLUDE = re.compile(
+    r"""\s*(?:\{!>?\s*(\S+?)\s*!\}|\{%-?\s*include(?:-markdown)?\s+["']([^"']+)["'](.*)%\})\s*$"""
+)
+_CODE_INCLUDE = re.compile(r"\s*(?:\{\*\s+(\S+)(.*)\*\}|<<<\s+(@?[\w./-]+\.\w+)(.*))\s*$")
+_MKDOCSTRINGS = re.compile(r"\s*::: +([A-Za-z_][\w.]*)\s*$")
+_CONTAINERS = {"tip", "info", "note", "warning", "danger", "details", "caution", "important", "raw", "tabs"}
+_MDX_IMPORT = re.compile(r"""import\s+(\w+)\s+from\s+["'](?:!!raw-loader!(.+?)|(.+?\.mdx?))["']""")
+_AUTODOC = re.compile(
+    r"auto(module|class|function|method|attribute|data|exception|decorator|property|summary)"
+)
+_LANGUAGES = {".py": "python", ".pyi": "python", ".md": "markdown", ".yml": "yaml", ".txt": "text"}
+_MOST_INCLUDED_LINES = 200_000
+
+
+class Directives:
+    """For the pages of one folder. What cannot be resolved stays as written, and is named in `warnings`."""
+
+    def __init__(self, project: Project, library: Library | None) -> None:
+        self.warnings: list[str] = []
+        self._project = project
+        self._library = library
+        self._open: list[Line] = []
+        self._included = 0
+        self._module = ""
+
+    def page(self, lines: list[Line], suffix: str) -> list[Line]:
+        self._included, self._module = 0, ""
+        return Rst(self._sphinx).convert(lines) if suffix == ".rst" else self._markdown(lines)
+
+    def _attempt(self, at: Line, target: str, resolve: Callable[[], list[Line]]) -> list[Line] | None:
+        try:
+            if at in self._open or len(self._open) >= limits.INCLUDE_DEPTH:
+                raise ContextError(f"includes go in a circle, or deeper than {limits.INCLUDE_DEPTH}")
+            if self._included > _MOST_INCLUDED_LINES:
+                raise ContextError(f"the page already includes {_MOST_INCLUDED_LINES:,} lines")
+            self._open.append(at)
+            try:
+                lines = resolve()
+            finally:
+                self._open.pop()
+        except ContextError as error:
+            place = f"{at.file}:{at.number}" if at.number else at.file
+            self.warnings.append(f'{place}: "{target}" is not included: {error}')
+            self._included += 100
+            return None
+        self._included += len(lines) + 1
+        return lines
+
+    def _markdown(self, lines: list[Line]) -> list[Line]:
+        texts = [line.text for line in lines]
+        code = fenced_lines(texts)
+        myst = {fence.opening: fence for fence in fences(texts) if fence.info.startswith("{")}
+        imports = {
+            m[1]: m for i, text in enumerate(texts) if i not in code and (m := _MDX_IMPORT.match(text))
+        }
+        made: list[Line] = []
+        index = 0
+        while index < len(lines):
+            line, end = lines[index], index + 1
+            if fence := myst.get(index):
+                resolved = self._myst(fence.info, lines[end : fence.closing], line)
+                end = end if resolved is None else fence.closing + 1
+            elif snippet := _SNIPPET.match(line.text):
+                if not snippet[2]:
+                    end = next((i + 1 for i in range(end, len(lines)) if _SNIPPET.match(texts[i])), end)
+                resolved = self._snippets(
+                    [line.saying(snippet[2])] if snippet[2] else lines[index + 1 : end - 1]
+                )
+            elif (
+                index not in code
+                and (found := _MKDOCSTRINGS.match(line.text))
+                and found[1] not in _CONTAINERS
+            ):
+                end = block_end(lines, end, indent_of(line.text))
+                resolved = self._mkdocstrings(found[1], lines[index + 1 : end], line)
+            else:
+                resolved = self._one_line(line, imports, in_code=index in code)
+            made += lines[index:end] if resolved is None else indented(resolved, " " * indent_of(line.text))
+            index = end
+        return made
+
+    def _snippets(self, entries: Sequence[Line]) -> list[Line] | None:
+        def snippet(entry: Line) -> list[Line] | None:
+            target, _, selection = entry.text.strip().partition(":")
+            return self._attempt(
+                entry,
+                entry.text.strip(),
+                lambda: self._markdown(snippet_excerpt(self._project.included(target, entry), selection)),
+            )
+
+        parts = [snippet(entry) for entry in entries if entry.text.strip()[:1] not in ("", ";")]
+        return [line for part in parts for line in part or ()] if any(parts) else None
+
+    def _one_line(self, line: Line, imports: dict[str, re.Match[str]], *, in_code: bool) -> list[Line] | None:
+        if (found := _INCLUDE.match(line.text)) and not (in_code and found[2] and found[2].endswith(".html")):
+            marks = dict(re.findall(r"""(start|end)=["'](.*?)["']""", found[3] or ""))
+            options = {
+                {"start": "start-after", "end": "end-before"}[key]: mark for key, mark in marks.items()
+            }
+            return self._sphinx(
+                Directive("include", found[1] or found[2], options, [], line), as_markdown=True
+            )
+        if in_code:
+            return None
+        if found := _CODE_INCLUDE.match(line.text):
+            target, ranges = found[1] or found[3], re.search(r"ln\[([\d:,]+)\]", found[2] or "")
+            return self._attempt(
+                line, target, lambda: self._code(target, ranges[1] if ranges else "1:", line)
+            )
+        used = re.fullmatch(
+            r"\s*(?:<(\w+)\s*/>|<CodeBlock[^>]*>\s*\{(\w+)\}\s*</CodeBlock>|\{(\w+)\})\s*", line.text
+        )
+        if used and (source := imports.get(used[1] or used[2] or used[3])):
+            name = "literalinclude" if source[2] else "include"
+            return self._sphinx(Directive(name, source[2] or source[3], {}, [], line), as_markdown=True)
+        return None
+
+    def _code(self, target: str, ranges: str, at: Line) -> list[Line]:
+        return fenced(line_ranges(self._project.included(target, at), ranges, ":"), _language(target))
+
+    def _myst(self, info: str, body: list[Line], at: Line) -> list[Line] | None:
+        name, _, argument = info[1:].partition("}")
+        if name == "eval-rst":
+            return Rst(self._sphinx, top_level=2).convert(dedented(body))
+        if body and body[0].text.strip() == "---":
+            body = [line.saying(f":{line.text.strip()}") for line in body if line.text.strip() != "---"]
+        return self._sphinx(directive_from(name, argument, body, at), as_markdown=True)
+
+    def _sphinx(self, directive: Directive, *, as_markdown: bool = False) -> list[Line] | None:
+        name, target, at = directive.name, directive.argument, directive.at
+        if name in ("module", "currentmodule", "automodule"):
+            self._module = target
+        if name in ("include", "literalinclude", "mdinclude") and not target.startswith("<"):
+            return self._attempt(at, target, lambda: self._include(directive, as_markdown))
+        if name == "autosummary":
+            names = [line for line in directive.body if line.text.strip()]
+            parts = [self._sphinx(Directive("autodata", n.text.strip(" ~"), {}, [], n)) or [n] for n in names]
+            return [line for part in parts for line in part]
+        if _AUTODOC.fullmatch(name):
+            listed = directive.options.get("members")
+            members = re.findall(r"\w+", listed) if listed else listed is not None
+            found = self._attempt(at, target, lambda: self._object(target.partition("(")[0], members))
+            return found and [*found, *Rst(self._sphinx, top_level=3).convert(directive.body)]
+        if re.fullmatch(r"auto\w+|doxygen\w+|click|argparse|program-output|command-output", name):
+            self.warnings.append(f'{at.file}:{at.number}: "{name}" is not resolved: it needs a Sphinx build')
+        return None
+
+    def _include(self, directive: Directive, as_markdown: bool) -> list[Line]:
+        target, options = directive.argument, directive.options
+        lines = sphinx_excerpt(self._project.included(target, directive.at), options)
+        if directive.name == "literalinclude" or {"literal", "code"} & options.keys():
+            return fenced(lines, options.get("language") or options.get("code") or _language(target))
+        if target.endswith((".md", ".mdx")) or (as_markdown and not target.endswith(".rst")):
+            return self._markdown(lines)
+        return Rst(self._sphinx).convert(lines)
+
+    def _mkdocstrings(self, target: str, body: list[Line], at: Line) -> list[Line] | None:
+        listed = re.search(r"^( *):?members:(.*(?:\n\1(?: +|-).*)*)", text_of(body), re.M)
+        try:
+            chosen = yaml.safe_load(listed[2]) if listed else None
+        except yaml.YAMLError:
+            chosen = None
+        members = chosen.split() if isinstance(chosen, str) else chosen
+        wanted = members if isinstance(members, list) else members is not False
+        return self._attempt(at, target, lambda: self._object(target, wanted))
+
+    def _object(self, target: str, members: list[str] | bool) -> list[Line]:
+        for path in [f"{self._module}.{target}", target] if self._module else [target]:
+            if item := self._api.find(path):
+                chosen = self._api.members(
+                    item, path, 3, lambda name: members is True or name in (members or ())
+                )
+                return [*self._api.section(item, path, 2), *(line for part in chosen for line in part)]
+        where = f" or in {self._library.name}" if self._library else "; name its package with --package"
+        raise ContextError(f"it is not in the project's source{where}")
+
+    @cached_property
+    def _api(self) -> "Api":
+        from contexts.corpus.api import Api
+
+        # The installed library comes first: it is the version that the scripts run against.
+        installed: list[Path] = [self._library.site_packages] if self._library else []
+        return Api([*installed, self._project.root / "src", self._project.root], self._project)
+
+
+def _language(target: str) -> str:
+    suffix = PurePosixPath(target).suffix
+    return _LANGUAGES.get(suffix, suffix[1:])

@@ -1,0 +1,43 @@
+"""orchestrate docs snapshot"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    source: Annotated[
+        str, typer.Argument(metavar="SOURCE", help="An llms.txt, a sitemap, a docs folder or package:NAME.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the pages to a new folder, itself a SOURCE.")
+    ] = None,
+    package: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Install this package to resolve API directives.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Read a library's docs as a run would, and list their pages."""
+    from orchestrator.report.console import printable, say
+    from orchestrator.workflows.docs import snapshot_docs
+
+    corpus = snapshot_docs(source, package, out)
+    shown = {"path", "title", "source", "url", "description", "section"}
+    pages = [{**page.model_dump(include=shown), "bytes": len(page.text.encode())} for page in corpus.pages]
+    if as_json:
+        print(
+            json.dumps(
+                {**corpus.model_dump(exclude={"pages"}), "digest": corpus.digest, "pages": pages}, indent=2
+            )
+        )
+    else:
+        for page in pages:
+            print(printable(f"{page['bytes']:>9,}  {page['path']}  {page['title']}"))
+        size = sum(page["bytes"] for page in pages)
+        print(
+            f"pages: {len(pages):,}, bytes: {size:,}, skipped: {len(corpus.skipped)}, digest: {corpus.digest[:12]}"
+        )
+    if out:
+        say(f"Wrote {out}")

@@ -1,0 +1,47 @@
+"""Open a library's docs for a `docs` command."""
+
+import re
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
+
+from contexts.corpus.pages import Corpus
+from contexts.corpus.snapshot import check_vacant, write_snapshot
+from contexts.corpus.sources import load_corpus
+from contexts.library import Library
+from orchestrator.errors import BadInput
+from orchestrator.report.console import progress, warn
+from orchestrator.sandbox.environment import library_environment
+from prompts.suite import LibrarySpec
+
+_MOST_WARNINGS = 10
+
+
+def open_docs(source: str, package: str | None = None) -> Corpus:
+    """`package` is installed to resolve the docs' API directives."""
+    library = installed_library(package) if package else None
+    corpus = load_corpus(source, progress=progress, package=installed_library, library=library)
+    notes = [*corpus.warnings, *(f"skipped {skip.source}: {skip.reason}" for skip in corpus.skipped)]
+    for note in notes[:_MOST_WARNINGS]:
+        warn(note)
+    if len(notes) > _MOST_WARNINGS:
+        warn(f"and {len(notes) - _MOST_WARNINGS} more, which `orchestrate docs snapshot --json` lists")
+    return corpus
+
+
+def snapshot_docs(source: str, package: str | None, out: Path | None) -> Corpus:
+    if out:
+        check_vacant(out)
+    corpus = open_docs(source, package)
+    if out:
+        write_snapshot(corpus, out)
+    return corpus
+
+
+def installed_library(requirement: str) -> Library:
+    try:
+        name = Requirement(requirement).name
+    except InvalidRequirement as error:
+        raise BadInput(f'"{requirement}" is not a package. Write NAME or NAME==VERSION.') from error
+    spec = LibrarySpec(name=name, requirements=(requirement,), modules=(re.sub(r"[-.]", "_", name).lower(),))
+    return library_environment(spec).library(spec)
