@@ -137,6 +137,8 @@ class Profile:
     manual: bool = False
     """A person drives it, so it runs alone, unconfined and with no time limit."""
     caveat: str = ""
+    swaps: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Models that it cannot be made to call, each with the one that it calls instead."""
 
 
 class Assistant(Protocol):
@@ -149,6 +151,9 @@ class Assistant(Protocol):
 
     def own_files(self, attachment: Attachment) -> tuple[str, ...]:
         """Files that it lays into the workspace to carry the attachment. They are left out of the commit."""
+
+    def warm_up(self) -> None:
+        """Import what `run` needs, so that the first trial's time does not include that."""
 
     def run(self, launch: Launch) -> Ending:
         """Do the task in the workspace. Returns soon after the cell's processes have ended."""
@@ -175,6 +180,9 @@ class Options(BaseModel):
 
     def own_files(self, attachment: Attachment) -> tuple[str, ...]:
         return ()
+
+    def warm_up(self) -> None:
+        return None
 
     def run(self, launch: Launch) -> Ending:
         raise NotImplementedError(f"{type(self).__name__} must define run(launch)")

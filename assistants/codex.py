@@ -8,6 +8,7 @@ from assistants.assistant import Ending, Launch, Options, Profile
 from assistants.delivery import fixed_tools, put, put_skills
 from assistants.failures import failure
 from assistants.installed import admit, version_of
+from assistants.process import Process
 from assistants.stream import Json, Reader, follow, text_of
 from assistants.transcript import Event, Message, Notice, Thinking, ToolCall, ToolResult, Unknown
 from contexts.attachment import Attachment
@@ -126,6 +127,12 @@ class CodexReader(Reader):
                 yield Notice(text=message)
             case _:
                 yield Unknown(raw=event)
+
+    def exited(self, process: Process) -> Ending:
+        ending = super().exited(process)
+        return (
+            Ending("context_error", process.last_words) if "required MCP server" in ending.detail else ending
+        )
 
     def _call(self, item: Json) -> Iterator[ToolCall]:
         if item["id"] in self._started:

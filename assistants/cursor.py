@@ -115,7 +115,8 @@ class CursorReader(Reader):
 
     def exited(self, process: Process) -> Ending:
         # It tells of a refused key or a limit only on standard error.
-        return failure(process.crash().detail)
+        told = failure(process.crash().detail)
+        return told if told.status == "infra_error" else super().exited(process)
 
     def _tool(self, key: str, body: Json, stage: str) -> Iterator[Event]:
         [kind] = [name for name in body if name.endswith("ToolCall") or name == "function"]

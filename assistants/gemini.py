@@ -6,6 +6,7 @@ from assistants.assistant import Ending, Launch, Options, Profile
 from assistants.delivery import paragraphs, put, put_skills, tool_call
 from assistants.failures import failure
 from assistants.installed import admit, version_of
+from assistants.process import Process
 from assistants.stream import Json, Reader, follow
 from assistants.transcript import Event, Notice, ToolResult, Unknown
 from contexts.attachment import Tool
@@ -19,6 +20,12 @@ _TOOLS: dict[Tool, tuple[str, ...]] = {
     "grep": ("grep_search",),
     "shell": ("run_shell_command",),
 }
+_SWAPS = {
+    "gemini-3-flash": "gemini-3.8-flash",
+    "gemini-3.5-flash": "gemini-3.8-flash",
+    "gemini-3.1-flash-lite": "gemini-3.5-flash-lite",
+}
+_FLUSH = "process.stdout._handle?.setBlocking?.(true);\n"
 
 
 class Gemini(Options):
@@ -30,12 +37,17 @@ class Gemini(Options):
             tested_version=_TESTED,
             install=f"npm install -g @google/gemini-cli@{_TESTED}",
             credential="GEMINI_API_KEY",
+            swaps=_SWAPS if version_of("gemini") == _TESTED else {},
         )
 
     def run(self, launch: Launch) -> Ending:
         servers = {server.name: {"httpUrl": server.url, "trust": True} for server in launch.servers}
         env = self.set_up(launch, servers)
-        argv = [*admit(launch.cell, "gemini"), "--output-format=stream-json", "--approval-mode=yolo"]
+        *node, program = admit(launch.cell, "gemini")
+        if node:
+            # It exits without waiting for a full pipe to drain, which loses its last events.
+            node.append(f"--require={put(launch, 'flush.cjs', _FLUSH)}")
+        argv = [*node, program, "--output-format=stream-json", "--approval-mode=yolo"]
         return follow(GeminiReader(launch), argv, env, launch.prompt)
 
     def set_up(self, launch: Launch, servers: Json) -> dict[str, str]:
@@ -110,3 +122,6 @@ class GeminiReader(Reader):
                 self.ending = failure(event.get("error", {}).get("message", "Gemini CLI reported an error."))
             case _:
                 yield Unknown(raw=event)
+
+    def exited(self, process: Process) -> Ending:
+        return Ending("completed") if self.heard and process.wait() == 0 else super().exited(process)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from assistants.assistant import Ending, Launch, Options, Profile
 from assistants.delivery import put, put_skills, tool_call
 from assistants.failures import failure
-from assistants.installed import admit, version_of
+from assistants.installed import admit, find, version_of
 from assistants.process import Process
 from assistants.stream import Json, Reader, follow
 from assistants.transcript import Event, Message, Thinking, ToolResult, Unknown
@@ -41,6 +41,9 @@ class OpenCode(Options):
     def refusal(self, attachment: Attachment) -> str | None:
         if ("write" in attachment.tools) != ("edit" in attachment.tools):
             return "opencode has one switch for `write` and `edit`. Give it both tools or neither."
+        # It would download its own, which the sandbox does not allow.
+        if (attachment.skills or {"glob", "grep"} & set(attachment.tools)) and not find("rg"):
+            return "opencode needs ripgrep, which is not installed. Install it: apt-get install ripgrep"
         return None
 
     def run(self, launch: Launch) -> Ending:
@@ -68,7 +71,17 @@ class OpenCode(Options):
             **dict.fromkeys(("autoupdate", "snapshot", "formatter", "lsp"), False),
         }
         put(launch, ".config/opencode/opencode.json", config)
+        _lend_ripgrep(launch)
         return {f"OPENCODE_DISABLE_{name}": "1" for name in _OFF} | {"OPENCODE_PURE": "1"}
+
+
+def _lend_ripgrep(launch: Launch) -> None:
+    """Where it would keep its own download, since the cell's PATH holds only the system's folders."""
+    if ripgrep := find("rg"):
+        launch.cell.allow(ripgrep.resolve())
+        link = launch.cell.home / ".cache/opencode/bin/rg"
+        link.parent.mkdir(parents=True)
+        link.symlink_to(ripgrep.resolve())
 
 
 def _model(launch: Launch) -> Json:
@@ -103,16 +116,11 @@ def _permissions(launch: Launch) -> Json:
 
 
 class OpenCodeReader(Reader):
-    def __init__(self, launch: Launch) -> None:
-        super().__init__(launch)
-        self._stepped = False
-
     def translate(self, event: Json) -> Iterator[Event]:
         match event:
             case {"type": "step_start"}:
                 self.ending = None
             case {"type": "step_finish", "part": {"reason": reason}}:
-                self._stepped = True
                 if reason == "stop":
                     self.ending = Ending("completed")
             case {"type": "text", "part": {"text": text}}:
@@ -131,4 +139,4 @@ class OpenCodeReader(Reader):
 
     def exited(self, process: Process) -> Ending:
         # It has no closing event.
-        return Ending("completed") if self._stepped and process.wait() == 0 else super().exited(process)
+        return Ending("completed") if self.heard and process.wait() == 0 else super().exited(process)

@@ -21,6 +21,7 @@ class Reader:
         self.launch = launch
         self.ending: Ending | None = None
         """Set by the event that ends the work."""
+        self.heard = False
         self._kind = "message"
         self._pieces = io.StringIO()
 
@@ -37,9 +38,12 @@ class Reader:
 
     def exited(self, process: Process) -> Ending:
         """How it ended when no event said so."""
-        return process.crash()
+        crash = process.crash()
+        # A program that never got as far as its first event has not tried the task.
+        return crash if self.heard else Ending("infra_error", f"it did not start: {crash.detail}")
 
     def take(self, event: Json) -> None:
+        self.heard = True
         try:
             translated = list(self.translate(event))
         except (LookupError, TypeError, ValueError, AttributeError):

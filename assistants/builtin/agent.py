@@ -1,5 +1,6 @@
 """The built-in assistant as planning sees it."""
 
+from importlib import import_module
 from importlib.metadata import version
 
 from assistants.assistant import Ending, Launch, Options, Profile
@@ -13,6 +14,9 @@ class Builtin(Options):
             apis=("anthropic",),
             credential="ANTHROPIC_API_KEY",
         )
+
+    def warm_up(self) -> None:
+        import_module("assistants.builtin.loop")
 
     def run(self, launch: Launch) -> Ending:
         from assistants.builtin.loop import work

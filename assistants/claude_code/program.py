@@ -1,6 +1,7 @@
 """How Claude Code is set up for a trial."""
 
 from functools import cache
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
@@ -62,6 +63,9 @@ class ClaudeCode(Options):
     def refusal(self, attachment: Attachment) -> str | None:
         direct = self._direct()
         return direct.problem if direct else None
+
+    def warm_up(self) -> None:
+        import_module("assistants.claude_code.session")
 
     def run(self, launch: Launch) -> Ending:
         from assistants.claude_code.session import hold_session

@@ -45,14 +45,17 @@ def hold_session(launch: Launch, argv: Sequence[str], env: Mapping[str, str]) ->
 
 async def _talk(launch: Launch, channel: Channel) -> Ending:
     options = ClaudeAgentOptions(can_use_tool=_accept, verbatim_prompts=True)
+    client = ClaudeSDKClient(options, CellTransport(channel))
     try:
-        async with ClaudeSDKClient(options, CellTransport(channel)) as client:
-            if launch.servers and (missing := await _await_servers(client)):
-                return Ending("context_error", f"Claude Code could not connect to {', '.join(missing)}.")
-            await client.query(launch.prompt)
-            return await asyncio.Future[Ending]()  # the client answers requests until it is cancelled
+        await client.connect()
+        if launch.servers and (missing := await _await_servers(client)):
+            return Ending("context_error", f"Claude Code could not connect to {', '.join(missing)}.")
+        await client.query(launch.prompt)
+        return await asyncio.Future[Ending]()  # the client answers requests until it is cancelled
     except Exception as error:  # the SDK raises plain Exception for a control request that fails
         return Ending("infra_error", f"Claude Code did not start: {error}")
+    finally:
+        await client.disconnect()
 
 
 async def _await_servers(client: ClaudeSDKClient) -> list[str]:

@@ -1,6 +1,7 @@
 """How an ACP agent is set up for a trial."""
 
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from assistants.assistant import Ending, Launch, Profile
@@ -30,6 +31,9 @@ class AcpAgent(OwnProgram):
         known = self._known()
         own = known.refusal(attachment) if known else fixed_tools("An ACP agent", attachment)
         return super().refusal(attachment) or own
+
+    def warm_up(self) -> None:
+        import_module("assistants.editor_protocol.session")
 
     def run(self, launch: Launch) -> Ending:
         from assistants.editor_protocol.session import hold_session

@@ -65,9 +65,15 @@ class AcpReader(Reader):
             yield ToolResult(id=key, text=text, is_error=call["status"] == "failed")
 
     def _call(self, key: str, call: Json) -> ToolCall:
-        named = tool_call(self.launch, key, call["label"], call.get("rawInput"))
+        """The protocol names no tool. A title is a tool's name, that name with its input, or a sentence."""
+        label = call["label"]
+        paths = [place["path"] for place in call.get("locations", [])]
+        arguments = call.get("rawInput") or {
+            "title": call.get("title"),
+            **({"path": paths[0]} if paths else {}),
+        }
         for server in self.launch.servers:
             for tool in server.tools:
-                if call["label"].startswith(f"{tool} ({server.name}"):
-                    return named.model_copy(update={"name": tool, "server": server.name})
-        return named
+                if label.partition("(")[0].strip() == tool:
+                    return tool_call(self.launch, key, f"{server.name}_{tool}", arguments)
+        return tool_call(self.launch, key, call.get("kind", label) if " " in label else label, arguments)

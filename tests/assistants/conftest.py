@@ -1,0 +1,20 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(autouse=True)
+def npm_programs(monkeypatch):
+    monkeypatch.setenv("PATH", str(ROOT / ".tools/node_modules/.bin"), prepend=os.pathsep)
+
+
+@pytest.fixture
+def fake_cursor(tmp_path, monkeypatch):
+    (tmp_path / "bin").mkdir()
+    shutil.copy(ROOT / "tests/fakes/cursor_agent.py", tmp_path / "bin/cursor-agent")
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    monkeypatch.setenv("CURSOR_API_KEY", "cursor-key-for-tests")
