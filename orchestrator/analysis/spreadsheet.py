@@ -116,7 +116,7 @@ def _score(place: str, column: str, cell: str) -> float | None:
 
 
 def _result(pair: str, task: str, rep: int, scores: dict[Metric, float | None]) -> Result:
-    assistant, context, model = _factors(pair.lower())
+    assistant, context, model = factors(pair.lower())
     row = Result(
         trial=f"{pair}/{task}/{rep}",
         pair=pair,
@@ -136,7 +136,7 @@ def _result(pair: str, task: str, rep: int, scores: dict[Metric, float | None]) 
     return checked(row.model_copy(update=update))
 
 
-def _factors(experiment: str) -> tuple[str, str, str]:
+def factors(experiment: str) -> tuple[str, str, str]:
     """A CSV has only the pair's name to tell its assistant, context and model by."""
     if found := _STUDY_SUFFIX.fullmatch(experiment):
         return found[1], found[2], UNKNOWN
