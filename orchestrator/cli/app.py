@@ -11,7 +11,18 @@ import typer
 from orchestrator.errors import BadInput, Incomplete
 
 # Each module has a function `command`. Only the one that is used gets imported.
-COMMANDS: dict[str, str] = {}
+COMMANDS: dict[str, str] = {
+    "run": "run",
+    "resume": "resume",
+    "evaluate": "evaluate",
+    "replay": "replay",
+    "export": "export",
+    "validate": "validate",
+    "list": "listing",
+    "doctor": "doctor",
+    "compare": "compare",
+    "report": "report",
+}
 DOCS_COMMANDS: dict[str, str] = {
     "snapshot": "docs_snapshot",
     "links": "docs_links",
