@@ -36,8 +36,7 @@ def command(
         for page in pages:
             print(printable(f"{page['bytes']:>9,}  {page['path']}  {page['title']}"))
         size = sum(page["bytes"] for page in pages)
-        print(
-            f"pages: {len(pages):,}, bytes: {size:,}, skipped: {len(corpus.skipped)}, digest: {corpus.digest[:12]}"
-        )
+        counts = f"pages: {len(pages):,}, bytes: {size:,}, skipped: {len(corpus.skipped)}"
+        print(f"{counts}, digest: {corpus.digest[:12]}")
     if out:
         say(f"Wrote {out}")

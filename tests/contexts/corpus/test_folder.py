@@ -1,0 +1,70 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from contexts.corpus.examples import python_examples
+from contexts.errors import ContextError
+from contexts.library import Library
+from tests.fakes.docs_site import load
+
+MODULE = 'raise SystemExit\ndef run(x, *, y=1):\n    """Runs.\n\n    >>> run(1)\n    """\n'
+
+
+def write(root, files):
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(text.encode())
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "code", "origin"),
+    [
+        ("a.md", '```python\n--8<-- "x.py:2:2"\n```', "two()", ("../x.py", 2)),
+        ("a.md", "```{literalinclude} ../x.py\n:lines: 2\n```", "two()", ("../x.py", 2)),
+        ("a.rst", ".. literalinclude:: ../x.py\n   :start-after: one", "two()", ("../x.py", 2)),
+        ("a.rst", "Title\n=====\n\nSo::\n\n    go()\n", "go()", ("a.rst", 6)),
+        ("a.rst", ".. autofunction:: lib.run", "run(1)", ("../lib.py", 5)),
+        ("a.md", "::: lib.run", "run(1)", ("../lib.py", 5)),
+        (
+            "a.ipynb",
+            json.dumps({"cells": [{"cell_type": "code", "source": ["go()"]}]}, indent=1),
+            "go()",
+            ("a.ipynb", 6),
+        ),
+    ],
+)
+def test_an_example_knows_the_line_to_edit(tmp_path, name, text, code, origin):
+    write(tmp_path, {"pyproject.toml": "", "x.py": "one()\ntwo()\n", "lib.py": MODULE, f"docs/{name}": text})
+    [page] = load(tmp_path / "docs").pages
+    [example] = python_examples(page.text)
+    assert (example.code.strip(), page.origin(example.line)) == (code, origin)
+
+
+@pytest.mark.parametrize("target", ["../.env", "../../mine.txt", "../secrets.yaml", "gone.py"])
+def test_an_include_that_must_not_be_read_is_named(tmp_path, target):
+    write(tmp_path, dict.fromkeys(["p/.env", "mine.txt", "p/secrets.yaml", "p/pyproject.toml"], "private"))
+    write(tmp_path, {"p/docs/a.md": f'--8<-- "{target}"'})
+    corpus = load(tmp_path / "p/docs")
+    assert "private" not in corpus.pages[0].text
+    assert corpus.warnings[0].startswith(f'a.md:1: "{target}" is not included')
+
+
+def test_markdown_is_kept_and_its_build_output_is_not(tmp_path):
+    write(tmp_path, {"a.md": "\ufeff---\r\ntitle: T\r\n---\r\nx  \r\n", "site/index.html": "<p>x</p>"})
+    assert [(p.title, p.text) for p in load(tmp_path).pages] == [("T", "---\ntitle: T\n---\nx  \n")]
+
+
+def test_empty_docs_are_an_error(tmp_path):
+    with pytest.raises(ContextError, match="holds no docs pages"):
+        load(tmp_path)
+
+
+def test_a_namespace_package_is_read_under_its_public_names_without_importing_it(tmp_path):
+    write(tmp_path, {"ns/a/__init__.py": "from ._b import run", "ns/a/_b.py": MODULE})
+    metadata = {"METADATA": "Name: dist\n\nRead me.\n", "RECORD": "ns/a/_b.py,,\n"}
+    write(tmp_path / "dist-1.dist-info", metadata)
+    readme, page = load("package:dist", Library("dist", "1", ("dist",), Path(), tmp_path)).pages
+    assert readme.text.strip() == "Read me."
+    assert "from ns.a import run" in page.text
+    assert "def run(x, *, y=1)" in page.text
