@@ -26,6 +26,9 @@ COMMANDS: dict[str, str] = {
 DOCS_COMMANDS: dict[str, str] = {
     "snapshot": "docs_snapshot",
     "links": "docs_links",
+    "audit": "docs_audit",
+    "search": "docs_search",
+    "build": "docs_build",
 }
 
 _HELP = """Measure which coding assistant, given your library's docs in which way, writes working code.

@@ -1,6 +1,5 @@
 """Check scripts against the library that is installed in an environment."""
 
-import ast
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -109,14 +108,6 @@ class ApiChecker:
                 preload = (*key, *self._preload)
                 self._probes[key] = ProbeProcess(self._environment, self._sandbox, preload, self._timeout)
         return self._probes[key].ask({**request, "modules": key})
-
-
-def parses(code: str) -> bool:
-    try:
-        ast.parse(code)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
 
 
 def _text(source: bytes | str) -> str:

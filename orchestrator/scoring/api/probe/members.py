@@ -15,7 +15,7 @@ from . import calls, hints, modules
 from .modules import Absent
 from .values import Instance, Known, Real, is_a
 
-_READS_STATE = {"__dict__", "__getattribute__", "vars", "getattr", "hasattr"}
+_READS_STATE = {"__dict__", "__getattribute__", "vars"}
 
 
 def class_of(value: Known) -> type | None:
@@ -159,11 +159,11 @@ def _reads_state(code: CodeType) -> bool:
     if _READS_STATE & set(code.co_names) or not code.co_argcount:
         return True
     steps = list(dis.get_instructions(code))
-    for step, following in zip(steps, [*steps[1:], steps[-1]]):  # noqa: B905
-        loaded = step.argval[-1] if isinstance(step.argval, tuple) and step.argval else step.argval
-        if step.opname.startswith(("LOAD_FAST", "LOAD_DEREF")) and loaded == code.co_varnames[0]:
-            read = following.opname in ("LOAD_ATTR", "LOAD_METHOD") and following.argval != "__class__"
-            if read or following.opname == "CONTAINS_OP":
+    for before, step, after in zip(steps, steps[1:], steps[2:]):  # noqa: B905, RUF007
+        loaded = step.argval if isinstance(step.argval, tuple) else (step.argval,)
+        if step.opname.startswith(("LOAD_FAST", "LOAD_DEREF")) and code.co_varnames[0] in loaded:
+            read = after.opname in ("LOAD_ATTR", "LOAD_METHOD") and after.argval != "__class__"
+            if read or after.opname == "CONTAINS_OP" or before.argval in ("getattr", "hasattr"):
                 return True
     return any(step.opname == "BINARY_SUBSCR" or step.argrepr == "[]" for step in steps)
 

@@ -1,0 +1,67 @@
+"""Audit the 2025 LangGraph docs against both versions, and check 30 findings by running their pages.
+
+    ./dev python benchmarks/audit.py LANGGRAPH_2025_PAGES
+
+A finding is confirmed if its line, run in a sandbox after the page's earlier statements, raises an error
+that names the symbol.
+"""
+
+import ast
+import random
+import re
+import sys
+from collections import Counter
+from datetime import date
+from pathlib import Path
+
+from api_check import run
+
+from contexts.corpus.examples import python_examples
+from orchestrator.sandbox.environment import library_environment
+from orchestrator.workflows.audit import audit
+from prompts.loader import load_suite
+
+
+def statements_up_to(text, line):
+    found = []
+    for example in python_examples(text):
+        try:
+            body = ast.parse(example.code).body
+        except SyntaxError:
+            numbered = enumerate(example.code.split("\n"), example.line)
+            found += [code for at, code in numbered if at <= line and code.startswith(("from ", "import "))]
+            continue
+        for node in (node for node in body if example.line + node.lineno - 1 <= line):
+            if isinstance(node, ast.ImportFrom):
+                found += [
+                    f"from {node.module} import {ast.unparse(name)}"
+                    for name in node.names
+                    if example.line + name.lineno - 1 <= line or node.lineno + example.line - 1 == line
+                ]
+            else:
+                found.append(ast.unparse(node))
+    return found
+
+
+def main(folder):
+    today, then = audit(str(folder), "langgraph"), audit(str(folder), "langgraph", date(2025, 4, 2))
+    for found in (today, then):
+        print(found.version, len(found.stale), "findings on", len({one.page for one in found.stale}), "pages")
+        print("  ", Counter(one.symbol for one in found.stale), flush=True)
+    sample = random.Random(1).sample(today.stale, min(30, len(today.stale)))
+    programs = [statements_up_to((folder / one.file).read_text(), one.line) for one in sample]
+    spec = load_suite("langgraph").libraries["langgraph"]
+    outcomes = run(library_environment(spec), [*spec.preload, "langchain_openai"], programs)
+    confirmed = 0
+    for stale, errors in zip(sample, outcomes, strict=True):
+        name = re.findall(r"\w+", stale.symbol)[-1]
+        kinds = ("ImportError", "ModuleNotFoundError", "AttributeError", "TypeError")
+        if any(error and error[0] in kinds and name in error[1] for error in errors[-6:]):
+            confirmed += 1
+        else:
+            print("not confirmed:", stale, errors[-1:])
+    print(confirmed, "of", len(sample), "confirmed")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,85 @@
+"""Find the examples in a corpus that use API which the installed library does not have."""
+
+import ast
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from contexts.corpus.examples import python_examples
+from contexts.corpus.pages import Corpus, Page
+from orchestrator.scoring.api.checker import ApiChecker
+
+
+@dataclass(frozen=True)
+class Stale:
+    page: str
+    line: int
+    """The line to edit in `file`. For a page converted from HTML, the line in the page."""
+    symbol: str
+    nearest: str | None
+    file: str
+
+
+def stale_examples(corpus: Corpus, checker: ApiChecker, modules: Sequence[str]) -> list[Stale]:
+    programs = {page.path: page_program(page) for page in corpus.pages}
+    customary = _customary_imports(programs.values(), modules)
+    found = []
+    for page in corpus.pages:
+        if programs[page.path].strip():
+            findings = checker.check(
+                f"{customary}\n{programs[page.path]}", modules=modules, library_only=True
+            )
+            for misuse in findings.misuses:
+                file, line = page.origin(misuse.line - 1)
+                found.append(Stale(page.path, line or misuse.line - 1, misuse.symbol, misuse.nearest, file))
+    return found
+
+
+def page_program(page: Page) -> str:
+    """A page's examples as one script, each on the lines that it has in the page."""
+    lines: list[str] = []
+    for example in python_examples(page.text):
+        lines += [""] * (example.line - 1 - len(lines))
+        lines += _readable(example.code.rstrip().split("\n"))
+    return "\n".join(lines) + "\n"
+
+
+def imported_modules(corpus: Corpus, modules: Sequence[str]) -> list[str]:
+    """The library's modules that several pages import, and so are worth loading only once."""
+    pages = defaultdict(set)
+    for page in corpus.pages:
+        for node in ast.walk(_parsed(page_program(page)) or ast.Pass()):
+            if isinstance(node, ast.ImportFrom) and node.module and node.module.partition(".")[0] in modules:
+                pages[node.module].add(page.path)
+    return sorted(name for name in pages if len(pages[name]) > 1)
+
+
+def _customary_imports(programs: Iterable[str], modules: Sequence[str]) -> str:
+    """Docs often leave out `import polars as pl`. An alias that always means the library holds on every page."""
+    meanings = defaultdict(set)
+    for program in programs:
+        for node in ast.walk(_parsed(program) or ast.Pass()):
+            for alias in node.names if isinstance(node, ast.Import) else ():
+                meanings[alias.asname].add(alias.name)
+    aliases = [
+        f"import {name} as {alias}"
+        for alias, (name, *others) in meanings.items()
+        if alias and not others and name in modules
+    ]
+    return "; ".join([*(f"import {module}" for module in modules), *aliases])
+
+
+def _readable(lines: list[str]) -> list[str]:
+    """Of a block that is not valid Python, the imports can still be checked."""
+    if _parsed("\n".join(lines)):
+        return lines
+    return [line if line.startswith(("from ", "import ")) and _parsed(line) else "" for line in lines]
+
+
+def _parsed(code: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None

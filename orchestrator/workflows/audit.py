@@ -1,0 +1,192 @@
+"""Find what is wrong with docs without asking a model: stale examples, gaps, a poor index, and size."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from importlib.metadata import distributions
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from packaging.requirements import InvalidRequirement, Requirement
+
+from contexts.corpus.addresses import is_url, without_login
+from contexts.corpus.links import page_for
+from contexts.corpus.llms_txt import Link, parse_links
+from contexts.corpus.pages import Corpus
+from contexts.corpus.sources import load_corpus, read_document
+from contexts.library import Library
+from orchestrator.errors import BadInput
+from orchestrator.gateway.models import DEFAULT_MODELS, window
+from orchestrator.gateway.standin.counting import count_tokens
+from orchestrator.report.console import progress, warn
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.sandbox.environment import Environment, build_environment
+from orchestrator.scoring.api.checker import ApiChecker, ApiCheckError, Symbol
+from orchestrator.scoring.api.stale import Stale, imported_modules, stale_examples
+
+_NOT_THE_LIBRARY = {"tests", "test", "docs", "examples", "benchmarks", "scripts"}
+_NOT_A_PAGE = re.compile(r"\.(txt|xml|json|ya?ml|py|pdf|png|jpe?g|svg|gif|zip)$")
+# Reasons for leaving a link out of a corpus that are no fault of the link.
+_ALIVE = ("not a docs page", "not a web address", "a web page without code", "over the limit")
+
+
+@dataclass(frozen=True)
+class IndexProblem:
+    line: int
+    url: str
+    problem: str
+
+
+@dataclass(frozen=True)
+class Fit:
+    model: str
+    window: int
+    fits: bool
+
+
+@dataclass(frozen=True)
+class Audit:
+    package: str
+    version: str
+    pages: int
+    stale: list[Stale]
+    public_symbols: int
+    unmentioned: list[str]
+    index: str | None
+    """The llms.txt that was read, if there is one."""
+    dead_links: list[IndexProblem]
+    descriptions: list[IndexProblem]
+    tokens: int
+    """An estimate, for all pages together."""
+    windows: list[Fit]
+
+
+def audit(source: str, package: str, as_of: date | None = None) -> Audit:
+    environment, library = install(package, as_of)
+    corpus = load_corpus(
+        source,
+        progress=progress,
+        package=lambda name: library if name in (package, library.name) else install(name, as_of)[1],
+        library=library,
+    )
+    sandbox = Sandbox.detect()
+    for warning in filter(None, (*corpus.warnings, sandbox.problem)):
+        warn(warning)
+    try:
+        with ApiChecker(environment, sandbox, imported_modules(corpus, library.modules)) as checker:
+            api = checker.public_api(library.modules)
+            stale = stale_examples(corpus, checker, library.modules)
+    except ApiCheckError as error:
+        fix = f'If it needs an extra, name that too: --package "{library.name}[EXTRA]"'
+        raise BadInput(f"{error}\n{fix}") from error
+    index, links = _index(source)
+    tokens = sum(count_tokens(page.text) for page in corpus.pages)
+    return Audit(
+        package=library.name,
+        version=library.version,
+        pages=len(corpus.pages),
+        stale=stale,
+        public_symbols=len(api),
+        unmentioned=unmentioned(corpus, api),
+        index=index,
+        dead_links=dead_links(corpus, links),
+        descriptions=poor_descriptions(links),
+        tokens=tokens,
+        windows=[Fit(model, window(model), tokens <= window(model)) for model in DEFAULT_MODELS.values()],
+    )
+
+
+def install(package: str, as_of: date | None = None) -> tuple[Environment, Library]:
+    """`package` is a requirement such as `polars==1.0`, or the path of a project."""
+    if package.startswith((".", "/", "~")) or ("/" in package and "@" not in package) or _is_project(package):
+        project = Path(package).expanduser().resolve()
+        if not project.is_file() and not _is_project(str(project)):
+            raise BadInput(
+                f"{package} has no pyproject.toml or setup.py. Name a project's folder, or a package."
+            )
+        environment = build_environment([str(project)], as_of=as_of)
+        name = next(line for line in environment.packages if line.endswith(f" {project}")).split("==")[0]
+    else:
+        try:
+            name = Requirement(package).name
+        except InvalidRequirement as error:
+            raise BadInput(f'"{package}" is not a package. Write NAME, NAME==VERSION or ./PATH.') from error
+        environment = build_environment([package], as_of=as_of)
+    modules = _import_names(environment, name)
+    if not modules:
+        raise BadInput(
+            f"{package} installs no Python module. Name the package that holds the library's code."
+        )
+    version = environment.version(name) or ""
+    return environment, Library(name, version, modules, environment.python, environment.site_packages)
+
+
+def _is_project(folder: str) -> bool:
+    return any(Path(folder, name).is_file() for name in ("pyproject.toml", "setup.py"))
+
+
+def _import_names(environment: Environment, name: str) -> tuple[str, ...]:
+    installed = distributions(name=name, path=[str(environment.site_packages)])
+    files = [file for one in installed for file in one.files or () if file.suffix in (".py", ".so")]
+    tops = {file.parts[0].partition(".")[0] for file in files} - _NOT_THE_LIBRARY
+    found = sorted(top for top in tops if top.isidentifier() and not top.startswith("_"))
+    # A package may hold no code itself, and only depend on the one that does.
+    own = name.lower().replace("-", "_")
+    return tuple(found or ([own] if (environment.site_packages / own).is_dir() else []))
+
+
+def unmentioned(corpus: Corpus, api: Sequence[Symbol]) -> list[str]:
+    """By the last part of a name, as a whole word. A class that is left out stands for its members."""
+    words = {word for page in corpus.pages for word in re.findall(r"\w+", page.text)}
+    absent = {
+        symbol.name
+        for symbol in api
+        if not any(name.rpartition(".")[2] in words for name in (symbol.name, *symbol.aliases))
+    }
+    return sorted(name for name in absent if name.rpartition(".")[0] not in absent)
+
+
+def _index(source: str) -> tuple[str | None, list[Link]]:
+    location = source
+    if not is_url(source) and Path(source).expanduser().is_dir():
+        location = str(Path(source).expanduser() / "llms.txt")
+        if not Path(location).is_file():
+            return None, []
+    name = urlsplit(location).path if is_url(location) else location
+    if not name.endswith(".txt") or name.endswith("full.txt"):
+        return None, []
+    text, address = read_document(location)
+    return without_login(location), parse_links(text, address if is_url(address) else None)
+
+
+def dead_links(corpus: Corpus, links: Sequence[Link]) -> list[IndexProblem]:
+    """Links that lead to no page. One to another site is judged only if it was followed."""
+    reasons = {skip.source: skip.reason for skip in corpus.skipped}
+    ours = {"", *(urlsplit(link.url).netloc for link in links if page_for(corpus, link.url))}
+    found = []
+    for link in (link for link in links if not page_for(corpus, link.url)):
+        address = urlsplit(link.url)
+        reason = reasons.get(without_login(link.url)) or reasons.get(link.url.partition("#")[0])
+        is_page = address.scheme != "mailto" and address.path and not _NOT_A_PAGE.search(address.path)
+        if reason is None and address.netloc in ours and is_page:
+            reason = "there is no such page"
+        if reason and not reason.startswith(_ALIVE):
+            found.append(IndexProblem(link.line, without_login(link.url), reason))
+    return found
+
+
+def poor_descriptions(links: Sequence[Link]) -> list[IndexProblem]:
+    """An assistant picks pages by these, so one that is empty or shared by several pages tells it nothing."""
+    pairs = {(_plain(link.description), link.url) for link in links}
+    pages = Counter(description for description, _ in pairs)
+    return [
+        IndexProblem(link.line, without_login(link.url), "repeated" if _plain(link.description) else "empty")
+        for link in links
+        if not _plain(link.description) or pages[_plain(link.description)] > 1
+    ]
+
+
+def _plain(description: str) -> str:
+    return " ".join(re.findall(r"\w+", description.casefold()))

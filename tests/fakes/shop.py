@@ -1,0 +1,101 @@
+"""A small library with the habits that make API checks hard, installed in an environment of its own."""
+
+import sys
+import venv
+
+from orchestrator.sandbox.environment import Environment
+
+FILES = {
+    "shop/__init__.py": """
+from shop._core import Cart, Item, Loose, Shelf, Strict, open_cart, find, connect, session, price, legacy
+Basket = Cart
+LIMIT = 3
+OTHER = 3
+def __getattr__(name):
+    if name == "lazy":
+        return price
+    if name == "plots":
+        import a_plotting_package
+    raise AttributeError(name)
+""",
+    "shop/_core.py": """
+from __future__ import annotations
+import functools
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Generic, Iterator, TypeVar
+if TYPE_CHECKING:
+    from typing import Self
+    from shop.money import Money
+T = TypeVar("T")
+
+def renamed(old, new):
+    def decorate(function):
+        @functools.wraps(function)
+        def wrapper(*args, **kwargs):
+            if old in kwargs:
+                kwargs[new] = kwargs.pop(old)
+            return function(*args, **kwargs)
+        return wrapper
+    return decorate
+
+def removed(old):
+    def decorate(function):
+        @functools.wraps(function)
+        def wrapper(*args, **kwargs):
+            if old in kwargs:
+                raise TypeError(old)
+            return function(*args, **kwargs)
+        return wrapper
+    return decorate
+
+class Item:
+    def label(self) -> str: ...
+class Book(Item):
+    def pages(self): ...
+class Container:
+    def clear(self): ...
+class Cart(Container):
+    def __init__(self, owner=None):
+        self.owner = owner
+    def add(self, item, *, count=1) -> Self: ...
+    def items(self) -> list[Item]: ...
+    @property
+    def total(self) -> Money: ...
+    def __enter__(self):
+        return self
+    def __exit__(self, *_): ...
+class Shelf(Generic[T]):
+    def first(self) -> T: ...
+class Loose:
+    def __getattr__(self, name):
+        return self.values[name]
+class Strict:
+    def __getattr__(self, name):
+        raise AttributeError(f"{name} is gone")
+
+def open_cart() -> "Cart | None": ...
+def find(**filters) -> Shelf[Item]: ...
+async def connect() -> Cart: ...
+@contextmanager
+def session() -> Iterator[Cart]: ...
+@renamed("vat", "tax")
+@removed("duty")
+def price(item, tax=0): ...
+def legacy(): ...
+""",
+    "shop/money.py": "class Money:\n    def rounded(self, digits=2) -> 'Money': ...\n",
+    "shop/extra.py": "import an_optional_package\n",
+    "shop/__main__.py": "import os\nos._exit(1)\n",
+    "shop_plugin.py": "import shop\nshop.Cart.gift_wrap = lambda self: None\n",
+    "shop_slow.py": "import time\ntime.sleep(600)\n",
+    "shop_crash.py": "import os\nos._exit(1)\n",
+}
+
+
+def install_shop(root):
+    venv.create(root, symlinks=True)
+    environment = Environment(root, "{}.{}".format(*sys.version_info), ("shop==1.0",))
+    for name, text in FILES.items():
+        (environment.site_packages / name).parent.mkdir(exist_ok=True)
+        (environment.site_packages / name).write_text(text)
+    return environment

@@ -1,0 +1,59 @@
+import json
+
+import pytest
+
+from orchestrator.cli.app import dispatch
+
+INDEX = """# Kettle
+
+- [Start](start.md): Boil water
+- [Again](again.md): Boil water.
+- [Bare](bare.md)
+- [Gone](gone.md): A page that was deleted
+"""
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    root = tmp_path_factory.mktemp("project")
+    files = {
+        "pyproject.toml": '[project]\nname = "tea-kettle"\nversion = "2.0"\n'
+        '[build-system]\nrequires = ["hatchling"]\nbuild-backend = "hatchling.build"\n'
+        '[tool.hatch.build.targets.wheel]\npackages = ["kettle"]\n',
+        "kettle/__init__.py": "def boil(litres): ...\ndef descale(): ...\n",
+        "docs/llms.txt": INDEX,
+        "docs/start.md": "# Start\n\n```python\nimport kettle\nkettle.boil(liters=1)\n```\n",
+        "docs/again.md": "# Again\n\nCall `boil` again.\n",
+        "docs/bare.md": "# Bare\n\nNothing more to say.\n",
+    }
+    for name, text in files.items():
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).write_text(text)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ORCHESTRATE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield root
+
+
+@pytest.mark.parametrize("source", ["docs", "docs/llms.txt"])
+def test_an_unpublished_project_is_audited(project, source, capsys):
+    assert dispatch(["docs", "audit", str(project / source), "--package", str(project), "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert [(one["page"], one["line"], one["symbol"], one["nearest"]) for one in found["stale"]] == [
+        ("start.md", 5, "kettle.boil(liters=)", "kettle.boil(litres=)")
+    ]
+    assert found["unmentioned"] == ["kettle.descale"]
+    assert [one["line"] for one in found["dead_links"]] == [6]
+    problems = [(one["line"], one["problem"]) for one in found["descriptions"]]
+    assert problems == [(3, "repeated"), (4, "repeated"), (5, "empty")]
+    assert {one["fits"] for one in found["windows"]} == {True}
+
+
+def test_the_report_names_the_file_and_line_to_edit(project, capsys):
+    assert dispatch(["docs", "audit", str(project / "docs"), "--package", str(project)]) == 0
+    assert "start.md:5: kettle.boil(liters=) (nearest: kettle.boil(litres=))" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("package", "said"), [("a b", "NAME==VERSION"), ("./nowhere", "pyproject.toml")])
+def test_a_package_that_is_none_is_refused(package, said, capsys):
+    assert dispatch(["docs", "audit", "docs", "--package", package]) == 2
+    assert said in capsys.readouterr().err
