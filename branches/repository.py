@@ -3,11 +3,13 @@
 Git never runs in a folder that an assistant has touched. Files arrive as bytes, through fast-import.
 """
 
+import re
 import shutil
 import tempfile
 import time
 from collections.abc import Mapping
 from pathlib import Path
+from urllib.parse import unquote
 
 _ATTRIBUTES = "* -text -filter -ident -working-tree-encoding -export-ignore\n"
 
@@ -43,13 +45,13 @@ class Repository:
         repository._import(start + b"reset refs/tags/start\nfrom :1\n")
         return repository
 
-    def commit(self, branch: str, trial: str, message: str, files: Mapping[str, bytes]) -> str:
+    def commit(self, pair: str, trial: str, message: str, files: Mapping[str, bytes]) -> str:
         """Add a trial's files to its pair's branch. Doing so again after a crash gives the same commit."""
-        tip = self._git("for-each-ref", "--format=%(objectname) %(subject)", f"refs/heads/{branch}").decode()
+        tip = self._git("for-each-ref", "--format=%(objectname) %(subject)", _branch(pair)).decode()
         parent, _, subject = tip.strip().partition(" ")
         if subject == trial:
             return parent
-        stream = _commit(f"refs/heads/{branch}", f"{trial}\n\n{message}")
+        stream = _commit(_branch(pair), f"{trial}\n\n{message}")
         stream += f"from {parent or 'refs/tags/start^0'}\n".encode()
         stream += b"".join(_file(f"{trial_folder(trial)}/{name}", files[name]) for name in sorted(files))
         return self._import(stream)
@@ -79,10 +81,16 @@ class Repository:
             self._git("cat-file", "-e", commits[trial])  # a lost commit must not read as an empty workspace
         return found
 
+    def head(self) -> str | None:
+        try:
+            return self._git("rev-parse", "HEAD").decode().strip()
+        except GitError:
+            return None
+
     def branches(self) -> dict[str, str]:
         """Each pair's newest commit."""
         lines = self._git("for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads").decode()
-        return {name: tip for name, tip in map(str.split, lines.splitlines()) if name != "main"}
+        return {unquote(name): tip for name, tip in map(str.split, lines.splitlines()) if name != "main"}
 
     def trials(self) -> list[tuple[str, str]]:
         """The trial and the commit of every commit on a pair's branch."""
@@ -91,7 +99,7 @@ class Repository:
 
     def unmerged(self) -> list[str]:
         listed = self._git("for-each-ref", "--no-merged=refs/heads/main", "--format=%(refname:lstrip=2)")
-        return listed.decode().split()
+        return [unquote(name) for name in listed.decode().split()]
 
     def merge(self) -> None:
         """Merge every branch into `main`, and check it out. Pairs share no path, so nothing can conflict."""
@@ -103,7 +111,7 @@ class Repository:
             stream += b"from refs/heads/main^0\n" + "".join(f"merge {tips[p]}\n" for p in pairs).encode()
             for pair, tree in zip(pairs, trees, strict=True):
                 if not tree.endswith("missing"):
-                    stream += f"M 040000 {tree.split()[0]} {trial_folder(pair)}\n".encode()
+                    stream += f"M 040000 {tree.split()[0]} {_quoted(trial_folder(pair))}\n".encode()
             self._import(stream)
         # Someone who is looking at a branch keeps their checkout.
         if (self.path / ".git" / "HEAD").read_text().strip() == "ref: refs/heads/main":
@@ -159,9 +167,18 @@ def _commit(reference: str, message: str) -> bytes:
     return header.encode() + _data(message.rstrip().encode() + b"\n")
 
 
+def _branch(pair: str) -> str:
+    """A folder of code made elsewhere can have a name that git does not allow a branch."""
+    unfit = r"[^A-Za-z0-9_.+-]|^[.-]|\.(?=\.|$|lock$)|^m(?=ain$)"
+    return "refs/heads/" + re.sub(unfit, lambda found: "".join(f"%{b:02X}" for b in found[0].encode()), pair)
+
+
 def _file(path: str, content: bytes) -> bytes:
-    quoted = "".join(f"\\{byte:03o}" for byte in path.encode("utf-8", "surrogateescape"))
-    return f'M 100644 inline "{quoted}"\n'.encode() + _data(content)
+    return f"M 100644 inline {_quoted(path)}\n".encode() + _data(content)
+
+
+def _quoted(path: str) -> str:
+    return '"' + "".join(f"\\{byte:03o}" for byte in path.encode("utf-8", "surrogateescape")) + '"'
 
 
 def _data(content: bytes) -> bytes:

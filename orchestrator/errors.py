@@ -1,5 +1,7 @@
 """The errors that end a command, by the exit status that each stands for."""
 
+from pathlib import Path
+
 
 class BadInput(Exception):
     """What was asked cannot be done, and nothing was spent. The message names the cause, then the fix."""
@@ -7,3 +9,8 @@ class BadInput(Exception):
 
 class Incomplete(Exception):
     """The work stopped part way, and what is missing can be done later."""
+
+    def __init__(self, message: str, run: Path | None = None) -> None:
+        super().__init__(message)
+        self.run = run
+        """The run's folder, if its results so far were written."""

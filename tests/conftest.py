@@ -23,3 +23,10 @@ def test_data():
     if not folder:
         pytest.skip("ORCHESTRATE_TEST_DATA does not name the folder of real docs")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def project(tmp_path):
+    from tests.project import Project
+
+    return Project.make(tmp_path / "project")

@@ -64,6 +64,11 @@ def library_environment(spec: LibrarySpec, as_of: date | None = None) -> Environ
     return build_environment([*spec.requirements, "pytest"], python=spec.python, as_of=as_of)
 
 
+def programs_folder(requirements: Sequence[str]) -> Path:
+    """Where the programs of these packages are, once they have an environment of their own."""
+    return build_environment(requirements).python.parent
+
+
 def rebuild_environment(python_version: str, packages: Sequence[str]) -> Environment:
     """An environment of exactly the packages that a run recorded."""
     wanted = Environment(Path(), python_version, tuple(packages))

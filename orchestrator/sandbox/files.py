@@ -37,16 +37,19 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
         path.write_bytes(content)
 
 
-def collect_files(folder: Path, *, first: str = "", without: Container[str] = ()) -> Collected:
+def collect_files(
+    folder: Path, *, first: str = "", without: Container[str] = (), own: bool = True
+) -> Collected:
     """The regular files below `folder`, the shallowest first, following no link.
 
     The file named `first` is never crowded out by others. `without` names files and folders to pass over.
+    In a folder of our `own`, rights that were taken away are put back.
     """
     collected, room, queue = Collected(), MAX_TOTAL_BYTES, [(folder, "")]
     while queue:
         parent, prefix = queue.pop(0)
-        _open_up(parent)
         try:
+            _open_up(parent, own)
             entries = sorted(parent.iterdir())
         except OSError as error:
             collected.left_out.append(f"{_shown(prefix)}: {error.strerror}")
@@ -68,7 +71,7 @@ def collect_files(folder: Path, *, first: str = "", without: Container[str] = ()
                 ):
                     reason = "the workspace holds more than is kept"
                 if not reason:
-                    _open_up(path)
+                    _open_up(path, own)
                     collected.files[name] = path.read_bytes()
                     room -= status.st_size
             except OSError as error:
@@ -95,9 +98,9 @@ def _shown(name: str) -> str:
     return name.encode("utf-8", "surrogateescape").decode(errors="replace")
 
 
-def _open_up(path: Path) -> None:
+def _open_up(path: Path, own: bool) -> None:
     needed = os.R_OK | os.X_OK if path.is_dir() else os.R_OK
-    if not os.access(path, needed):
+    if own and not os.access(path, needed):
         path.chmod(0o700)
 
 

@@ -116,7 +116,9 @@ class Scoring(Record):
 
     @property
     def errors(self) -> dict[Metric, str]:
-        return {metric: measure.error for metric, measure in self.measures.items() if measure.error is not None}
+        return {
+            metric: measure.error for metric, measure in self.measures.items() if measure.error is not None
+        }
 
 
 class Result(TrialRecord):

@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -85,6 +86,17 @@ def create_run(path: Path, inputs: Inputs) -> RunFolder:
         about = f"# {inputs.meta.name}\n\nWhat each trial wrote, as experiments/PAIR/TASK/REP/.\n"
         Repository.create(draft / "repo", about + (f"\n{STAND_IN_NOTICE}\n" if inputs.meta.stand_in else ""))
         check_free(path)
+        draft.rename(path)
+    return RunFolder(path)
+
+
+def copy_run(run: RunFolder, path: Path) -> RunFolder:
+    check_free(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with writing(run), tempfile.TemporaryDirectory(dir=path.parent, prefix=".new-") as scratch:
+        draft = Path(shutil.copytree(run.path, Path(scratch, "run"), symlinks=True))
+        meta = run.meta.model_copy(update={"name": path.name, "created": datetime.now(UTC)})
+        (draft / "meta.json").write_bytes(_document(meta))
         draft.rename(path)
     return RunFolder(path)
 

@@ -1,0 +1,34 @@
+"""`orchestrate doctor`."""
+
+from typing import Annotated
+
+import typer
+
+from orchestrator.cli import options
+
+
+def command(
+    live: Annotated[
+        bool, typer.Option("--live", help="Also run one capped trial on the real model.")
+    ] = False,
+    model: Annotated[str | None, typer.Option("--model", metavar="M", help="The model for --live.")] = None,
+    base_url: options.BaseUrl = None,
+    runs_dir: options.RunsDir = options.RUNS,
+    yes: options.Yes = False,
+) -> None:
+    """Check this machine: programs, sandbox, keys and assistants."""
+    from orchestrator.report.console import printable
+    from orchestrator.workflows.doctor import examine, live_study
+
+    study = live_study(model, base_url) if live else None
+    findings = list(examine())
+    for finding in findings:
+        print(printable(f"{finding.state:<8}{finding.subject:<13}{finding.text}"))
+    if any(finding.state == "missing" for finding in findings):
+        raise typer.Exit(2)
+    if study:
+        from orchestrator.cli.outcome import summarise
+        from orchestrator.store.writer import new_run_path
+        from orchestrator.workflows.run import run_study
+
+        summarise(lambda: run_study(study, new_run_path(runs_dir, None), yes=yes))

@@ -1,0 +1,60 @@
+"""`orchestrate evaluate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from orchestrator.cli import options
+
+
+def command(
+    target: Annotated[
+        str,
+        Argument(metavar="RUN|FOLDER", help="A run, or a folder laid out as FOLDER/ASSISTANT_CONTEXT/*.py."),
+    ],
+    suite: options.Suite = None,
+    experiment: Annotated[
+        list[str] | None, Option("--experiment", metavar="E", help="Only this pair.")
+    ] = None,
+    script: Annotated[list[str] | None, Option("--script", metavar="F", help="Only this script.")] = None,
+    as_of: options.AsOf = None,
+    judge: options.Judge = None,
+    script_model: options.ScriptModel = None,
+    run_name: Annotated[
+        str | None,
+        Option("--run-name", metavar="NAME", help="Name the new run. A RUN is copied to it first."),
+    ] = None,
+    runs_dir: options.RunsDir = options.RUNS,
+    jobs: options.Jobs = None,
+    budget: options.Budget = None,
+    base_url: options.BaseUrl = None,
+    sandbox: options.Sandbox = None,
+    yes: options.Yes = False,
+) -> None:
+    """Score a run again, keeping its earlier scores, or score code that was made elsewhere."""
+    from orchestrator.cli.outcome import summarise
+    from orchestrator.store.run_folder import find_run
+    from orchestrator.store.writer import new_run_path
+    from orchestrator.workflows.evaluate import Selection, evaluate_folder, evaluate_run
+
+    flags = options.given(
+        suite=suite,
+        as_of=as_of,
+        judge=judge,
+        script_model=script_model,
+        jobs=jobs,
+        budget=budget,
+        base_url=base_url,
+        sandbox=sandbox,
+    )
+    selection, path, folder = (
+        Selection(experiment or (), script or ()),
+        new_run_path(runs_dir, run_name),
+        Path(target),
+    )
+    if folder.is_dir() and not (folder / "meta.json").exists():
+        summarise(lambda: evaluate_folder(folder, flags, selection, path, yes=yes))
+    else:
+        run = find_run(target, runs_dir)
+        summarise(lambda: evaluate_run(run, flags, selection, copy_to=path if run_name else None, yes=yes))

@@ -1,0 +1,25 @@
+"""`orchestrate resume`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from orchestrator.cli import options
+
+
+def command(
+    run: options.Run,
+    runs_dir: options.RunsDir = options.RUNS,
+    jobs: options.Jobs = None,
+    budget: options.Budget = None,
+    # The run was agreed to when it began. Scripts that pass --yes everywhere should work all the same.
+    yes: Annotated[bool, Option("--yes", "-y", hidden=True)] = False,
+) -> None:
+    """Run only what a run still lacks, and check that it is whole."""
+    from orchestrator.cli.outcome import summarise
+    from orchestrator.store.run_folder import find_run
+    from orchestrator.study import Study
+    from orchestrator.workflows.resume import resume_run
+
+    checked = Study.from_flags(**options.given(budget=budget))
+    summarise(lambda: resume_run(find_run(run, runs_dir), jobs=jobs, budget=checked.budget))

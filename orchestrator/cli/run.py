@@ -1,0 +1,87 @@
+"""`orchestrate run`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from orchestrator.cli import options
+
+_MANY = "Repeatable or comma-separated."
+
+
+def command(
+    assistant: Annotated[list[str] | None, Option("--assistant", metavar="A", help=_MANY)] = None,
+    context: Annotated[list[str] | None, Option("--context", "--arms", metavar="C", help=_MANY)] = None,
+    suite: options.Suite = None,
+    task: options.Tasks = None,
+    model: Annotated[
+        list[str] | None, Option("--model", metavar="M", help=f"A model, or stand-in. {_MANY}")
+    ] = None,
+    reps: Annotated[int | None, Option("--reps", metavar="N", min=1, help="Repetitions. Default: 1.")] = None,
+    docs: Annotated[
+        str | None,
+        Option("--docs", metavar="SOURCE", help="An llms.txt, a sitemap, a folder or package:NAME."),
+    ] = None,
+    study: Annotated[
+        Path | None, Option("--study", metavar="FILE", help="A study file. Flags override it.")
+    ] = None,
+    run_name: options.RunName = None,
+    runs_dir: options.RunsDir = options.RUNS,
+    out: Annotated[Path | None, Option("--out", metavar="DIR", help="The run's folder itself.")] = None,
+    jobs: options.Jobs = None,
+    timeout: Annotated[
+        float | None, Option("--timeout", metavar="S", help="Seconds a trial. Default: 600.")
+    ] = None,
+    budget: options.Budget = None,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="List the trials and their likely cost, and stop.")
+    ] = False,
+    yes: options.Yes = False,
+    base_url: options.BaseUrl = None,
+    judge: options.Judge = None,
+    script_model: options.ScriptModel = None,
+    as_of: options.AsOf = None,
+    no_score: Annotated[bool, Option("--no-score", help="Neither score nor write a report.")] = False,
+    sandbox: options.Sandbox = None,
+    cluster: Annotated[
+        str | None, Option("--cluster", metavar="ADDRESS", help="local, or a Dask scheduler.")
+    ] = None,
+) -> None:
+    """Run each assistant with each context on a suite's tasks, and score what they write."""
+    from orchestrator.errors import BadInput
+    from orchestrator.store.writer import new_run_path
+    from orchestrator.study import Study
+
+    flags = options.given(
+        assistants=assistant,
+        contexts=context,
+        suite=suite,
+        tasks=task,
+        models=model,
+        reps=reps,
+        docs=docs,
+        jobs=jobs,
+        timeout=timeout,
+        budget=budget,
+        base_url=base_url,
+        judge=judge,
+        script_model=script_model,
+        as_of=as_of,
+        score=False if no_score else None,
+        sandbox=sandbox,
+        cluster=cluster,
+    )
+    asked = Study.from_file(study, **flags) if study else Study.from_flags(**flags)
+    if out and run_name:
+        raise BadInput("--out and --run-name both name the run. Give one of them.")
+    path = out or new_run_path(runs_dir, run_name)
+
+    from orchestrator.cli.outcome import summarise
+    from orchestrator.report.console import printable
+    from orchestrator.workflows import run
+
+    if dry_run:
+        run.dry_run(asked, path, lambda line: print(printable(line)))
+    else:
+        summarise(lambda: run.run_study(asked, path, yes=yes))

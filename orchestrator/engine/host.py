@@ -1,0 +1,134 @@
+"""What one process keeps warm for its trials: the gateway, the docs servers and the scoring servers."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from assistants.assistant import Assistant, Profile
+from assistants.registry import build_assistant
+from contexts.attachment import Attachment
+from contexts.context import Progress
+from contexts.corpus.pages import Corpus
+from contexts.servers.hosting import DocsServers
+from orchestrator.cache import cache_folder
+from orchestrator.engine.spec import Outcome, Packages, ScoreSpec, Sink, Stopped, TrialSpec
+from orchestrator.engine.trial import run_trial
+from orchestrator.engine.workspace import check_disk, filled_in
+from orchestrator.gateway.prices import Prices
+from orchestrator.gateway.providers import Providers
+from orchestrator.gateway.server import Gateway
+from orchestrator.sandbox.cell import Cell, Door
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.sandbox.environment import Environment, programs_folder, rebuild_environment
+from orchestrator.sandbox.walls import NoWalls
+from orchestrator.scoring.scorer import Scorer, ScoringSettings
+from orchestrator.spend import Ledger, Price
+from orchestrator.store.records import Scoring
+from orchestrator.study import Declared
+
+if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
+
+@dataclass(frozen=True)
+class HostSettings:
+    """Holds no credential: each machine uses its own."""
+
+    live: bool = False
+    """Whether any request may go to a provider."""
+    base_url: str | None = None
+    prices: Mapping[str, Price] = field(default_factory=dict)
+    scoring: ScoringSettings = field(default_factory=ScoringSettings)
+    corpora: Mapping[str, Corpus] = field(default_factory=dict)
+    """By digest."""
+
+
+def docs_servers(progress: Progress) -> DocsServers:
+    # An outside server is the user's own program, and needs their files and its service.
+    return DocsServers(cache_folder(), progress, Sandbox(NoWalls()).cell, programs_folder)
+
+
+class Host:
+    def __init__(self, settings: HostSettings, sandbox: Sandbox, ledger: Ledger, progress: Progress) -> None:
+        self.settings, self.sandbox = settings, sandbox
+        providers = Providers.from_environment(settings.base_url) if settings.live else Providers.none()
+        self.gateway = Gateway(providers, ledger, Prices(settings.prices))
+        self.servers = docs_servers(progress)
+        self.stopping = threading.Event()
+        self._scorer = Scorer(sandbox, self.gateway, settings.scoring)
+        self._stack = ExitStack()
+        self._lock, self._building = threading.Lock(), threading.Lock()
+        self._cells: set[Cell] = set()
+        self._environments: dict[Packages, Environment] = {}
+        self._assistants: dict[str, tuple[Assistant, Profile]] = {}
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            parts: tuple[AbstractContextManager[object], ...] = (self.gateway, self.servers, self._scorer)
+            for part in parts:
+                stack.enter_context(part)
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def run(self, spec: TrialSpec, sink: Sink) -> Outcome:
+        return run_trial(spec, self, sink)
+
+    def score(self, spec: ScoreSpec) -> Scoring:
+        environment = self.environment(spec.packages)
+        scoring = self._scorer.score(spec.task, spec.library, environment, spec.files, spec.trial, spec.keep)
+        if self.stopping.is_set():
+            raise Stopped
+        check_disk()
+        return scoring
+
+    def stop(self) -> None:
+        self.stopping.set()
+        with self._lock:
+            cells = list(self._cells)
+        for cell in cells:
+            cell.kill()
+        self._scorer.close()
+
+    def warm(self, attachment: Attachment, packages: Packages, *, replay: bool = False) -> None:
+        """Do before the first trial what would otherwise count against its time, or fail it."""
+        self.servers.warm(
+            filled_in(attachment, self.environment(packages)), self.corpus(attachment), replay=replay
+        )
+
+    def corpus(self, attachment: Attachment) -> Corpus | None:
+        return self.settings.corpora[attachment.corpus] if attachment.corpus else None
+
+    def environment(self, packages: Packages) -> Environment:
+        with self._building:
+            if packages not in self._environments:
+                self._environments[packages] = rebuild_environment(packages.python, packages.lines)
+            return self._environments[packages]
+
+    def assistant(self, declared: Declared) -> tuple[Assistant, Profile]:
+        key = declared.model_dump_json()
+        with self._building:
+            if key not in self._assistants:
+                assistant = build_assistant(declared.kind, declared.options, Path.cwd())
+                self._assistants[key] = assistant, assistant.profile()
+            return self._assistants[key]
+
+    @contextmanager
+    def cell(self, profile: Profile, hosts: tuple[str, ...]) -> Iterator[Cell]:
+        sandbox = Sandbox(NoWalls()) if profile.manual else self.sandbox
+        door = Door(self.gateway.port, self.gateway.socket)
+        with sandbox.cell(door, hosts=(*profile.hosts, *hosts)) as cell:
+            with self._lock:
+                self._cells.add(cell)
+            try:
+                if self.stopping.is_set():
+                    raise Stopped
+                yield cell
+            finally:
+                with self._lock:
+                    self._cells.remove(cell)

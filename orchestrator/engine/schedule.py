@@ -1,0 +1,207 @@
+"""Run and score whatever a run still lacks, some trials at a time, retrying what was not the assistant's fault."""
+
+import itertools
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Protocol, TypeVar
+
+from orchestrator.engine.budget import Budget
+from orchestrator.engine.spec import Outcome, Runner, ScoreSpec, Specs, Stopped
+from orchestrator.engine.throttle import Throttle
+from orchestrator.spend import STAND_IN, Spend
+from orchestrator.store.records import ERRORS, Scoring, Trial, TrialRecord
+from orchestrator.store.writer import RunWriter
+from prompts.suite import Files
+
+TRIES = 3
+TRIES_IN_TROUBLE = 8
+"""While the provider is failing. When these are used up too, the run pauses."""
+PAID_ERRORS = 6
+"""A pair is given up after this many errors in a row that cost money."""
+
+Item = TypeVar("Item")
+
+
+class Observer(Protocol):
+    def started(self, trial: Trial) -> None: ...
+
+    def ended(self, trial: Trial, record: TrialRecord | None, scoring: Scoring | None) -> None: ...
+
+    def note(self, message: str) -> None: ...
+
+
+def in_parallel(
+    work: Callable[[Item], None], items: Sequence[Item], jobs: int, stop: Callable[[], None]
+) -> None:
+    """The first exception, or Ctrl-C, calls `stop`, and is raised once every thread has ended."""
+    queue: Iterator[Item] = iter(items)
+    failures: list[BaseException] = []
+
+    def take(done: threading.Event) -> None:
+        try:
+            for item in queue:
+                if failures:
+                    break
+                work(item)
+        except Stopped:
+            pass
+        except BaseException as error:
+            failures.append(error)
+            stop()
+        finally:
+            done.set()
+
+    # Events, because a `join` that Ctrl-C has interrupted can take a living thread for an ended one.
+    ends = [threading.Event() for _ in range(min(jobs, len(items)))]
+    for end in ends:
+        threading.Thread(target=take, args=(end,), daemon=True).start()
+    try:
+        for end in ends:
+            end.wait()
+    except KeyboardInterrupt as interrupt:
+        failures.insert(0, interrupt)
+        stop()
+        for end in ends:
+            end.wait()
+    if failures:
+        raise failures[0]
+
+
+@dataclass(frozen=True)
+class _FolderSink:
+    writer: RunWriter
+    trial: str
+
+    def append(self, name: str, content: bytes) -> None:
+        self.writer.append(self.trial, name, content)
+
+    def save(self, record: TrialRecord, files: Files) -> TrialRecord:
+        return self.writer.finish(record, files)
+
+
+class Schedule:
+    def __init__(
+        self, writer: RunWriter, runner: Runner, budget: Budget, observer: Observer, jobs: int
+    ) -> None:
+        self.paused: str | None = None
+        """Why no further trial was started."""
+        self._writer, self._runner, self._budget, self._observer = writer, runner, budget, observer
+        self._run, self._specs = writer.run, Specs(writer.run)
+        self._jobs, self._throttle = jobs, Throttle(jobs)
+        self._paid_errors: Counter[str] = Counter()
+
+    def complete(self, trials: Sequence[Trial], *, score: bool) -> None:
+        in_parallel(lambda trial: self._complete(trial, score), trials, self._jobs, self._stop)
+
+    def rescore(self, records: Sequence[TrialRecord], spec_for: Callable[[TrialRecord], ScoreSpec]) -> None:
+        def rescore(record: TrialRecord) -> None:
+            if not self.paused:
+                self._observer.started(record)
+                self._observer.ended(record, record, self._score(spec_for(record)))
+
+        in_parallel(rescore, records, self._jobs, self._stop)
+
+    def _stop(self) -> None:
+        self._throttle.close()
+        self._runner.stop()
+
+    def _pause(self, reason: str) -> None:
+        """Trials that are under way may finish, since they are paid for."""
+        self.paused = self.paused or reason
+        self._throttle.close()
+
+    def _complete(self, trial: Trial, score: bool) -> None:
+        if self.paused:
+            return
+        record, scoring = None, None
+        self._observer.started(trial)
+        try:
+            record = self._run.record(trial.trial) if self._run.finished(trial.trial) else self._try(trial)
+            if score and record and record.status not in ERRORS:
+                spec = replace(self._specs.scoring(record), keep=self._own_scoring(record))
+                scoring = self._score(spec)
+        finally:
+            self._observer.ended(trial, record, scoring)
+
+    def _own_scoring(self, record: TrialRecord) -> Scoring | None:
+        """The latest scoring, unless `evaluate` made it with other settings, which must not be mixed in."""
+        scoring, study = self._run.scoring(record.trial), self._run.study
+        packages = self._run.meta.libraries[record.library].packages_digest
+        alike = scoring and scoring.judge in (None, study.judge) and scoring.packages_digest == packages
+        return scoring if alike else None
+
+    def _try(self, trial: Trial) -> TrialRecord | None:
+        record, errors, troubles = None, 0, 0
+        while errors < TRIES and self._paid_errors[trial.pair] < PAID_ERRORS:
+            try:
+                outcome = self._once(trial)
+            except Stopped:
+                if record is None:
+                    raise
+                break
+            record = outcome.record
+            if record.status not in ERRORS:
+                self._throttle.success()
+                self._paid_errors[trial.pair] = 0
+                break
+            if outcome.pause or troubles + 1 >= TRIES_IN_TROUBLE:
+                self._pause(self._over_budget() or record.detail)
+                break
+            if outcome.wait is None:
+                errors += 1
+                self._count_error(record)
+            else:
+                troubles += 1
+                delay = self._throttle.trouble(outcome.wait)
+                self._observer.note(f"{trial.trial}: {record.detail}. Trying again in {delay:.0f} s.")
+        return record
+
+    def _once(self, trial: Trial) -> Outcome:
+        if trial.model != STAND_IN and (reason := self._over_budget()):
+            self._pause(reason)
+        with self._throttle.turn():
+            spec = self._specs.trial(trial, self._writer.begin(trial.trial))
+            outcome = self._runner.run(spec, _FolderSink(self._writer, trial.trial))
+        record = outcome.record
+        if record.tokens and not record.models_served and record.model != STAND_IN:
+            # It reached its provider directly, so the gateway has booked nothing.
+            now = datetime.now(UTC)
+            figures = {"model": record.model, "tokens": record.tokens, "cost_usd": record.cost_usd}
+            self._budget.book(Spend(time=now, purpose="assistant", trial=trial.trial, **figures))
+        return outcome
+
+    def _count_error(self, record: TrialRecord) -> None:
+        if record.tokens and record.model != STAND_IN:
+            self._paid_errors[record.pair] += 1
+            if self._paid_errors[record.pair] == PAID_ERRORS:
+                self._observer.note(f"{record.pair} keeps failing, so its other trials wait: {record.detail}")
+
+    def _over_budget(self) -> str | None:
+        if not self._budget.exhausted():
+            return None
+        return f"the budget of ${self._budget.limit:g} is used up (${self._budget.spent:.2f} spent)"
+
+    def _score(self, spec: ScoreSpec) -> Scoring:
+        scoring = self._runner.score(spec)
+        for tries in itertools.count(1):
+            trouble = {
+                measure.provider: measure.error for measure in scoring.measures.values() if measure.error
+            }
+            if "lasting" in trouble or ("transient" in trouble and tries >= TRIES_IN_TROUBLE):
+                self._pause(self._over_budget() or str(trouble.get("lasting") or trouble["transient"]))
+                break
+            if "transient" in trouble:
+                self._throttle.trouble(0)
+            elif not trouble or tries >= TRIES - 1:
+                self._throttle.success()
+                break
+            try:
+                with self._throttle.turn():
+                    scoring = self._runner.score(replace(spec, keep=scoring))
+            except Stopped:
+                break
+        self._writer.add_scoring(spec.trial, scoring)
+        return scoring

@@ -1,0 +1,138 @@
+"""What a trial or a scoring is given and gives back: plain data, so that either can run on any machine."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from contexts.attachment import Attachment
+from orchestrator.sandbox.environment import Environment
+from orchestrator.store.records import Scoring, Trial, TrialRecord
+from orchestrator.store.run_folder import RunFolder
+from orchestrator.study import Declared, Study
+from prompts.suite import Files, LibrarySpec, Task
+
+SERVER_REPLIES = "context-replies.jsonl"
+
+
+@dataclass(frozen=True)
+class Packages:
+    """Names an environment by what it holds."""
+
+    python: str
+    lines: tuple[str, ...]
+
+    @classmethod
+    def of(cls, environment: Environment) -> "Packages":
+        return cls(environment.python_version, environment.packages)
+
+
+@dataclass(frozen=True)
+class Playback:
+    """What an earlier try was answered, by the model and by outside servers."""
+
+    model: bytes
+    servers: bytes
+
+
+@dataclass(frozen=True)
+class TrialSpec:
+    trial: Trial
+    attempt: int
+    assistant: Declared
+    attachment: Attachment
+    task: Task
+    packages: Packages
+    timeout: float
+    max_turns: int
+    hosts: tuple[str, ...]
+    playback: Playback | None = None
+
+
+@dataclass(frozen=True)
+class ScoreSpec:
+    trial: str
+    task: Task
+    library: LibrarySpec
+    packages: Packages
+    files: Files
+    keep: Scoring | None = None
+    """An earlier scoring, of which only the errors are measured again."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    record: TrialRecord
+    pause: bool = False
+    """No other trial can do better until someone acts, as with a revoked key."""
+    wait: float | None = None
+    """The provider is in trouble, and asks for this many seconds at least."""
+    parted_at: int | None = None
+    """Under playback, the first turn that differed from the recording."""
+
+
+class Sink(Protocol):
+    """Where a trial's output goes. Either method may raise OSError."""
+
+    def append(self, name: str, content: bytes) -> None: ...
+
+    def save(self, record: TrialRecord, files: Files) -> TrialRecord: ...
+
+
+class Stopped(Exception):
+    """The run is being stopped, so this try counts for nothing."""
+
+
+class Runner(Protocol):
+    """Runs trials and scorings for several threads at once: here, or on a cluster."""
+
+    def run(self, spec: TrialSpec, sink: Sink) -> Outcome: ...
+
+    def score(self, spec: ScoreSpec) -> Scoring: ...
+
+    def stop(self) -> None:
+        """Make the calls that are under way raise Stopped soon."""
+
+
+def declared_assistant(study: Study, trial: Trial) -> Declared:
+    """One name can be declared twice, with different models."""
+    named = (entry for entry in study.assistants if entry.name == trial.assistant)
+    return next(entry for entry in named if entry.options.get("model") in (None, trial.model))
+
+
+class Specs:
+    """Makes specs from a run's frozen inputs alone, so that a first try, a resume and a rerun are alike."""
+
+    def __init__(self, run: RunFolder) -> None:
+        self._run = run
+
+    @cached_property
+    def attachments(self) -> dict[tuple[str, str], Attachment]:
+        """By context and library."""
+        keys = {(trial.context, trial.library) for trial in self._run.plan}
+        return {key: attachment for key in sorted(keys) if (attachment := self._run.attachment(*key))}
+
+    @cached_property
+    def packages(self) -> dict[str, Packages]:
+        """By library."""
+        recorded = {library: self._run.packages(library) for library in self._run.meta.libraries}
+        return {library: Packages(python, tuple(lines)) for library, (python, lines) in recorded.items()}
+
+    def trial(self, trial: Trial, attempt: int, playback: Playback | None = None) -> TrialSpec:
+        study = self._run.study
+        return TrialSpec(
+            trial=trial,
+            attempt=attempt,
+            assistant=declared_assistant(study, trial),
+            attachment=self.attachments[trial.context, trial.library],
+            task=self._run.suite.tasks[trial.task],
+            packages=self.packages[trial.library],
+            timeout=study.timeout,
+            max_turns=study.max_turns,
+            hosts=study.allow_hosts,
+            playback=playback,
+        )
+
+    def scoring(self, record: TrialRecord) -> ScoreSpec:
+        suite = self._run.suite
+        task, library = suite.tasks[record.task], suite.libraries[record.library]
+        return ScoreSpec(record.trial, task, library, self.packages[record.library], self._run.files(record))

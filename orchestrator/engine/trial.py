@@ -1,0 +1,239 @@
+"""One trial: a workspace, an assistant with its one context, and the record of what happened."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from typing import TYPE_CHECKING
+
+from assistants.assistant import Ending, Endpoint, Launch, Profile
+from assistants.transcript import Message
+from contexts.attachment import Attachment
+from contexts.errors import ContextError
+from contexts.servers.hosting import Served
+from orchestrator.engine.adoption import measure_adoption
+from orchestrator.engine.recorder import Recorder
+from orchestrator.engine.spec import SERVER_REPLIES, Outcome, Sink, Stopped, TrialSpec
+from orchestrator.engine.verdict import Evidence, decide
+from orchestrator.engine.workspace import changes, check_disk, filled_in, gather, lay_out, prompt_for
+from orchestrator.gateway.models import api_of, window
+from orchestrator.gateway.proof import Proof, check_context
+from orchestrator.gateway.standin.agent import AgentStandIn
+from orchestrator.gateway.ticket import Terms, Ticket
+from orchestrator.sandbox.cell import Cell
+from orchestrator.sandbox.files import Collected
+from orchestrator.spend import STAND_IN
+from orchestrator.store.records import TrialRecord
+from orchestrator.store.run_folder import RECORDING
+
+if TYPE_CHECKING:
+    from orchestrator.engine.host import Host
+
+
+def run_trial(spec: TrialSpec, host: "Host", sink: Sink) -> Outcome:
+    """Raises Stopped if the run is being stopped, and OSError if the output cannot be saved."""
+    _, profile = host.assistant(spec.assistant)
+    with host.cell(profile, spec.hosts) as cell, ExitStack() as running:
+        trial = _Trial(spec, host, cell, sink)
+        try:
+            servers = trial.start_servers(running)
+        except ContextError as error:
+            return trial.unavailable(str(error))
+        trial.lay_out()
+        with host.gateway.ticket(trial.terms()) as ticket:
+            session = trial.launch(ticket, servers)
+        return trial.save(trial.judge(session, ticket, servers, trial.gather()))
+
+
+@dataclass(frozen=True)
+class _Session:
+    ending: Ending
+    started: datetime
+    seconds: float
+    timed_out: bool
+
+
+class _Trial:
+    def __init__(self, spec: TrialSpec, host: "Host", cell: Cell, sink: Sink) -> None:
+        self.spec, self.host, self.cell, self.sink = spec, host, cell, sink
+        self.assistant, self.profile = host.assistant(spec.assistant)
+        self.environment = host.environment(spec.packages)
+        self.attachment = filled_in(spec.attachment, self.environment)
+        self.corpus = host.corpus(spec.attachment)
+        self.recorder = Recorder(sink, [*host.gateway.providers.secrets, *self.profile.secrets], cell.kill)
+        self.collected = Collected()
+
+    def start_servers(self, running: ExitStack) -> list[Served]:
+        playback = self.spec.playback
+        if playback is None:
+            self.recorder.hide(*self.host.servers.secrets(self.attachment))
+        record = partial(self.recorder.append, SERVER_REPLIES)
+        replay = playback.servers if playback else None
+        return running.enter_context(
+            self.host.servers.open(self.attachment, self.corpus, record=record, replay=replay)
+        )
+
+    def lay_out(self) -> None:
+        lay_out(self.cell, self.spec.task, self.attachment, self.environment)
+
+    def terms(self) -> Terms:
+        spec, cell = self.spec, self.cell
+        return Terms(
+            purpose="assistant",
+            trial=spec.trial.trial,
+            model=spec.trial.model,
+            responder=AgentStandIn() if spec.trial.model == STAND_IN and not spec.playback else None,
+            playback=spec.playback.model if spec.playback else None,
+            max_turns=spec.max_turns,
+            placeholders={
+                "WORKSPACE": cell.inside(cell.workspace),
+                "HOME": cell.inside(cell.home),
+                "ENVIRONMENT": str(self.environment.root),
+            },
+            record=partial(self.recorder.append, RECORDING),
+            on_usage=self.recorder.emit,
+        )
+
+    def launch(self, ticket: Ticket, servers: Sequence[Served]) -> _Session:
+        spec, recorder, time_up = self.spec, self.recorder, threading.Event()
+        launch = Launch(
+            task=spec.task.id,
+            prompt=prompt_for(spec.task, self.attachment),
+            attachment=self.attachment,
+            servers=tuple(Endpoint(s.name, ticket.mount(s.name, s.app), s.tools) for s in servers),
+            model=spec.trial.model,
+            gateway_url=ticket.url,
+            token=ticket.token,
+            max_turns=spec.max_turns,
+            window=window(spec.trial.model),
+            api=self.host.gateway.providers.api_for(spec.trial.model, self.profile.apis)
+            or api_of(spec.trial.model)
+            or "anthropic",
+            cell=self.cell,
+            emit=recorder.emit,
+            raw=recorder.append,
+            stopped=lambda: time_up.is_set() or self.host.stopping.is_set() or recorder.failure is not None,
+        )
+        recorder.hide(ticket.token)
+        self.assistant.warm_up()
+        recorder.start_clock()
+        started = datetime.now(UTC)
+        recorder.emit(Message(role="user", text=launch.prompt))
+        ending = self._watched(launch, time_up)
+        if recorder.failure:
+            raise recorder.failure
+        # Stopping ends the processes, which an assistant cannot tell from a crash.
+        if self.host.stopping.is_set() and ending.status != "completed":
+            raise Stopped
+        check_disk()
+        return _Session(ending, started, recorder.seconds, time_up.is_set() and ending.status != "completed")
+
+    def _watched(self, launch: Launch, time_up: threading.Event) -> Ending:
+        done = threading.Event()
+
+        def watch() -> None:
+            # Again and again, since an assistant may start a process after the first were ended.
+            while not done.wait(0.25):
+                if not self.profile.manual and self.recorder.seconds >= self.spec.timeout:
+                    time_up.set()
+                if launch.stopped():
+                    self.cell.kill()
+
+        threading.Thread(target=watch, daemon=True).start()
+        try:
+            return self.assistant.run(launch)
+        except Exception as error:
+            return Ending("infra_error", f"the {self.spec.assistant.kind} adapter failed: {error!r}")
+        finally:
+            done.set()
+            self.cell.kill()
+
+    def gather(self) -> Collected:
+        ours = self.assistant.own_files(self.attachment)
+        self.collected = gather(self.cell, self.spec.task, self.attachment, ours, self.recorder.events)
+        for change in changes(self.spec.task.starter, self.collected.files):
+            self.recorder.emit(change)
+        return self.collected
+
+    def judge(self, session: _Session, ticket: Ticket, servers: Sequence[Served], made: Collected) -> Outcome:
+        ending, direct = session.ending, not self.profile.apis
+        adoption = measure_adoption(self.attachment, self.corpus, servers, self.recorder.events)
+        proof = _proof(ticket, self.attachment, servers, self.profile, ending)
+        problems = [
+            *(server.undelivered() for server in servers),
+            "every call to the context was refused before it reached the server"
+            if adoption.refused
+            else None,
+            proof.problem if proof.check == "failed" else None,
+        ]
+        verdict = decide(
+            Evidence(
+                ending=ending,
+                timed_out=self.spec.timeout if session.timed_out else None,
+                breach=self.cell.breach,
+                sandbox_failed=self.cell.never_started,
+                fault=ticket.fault,
+                troubles=ticket.troubles,
+                context_problem=next(filter(None, problems), None),
+            )
+        )
+        record = TrialRecord(
+            **dict(self.spec.trial),
+            status=verdict.status,
+            detail=self._plain(verdict.detail),
+            context_check="failed" if verdict.status == "context_error" else proof.check,
+            context_share=self.attachment.share if proof.share is None else proof.share,
+            context_calls=adoption.calls,
+            context_calls_succeeded=adoption.succeeded,
+            context_used=adoption.used,
+            pages_read=adoption.pages,
+            models_served=tuple(ticket.models_served),
+            compactions=ticket.compactions,
+            tokens=ending.tokens if direct else ticket.tokens,
+            cost_usd=ending.cost_usd if direct else ticket.cost_usd,
+            cold_cost_usd=ending.cost_usd if direct else ticket.cold_cost_usd,
+            started=session.started,
+            seconds=session.seconds,
+            attempt=self.spec.attempt,
+            manual=self.profile.manual,
+            left_out=tuple(made.left_out),
+        )
+        return Outcome(record, verdict.pause, verdict.wait, ticket.parted_at)
+
+    def unavailable(self, reason: str) -> Outcome:
+        if self.host.stopping.is_set():
+            raise Stopped
+        record = TrialRecord(
+            **dict(self.spec.trial),
+            status="context_error",
+            detail=self._plain(reason),
+            context_check="failed",
+            started=datetime.now(UTC),
+            attempt=self.spec.attempt,
+        )
+        return self.save(Outcome(record))
+
+    def save(self, outcome: Outcome) -> Outcome:
+        files = {name: self.recorder.redacted(content) for name, content in self.collected.files.items()}
+        try:
+            if self.recorder.failure:
+                raise self.recorder.failure
+            saved = self.sink.save(outcome.record, files)
+        except OSError as error:
+            self.cell.keep()
+            error.add_note(f"What {self.spec.trial.trial} wrote is kept in {self.cell.workspace}.")
+            raise
+        return Outcome(saved, outcome.pause, outcome.wait, outcome.parted_at)
+
+    def _plain(self, text: str) -> str:
+        return self.recorder.redacted(text.encode(errors="replace")).decode()[:2000]
+
+
+def _proof(
+    ticket: Ticket, attachment: Attachment, servers: Sequence[Served], profile: Profile, ending: Ending
+) -> Proof:
+    if profile.apis:
+        return check_context(ticket, attachment, servers, profile.own_tools_known)
+    return Proof("reported" if ending.context_reported else "unchecked", "", None)

@@ -1,0 +1,168 @@
+"""Play one transcript in the terminal, or two side by side."""
+
+import json
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from assistants.transcript import (
+    Event,
+    FileChange,
+    Message,
+    Notice,
+    Thinking,
+    Tokens,
+    ToolCall,
+    ToolResult,
+    Usage,
+)
+from contexts.corpus.pages import Corpus
+from contexts.reading import pages_in
+from orchestrator.report.console import printable
+from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
+from orchestrator.store.records import Result
+
+_LINES, _CHARACTERS = 14, 1_500
+_LONGEST_PAUSE = 3.0
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+
+
+@dataclass(frozen=True)
+class Playable:
+    result: Result
+    events: Sequence[Event]
+    corpus: Corpus | None
+
+
+@dataclass(frozen=True)
+class _Frame:
+    at: float
+    text: Text
+
+
+def play(trials: Sequence[Playable], out: Console, *, speed: float, full: bool) -> None:
+    """At `speed` times the recorded pace on a terminal, and all at once elsewhere or at speed 0."""
+    if any(trial.result.model == STAND_IN for trial in trials):
+        out.print(Text(STAND_IN_NOTICE + "\n", "yellow"))
+    parting = first_parting(*(trial.result.pages_read for trial in trials)) if len(trials) == 2 else None
+    columns = [list(_frames(trial, full, parting)) for trial in trials]
+    _show(out, [Text(printable(trial.result.trial) + "\n", "bold underline") for trial in trials])
+    shown_until = 0.0
+    for row in zip_longest(*columns):
+        at = max(frame.at for frame in row if frame)
+        if speed and out.is_terminal and at > shown_until:
+            time.sleep(min(at - shown_until, _LONGEST_PAUSE) / speed)
+        shown_until = max(shown_until, at)
+        _show(out, [frame.text if frame else Text() for frame in row])
+    _show(out, [_ending(trial.result) for trial in trials])
+    if len(trials) == 2:
+        out.print(Text(printable(_parting_line(trials, parting)), "bold"), soft_wrap=True)
+
+
+def first_parting(left: Sequence[str], right: Sequence[str]) -> int | None:
+    """The index of the first page that the two did not both read."""
+    return next((index for index, (a, b) in enumerate(zip_longest(left, right)) if a != b), None)
+
+
+def _parting_line(trials: Sequence[Playable], parting: int | None) -> str:
+    if parting is None:
+        return "\nThey read the same pages." if trials[0].result.pages_read else "\nNeither looked a page up."
+    reads = [(t.result.trial, t.result.pages_read[parting : parting + 1]) for t in trials]
+    sides = "; ".join(f"{trial} read {pages[0] if pages else 'none'}" for trial, pages in reads)
+    return f"\nThey first read different pages at page {parting + 1}: {sides}."
+
+
+def _show(out: Console, cells: Sequence[Text]) -> None:
+    if len(cells) == 1:
+        out.print(cells[0], soft_wrap=True)
+        return
+    row = Table(box=box.MINIMAL, show_header=False, show_edge=False, pad_edge=False, expand=True)
+    for _ in cells:
+        row.add_column(ratio=1, overflow="fold")
+    row.add_row(*cells)
+    out.print(row)
+
+
+def _frames(trial: Playable, full: bool, parting: int | None) -> Iterator[_Frame]:
+    awaited = trial.result.pages_read[parting : parting + 1] if parting is not None else ()
+    tokens, costs = Tokens(), []
+    for event in trial.events:
+        if isinstance(event, Usage):
+            tokens += event.tokens
+            costs.append(event.cost_usd)
+            cost = f"${sum(filter(None, costs)):.4f}" if None not in costs else "cost unknown"
+            cost = "no cost (stand-in)" if trial.result.model == STAND_IN else cost
+            yield _Frame(
+                event.at, Text(f"{event.at:.1f} s  so far: {tokens.total:,} tokens, {cost}\n", "dim")
+            )
+            continue
+        label, style, body = _parts(event, full)
+        text = Text.assemble((f"{event.at:.1f} s  ", "dim"), (printable(label), f"bold {style}"), "\n")
+        if (
+            awaited
+            and isinstance(event, ToolResult)
+            and trial.corpus
+            and awaited[0] in pages_in(event.text, trial.corpus)
+        ):
+            text.append(f">>> The two part here: {printable(awaited[0])}\n", "bold reverse")
+            awaited = ()
+        for line in printable(body).splitlines():
+            text.append(
+                f"  {line}\n", _DIFF_STYLES.get(line[:1], "") if isinstance(event, FileChange) else ""
+            )
+        yield _Frame(event.at, text)
+
+
+def _parts(event: Event, full: bool) -> tuple[str, str, str]:
+    """An event's label, the label's colour, and its text."""
+    match event:
+        case Message(role="user"):
+            return "prompt", "blue", event.text
+        case Message():
+            return "assistant", "magenta", event.text
+        case Thinking():
+            return "thinking", "dim", event.text
+        case ToolCall():
+            values = {
+                k: v if isinstance(v, str) else json.dumps(v, ensure_ascii=False)
+                for k, v in event.arguments.items()
+            }
+            arguments = "\n".join(f"{name}: {_shortened(value, full)}" for name, value in values.items())
+            return f"call {event.name}" + (f" ({event.server})" if event.server else ""), "cyan", arguments
+        case ToolResult():
+            label, style = ("result: error", "red") if event.is_error else ("result", "cyan")
+            return label, style, _shortened(event.text, full)
+        case FileChange():
+            return f"diff {event.path}", "green", event.diff
+        case Notice():
+            return "notice", "yellow", event.text
+        case _:
+            return "other event", "dim", _shortened(event.model_dump_json(include={"raw"}), full)
+
+
+def _shortened(text: str, full: bool) -> str:
+    start = "".join(text.splitlines(keepends=True)[:_LINES])[:_CHARACTERS]
+    if full or len(text) - len(start) < 80:
+        return text
+    return f"{start.rstrip()}\n[{len(text) - len(start):,} more characters; --full shows them]"
+
+
+def _ending(result: Result) -> Text:
+    lines = [
+        f"{result.status}{f' ({result.detail})' if result.detail else ''}; context {result.context_check}"
+    ]
+    if result.scores:
+        scores = ", ".join(
+            f"{metric} {'-' if v is None else f'{v:g}'}" for metric, v in result.scores.items()
+        )
+        lines.append(
+            f"{ {True: 'passed', False: 'did not pass', None: 'scoring failed'}[result.passed] }: {scores}"
+        )
+    lines += [f"misuse at line {misuse.line}: {misuse.symbol}" for misuse in result.misuses]
+    return Text(printable("\n".join(lines)), "bold")

@@ -1,0 +1,75 @@
+"""Before paid or unconfined work: say what it is, roughly what it costs and who pays, and ask."""
+
+import sys
+from collections.abc import Iterable, Sequence
+
+from assistants.transcript import Tokens
+from contexts.attachment import Attachment
+from orchestrator.errors import BadInput
+from orchestrator.gateway.prices import Prices
+from orchestrator.gateway.standin.counting import count_tokens
+from orchestrator.report.console import warn
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.workflows.models import OPENAI_PREFIX
+
+# A short task: the assistant's own prompt and tools, a few docs results, six requests and one file.
+_HARNESS, _LOOKED_UP, _REQUESTS, _WRITTEN = 20_000, 20_000, 6, 3_000
+SCORING_TOKENS = Tokens(input=4_000, output=1_500)
+
+UNCONFINED = "assistants and the code that they write will run with your own rights, files and network"
+
+
+def trial_tokens(attachment: Attachment) -> Tokens:
+    looks_up = attachment.servers or attachment.files or attachment.skills or attachment.readable
+    held = _HARNESS + count_tokens(attachment.stuffed + attachment.memory) + (_LOOKED_UP if looks_up else 0)
+    return Tokens(cache_write=held, cache_read=held * (_REQUESTS - 1), output=_WRITTEN)
+
+
+def estimate(prices: Prices, uses: Iterable[tuple[str, Tokens]]) -> str:
+    totals: dict[str, list[Tokens]] = {}
+    for model, tokens in uses:
+        totals.setdefault(model.removeprefix(OPENAI_PREFIX), []).append(tokens)
+    unknown = [model for model in totals if not prices.known(model)]
+    # Request by request, since some providers charge more for one long request than for many short ones.
+    cost = sum(
+        (prices.cost(model, tokens) or 0) * each.count(tokens)
+        for model, each in totals.items()
+        for tokens in set(each)
+    )
+    known = f"about ${cost:,.2f}, if each trial is a short task with a cold cache"
+    if not unknown:
+        return known
+    return (f"{known}, plus " if len(unknown) < len(totals) else "") + f"unknown for {', '.join(unknown)}"
+
+
+def agree_to_pay(yes: bool) -> None:
+    if not yes and not _answers_yes(
+        "Go ahead?", "this costs money, and no one answered. Add --yes to go ahead."
+    ):
+        raise BadInput("cancelled. Nothing was spent.")
+
+
+def agree_to_sandbox(sandbox: Sandbox, *, trusted: bool) -> Sequence[str]:
+    """`--yes` is about money and does not answer this. Returns the notes that mark the run."""
+    if sandbox.name != "none":
+        return []
+    if sandbox.problem:
+        warn(f"there is no sandbox: {sandbox.problem}")
+    if sandbox.problem and not trusted:
+        silent = (
+            f"without a sandbox, {UNCONFINED}. Get one as said above, or accept that with --sandbox none."
+        )
+        if not _answers_yes(f"Without it, {UNCONFINED}. Go ahead?", silent):
+            raise BadInput("cancelled. Nothing was run.")
+    return [
+        "There was no sandbox, so nothing kept a trial from seeing other trials, the checks or the network."
+    ]
+
+
+def _answers_yes(question: str, when_silent: str) -> bool:
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    answer = sys.stdin.readline() if sys.stdin else ""
+    if not answer:
+        print(file=sys.stderr)
+        raise BadInput(when_silent)
+    return answer.strip().lower() in ("y", "yes")

@@ -1,0 +1,94 @@
+"""Try each thing that a run needs, and say how to get what is missing."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from uv import find_uv_bin
+
+from assistants.registry import assistant_kinds, describe
+from branches.repository import GitError, git_program
+from orchestrator.cache import cache_folder
+from orchestrator.errors import BadInput
+from orchestrator.gateway.providers import KEY_VARIABLES, Providers
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.study import Study
+
+LIVE_BUDGET = 0.5
+
+
+@dataclass(frozen=True)
+class Finding:
+    state: Literal["ok", "note", "missing"]
+    """`missing` stops every run. A `note` stops only the runs that need the thing."""
+    subject: str
+    text: str
+
+
+def examine() -> Iterator[Finding]:
+    yield Finding("ok", "python", sys.version.split()[0])
+    try:
+        yield Finding("ok", "git", git_program())
+    except GitError as error:
+        yield Finding("missing", "git", str(error))
+    try:
+        yield Finding("ok", "uv", find_uv_bin())
+    except FileNotFoundError:
+        yield Finding("missing", "uv", "It comes with orchestrate. Install orchestrate again.")
+    yield _cache()
+    sandbox = Sandbox.detect()
+    yield (
+        Finding("note", "sandbox", sandbox.problem)
+        if sandbox.problem
+        else Finding("ok", "sandbox", sandbox.name)
+    )
+    providers = Providers.from_environment(None)
+    for api, variable in KEY_VARIABLES.items():
+        if providers.has(api):
+            yield Finding("ok", api, providers.billed(api))
+        else:
+            yield Finding(
+                "note", api, f"{variable} is not set, so the stand-in serves in place of its models"
+            )
+    yield from map(_assistant, assistant_kinds())
+
+
+def _cache() -> Finding:
+    folder = cache_folder()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        return Finding(
+            "missing", "cache", f"cannot write to {folder}: {error.strerror}. Set ORCHESTRATE_CACHE."
+        )
+    return Finding("ok", "cache", f"{folder} ({shutil.disk_usage(folder).free / 2**30:.0f} GB free)")
+
+
+def _assistant(kind: str) -> Finding:
+    profile = describe(kind)
+    state = profile.version or "ready" if profile.version is not None else f"not installed: {profile.install}"
+    tested = f"tested with {profile.tested_version}" if profile.tested_version else ""
+    needs = f"needs {profile.credential}" if profile.credential else ""
+    text = "; ".join(filter(None, [state, tested, needs, profile.caveat]))
+    return Finding("note" if profile.version is None else "ok", kind, text)
+
+
+def live_study(model: str | None, base_url: str | None) -> Study:
+    """One trial of the main job on the real model, capped in money, turns and time."""
+    if not Providers.from_environment(base_url).has("anthropic"):
+        raise BadInput("--live needs a real model, and ANTHROPIC_API_KEY is not set. Set it, or drop --live.")
+    return Study.from_flags(
+        assistants="claude-code",
+        contexts="llms-txt",
+        tasks="prompt-chaining",
+        docs="package:langgraph",
+        models=model,
+        base_url=base_url,
+        budget=LIVE_BUDGET,
+        max_turns=12,
+        timeout=240,
+    )

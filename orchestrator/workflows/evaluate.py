@@ -1,0 +1,216 @@
+"""Score again what a run's assistants wrote, or score code that was made elsewhere."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from orchestrator.engine.budget import Budget
+from orchestrator.engine.host import Host, HostSettings
+from orchestrator.engine.schedule import Schedule
+from orchestrator.engine.spec import Packages, ScoreSpec, Specs
+from orchestrator.errors import BadInput, Incomplete
+from orchestrator.gateway.client import ModelClient
+from orchestrator.gateway.prices import Prices
+from orchestrator.gateway.providers import Providers
+from orchestrator.gateway.server import Gateway
+from orchestrator.report.console import progress, say
+from orchestrator.report.live import LiveProgress
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.sandbox.environment import library_environment
+from orchestrator.scoring.scripts import loosely
+from orchestrator.spend import STAND_IN
+from orchestrator.store.records import LibraryRecord, Trial, TrialRecord
+from orchestrator.store.run_folder import RunFolder
+from orchestrator.store.writer import Inputs, RunWriter, check_free, copy_run, create_run, writing
+from orchestrator.study import Study
+from orchestrator.workflows import consent
+from orchestrator.workflows.made_elsewhere import read_experiments
+from orchestrator.workflows.models import (
+    check_priced,
+    check_script_model,
+    client_api,
+    scoring_choices,
+    scoring_models,
+)
+from orchestrator.workflows.planning import chosen_tasks
+from orchestrator.workflows.preparation import new_meta
+from orchestrator.workflows.sitting import closing, sandbox_for, scoring_settings
+from prompts.loader import load_suite
+from prompts.suite import Suite
+from prompts.yaml_file import unknown
+
+
+@dataclass(frozen=True)
+class Selection:
+    experiments: Sequence[str] = ()
+    """Pairs. Default: all."""
+    scripts: Sequence[str] = ()
+    """Tasks, by file or by name. Default: all."""
+
+    def of(self, records: Sequence[TrialRecord], suite: Suite) -> list[TrialRecord]:
+        pairs, tasks = {record.pair for record in records}, {record.task for record in records}
+        for name in set(self.experiments) - pairs:
+            raise BadInput(unknown("experiment", name, pairs))
+        for name in tasks - suite.tasks.keys():
+            raise BadInput(
+                f'the suite {suite.name} has no task "{name}". Name the suite that the run was made with.'
+            )
+        wanted = set()
+        for script in self.scripts:
+            named = {t for t in tasks if loosely(Path(script).name) in (t, loosely(suite.tasks[t].file))}
+            if not named:
+                raise BadInput(unknown("script", script, {suite.tasks[task].file for task in tasks}))
+            wanted |= named
+        return [r for r in records if r.pair in (self.experiments or pairs) and r.task in (wanted or tasks)]
+
+
+@dataclass(frozen=True)
+class _Agreed:
+    """How scoring will be done, once the user has agreed to it."""
+
+    study: Study
+    live: bool
+    sandbox: Sandbox
+    notes: Sequence[str]
+
+
+def evaluate_run(
+    run: RunFolder, flags: Mapping[str, Any], selection: Selection, *, copy_to: Path | None, yes: bool
+) -> RunFolder:
+    """Add a scoring to each chosen trial. The earlier ones stay."""
+    asked = Study.from_flags(**flags)
+    changed = {name: getattr(asked, name) for name in flags}
+    study = run.study.model_copy(update={"score": True, **changed})
+    if not run.study.score and study.judge == "none" and "judge" not in flags:
+        study = study.model_copy(update={"judge": None})
+    suite = run.suite
+    if "suite" in flags:
+        known = load_suite(study.suite).parameters
+        suite = load_suite(study.suite, {k: v for k, v in study.parameters.items() if k in known})
+    records = selection.of([record for record in run.records() if run.finished(record.trial)], suite)
+    if not records:
+        raise BadInput(f"{run.path} has no finished trial to score. Run them: orchestrate resume {run.path}")
+    if copy_to:
+        check_free(copy_to)
+    packages = dict(Specs(run).packages)
+    if "as_of" in flags or "suite" in flags:
+        for name in {suite.tasks[record.task].library for record in records}:
+            same = (
+                "as_of" not in flags
+                and name in packages
+                and _installs(suite, name) == _installs(run.suite, name)
+            )
+            packages[name] = (
+                packages[name]
+                if same
+                else Packages.of(library_environment(suite.libraries[name], study.as_of))
+            )
+    agreed = _agree(study, suite, records, run.meta.models if run.meta.origin == "run" else (), run.path, yes)
+    run = copy_run(run, copy_to) if copy_to else run
+    with writing(run) as writer:
+        _score(writer, agreed, suite, packages, records)
+    return run
+
+
+def _installs(suite: Suite, library: str) -> object:
+    return suite.libraries[library].requirements, suite.libraries[library].python
+
+
+def evaluate_folder(
+    folder: Path, flags: Mapping[str, Any], selection: Selection, path: Path, *, yes: bool
+) -> RunFolder:
+    """Score `FOLDER/ASSISTANT_CONTEXT/*.py` into a new run. The folder is only read."""
+    study = Study.from_flags(**flags)
+    suite = load_suite(study.suite, study.parameters)
+    check_free(path)
+    found, files = read_experiments(folder, suite, chosen_tasks(study, suite))
+    records = selection.of(found, suite)
+    specs = {record.library: suite.libraries[record.library] for record in records}
+    environments = {name: library_environment(spec, study.as_of) for name, spec in specs.items()}
+    # These scripts name their own model, whatever the suite's prompts would have asked for.
+    agreed = _agree(study, suite.model_copy(update={"parameters": {}}), records, (), path, yes)
+    libraries = {
+        name: LibraryRecord(
+            version=environment.library(specs[name]).version, packages_digest=environment.digest
+        )
+        for name, environment in environments.items()
+    }
+    meta = new_meta(path.name, agreed.sandbox).model_copy(
+        update={
+            "origin": "folder",
+            "libraries": libraries,
+            "tasks": {record.task: suite.tasks[record.task].digest for record in records},
+            "settings": agreed.study.fingerprint(),
+            "live_scripts": agreed.live,
+            "notes": tuple(agreed.notes),
+        }
+    )
+    plan = [Trial(**{name: getattr(record, name) for name in Trial.model_fields}) for record in records]
+    packages = {name: (env.python_version, env.packages) for name, env in environments.items()}
+    run = create_run(path, Inputs(meta, agreed.study, suite, plan, packages))
+    say(f"Run: {path}")
+    with writing(run) as writer:
+        for record in records:
+            writer.begin(record.trial)
+        records = [writer.finish(record, files[record.pair]) for record in records]
+        _score(writer, agreed, suite, Specs(run).packages, records)
+    return run
+
+
+def _agree(
+    study: Study, suite: Suite, records: Sequence[TrialRecord], models: Sequence[str], path: Path, yes: bool
+) -> _Agreed:
+    providers = Providers.from_environment(study.base_url)
+    judge, live = scoring_choices(study, providers, models)
+    study = study.model_copy(update={"judge": judge})
+    check_script_model(study, suite)
+    called = scoring_models(study, suite, {m for r in records for m in suite.tasks[r.task].metrics}, live)
+    check_priced(study, called)
+    sandbox = sandbox_for(study, path)
+    notes = consent.agree_to_sandbox(sandbox, trusted=bool(models) and set(models) == {STAND_IN})
+    say(
+        f"{len(records)} scripts to score. Their calls go to {'a real model' if live else 'the stand-in'}. Judge: {judge}."
+    )
+    if called or live:
+        uses = [(model, consent.SCORING_TOKENS) for model in called] * len(records)
+        payers = {providers.billed(client_api(model, providers, model)) for model in called}
+        more = (
+            ", plus the scripts' own calls" if live and not (study.script_model or suite.parameters) else ""
+        )
+        say(f"Estimate: {consent.estimate(Prices(study.prices), uses)}{more}")
+        say(f"Billed to: {'; '.join(sorted(payers)) or providers.billed('anthropic')}")
+        consent.agree_to_pay(yes)
+        with Gateway(providers, Budget(None), Prices(study.prices)) as gateway:
+            for model in called:
+                ModelClient(gateway, model, "judge").check()
+    return _Agreed(study, live, sandbox, notes)
+
+
+def _score(
+    writer: RunWriter,
+    agreed: _Agreed,
+    suite: Suite,
+    packages: Mapping[str, Packages],
+    records: Sequence[TrialRecord],
+) -> None:
+    run, study = writer.run, agreed.study
+    scoring = scoring_settings(study, live=agreed.live, made_elsewhere=run.meta.origin == "folder")
+    settings = HostSettings(agreed.live or scoring.judge is not None, study.base_url, study.prices, scoring)
+    budget = Budget(study.budget, run.spend())
+    budget.write_to(writer.add_spend)
+
+    def spec_for(record: TrialRecord) -> ScoreSpec:
+        task = suite.tasks[record.task]
+        return ScoreSpec(
+            record.trial, task, suite.libraries[task.library], packages[task.library], run.files(record)
+        )
+
+    with closing(writer, report=True), Host(settings, agreed.sandbox, budget, progress) as host:
+        with LiveProgress(records, lambda: budget.spent) as live:
+            schedule = Schedule(writer, host, budget, live, study.jobs)
+            schedule.rescore(sorted(records, key=lambda record: record.library), spec_for)
+    failed = [record for record in records if (latest := run.scoring(record.trial)) is None or latest.errors]
+    if failed or schedule.paused:
+        reason = schedule.paused or f"scoring failed for {len(failed)} of {len(records)} scripts"
+        raise Incomplete(f"{reason.rstrip('.')}. Try again with: orchestrate evaluate {run.path}", run.path)

@@ -1,0 +1,272 @@
+"""Turn a study into its trials, refusing whatever cannot work before anything is built or spent."""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from assistants import registry as assistant_registry
+from assistants.assistant import OWN_DEFAULT, Assistant, Profile
+from contexts import registry as context_registry
+from contexts.context import Options
+from orchestrator.errors import BadInput
+from orchestrator.gateway.models import DEFAULT_MODELS
+from orchestrator.gateway.providers import KEY_VARIABLES, Providers
+from orchestrator.spend import STAND_IN
+from orchestrator.store.records import Trial
+from orchestrator.study import Declared, Study
+from orchestrator.workflows.models import api_for, check_script_model, scoring_choices
+from prompts.loader import load_suite
+from prompts.suite import Suite, Task
+from prompts.yaml_file import first_problem, unknown
+
+MAX_TRIALS = 100_000
+
+Built = TypeVar("Built")
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """An assistant with one model."""
+
+    declared: Declared
+    assistant: Assistant
+    profile: Profile
+    model: str
+    suffix: str = ""
+
+    def pair(self, context: str) -> str:
+        return f"{self.declared.name}_{context}{self.suffix}"
+
+
+@dataclass(frozen=True)
+class Plan:
+    study: Study
+    """With every default filled in."""
+    suite: Suite
+    tasks: Sequence[Task]
+    entrants: Sequence[Entrant]
+    contexts: Mapping[str, Options]
+    trials: Sequence[Trial]
+    providers: Providers
+    live_scripts: bool
+
+    @property
+    def libraries(self) -> list[str]:
+        return sorted({task.library for task in self.tasks})
+
+    @property
+    def gateway_models(self) -> list[str]:
+        """The real models that assistants reach through the gateway."""
+        return list({e.model: None for e in self.entrants if e.profile.apis and e.model != STAND_IN})
+
+
+def plan_study(study: Study) -> Plan:
+    providers = Providers.from_environment(study.base_url)
+    contexts = _contexts(study)
+    entrants = _entrants(study, providers)
+    suite = load_suite(study.suite, study.parameters)
+    tasks = chosen_tasks(study, suite)
+    _check_docs(study, suite, tasks)
+    count = len(entrants) * len(contexts) * len(tasks) * study.reps
+    if count > MAX_TRIALS:
+        raise BadInput(
+            f"{count:,} trials is over the limit of {MAX_TRIALS:,}. Lower --reps, or split the study."
+        )
+    trials = _interleaved(study, suite, tasks, entrants, list(contexts))
+    if study.hypotheses:
+        from orchestrator.analysis.hypotheses import sides
+
+        for hypothesis in study.hypotheses:
+            sides(hypothesis, trials)
+    models = tuple({entrant.model: None for entrant in entrants})
+    judge, live = scoring_choices(study, providers, models)
+    check_script_model(study, suite)
+    filled = {
+        "assistants": tuple(
+            {entrant.declared.model_dump_json(): entrant.declared for entrant in entrants}.values()
+        ),
+        "contexts": tuple(_frozen(entry, contexts[entry.name]) for entry in _distinct(study.contexts)),
+        "tasks": tuple(task.id for task in tasks),
+        "models": study.models or models,
+        "parameters": suite.parameters,
+        "judge": judge,
+    }
+    return Plan(study.model_copy(update=filled), suite, tasks, entrants, contexts, trials, providers, live)
+
+
+def chosen_tasks(study: Study, suite: Suite) -> list[Task]:
+    for index, name in enumerate(study.tasks):
+        if name not in suite.tasks:
+            raise study.error(["tasks", index], unknown("task", name, suite.tasks))
+    tasks = [suite.tasks[name] for name in dict.fromkeys(study.tasks or suite.tasks)]
+    for task in tasks:
+        if study.pass_on and not set(study.pass_on) & set(task.metrics):
+            message = (
+                f'pass_on names no metric of the task "{task.id}". Add one of: {", ".join(task.metrics)}.'
+            )
+            raise study.error(["pass_on"], message)
+    return tasks
+
+
+def _check_docs(study: Study, suite: Suite, tasks: Sequence[Task]) -> None:
+    libraries = sorted({task.library for task in tasks})
+    if isinstance(study.docs, dict):
+        for name in study.docs.keys() - suite.libraries.keys():
+            raise study.error(["docs", name], unknown("library", name, suite.libraries))
+    elif study.docs is not None and len(libraries) > 1:
+        fix = f"In a study file, give each its own: docs: {{{libraries[0]}: SOURCE}}."
+        raise study.error(["docs"], f"one docs source cannot serve {len(libraries)} libraries. {fix}")
+
+
+def _distinct(entries: Iterable[Declared]) -> list[Declared]:
+    return list({entry.model_dump_json(): entry for entry in entries}.values())
+
+
+def _contexts(study: Study) -> dict[str, Options]:
+    if not study.contexts:
+        raise BadInput(
+            "no context was named. Add one, as in --context vectorstore; see: orchestrate list contexts"
+        )
+    for name, count in Counter(entry.name for entry in _distinct(study.contexts)).items():
+        if count > 1:
+            raise study.error(["contexts"], f'two contexts are named "{name}". Give each its own name.')
+    declared = {entry.name: (entry.kind, entry.options) for entry in study.contexts}
+    return {
+        entry.name: _built(
+            study,
+            "context",
+            index,
+            context_registry.context_kinds(),
+            context_registry.option_names,
+            lambda entry: context_registry.build_context(entry.kind, entry.options, study.folder, declared),
+        )
+        for index, entry in enumerate(study.contexts)
+    }
+
+
+def _built(
+    study: Study,
+    what: str,
+    index: int,
+    kinds: Iterable[str],
+    option_names: Callable[[str], Iterable[str]],
+    build: Callable[[Declared], Built],
+) -> Built:
+    entry: Declared = getattr(study, f"{what}s")[index]
+    if entry.kind not in kinds:
+        hint = ' To declare your own, give it a "kind".' if entry.options and entry.kind == entry.name else ""
+        raise study.error([f"{what}s", index, "kind"], unknown(what, entry.kind, kinds) + hint)
+    try:
+        return build(entry)
+    except ValidationError as error:
+        location, message = first_problem(error, option_names(entry.kind))
+        raise study.error([f"{what}s", index, *location], f'{what} "{entry.name}": {message}') from None
+
+
+def _frozen(entry: Declared, built: BaseModel, **more: str) -> Declared:
+    options = built.model_dump(mode="json", exclude_none=True)
+    return Declared.model_validate({**options, **more, "name": entry.name, "kind": entry.kind})
+
+
+def _entrants(study: Study, providers: Providers) -> list[Entrant]:
+    if not study.assistants:
+        raise BadInput(
+            "no assistant was named. Add one, as in --assistant claude-code, or give --study FILE."
+        )
+    entrants: dict[tuple[str, str], Entrant] = {}
+    for index, entry in enumerate(study.assistants):
+        assistant = _built(
+            study,
+            "assistant",
+            index,
+            assistant_registry.assistant_kinds(),
+            assistant_registry.option_names,
+            lambda entry: assistant_registry.build_assistant(entry.kind, entry.options, study.folder),
+        )
+        profile = assistant.profile()
+        if profile.version is None:
+            raise BadInput(f'the assistant "{entry.name}" is not installed. Install it: {profile.install}')
+        shared = study.models if not assistant.model else ()
+        for model in shared or [assistant.model or _default_model(profile, providers)]:
+            _check_model(entry.name, profile, model, providers)
+            declared = _frozen(
+                entry, assistant, **({} if shared or model == OWN_DEFAULT else {"model": model})
+            )
+            entrant = Entrant(declared, assistant, profile, model)
+            if entrants.setdefault((entry.name, model), entrant).declared != declared:
+                message = (
+                    f'two assistants are named "{entry.name}". Give each its own name, or its own model.'
+                )
+                raise study.error(["assistants", index], message)
+    _check_not_mixed(study, list(entrants.values()))
+    return _with_suffixes(list(entrants.values()))
+
+
+def _default_model(profile: Profile, providers: Providers) -> str:
+    if not profile.apis:
+        return OWN_DEFAULT
+    return next((DEFAULT_MODELS[api] for api in profile.apis if providers.has(api)), STAND_IN)
+
+
+def _check_model(name: str, profile: Profile, model: str, providers: Providers) -> None:
+    if not profile.apis and model == STAND_IN and not profile.manual:
+        raise BadInput(
+            f'"{name}" reaches its provider directly, so the stand-in cannot serve it. Name a real model.'
+        )
+    if model in profile.swaps:
+        raise BadInput(
+            f'"{name}" cannot call {model}: it would call {profile.swaps[model]}. Name that model.'
+        )
+    if profile.apis and model != STAND_IN:
+        api_for(model, profile.apis, providers, f'"{name}"')
+
+
+def _check_not_mixed(study: Study, entrants: Sequence[Entrant]) -> None:
+    """A missing key must not quietly put the stand-in up against a real model."""
+    asked = STAND_IN in (*study.models, *(entry.options.get("model") for entry in study.assistants))
+    if not asked and any(e.model != STAND_IN and not e.profile.manual for e in entrants):
+        for entrant in (entrant for entrant in entrants if entrant.model == STAND_IN):
+            variable, name = KEY_VARIABLES[entrant.profile.apis[0]], entrant.declared.name
+            raise BadInput(
+                f'"{name}" has no key while the others use a real model. Set {variable}, or drop it.'
+            )
+
+
+def _with_suffixes(entrants: list[Entrant]) -> list[Entrant]:
+    if len({entrant.declared.name for entrant in entrants}) == len(entrants):
+        return entrants
+    slugs = {e.model: re.sub(r"[^a-z0-9]+", "-", e.model.lower()).strip("-")[:80] for e in entrants}
+    for slug, count in Counter(slugs.values()).items():
+        if count > 1:
+            raise BadInput(
+                f'two models would share the name "{slug}". Run them as two differently named assistants.'
+            )
+    return [Entrant(e.declared, e.assistant, e.profile, e.model, f"_{slugs[e.model]}") for e in entrants]
+
+
+def _interleaved(
+    study: Study, suite: Suite, tasks: Sequence[Task], entrants: Sequence[Entrant], contexts: Sequence[str]
+) -> list[Trial]:
+    """Every pair does a task before any does the next, in an order that is drawn anew each time."""
+    draw, pairs = random.Random(study.seed), [(e, context) for e in entrants for context in contexts]
+    return [
+        Trial(
+            trial=f"{entrant.pair(context)}/{task.id}/{rep}",
+            pair=entrant.pair(context),
+            assistant=entrant.declared.name,
+            context=context,
+            model=entrant.model,
+            task=task.id,
+            rep=rep,
+            library=task.library,
+            library_class=suite.libraries[task.library].library_class,
+        )
+        for rep in range(1, study.reps + 1)
+        for task in sorted(tasks, key=lambda task: task.library)
+        for entrant, context in draw.sample(pairs, len(pairs))
+    ]

@@ -1,0 +1,189 @@
+"""Build once what all of a run's trials share: environments, corpora and attachments."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from importlib.metadata import distribution
+from pathlib import Path
+
+from branches.repository import Repository
+from contexts.attachment import Attachment, StdioServer
+from contexts.corpus.pages import Corpus
+from orchestrator.engine.host import docs_servers
+from orchestrator.engine.workspace import filled_in, prompt_for
+from orchestrator.errors import BadInput
+from orchestrator.report.console import progress
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.sandbox.environment import Environment, library_environment
+from orchestrator.spend import STAND_IN
+from orchestrator.store.records import LibraryRecord, Meta, Trial
+from orchestrator.store.writer import Inputs
+from orchestrator.study import file_fingerprint
+from orchestrator.workflows.planning import Entrant, Plan
+from orchestrator.workflows.services import RunServices
+
+Attachments = Mapping[tuple[str, str], Attachment]
+
+
+@dataclass(frozen=True)
+class Prepared:
+    plan: Plan
+    environments: Mapping[str, Environment]
+    attachments: Attachments
+    corpora: Mapping[str, Corpus]
+    """By library."""
+    trials: list[Trial]
+    """With their `inputs_digest`."""
+
+
+def prepare(plan: Plan, services: RunServices) -> Prepared:
+    study, specs = plan.study, plan.suite.libraries
+    environments = {name: library_environment(specs[name], study.as_of) for name in plan.libraries}
+    attachments = {}
+    for name, environment in environments.items():
+        library = environment.library(specs[name])
+        if study.docs is not None:
+            services.corpus(library)  # docs that were named are checked, whether or not a context needs them
+        for context, options in plan.contexts.items():
+            attachment = options.attach(library, services)
+            if study.library_installed and options.library_installed is None:
+                attachment = attachment.model_copy(update={"library_installed": True})
+            attachments[context, name] = attachment
+    for entrant in plan.entrants:
+        for (context, _), attachment in attachments.items():
+            if reason := entrant.assistant.refusal(attachment):
+                raise BadInput(f"{entrant.pair(context)} cannot run: {reason}")
+    trials = _with_digests(plan, environments, attachments)
+    return Prepared(plan, environments, attachments, dict(services.corpora), trials)
+
+
+def warm_servers(prepared: Prepared) -> None:
+    """An index that cannot be built, or a secret that is not set, is bad input, and makes no run folder."""
+    with docs_servers(progress) as servers:
+        for (_, library), attachment in prepared.attachments.items():
+            corpus = prepared.corpora[library] if attachment.corpus else None
+            servers.warm(filled_in(attachment, prepared.environments[library]), corpus)
+
+
+def freeze(prepared: Prepared, name: str, sandbox: Sandbox, warnings: list[str]) -> Inputs:
+    plan, study = prepared.plan, prepared.plan.study
+    libraries = {}
+    for library, environment in prepared.environments.items():
+        corpus = prepared.corpora.get(library)
+        libraries[library] = LibraryRecord(
+            version=environment.library(plan.suite.libraries[library]).version,
+            packages_digest=environment.digest,
+            corpus=corpus.digest if corpus else None,
+            docs=corpus.source if corpus else None,
+        )
+    notes = [
+        f"{context}: {note}" for (context, _), made in prepared.attachments.items() for note in made.notes
+    ]
+    meta = new_meta(name, sandbox).model_copy(
+        update={
+            "assistants": {e.declared.name: e.profile.version for e in plan.entrants},
+            "models": tuple({entrant.model: None for entrant in plan.entrants}),
+            "stand_in": any(entrant.model == STAND_IN for entrant in plan.entrants),
+            "libraries": libraries,
+            "tasks": {task.id: task.digest for task in plan.tasks},
+            "files": {str(path): file_digest(path) for path in _users_files(prepared)},
+            "settings": study.fingerprint(),
+            "study_file": str(study.file) if study.file else None,
+            "study_file_settings": file_fingerprint(study.file) if study.file else {},
+            "live_scripts": plan.live_scripts,
+            "seed": study.seed,
+            "notes": tuple(dict.fromkeys([*warnings, *notes])),
+        }
+    )
+    packages = {library: (env.python_version, env.packages) for library, env in prepared.environments.items()}
+    corpora = list(prepared.corpora.values())
+    return Inputs(meta, study, plan.suite, prepared.trials, packages, corpora, prepared.attachments)
+
+
+def new_meta(name: str, sandbox: Sandbox) -> Meta:
+    installed = distribution("orchestrate")
+    origin = json.loads(installed.read_text("direct_url.json") or "{}")
+    commit = origin.get("vcs_info", {}).get("commit_id") or _checkout_commit()
+    return Meta(
+        name=name, created=datetime.now(UTC), version=installed.version, commit=commit, sandbox=sandbox.name
+    )
+
+
+def _checkout_commit() -> str | None:
+    root = Path(__file__).parents[2]
+    return Repository(root).head() if (root / ".git").exists() else None
+
+
+def file_digest(path: Path) -> str:
+    """Of a file, or of all the files in a folder."""
+    digest = hashlib.sha256()
+    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+        if file.is_file() and "__pycache__" not in file.parts:
+            with file.open("rb") as content:
+                digest.update(bytes(file.relative_to(path)) + hashlib.file_digest(content, "sha256").digest())
+    return digest.hexdigest()
+
+
+def _users_files(prepared: Prepared) -> Iterator[Path]:
+    for entrant in prepared.plan.entrants:
+        yield from entrant.profile.files
+    for context in prepared.plan.study.contexts:
+        yield from _files_named_in(context.options)
+
+
+def _files_named_in(value: object) -> Iterator[Path]:
+    if isinstance(value, str) and value.startswith("/") and len(value) < 250 and Path(value).is_file():
+        yield Path(value)
+    elif isinstance(value, dict | list | tuple):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _files_named_in(part)
+
+
+def _with_digests(
+    plan: Plan, environments: Mapping[str, Environment], attachments: Attachments
+) -> list[Trial]:
+    study = plan.study
+    entrants = {(e.declared.name, e.model): _assistant_digest(e) for e in plan.entrants}
+    contexts = {key: _context_digest(made, environments[key[1]]) for key, made in attachments.items()}
+    trials = []
+    for trial in plan.trials:
+        task, key = plan.suite.tasks[trial.task], (trial.context, trial.library)
+        seen = [
+            entrants[trial.assistant, trial.model],
+            contexts[key],
+            prompt_for(task, attachments[key]),
+            {name: content.hex() for name, content in task.starter.items()},
+            [
+                task.id,
+                task.file,
+                trial.rep,
+                study.timeout,
+                study.max_turns,
+                study.allow_hosts,
+                study.base_url,
+            ],
+        ]
+        trials.append(trial.model_copy(update={"inputs_digest": _digest(seen)}))
+    return trials
+
+
+def _assistant_digest(entrant: Entrant) -> str:
+    options = json.dumps({**entrant.declared.options, "model": entrant.model}, sort_keys=True)
+    # By content, so that the same program in another checkout is the same assistant.
+    for path in entrant.profile.files:
+        options = options.replace(json.dumps(str(path)), file_digest(path))
+    files = sorted(map(file_digest, entrant.profile.files))
+    return _digest([entrant.declared.kind, entrant.profile.version, options, files])
+
+
+def _context_digest(attachment: Attachment, environment: Environment) -> str:
+    programs = [server.command for server in attachment.servers if isinstance(server, StdioServer)]
+    sees_library = attachment.library_installed or attachment.readable or programs
+    files = [file_digest(path) for path in _files_named_in(programs)]
+    return _digest([attachment.digest, files, environment.digest if sees_library else None])
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

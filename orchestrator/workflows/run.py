@@ -1,0 +1,157 @@
+"""The main job: plan, prepare, ask, and run a study into a new folder."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from assistants.transcript import Tokens
+from branches.repository import GitError, git_program
+from orchestrator.engine.budget import Budget
+from orchestrator.errors import BadInput
+from orchestrator.gateway.client import ModelClient
+from orchestrator.gateway.models import api_of
+from orchestrator.gateway.prices import Prices
+from orchestrator.gateway.standin.counting import count_tokens
+from orchestrator.report.console import say
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
+from orchestrator.store.records import Trial, TrialRecord
+from orchestrator.store.run_folder import RunFolder
+from orchestrator.store.writer import check_free, create_run, writing
+from orchestrator.study import Study
+from orchestrator.workflows import consent
+from orchestrator.workflows.models import api_for, check_priced, client_api, client_name, scoring_models
+from orchestrator.workflows.planning import Plan, plan_study
+from orchestrator.workflows.preparation import Prepared, freeze, prepare, warm_servers
+from orchestrator.workflows.services import RunServices
+from orchestrator.workflows.sitting import sandbox_for, sit
+
+
+def run_study(study: Study, path: Path, *, yes: bool = False, reuse: RunFolder | None = None) -> RunFolder:
+    """`reuse` is an earlier run, whose trials are taken over where nothing that they could see has changed."""
+    plan, sandbox, budget = _begin(study, path)
+    with RunServices(plan, budget) as services:
+        prepared = prepare(plan, services)
+        warm_servers(prepared)
+        reusable = _reusable(reuse) if reuse else {}
+        to_run = [trial for trial in prepared.trials if (trial.trial, trial.inputs_digest) not in reusable]
+        paid = _announce(prepared, to_run, services, say)
+        notes = consent.agree_to_sandbox(sandbox, trusted=all(e.model == STAND_IN for e in plan.entrants))
+        if paid:
+            consent.agree_to_pay(yes)
+        _check_models(plan, services)
+        if services.unanswered:
+            services.agreed = True
+            prepared = prepare(plan, services)
+        inputs = freeze(prepared, path.name, sandbox, [*services.warnings, *notes])
+    try:
+        run = create_run(path, inputs)
+    except OSError as error:
+        raise BadInput(f"cannot make {path}: {error}. Mend that, or choose another --runs-dir.") from None
+    say(f"Run: {path}")
+    with writing(run) as writer:
+        for trial in run.plan:
+            if reuse and (record := reusable.get((trial.trial, trial.inputs_digest))):
+                writer.take_over(trial, reuse, record)
+        sit(writer, sandbox, budget, jobs=study.jobs, manual=any(e.profile.manual for e in plan.entrants))
+    return run
+
+
+def dry_run(study: Study, path: Path, show: Callable[[str], None]) -> None:
+    """Everything that is free and comes before the first trial. It makes no run folder."""
+    plan, sandbox, budget = _begin(study, path)
+    with RunServices(plan, budget) as services:
+        prepared = prepare(plan, services)
+        for trial in prepared.trials:
+            show(trial.trial)
+        _announce(prepared, prepared.trials, services, show)
+    show(f"Sandbox: {sandbox.name}" + (f" ({sandbox.problem})" if sandbox.problem else ""))
+    show("Nothing was run or spent.")
+
+
+def _begin(study: Study, path: Path) -> tuple[Plan, Sandbox, Budget]:
+    plan = plan_study(study)
+    check_free(path)
+    try:
+        git_program()
+    except GitError as error:
+        raise BadInput(str(error)) from None
+    check_priced(study, [*plan.gateway_models, *_scoring_models(plan)])
+    for entrant in plan.entrants:
+        if study.budget is not None and not entrant.profile.apis and not entrant.profile.manual:
+            name = entrant.declared.name
+            raise BadInput(
+                f'"{name}" reaches its provider directly, so no budget can hold it. Drop the budget.'
+            )
+    return plan, sandbox_for(plan.study, path), Budget(study.budget)
+
+
+def _reusable(earlier: RunFolder) -> dict[tuple[str, str], TrialRecord]:
+    """By name as well as by digest, so that two pairs that are alike never share one sample."""
+    return {(r.trial, r.inputs_digest): r for r in earlier.records() if earlier.finished(r.trial)}
+
+
+def _scoring_models(plan: Plan) -> list[str]:
+    metrics = {metric for task in plan.tasks for metric in task.metrics}
+    return scoring_models(plan.study, plan.suite, metrics, plan.live_scripts)
+
+
+def _announce(
+    prepared: Prepared, trials: Sequence[Trial], services: RunServices, show: Callable[[str], None]
+) -> bool:
+    """Say what will be done. Returns whether any of it costs money."""
+    plan = prepared.plan
+    pairs = len({trial.pair for trial in plan.trials})
+    factors = [(pairs, "pair"), (len(plan.tasks), "task"), (plan.study.reps, "repetition")]
+    shape = " × ".join(f"{count} {noun}{'s' * (count != 1)}" for count, noun in factors)
+    reused = (
+        f", of which {len(plan.trials) - len(trials)} are reused" if len(trials) < len(plan.trials) else ""
+    )
+    show(f"{len(plan.trials)} trial{'s' * (len(plan.trials) != 1)}: {shape}{reused}")
+    show(f"Model: {', '.join(dict.fromkeys(entrant.model for entrant in plan.entrants))}")
+    if any(entrant.model == STAND_IN for entrant in plan.entrants):
+        show(STAND_IN_NOTICE.replace("The model was", "The model is"))
+    uses = list(_expected_uses(prepared, trials, services))
+    if uses:
+        if scoring := _scoring_models(plan):
+            show(f"Scoring calls: {', '.join(scoring)}")
+        show(f"Estimate: {consent.estimate(Prices(plan.study.prices), uses)}")
+        show(
+            f"Budget: {f'${plan.study.budget:g}' if plan.study.budget else 'none; set one with --budget USD'}"
+        )
+        show(f"Billed to: {'; '.join(dict.fromkeys(_payers(plan, services)))}")
+    return bool(uses)
+
+
+def _expected_uses(
+    prepared: Prepared, trials: Sequence[Trial], services: RunServices
+) -> Iterator[tuple[str, Tokens]]:
+    plan = prepared.plan
+    manual = {entrant.declared.name for entrant in plan.entrants if entrant.profile.manual}
+    tokens = {key: consent.trial_tokens(attachment) for key, attachment in prepared.attachments.items()}
+    for trial in trials:
+        if trial.model != STAND_IN and trial.assistant not in manual:
+            yield trial.model, tokens[trial.context, trial.library]
+    for model in _scoring_models(plan):
+        yield from [(model, consent.SCORING_TOKENS)] * len(plan.trials)
+    for prompt in services.unanswered:
+        yield str(services.rewriter), Tokens(input=count_tokens(prompt), output=150)
+
+
+def _payers(plan: Plan, services: RunServices) -> Iterator[str]:
+    providers = plan.providers
+    for entrant in (entrant for entrant in plan.entrants if entrant.model != STAND_IN):
+        if entrant.profile.apis:
+            yield providers.billed(
+                api_for(entrant.model, entrant.profile.apis, providers, entrant.declared.name)
+            )
+        elif not entrant.profile.manual:
+            yield f"{entrant.profile.credential} ({entrant.declared.name})"
+    for model in [*_scoring_models(plan), *([str(services.rewriter)] if services.unanswered else [])]:
+        yield providers.billed(client_api(model, providers, model))
+
+
+def _check_models(plan: Plan, services: RunServices) -> None:
+    """A model that is gone, or a key that is refused, is found before the first trial."""
+    named = [client_name(model) for model in plan.gateway_models if api_of(model) in ("anthropic", "openai")]
+    for model in dict.fromkeys([*named, *_scoring_models(plan)]):
+        ModelClient(services.gateway, model, "assistant").check()

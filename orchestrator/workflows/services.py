@@ -1,0 +1,163 @@
+"""What contexts may ask of the run while they are prepared."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from contexts.corpus.pages import Corpus
+from contexts.corpus.sources import load_corpus
+from contexts.errors import ContextError
+from contexts.library import Library
+from orchestrator.cache import cache_folder, write_atomically
+from orchestrator.engine.budget import Budget
+from orchestrator.engine.schedule import in_parallel
+from orchestrator.errors import Incomplete
+from orchestrator.gateway.client import ModelClient, ModelError
+from orchestrator.gateway.models import DEFAULT_MODELS, api_of, window
+from orchestrator.gateway.prices import Prices
+from orchestrator.gateway.server import Gateway
+from orchestrator.gateway.standin.counting import count_tokens
+from orchestrator.report import console
+from orchestrator.sandbox.environment import programs_folder
+from orchestrator.spend import STAND_IN
+from orchestrator.workflows.docs import package_library
+from orchestrator.workflows.models import client_name
+from orchestrator.workflows.planning import Plan
+
+_WORKING_ROOM = 65_000
+"""Tokens for the assistant's own prompt and tools, its work, and the margin at which it starts to compact."""
+_SHOWN_SKIPS = 5
+
+
+class RunServices:
+    def __init__(self, plan: Plan, budget: Budget) -> None:
+        self.corpora: dict[str, Corpus] = {}
+        self.warnings: list[str] = []
+        self.unanswered: set[str] = set()
+        """What contexts asked before the user had agreed to pay."""
+        self.agreed = False
+        self._plan, self._budget, self._stack = plan, budget, ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    @cached_property
+    def gateway(self) -> Gateway:
+        plan = self._plan
+        return self._stack.enter_context(Gateway(plan.providers, self._budget, Prices(plan.study.prices)))
+
+    @cached_property
+    def rewriter(self) -> str | None:
+        """The model that `ask` asks: the first of the study's that our own client can call."""
+        callable_ = [client_name(model) for model in self._plan.gateway_models if api_of(model) != "gemini"]
+        real = any(entrant.model != STAND_IN for entrant in self._plan.entrants)
+        fallback = DEFAULT_MODELS["anthropic"] if real and self._plan.providers.has("anthropic") else None
+        return callable_[0] if callable_ else fallback
+
+    @property
+    def cache(self) -> Path:
+        return cache_folder()
+
+    @property
+    def stand_in(self) -> bool:
+        return self.rewriter is None
+
+    def corpus(self, library: Library) -> Corpus:
+        if library.name not in self.corpora:
+            corpus = self.corpora[library.name] = self._load(library)
+            console.say(f"Docs of {library.name}: {len(corpus.pages)} pages from {corpus.source}")
+            for warning in corpus.warnings[:_SHOWN_SKIPS]:
+                self.warn(warning)
+            for skipped in corpus.skipped[:_SHOWN_SKIPS]:
+                console.warn(f"left out of the docs: {skipped.source} ({skipped.reason})")
+            if max(len(corpus.warnings), len(corpus.skipped)) > _SHOWN_SKIPS:
+                console.warn(f"there is more. To see all: orchestrate docs snapshot {corpus.source}")
+        return self.corpora[library.name]
+
+    def _load(self, library: Library) -> Corpus:
+        def load(source: str) -> Corpus:
+            def package(name: str) -> Library:
+                return library if name in (library.name, *library.modules) else package_library(name)
+
+            return load_corpus(source, progress=console.progress, package=package, library=library)
+
+        docs, installed = self._plan.study.docs, f"package:{library.name}"
+        if named := (docs.get(library.name) if isinstance(docs, dict) else docs):
+            return load(named)
+        default = self._plan.suite.libraries[library.name].docs or installed
+        if not default.lower().startswith(("http://", "https://")):
+            return load(default)
+        if all(entrant.model == STAND_IN for entrant in self._plan.entrants):
+            return load(installed)
+        try:
+            return load(default)
+        except ContextError as error:
+            self.warn(
+                f"the suite's docs cannot be used ({str(error).rstrip('.')}). Using {installed} instead."
+            )
+            return load(installed)
+
+    def ask(self, prompts: Sequence[str]) -> list[str]:
+        if self.rewriter is None:
+            raise ContextError("this context needs a real model. Set ANTHROPIC_API_KEY.")
+        stored = {prompt: self._answer_path(prompt) for prompt in prompts}
+        missing = [prompt for prompt, path in stored.items() if not path.exists()]
+        if missing and self.agreed:
+            self._answer(self.rewriter, missing)
+        else:
+            self.unanswered.update(missing)
+        return [stored[p].read_text("utf-8") if stored[p].exists() else "" for p in prompts]
+
+    def _answer_path(self, prompt: str) -> Path:
+        asked = f"{self._plan.study.base_url}\n{self.rewriter}\n{prompt}"
+        return self.cache / "answers" / hashlib.sha256(asked.encode()).hexdigest()
+
+    def _answer(self, model: str, prompts: Sequence[str]) -> None:
+        client, before = ModelClient(self.gateway, model, "rewrite"), self._budget.spent
+        with console.progress(f"Asking {model}", len(prompts)) as advance:
+
+            def answer(prompt: str) -> None:
+                write_atomically(self._answer_path(prompt), client.ask(prompt).encode(errors="replace"))
+                advance(1)
+
+            try:
+                in_parallel(answer, prompts, max(4, self._plan.study.jobs), lambda: None)
+            except ModelError as error:
+                spent = f"${self._budget.spent - before:.2f} was spent, and the answers so far are cached"
+                raise Incomplete(f"rewriting stopped: {error}. {spent}. Run the command again.") from None
+        cost = (
+            f"${self._budget.spent - before:.2f}"
+            if Prices(self._plan.study.prices).known(model)
+            else "unknown"
+        )
+        console.say(f"{len(prompts)} answers from {model}; cost: {cost}")
+
+    def room(self) -> int:
+        smallest = min(window(entrant.model) for entrant in self._plan.entrants)
+        return max(smallest - _WORKING_ROOM, smallest // 4)
+
+    def count_tokens(self, text: str) -> int:
+        models = [model for model in self._plan.gateway_models if api_of(model) == "anthropic"]
+        counts = [ModelClient(self.gateway, model, "rewrite").count_tokens(text) for model in models]
+        return (
+            max(counts)
+            if counts and len(models) == len(self._plan.entrants)
+            else max([count_tokens(text), *counts])
+        )
+
+    def environment(self, requirements: Sequence[str]) -> Path:
+        return programs_folder(requirements)
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+            console.warn(message)
+
+    def progress(self, label: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
+        return console.progress(label, total)

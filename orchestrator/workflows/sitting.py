@@ -1,0 +1,152 @@
+"""One sitting at a run: do what it lacks, then merge, check and report. A run and a resume share all of it."""
+
+import shlex
+import signal
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from contexts.corpus.pages import Corpus
+from orchestrator.cache import cache_folder
+from orchestrator.engine.budget import Budget
+from orchestrator.engine.host import Host, HostSettings
+from orchestrator.engine.schedule import Schedule
+from orchestrator.engine.spec import Runner, Specs
+from orchestrator.errors import Incomplete
+from orchestrator.report.console import progress, say
+from orchestrator.report.live import LiveProgress
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.scoring.scorer import ScoringSettings
+from orchestrator.spend import STAND_IN
+from orchestrator.store.integrity import disagreements, missing_trials
+from orchestrator.store.records import Trial
+from orchestrator.store.run_folder import RunFolder
+from orchestrator.store.writer import RunWriter
+from orchestrator.study import Study
+
+
+def sandbox_for(study: Study, run_path: Path) -> Sandbox:
+    docs = study.docs.values() if isinstance(study.docs, dict) else [study.docs or ""]
+    private = [
+        run_path.parent,
+        Path.cwd(),
+        cache_folder(),
+        *(Path(s) for s in (study.suite, *docs) if s[:1] == "/"),
+    ]
+    return Sandbox.detect(study.sandbox, hidden=private)
+
+
+def scoring_settings(study: Study, *, live: bool, made_elsewhere: bool = False) -> ScoringSettings:
+    return ScoringSettings(
+        live=live,
+        judge=None if study.judge == "none" else study.judge,
+        script_model=None if study.script_model == STAND_IN else study.script_model,
+        as_of=study.as_of,
+        pass_on=study.pass_on,
+        made_elsewhere=made_elsewhere,
+    )
+
+
+def host_settings(study: Study, scoring: ScoringSettings, corpora: Mapping[str, Corpus]) -> HostSettings:
+    real = any(model != STAND_IN for model in study.models) or any(
+        entry.options.get("model") not in (None, STAND_IN) for entry in study.assistants
+    )
+    live = real or scoring.live or scoring.judge is not None
+    return HostSettings(live, study.base_url, study.prices, scoring, corpora)
+
+
+def stored_settings(run: RunFolder) -> HostSettings:
+    corpora = {corpus.digest: corpus for name in run.meta.libraries if (corpus := run.corpus(name))}
+    scoring = scoring_settings(
+        run.study, live=run.meta.live_scripts, made_elsewhere=run.meta.origin == "folder"
+    )
+    return host_settings(run.study, scoring, corpora)
+
+
+def unfinished(run: RunFolder) -> list[Trial]:
+    """The trials that are missing, errored, or not yet scored in full."""
+
+    def done(trial: str) -> bool:
+        scoring = run.scoring(trial) if run.study.score else None
+        return run.finished(trial) and (not run.study.score or (scoring is not None and not scoring.errors))
+
+    return [trial for trial in run.plan if not done(trial.trial)]
+
+
+def sit(writer: RunWriter, sandbox: Sandbox, budget: Budget, *, jobs: int, manual: bool = False) -> None:
+    """Raises Incomplete or KeyboardInterrupt with all that was finished safe in the run."""
+    run = writer.run
+    trials = unfinished(run)
+    with closing(writer, report=run.study.score), _runner(run, sandbox, budget, trials) as runner:
+        budget.write_to(writer.add_spend)
+        with LiveProgress(trials, lambda: budget.spent, table=not manual) as live:
+            schedule = Schedule(writer, runner, budget, live, 1 if manual else jobs)
+            schedule.complete(trials, score=run.study.score)
+    if left := unfinished(run):
+        missing = len(missing_trials(run))
+        lack = (
+            f"{missing} of {len(run.plan)} trials are missing or errored"
+            if missing
+            else f"{len(left)} trials lack a score"
+        )
+        reason = f"paused, because {schedule.paused.rstrip('.')}. " if schedule.paused else ""
+        more = " --budget USD" if budget.exhausted() else ""
+        raise Incomplete(f"{reason}{lack}. Continue with: {resume_command(run)}{more}", run.path)
+
+
+def resume_command(run: RunFolder) -> str:
+
+    return f"orchestrate resume {shlex.quote(str(run.path))}"
+
+
+@contextmanager
+def _runner(run: RunFolder, sandbox: Sandbox, budget: Budget, trials: list[Trial]) -> Iterator[Runner]:
+    settings, specs = stored_settings(run), Specs(run)
+    with Host(settings, sandbox, budget, progress) as host:
+        for context, library in {(t.context, t.library): None for t in trials if not run.finished(t.trial)}:
+            host.warm(specs.attachments[context, library], specs.packages[library])
+        yield host
+
+
+@contextmanager
+def closing(writer: RunWriter, *, report: bool) -> Iterator[None]:
+    """However the work ends, leave `main` merged and the derived files current."""
+    run = writer.run
+    try:
+        try:
+            with _signals_interrupt():
+                yield
+        except BaseException:
+            with suppress(OSError):
+                writer.merge()
+                writer.write_results()
+            raise
+        writer.merge()
+        writer.write_results()
+        if problems := disagreements(run):
+            raise Incomplete(f"{run.path} does not agree with its repository: {'; '.join(problems[:3])}.")
+        if report:
+            from orchestrator.workflows.report import write_reports
+
+            write_reports(writer)
+    except KeyboardInterrupt:
+        say(f"Interrupted. What was finished is kept. Continue with: {resume_command(run)}")
+        raise
+    except OSError as error:
+        notes = "".join(f" {note}" for note in getattr(error, "__notes__", []))
+        raise Incomplete(f"stopped: {error}.{notes} Mend that, then: {resume_command(run)}") from error
+
+
+@contextmanager
+def _signals_interrupt() -> Iterator[None]:
+    """A polite kill, or a closed terminal, ends the run as Ctrl-C does."""
+    main = threading.current_thread() is threading.main_thread()
+    numbers = [n for n in (signal.SIGTERM, signal.SIGHUP) if main and signal.getsignal(n) is signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
