@@ -91,7 +91,7 @@ class Crawl:
             parts = [part for part in parts_of(document.text, document.address) if text_of(part).strip()]
             self._arrivals += [Arrival(Link("", document.address), document.address, part) for part in parts]
             self._own_pages += len(parts)
-        links = []
+        links: list[Link] = []
         for written in index.links:
             link = replace(written, url=self._target(written.url.partition("#")[0], document.address))
             if link.url in self._seen:

@@ -40,6 +40,9 @@ class _Reader(MarkdownIt):
     def normalizeLink(self, url: str) -> str:
         return url
 
+    def validateLink(self, url: str) -> bool:
+        return True
+
     def normalizeLinkText(self, link: str) -> str:
         return link
 
