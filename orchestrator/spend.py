@@ -41,10 +41,16 @@ class Spend(BaseModel):
     tokens: Tokens
     cost_usd: float | None
     """None when the model's price is unknown."""
+    estimated: bool = False
+    """The reply broke off or stated no usage, so we counted the tokens ourselves."""
 
 
 class Ledger(Protocol):
     """Both methods are called from the gateway's thread."""
+
+    @property
+    def limit(self) -> float | None:
+        """The budget in US dollars, if there is one."""
 
     def exhausted(self) -> bool:
         """Whether the budget allows no further paid request."""

@@ -1,0 +1,134 @@
+"""The gateway's ASGI app: find the request's ticket, then whoever is to answer it."""
+
+import asyncio
+import re
+from typing import TYPE_CHECKING
+
+from starlette.datastructures import Headers, QueryParams
+from starlette.types import Receive, Scope, Send
+
+from orchestrator.gateway.faults import Fault
+from orchestrator.gateway.incoming import Incoming
+from orchestrator.gateway.local import answer_locally
+from orchestrator.gateway.models import api_of
+from orchestrator.gateway.prices import Prices
+from orchestrator.gateway.providers import KEY_VARIABLES, Provider, Providers
+from orchestrator.gateway.routes import route_of
+from orchestrator.gateway.ticket import Terms, Ticket
+from orchestrator.gateway.wire.conversation import Rejected
+from orchestrator.spend import Ledger
+
+if TYPE_CHECKING:
+    from orchestrator.gateway.upstream import Upstream
+
+GRACE_SECONDS = 5
+"""How long a ticket's end waits for a paid reply to state its usage."""
+
+
+class App:
+    def __init__(self, providers: Providers, ledger: Ledger, prices: Prices) -> None:
+        self._providers, self._ledger, self._prices = providers, ledger, prices
+        self.tickets: dict[str, Ticket] = {}
+        self._under_way: dict[asyncio.Task[object], Ticket] = {}
+        self._paid: set[object] = set()
+        self._upstream: Upstream | None = None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        in_path = re.fullmatch(r"/([tm])/([^/]+)(/.*)", scope["path"])
+        path = re.sub("/+", "/", in_path[3] if in_path else scope["path"]).rstrip("/")
+        headers, query = Headers(scope=scope), scope["query_string"].decode("latin-1")
+        route = route_of(scope["method"], path, headers)
+        request = Incoming(scope["method"], path, query, headers, route, receive, send)
+        tokens = [in_path[2]] if in_path else _keys(headers, query)
+        ticket = next(filter(None, map(self.tickets.get, tokens)), None)
+        if path in ("", "/api/hello"):
+            await request.reply("application/json", b"{}")
+        elif ticket is None:
+            # MCP clients probe for a sign-in, and would take a 401 for one.
+            unknown = Rejected(401, "orchestrate: this key is not that of a trial under way")
+            await request.reject(unknown if route.action else _not_served(request))
+        else:
+            await self._serve(request, ticket, scope if in_path and in_path[1] == "m" else None)
+
+    async def settle(self, ticket: Ticket | None = None) -> None:
+        """End what a ticket has under way, or what any has."""
+        tasks = [task for task, holder in self._under_way.items() if ticket in (holder, None)]
+        if paid := [task for task in tasks if task in self._paid]:
+            await asyncio.wait(paid, timeout=GRACE_SECONDS)
+        for task in tasks:
+            task.cancel()
+        if tasks:
+            await asyncio.wait(tasks, timeout=GRACE_SECONDS)
+
+    async def close(self) -> None:
+        await self.settle()
+        if self._upstream:
+            await self._upstream.close()
+
+    async def _serve(self, request: Incoming, ticket: Ticket, mounted: Scope | None) -> None:
+        task = asyncio.current_task()
+        assert task is not None
+        self._under_way[task] = ticket
+        try:
+            if mounted is None:
+                await self._answer(request, ticket)
+            elif app := ticket.mounts.get(request.path.split("/")[1]):
+                await app(mounted, request.receive, request.send)
+            else:
+                raise _not_served(request)
+        except Rejected as rejected:
+            await request.reject(rejected)
+        except Exception as error:
+            said = self._providers.redact(f"{type(error).__name__}: {error}".encode(errors="replace"))
+            rejected = ticket.refuse(Fault("transient", f"the gateway failed: {said.decode()}"))
+            if not request.started:
+                await request.reject(rejected)
+        finally:
+            del self._under_way[task]
+            self._paid.discard(task)
+
+    async def _answer(self, request: Incoming, ticket: Ticket) -> None:
+        await request.read()
+        if request.route.action is None:
+            raise _not_served(request)
+        terms, api = ticket.terms, request.route.codec.api
+        source = ticket.playback or terms.responder
+        if source is None and (provider := self._provider(request, terms)):
+            await self._forward(request, ticket, provider)
+        elif source := source or terms.fallback:
+            await answer_locally(request, ticket, source)
+        elif terms.purpose == "assistant" and terms.model and api_of(terms.model) not in (api, None):
+            raise Rejected(401, f"orchestrate: this trial has no {api} model")
+        else:
+            raise ticket.refuse(Fault("auth", f"no {api} model can be reached. Set {KEY_VARIABLES[api]}."))
+
+    def _provider(self, request: Incoming, terms: Terms) -> Provider | None:
+        api, model = request.route.codec.api, terms.substitute or terms.model
+        named = api_of(str(request.fields.get("model"))) or ("gemini" if api == "gemini" else None)
+        # Code that an assistant tries out may call another provider than the pair's.
+        for_another = not terms.substitute and model is not None and named == api != api_of(model)
+        provider = self._providers.route(api, None if for_another else model)
+        if provider and provider.is_own and terms.substitute and api_of(terms.substitute) not in (api, None):
+            return None
+        return provider
+
+    async def _forward(self, request: Incoming, ticket: Ticket, provider: Provider) -> None:
+        from orchestrator.gateway.forwarding import Forwarding
+        from orchestrator.gateway.upstream import Upstream
+
+        self._upstream = self._upstream or Upstream()
+        self._paid.add(asyncio.current_task())
+        if ticket.terms.substitute and request.method == "POST":
+            request.name_model(ticket.terms.substitute)
+        parts = (self._upstream, self._providers, self._ledger, self._prices)
+        await Forwarding(request, ticket, provider, *parts).run()
+
+
+def _keys(headers: Headers, query: str) -> list[str]:
+    """Each protocol has its own place for the key."""
+    named = [headers.get(name, "") for name in ("x-api-key", "x-goog-api-key", "authorization")]
+    return [value.rpartition(" ")[2] for value in named] + QueryParams(query).getlist("key")
+
+
+def _not_served(request: Incoming) -> Rejected:
+    return Rejected(404, f"orchestrate: {request.method} {request.path} is not a model endpoint")

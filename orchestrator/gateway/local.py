@@ -1,0 +1,66 @@
+"""Requests that are answered here, by a responder or a recording, for free."""
+
+import asyncio
+import json
+
+from orchestrator.gateway.faults import Fault
+from orchestrator.gateway.incoming import Incoming
+from orchestrator.gateway.place import Place
+from orchestrator.gateway.playback import Playback
+from orchestrator.gateway.standin.counting import count_request
+from orchestrator.gateway.ticket import Ticket
+from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply, Responder
+from orchestrator.spend import STAND_IN
+
+
+async def answer_locally(request: Incoming, ticket: Ticket, source: Responder | Playback) -> None:
+    if request.route.action != "reply":
+        answer = _count(request) if request.route.action == "count" else _models(request, ticket)
+        await request.reply("application/json", json.dumps(answer).encode())
+        return
+    codec = request.route.codec
+    conversation = codec.read_request(f"{request.path}?{request.query}".rstrip("?"), request.fields)
+    place = ticket.arrive(conversation, request.subagent)
+    if isinstance(source, Playback):
+        outcome = _played(source, ticket, conversation, place)
+    else:
+        outcome = await asyncio.to_thread(_responded, source, conversation)
+    ticket.answered(conversation, place, outcome, request.subagent)
+    if isinstance(outcome, Rejected):
+        await request.reject(outcome)
+        return
+    ticket.meter.add_free(outcome.tokens)
+    ticket.used(outcome.model or conversation.model, outcome.tokens, None)
+    await request.reply(*codec.write_reply(conversation, outcome))
+
+
+def _responded(responder: Responder, conversation: Conversation) -> Reply | Rejected:
+    try:
+        return responder(conversation)
+    except Rejected as rejected:
+        return rejected
+
+
+def _played(playback: Playback, ticket: Ticket, conversation: Conversation, place: Place) -> Reply | Rejected:
+    if outcome := playback.answer(conversation, place):
+        return outcome
+    if playback.is_side_call(place):
+        raise Rejected(400, "orchestrate: the recording has no such side call")
+    raise ticket.refuse(Fault("playback", f"the recording has no reply for turn {place.turn}"))
+
+
+def _count(request: Incoming) -> dict[str, int]:
+    fields = {"max_tokens": 1, **request.fields.get("generateContentRequest", request.fields)}
+    path = request.path.replace(":countTokens", ":generateContent")
+    count = count_request(request.route.codec.read_request(path, fields))
+    return {"totalTokens" if request.route.codec.api == "gemini" else "input_tokens": count}
+
+
+def _models(request: Incoming, ticket: Ticket) -> dict[str, object]:
+    named = request.path.partition("/models/")[2]
+    name = named or ticket.terms.model or STAND_IN
+    if request.route.codec.api == "gemini":
+        model: dict[str, object] = {"name": f"models/{name}"}
+        return model if named else {"models": [model]}
+    model = {"id": name, "type": "model", "object": "model", "display_name": name}
+    return model if named else {"object": "list", "data": [model], "has_more": False}

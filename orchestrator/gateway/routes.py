@@ -1,0 +1,49 @@
+"""The endpoints that a ticket opens. Files, batches and the account are out of reach of the real key."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from assistants.assistant import Api
+from orchestrator.gateway.wire.codecs import codec_for
+from orchestrator.gateway.wire.conversation import Codec
+
+Action = Literal["reply", "count", "models"]
+
+_MODEL = r"\w[\w.@\[\]-]*"
+_GEMINI_MODELS = r"/v1(?:beta|alpha)?/models"
+_ROUTES: tuple[tuple[str, str, Action], ...] = (
+    ("POST", r"/v1/(?:messages|chat/completions|responses)", "reply"),
+    ("POST", rf"{_GEMINI_MODELS}/{_MODEL}:(?:generateContent|streamGenerateContent)", "reply"),
+    ("POST", r"/v1/messages/count_tokens|/v1/responses/input_tokens", "count"),
+    ("POST", rf"{_GEMINI_MODELS}/{_MODEL}:countTokens", "count"),
+    ("GET", rf"{_GEMINI_MODELS}(?:/\w[\w.:@\[\]-]*)?", "models"),
+)
+_USUAL_PATHS: dict[Api, str] = {
+    "anthropic": "/v1/messages",
+    "openai": "/v1/chat/completions",
+    "gemini": "/v1beta/models/any:generateContent",
+}
+
+
+@dataclass(frozen=True)
+class Route:
+    action: Action | None
+    """None for an endpoint that is not served."""
+    codec: Codec
+    """Reads the request, and writes errors as its sender expects them."""
+
+
+def route_of(method: str, path: str, headers: Mapping[str, str]) -> Route:
+    actions = (action for verb, pattern, action in _ROUTES if verb == method and re.fullmatch(pattern, path))
+    replying = re.sub(r"/(count|input)_tokens$", "", path).replace(":countTokens", ":generateContent")
+    codec = codec_for(replying) or codec_for(_USUAL_PATHS[_api_of_sender(path, headers)])
+    assert codec is not None
+    return Route(next(actions, None), codec)
+
+
+def _api_of_sender(path: str, headers: Mapping[str, str]) -> Api:
+    if "anthropic-version" in headers or "x-api-key" in headers:
+        return "anthropic"
+    return "gemini" if "x-goog-api-key" in headers or path.startswith(("/v1beta", "/v1alpha")) else "openai"

@@ -1,0 +1,105 @@
+"""The gateway: a server in a thread of its own that holds the real credentials and hands out tickets."""
+
+import asyncio
+import shutil
+import socket
+import tempfile
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Self
+
+from orchestrator.gateway.app import App
+from orchestrator.gateway.prices import Prices
+from orchestrator.gateway.providers import Providers
+from orchestrator.gateway.ticket import Terms, Ticket
+from orchestrator.spend import Ledger
+
+_LONGEST_SOCKET_FOLDER = 60
+"""A Unix socket's whole path may have about 100 bytes."""
+
+
+class Gateway:
+    port: int
+    socket: Path
+
+    def __init__(self, providers: Providers, ledger: Ledger, prices: Prices) -> None:
+        self.providers, self._prices = providers, prices
+        self._app = App(providers, ledger, prices)
+        self._closing = threading.Lock()
+
+    def __enter__(self) -> Self:
+        import uvicorn
+
+        short = len(tempfile.gettempdir().encode()) <= _LONGEST_SOCKET_FOLDER
+        self.socket = Path(tempfile.mkdtemp(prefix="orchestrate-", dir=None if short else "/tmp")) / "gateway"
+        # asyncio turns off Nagle's delay only for a socket that names its protocol.
+        tcp = _listening(socket.socket(proto=socket.IPPROTO_TCP), ("127.0.0.1", 0))
+        unix = _listening(socket.socket(socket.AF_UNIX), str(self.socket))
+        self.port = tcp.getsockname()[1]
+        config = uvicorn.Config(
+            self._app,
+            interface="asgi3",
+            http="h11",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            log_level="critical",
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            date_header=False,
+            timeout_keep_alive=3600,
+            timeout_graceful_shutdown=1,
+        )
+        self._server, self._loop = uvicorn.Server(config), asyncio.new_event_loop()
+        self._loop.set_default_executor(ThreadPoolExecutor(64, "gateway"))
+        self._thread = threading.Thread(target=self._serve, args=([tcp, unix],), name="gateway", daemon=True)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        with self._closing:
+            self._app.tickets.clear()
+            asyncio.run_coroutine_threadsafe(self._app.close(), self._loop).result()
+            self._server.should_exit = True
+            self._thread.join()
+        shutil.rmtree(self.socket.parent, ignore_errors=True)
+
+    @contextmanager
+    def ticket(self, terms: Terms) -> Iterator[Ticket]:
+        """The token is good inside the block. After it, the ticket's figures are final."""
+        secrets = {f"SECRET{number}": secret for number, secret in enumerate(self.providers.secrets)}
+        ticket = Ticket(terms, f"http://127.0.0.1:{self.port}", self._prices, secrets)
+        self._app.tickets[ticket.token] = ticket
+        try:
+            yield ticket
+        finally:
+            self.end(ticket)
+
+    def end(self, ticket: Ticket) -> None:
+        """Close a ticket early, so that its figures include a reply whose reader was killed."""
+        with self._closing:
+            if self._app.tickets.pop(ticket.token, None) is None:
+                return
+            settled = asyncio.run_coroutine_threadsafe(self._app.settle(ticket), self._loop)
+        while self._thread.is_alive() and not settled.done():
+            with suppress(TimeoutError):
+                settled.result(timeout=1)
+        ticket.mounts.clear()
+
+    def _serve(self, sockets: list["_Socket"]) -> None:
+        # Outside the main thread, uvicorn leaves the signal handlers alone.
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._server.serve(sockets))
+
+
+_Socket = socket.socket
+
+
+def _listening(listener: socket.socket, address: str | tuple[str, int]) -> socket.socket:
+    listener.bind(address)
+    listener.listen(2048)
+    return listener

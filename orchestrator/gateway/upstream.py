@@ -1,0 +1,91 @@
+"""The connection to a provider, through the company's proxy and with its certificates."""
+
+import os
+import ssl
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import certifi
+import httpx
+
+from orchestrator.gateway.faults import Fault
+from orchestrator.gateway.providers import Provider
+
+Pairs = list[tuple[bytes, bytes]]
+
+CERTIFICATE_FILES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS")
+_OF_ONE_HOP = frozenset(
+    b"connection keep-alive te trailer transfer-encoding upgrade content-length proxy-authorization".split()
+)
+_NOT_SENT = _OF_ONE_HOP | frozenset(
+    b"host expect accept-encoding cookie authorization x-api-key x-goog-api-key api-key".split()
+)
+_NOT_RETURNED = _OF_ONE_HOP | {b"content-encoding", b"set-cookie", b"location"}
+# A reply that is not streamed says nothing until it is whole, which may take ten minutes.
+_TIMEOUT = httpx.Timeout(660, connect=30)
+
+
+class Upstream:
+    def __init__(self) -> None:
+        self._clients: dict[str, httpx.AsyncClient] = {}
+
+    async def send(
+        self, provider: Provider, method: str, path: str, query: str, headers: Pairs, body: bytes
+    ) -> httpx.Response:
+        """Returns once the headers have come. The caller closes the response."""
+        if provider.base_url not in self._clients:
+            self._clients[provider.base_url] = _client(provider.base_url)
+        own = {**provider.credential(), "accept-encoding": "identity"}
+        sent = [*_without(_NOT_SENT, headers), *((k.encode(), v.encode()) for k, v in own.items())]
+        timeout = {"timeout": _TIMEOUT.as_dict()}
+        request = httpx.Request(
+            method, provider.url(path, query), headers=sent, content=body, extensions=timeout
+        )
+        return await self._clients[provider.base_url].send(request, stream=True)
+
+    async def close(self) -> None:
+        for client in self._clients.values():
+            await client.aclose()
+
+
+def returned_headers(response: httpx.Response) -> Pairs:
+    return _without(_NOT_RETURNED, response.headers.raw)
+
+
+def fault_of_connection(provider: Provider, error: Exception) -> Fault:
+    said = f"no answer from {provider.address}: {error or type(error).__name__}"
+    if "CERTIFICATE_VERIFY_FAILED" in said:
+        return Fault("auth", f"{said}. Set SSL_CERT_FILE to your company's certificates.")
+    if isinstance(error, httpx.ProxyError) and str(error).startswith(("403", "407")):
+        return Fault("auth", f"{said}. Check HTTPS_PROXY.")
+    return Fault("transient", said)
+
+
+def _without(names: frozenset[bytes], headers: Iterable[tuple[bytes, bytes]]) -> Pairs:
+    return [(name.lower(), value) for name, value in headers if name.lower() not in names]
+
+
+def _client(url: str) -> httpx.AsyncClient:
+    verify = _certificates() if url.startswith("https") else False
+    limits = httpx.Limits(max_connections=None)
+    return httpx.AsyncClient(proxy=_proxy(url), verify=verify, trust_env=False, limits=limits)
+
+
+def _proxy(url: str) -> str | None:
+    parts, proxies = urlsplit(url), getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    # To a proxy, loopback is the proxy's own machine.
+    local = parts.hostname in ("localhost", "127.0.0.1", "::1")
+    if not proxy or local or proxy_bypass(parts.netloc.rpartition("@")[2]):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def _certificates() -> ssl.SSLContext:
+    """The system's, which include SSL_CERT_DIR; certifi's; and those that the user's other tools are given."""
+    context = ssl.create_default_context()
+    for file in (certifi.where(), *map(os.environ.get, CERTIFICATE_FILES)):
+        if file and os.access(file, os.R_OK):
+            context.load_verify_locations(file)
+    return context
