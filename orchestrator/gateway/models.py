@@ -11,7 +11,7 @@ from orchestrator.spend import STAND_IN
 DEFAULT_MODELS: dict[Api, str] = {
     "anthropic": "claude-sonnet-5",
     "openai": "gpt-5.5",
-    "gemini": "gemini-3.5-flash",
+    "gemini": "gemini-3.8-flash",
 }
 DEFAULT_JUDGE = "claude-sonnet-5"
 
@@ -59,7 +59,8 @@ TABLE = {
     "claude-2.0 claude-2": _model("2023-07-11", "2025-07-21", 100_000, 4096, "schema", "tools"),
     "claude-2.1": _model("2023-11-21", "2025-07-21", 200_000, 4096, "schema", "tools"),
     "claude-3-sonnet-20240229": _model("2024-03-04", "2025-07-21", 200_000, 4096, "schema"),
-    "claude-3-opus-20240229 claude-3-opus-latest": _model("2024-03-04", "2026-01-05", 200_000, 4096, "schema"),
+    "claude-3-opus-20240229 claude-3-opus-latest":
+        _model("2024-03-04", "2026-01-05", 200_000, 4096, "schema"),
     "claude-3-haiku-20240307": _model("2024-03-13", "2026-04-20", 200_000, 4096, "schema"),
     "claude-3-5-sonnet-20240620": _model("2024-06-20", "2025-10-28", 200_000, 8192, "schema"),
     "claude-3-5-sonnet-20241022 claude-3-5-sonnet-latest":
@@ -121,7 +122,8 @@ TABLE = {
         _model("2025-08-07", "2026-12-11", 272_000, 128_000, *REASONING),
     "gpt-5-chat-latest": _model("2025-08-07", "2026-07-23", 128_000, 16_384),
     "gpt-5-codex": _model("2025-09-23", "2026-07-23", 272_000, 128_000, *REASONING, "chat"),
-    "gpt-5-pro gpt-5-pro-2025-10-06": _model("2025-10-06", "2026-12-11", 400_000, 272_000, *REASONING, "chat"),
+    "gpt-5-pro gpt-5-pro-2025-10-06":
+        _model("2025-10-06", "2026-12-11", 400_000, 272_000, *REASONING, "chat"),
     "gpt-5.1 gpt-5.1-2025-11-13": _model("2025-11-13", "2027-04-01", 272_000, 128_000, "max-tokens"),
     "gpt-5.1-chat-latest": _model("2025-11-13", "2026-07-23", 128_000, 16_384, "max-tokens"),
     "gpt-5.1-codex gpt-5.1-codex-mini gpt-5.1-codex-max gpt-5.2-codex":
@@ -134,7 +136,8 @@ TABLE = {
     "gpt-5.4 gpt-5.4-2026-03-05": _model("2026-03-05", "", 922_000, 128_000, "max-tokens"),
     "gpt-5.4-pro gpt-5.4-pro-2026-03-05": _model("2026-03-05", "", 922_000, 128_000, *REASONING, "chat"),
     "gpt-5.4-mini gpt-5.4-mini-2026-03-17": _model("2026-03-17", "", 272_000, 128_000, "max-tokens"),
-    "gpt-5.4-nano gpt-5.4-nano-2026-03-17": _model("2026-03-17", "2027-04-01", 272_000, 128_000, "max-tokens"),
+    "gpt-5.4-nano gpt-5.4-nano-2026-03-17":
+        _model("2026-03-17", "2027-04-01", 272_000, 128_000, "max-tokens"),
     "gpt-5.5 gpt-5.5-2026-04-23": _model("2026-04-23", "", 922_000, 128_000, "max-tokens"),
     "gpt-5.5-pro gpt-5.5-pro-2026-04-23": _model("2026-04-23", "", 922_000, 128_000, *REASONING, "chat"),
     "gpt-5.6 gpt-5.6-sol gpt-5.6-terra gpt-5.6-luna gpt-6-astra gpt-6-sol gpt-6-luna "

@@ -48,9 +48,12 @@ def _answer(conversation: Conversation) -> list[Text | ToolUse]:
 
 
 def _wants_summary(conversation: Conversation) -> bool:
-    said = [turn.text for turn in conversation.turns if turn.role == "user"]
-    begun = any(turn.role == "assistant" for turn in conversation.turns)
-    return begun and bool(said and ASKS_FOR_SUMMARY.search(said[-1])) and NOTE not in said[-1]
+    if not any(turn.role == "assistant" for turn in conversation.turns):
+        return False
+    latest = next((turn.parts for turn in reversed(conversation.turns) if turn.role == "user"), ())
+    openings = [part.text[:1000] for part in latest if isinstance(part, Text) and NOTE not in part.text]
+    # A skill arrives as a user's text too, and its index may speak of summaries.
+    return any(ASKS_FOR_SUMMARY.search(text) and "](" not in text for text in openings)
 
 
 class _Work:
@@ -90,7 +93,9 @@ class _Work:
         return self._example(shown)
 
     def _example(self, shown: list[str]) -> str:
-        standing = [ILLUSTRATION.sub("", text) for text in self.briefing.standing]
+        standing = [
+            ILLUSTRATION.sub("", text) if "example>" in text else text for text in self.briefing.standing
+        ]
         return best_example(self.briefing.query, [*shown, *standing]) or NO_EXAMPLE
 
     def _write(self, file: str, code: str) -> bool:

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 from pathlib import PurePosixPath
 
-from orchestrator.gateway.standin.words import COMMON
+from orchestrator.gateway.standin.words import COMMON, words
 from orchestrator.gateway.wire.conversation import Conversation, Text
 
 TASK_HEADING = re.compile(r"^# Task[ \t]*\r?$", re.M)
@@ -14,15 +15,20 @@ WRAPPED = re.compile(r"^<([a-zA-Z][\w-]*(?: instructions)?)(?: [^>\n]*)?>.*?</\1
 NAMED_FILE = re.compile(r"[`\"']([^`\"'\n]{1,200}\.py)[`\"']|(?<![\w./-])([\w./-]{1,200}\.py)\b")
 SAVES = re.compile(r"(?i)\b(?:save[sd]?|named?|call(?:ed)? it|put|create|write|edit|update)\b[^.\n]{0,30}$")
 FOLDER = re.compile(
-    r"(?i)(?:working directory:|<cwd>|working in the directory:|workspace directories:\**\s+-) *(/[^\n<]*)"
+    r"(?:[Ww]orking (?:in the )?(?:directory|folder)(?::| is)|<cwd>|Workspace Directories:\**\s+-) *(/[^\n<]*)"
 )
+COMMAND = re.compile(r"(?i)\A\s*(?:please )?(?:write|create|build|implement|make)\b")
+CODE_NAME = re.compile(r"(?<=`)\w+(?=[`(])|\b[A-Z][a-z]+[A-Z]\w*|\b[a-z]+_\w+", re.A)
 DEFAULT_FILE = "solution.py"
+LONGEST_INSTRUCTION = 3000
+EDGE = 40_000
 
 NAME = r"([A-Za-z][\w-]*)"
 KINDS = "library|package|module|docs|documentation|API"
 LIBRARY_SIGNS = {
     rf"\b{NAME}`?(?:'s)? (?:{KINDS})\b": 2,
-    rf"\b(?:{KINDS})(?: of| for)? `?{NAME}": 2,
+    rf"\b(?:library|package|(?:{KINDS}|source) (?:of|for)) `?{NAME}": 2,
+    rf"\b[Ll]ook {NAME} up\b": 3,
     rf"\b(?:[Uu]sing|[Uu]se|[Ww]ith|about|import) `?{NAME}": 1,
     rf"`{NAME}`": 1,
     r"\b([A-Z][a-z]+[A-Z]\w*)": 2,
@@ -38,16 +44,26 @@ class Briefing:
     standing: tuple[str, ...]
     """All else that was there before the first reply: the system prompt, instruction files, reminders."""
 
-    @property
+    @cached_property
     def query(self) -> str:
         """What to look up: the task, without the terms of delivery that start at the file's name."""
         before = self.task.partition(self.file)[0]
         sentences = re.split(r"(?<=[.!?:])\s+|\n\s*\n", before)
         subject = " ".join(sentences[:-1]) if self.file in self.task and len(sentences) > 1 else self.task
         named = "" if self.file == DEFAULT_FILE else PurePosixPath(self.file).stem
-        return " ".join(f"{subject[:1000]} {named}".split())
+        return " ".join(f"{COMMAND.sub('', subject[:1000])} {named}".split())
 
-    @property
+    @cached_property
+    def keywords(self) -> list[str]:
+        """For searches that take single words: names in the task, then its most repeated and longest words."""
+        counts = words(self.query)
+        library = words(" ".join(self.libraries[:1]))
+        named = [name for name in CODE_NAME.findall(self.query) if name.lower() not in self.libraries[:1]]
+        plain = [word for word in re.findall(r"\b[a-z]{3,}\b", self.query) if words(word) - library]
+        plain.sort(key=lambda word: (-sum(counts[stem] for stem in words(word)), -len(word)))
+        return list(dict.fromkeys([*named, *plain]))
+
+    @cached_property
     def libraries(self) -> list[str]:
         """Guesses at the library's name, the likeliest first."""
         votes: Counter[str] = Counter()
@@ -59,10 +75,21 @@ class Briefing:
         names = [name for name in votes if not NO_LIBRARY.fullmatch(name)]
         return sorted(names, key=lambda name: -votes[name] - 2 * (name in in_task) - 2 * (name in in_both))
 
+    @cached_property
+    def framing(self) -> str:
+        """The standing text without the bulk of any stuffed docs, which would be slow to search each time."""
+        return "\n".join(
+            text if len(text) < 2 * EDGE else f"{text[:EDGE]}\n{text[-EDGE:]}" for text in self.standing
+        )
+
+    @cached_property
+    def folder(self) -> str:
+        stated = FOLDER.search(self.framing)
+        return stated[1].strip() if stated else ""
+
     def absolute(self, path: str) -> str:
         """Some assistants' tools refuse a relative path."""
-        folder = next((found[1].strip() for found in map(FOLDER.search, self.standing) if found), "")
-        return str(PurePosixPath(folder, path))
+        return str(PurePosixPath(self.folder, path))
 
 
 def read_briefing(conversation: Conversation) -> Briefing:
@@ -73,6 +100,9 @@ def read_briefing(conversation: Conversation) -> Briefing:
     *before, task = TASK_HEADING.split(source)
     instruction, task = "# Task".join(before), WRAPPED.sub("", task).strip()
     standing = (conversation.system, *(text for _, text in said if text is not source), instruction)
+    if len(instruction) > LONGEST_INSTRUCTION:
+        # An assistant with no system prompt of its own is given stuffed docs here, before the instruction.
+        instruction = instruction.rstrip().rpartition("\n\n")[2]
     return Briefing(WRAPPED.sub("", instruction).strip(), task, _file(task), standing)
 
 

@@ -13,14 +13,14 @@ from orchestrator.gateway.standin.steps import Steps
 from orchestrator.gateway.standin.toolbox import SKILL, Toolbox, call_with
 from orchestrator.gateway.standin.words import ranked, words
 
-PAGE_LINES, SECTION_LINES, KEYWORDS = 1000, 300, 12
+PAGE_LINES, SECTION_LINES, KEYWORDS = 1000, 300, 8
 
 NAMED_PATH = re.compile(r"`(/[^`\n]+|[\w.-][^`\s]*(?:/|\.(?:txt|mdx?|rst)))`")
 INDEX_LINE = re.compile(r"^ *[-*] \[[^\n]*?\]\((?!\w+:)[^)\n]+\).*", re.M)
-LISTED_SKILL = re.compile(r"^- ([\w:.-]+): (.*)|<name>([\w:.-]+)</name>", re.M)
-SKILL_FILE = re.compile(r"(/[^\s<>()]*)/SKILL\.md")
+LISTED_SKILL = re.compile(r"^(?:-|Skill) ([\w:.-]+?)(?:: |$)|<name>([\w:.-]+)</name>", re.M)
+SKILL_FILE = re.compile(r"(?<![^\s>(])([^\s<>()]*)/SKILL\.md")
 SKILL_FOLDER = re.compile(r"Base directory for this skill: (?:file://)?(/.*)")
-HIT = re.compile(r"(?:(?P<path>[^:]+):|\s*L(?:ine )?)?(?P<line>\d+):(?P<text>.*)")
+HIT = re.compile(r"(?:(?P<path>[^:\d][^:]*):|\s*L(?:ine )?)?(?P<line>\d+):(?P<text>.*)")
 HITS_FILE = re.compile(r"File: (.+)|(/.+):")
 
 
@@ -44,23 +44,23 @@ class Disk:
     def _skill(self) -> Iterator[str]:
         """Assistants come with skills of their own, so only one that is about this library is opened."""
         tool = self.toolbox.find(SKILL)
-        listing = "\n".join((*self.briefing.standing, tool.description if tool else ""))
+        listing = f"{self.briefing.framing}\n{tool.description if tool else ''}"
         found = next((found for found in LISTED_SKILL.finditer(listing) if self._is_wanted(found)), None)
         if found is None:
             return
-        file = SKILL_FILE.search(listing, found.start(), found.start() + 2000)
+        folder = _skill_folder(listing, found.start())
         if tool:
-            text = self.steps.take(call_with(tool, {"skill|name|command": found[1] or found[3]})).text
-        elif file:
-            text = self._read(file[0], 1, PAGE_LINES)
+            text = self.steps.take(call_with(tool, {"skill|name|command": found[1] or found[2]})).text
+        elif folder:
+            text = self._read(f"{folder}/SKILL.md", 1, PAGE_LINES)
         else:
             return
         yield text
-        if folder := SKILL_FOLDER.search(text) or file:
-            yield from self._pages("\n".join(INDEX_LINE.findall(text)), folder[1].strip())
+        stated = SKILL_FOLDER.search(text)
+        yield from self._pages("\n".join(INDEX_LINE.findall(text)), stated[1].strip() if stated else folder)
 
     def _is_wanted(self, listed: re.Match[str]) -> bool:
-        name = (listed[1] or listed[3]).rpartition(":")[2]
+        name = (listed[1] or listed[2]).rpartition(":")[2]
         if f"`{name}`" in self.briefing.instruction:
             return "skill" in self.briefing.instruction.lower()
         return any(name.lower().startswith(f"{library}-") for library in self.briefing.libraries[:1])
@@ -71,7 +71,9 @@ class Disk:
 
     def _search(self, path: str) -> list[str]:
         """Finds the headings and definitions that share a word with the task, and reads the best few."""
-        stems = [stem for stem in words(self.briefing.query) if len(stem) > 2 and stem.isascii()][:KEYWORDS]
+        stems = [
+            stem for stem in words(" ".join(self.briefing.keywords)) if len(stem) > 2 and stem.isascii()
+        ][:KEYWORDS]
         either = "|".join(f"[{stem[0].upper()}{stem[0]}]{stem[1:]}" for stem in stems)
         is_file = bool(posixpath.splitext(path)[1])
         starts = "#+ .*" if is_file else "(#+ .*| *(def|class) [A-Za-z_]*)"
@@ -91,7 +93,10 @@ class Disk:
         hits, file = {}, path
         for line in self.steps.take(call).text.split("\n") if call else ():
             if hit := HIT.fullmatch(line.removeprefix("Output: ")):
-                found = self.briefing.absolute(hit["path"]) if hit["path"] else file
+                listed = hit["path"] or file
+                found = (
+                    posixpath.join(path, listed[2:]) if listed[:2] == "./" else self.briefing.absolute(listed)
+                )
                 if found.startswith(path):
                     hits[f"{found}:{hit['line']}"] = hit["text"]
             elif named := HITS_FILE.fullmatch(line):
@@ -104,6 +109,16 @@ class Disk:
             return ""
         output = self.steps.take(call)
         return "" if output.is_error else file_text(output.text, path, from_start=first == 1)
+
+
+def _skill_folder(listing: str, start: int) -> str:
+    """Of the skill listed at `start`. Codex gives it below a short name for a root, which it defines above."""
+    file = SKILL_FILE.search(listing, start, start + 2000)
+    if file is None:
+        return ""
+    short, _, rest = file[1].removeprefix("file://").partition("/")
+    root = re.search(rf"`{re.escape(short)}` = `([^`]+)`", listing)
+    return f"{root[1] if root else short}/{rest}"
 
 
 def _index_lines(text: str) -> list[str]:

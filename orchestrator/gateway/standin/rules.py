@@ -105,7 +105,7 @@ def _openai(conversation: Conversation, model: Model) -> Iterator[str]:
     wanted = body.get("response_format") or (body.get("text") or {}).get("format") or {}
     said = conversation.system + "".join(turn.text for turn in conversation.turns)
     if wanted.get("type") == "json_object" and "json" not in said.lower():
-        yield "'messages' must contain the word 'json' in some form, to use 'response_format' of type 'json_object'."
+        yield "'messages' must contain the word 'json' in some form, to use the format 'json_object'."
     if wanted.get("type") == "json_schema" and wanted.get("json_schema", wanted).get("strict"):
         yield from _strict(conversation.output_schema)
     # The earlier turns of a stored conversation are not in the request.
@@ -130,7 +130,7 @@ def _openai_chat(conversation: Conversation, model: Model) -> Iterator[str]:
         if message.get("name") and re.search(r"[\s<|\\/>]", str(message["name"])):
             yield f"Invalid 'messages[{index}].name': string does not match pattern."
     if "max-tokens" in model.refuses and body.get("max_tokens") is not None:
-        yield "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
+        yield "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."
     for name in ("max_tokens", "max_completion_tokens"):
         yield from _range(body, name, 1, model.max_output)
 
@@ -146,9 +146,9 @@ def _strict(schema: Any) -> Iterator[str]:
         return
     if schema.get("type") == "object":
         if schema.get("additionalProperties") is not False:
-            yield "Invalid schema for response_format: 'additionalProperties' is required to be supplied and to be false."
+            yield "Invalid schema for response_format: 'additionalProperties' must be supplied and be false."
         if missing := sorted(set(schema.get("properties", ())) - set(schema.get("required", ()))):
-            yield f"Invalid schema for response_format: 'required' must include every key in properties. Missing '{missing[0]}'."
+            yield f"Invalid schema for response_format: 'required' must include '{missing[0]}'."
     named = [*schema.get("properties", {}).values(), *schema.get("$defs", {}).values()]
     for inner in [*named, *schema.get("anyOf", ()), schema.get("items")]:
         yield from _strict(inner)

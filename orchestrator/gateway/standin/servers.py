@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from contexts.corpus.llms_txt import parse_links
 from orchestrator.gateway.standin.briefing import Briefing
@@ -12,6 +13,7 @@ from orchestrator.gateway.standin.words import ranked
 from orchestrator.gateway.wire.conversation import ToolOffer
 
 PAGES, PARTS, GUESSES, MAX_TOOLS = 3, 4, 3, 8
+SHORT_ANSWER = 200
 
 OWN_TOOL = re.compile(
     rf"(?i)(?:functions__)?(?:{READ}|{GREP}|{WRITE}|{PATCH}|{SHELL}|{SKILL}|edit|multi_?edit|notebook_?edit|replace|"
@@ -42,7 +44,7 @@ def docs_tools(tools: tuple[ToolOffer, ...], briefing: Briefing) -> list[ToolOff
 
 
 def _gives_docs(tool: ToolOffer, briefing: Briefing) -> bool:
-    if tool.hosted or CHANGES_THINGS.search(tool.name):
+    if tool.hosted or CHANGES_THINGS.search(tool.name.rpartition("__")[2]):
         return False
     if tool.name.startswith("mcp_"):
         return True
@@ -77,14 +79,16 @@ def ask_servers(tools: list[ToolOffer], briefing: Briefing, steps: Steps) -> lis
     return _Enquiry(briefing, steps).through(tools)
 
 
-def best_links(index: str, query: str) -> list[str]:
+@lru_cache(maxsize=256)
+def best_links(index: str, query: str) -> tuple[str, ...]:
     links = parse_links(index)
-    return ranked(query, {link.url: f"{link.title} {link.description}" for link in links})[:PAGES]
+    return tuple(ranked(query, {link.url: f"{link.title} {link.description}" for link in links})[:PAGES])
 
 
 class _Enquiry:
     def __init__(self, briefing: Briefing, steps: Steps) -> None:
         self.query = briefing.query
+        self.keywords = briefing.keywords[:GUESSES]
         self.guesses = briefing.libraries[:GUESSES] or [self.query]
         self.library = self.guesses[0]
         self.steps = steps
@@ -98,6 +102,8 @@ class _Enquiry:
                 self._browse(tool)
             elif _needs(tool, IDENTIFIER):
                 self._follow_ids(tool)
+            elif _takes(tool, QUERY):
+                self._search(tool)
             else:
                 self._ask(tool, {})
         return self.shown
@@ -118,6 +124,18 @@ class _Enquiry:
                 self.library = guess
                 return
 
+    def _search(self, tool: ToolOffer) -> None:
+        """Some searches want every word of the query, and find nothing for a sentence."""
+        for query in (self.query, *self.keywords, self.library):
+            text = self._ask(tool, {QUERY: query})
+            if (
+                len(text) > SHORT_ANSWER
+                or "```" in text
+                or LABELLED_ID.search(text)
+                or BARE_ADDRESS.search(text)
+            ):
+                return
+
     def _follow_ids(self, tool: ToolOffer) -> None:
         """A server lists its best hits first."""
         ids = next((found for found in map(LABELLED_ID.findall, reversed(self.shown)) if found), [])
@@ -130,8 +148,8 @@ class _Enquiry:
     def _browse(self, tool: ToolOffer) -> None:
         """Fetches the addresses that were given, and from an index among them its best links."""
         listing = "\n".join(self.shown)
-        given = best_links(listing, self.query) if "](" in listing else []
-        given = given or list(dict.fromkeys(BARE_ADDRESS.findall(listing or tool.description)))
+        given = best_links(listing, self.query) if "](" in listing else ()
+        given = given or tuple(dict.fromkeys(BARE_ADDRESS.findall(listing or tool.description)))
         for address in given[:PAGES]:
             text = self._fetch(tool, address)
             if address.endswith(".txt") or "```" not in text:

@@ -16,7 +16,7 @@ PATCH = "apply_patch"
 SHELL = "bash|shell|shell_command|exec_command|run_shell_command|run_command|execute_command"
 SKILL = "skill|activate_skill|load_skill|use_skill"
 PATH = "file_path|filePath|absolute_path|path|dir_path|file|filename"
-MAX_HITS = 400
+MAX_HITS, MAX_OUTPUT = 120, 24_000
 
 
 def properties(tool: ToolOffer) -> dict[str, Any]:
@@ -53,9 +53,10 @@ class Toolbox:
     def grep(self, pattern: str, path: str) -> Call | None:
         """`pattern` must keep to the syntax that grep, ripgrep and Python share."""
         # The shell comes first, because some search tools take no single file, or stop at 100 lines.
-        command = (
-            f"grep -rnHIE -- {shlex.quote(pattern)} {shlex.quote(path)} | cut -c-300 | head -n {MAX_HITS}"
-        )
+        place = shlex.quote(path)
+        search = f"grep -rnIE -- {shlex.quote(pattern)}"
+        command = f"if [ -d {place} ]; then cd {place} && {search} . | sort; else {search} {place}; fi"
+        command += f" | cut -c-200 | head -c {MAX_OUTPUT}"
         if call := self._shell(command):
             return call
         if tool := self.find(GREP):

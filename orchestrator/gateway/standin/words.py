@@ -33,13 +33,13 @@ def relevance(query: str, documents: Sequence[Counter[str]]) -> list[float]:
     lengths = [document.total() for document in documents]
     average = sum(lengths) / len(lengths) if any(lengths) else 1
     scores = [0.0] * len(documents)
-    for stem in words(query):
+    for stem, asked in words(query).items():
         holders = [index for index, document in enumerate(documents) if stem in document]
         rarity = math.log(1 + (len(documents) - len(holders) + 0.5) / (len(holders) + 0.5))
         for index in holders:
             count = documents[index][stem]
             damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * lengths[index] / average)
-            scores[index] += rarity * count / (count + damping)
+            scores[index] += math.sqrt(asked) * rarity * count / (count + damping)
     return scores
 
 
