@@ -59,12 +59,14 @@ for number, blocks in enumerate(programs):
     os.wait()
 """
 DOCSTRINGS = """
-import ast, doctest, importlib, json, pathlib, sys
+import ast, contextlib, doctest, importlib, json, pathlib, sys
 found = []
 for path in sorted(pathlib.Path(importlib.import_module(sys.argv[1]).__file__).parent.rglob("*.py")):
     for node in ast.walk(ast.parse(path.read_text())):
-        if isinstance(node, (ast.FunctionDef, ast.ClassDef)) and ">>>" in (text := ast.get_docstring(node) or ""):
-            found.append("".join(one.source for one in doctest.DocTestParser().get_examples(text)))
+        text = ast.get_docstring(node) if isinstance(node, (ast.FunctionDef, ast.ClassDef)) else None
+        if text and ">>>" in text:
+            with contextlib.suppress(ValueError):
+                found.append("".join(one.source for one in doctest.DocTestParser().get_examples(text)))
 print(json.dumps(found))
 """
 NO_KEYS = dict.fromkeys(("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "TAVILY_API_KEY"), "none")

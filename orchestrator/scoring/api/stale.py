@@ -56,7 +56,7 @@ def imported_modules(corpus: Corpus, modules: Sequence[str]) -> list[str]:
 
 
 def _customary_imports(programs: Iterable[str], modules: Sequence[str]) -> str:
-    """Docs often leave out `import polars as pl`. An alias that always means the library holds on every page."""
+    """Docs often leave out `import polars as pl`. An alias with one meaning holds on every page."""
     meanings = defaultdict(set)
     for program in programs:
         for node in ast.walk(_parsed(program) or ast.Pass()):

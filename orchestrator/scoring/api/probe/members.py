@@ -159,7 +159,7 @@ def _reads_state(code: CodeType) -> bool:
     if _READS_STATE & set(code.co_names) or not code.co_argcount:
         return True
     steps = list(dis.get_instructions(code))
-    for before, step, after in zip(steps, steps[1:], steps[2:]):  # noqa: B905, RUF007
+    for before, step, after in zip(steps, steps[1:], steps[2:]):  # noqa: B905
         loaded = step.argval if isinstance(step.argval, tuple) else (step.argval,)
         if step.opname.startswith(("LOAD_FAST", "LOAD_DEREF")) and code.co_varnames[0] in loaded:
             read = after.opname in ("LOAD_ATTR", "LOAD_METHOD") and after.argval != "__class__"

@@ -30,9 +30,7 @@ def attribute(holder: Known, name: str, packages: Iterable[str]) -> str | None:
             *vars(holder.target).get("__all__", ()),
             *modules.children(holder.target),
         ]
-        if not closest(name, names, 0.95) and (
-            home := moved(name, [holder.name.partition(".")[0], *packages])
-        ):
+        if home := moved(name, [holder.name.partition(".")[0], *packages]):
             return home
     else:
         bases = (members.class_of(holder) or object).__mro__

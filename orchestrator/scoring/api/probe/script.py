@@ -80,6 +80,11 @@ class Script:
     def _walk(self, file: str, tree: ast.Module, name: str = "") -> None:
         self._own[file] = OwnModule(name)
         self.facts.gather(tree)
+        # A plug-in adds to the library when it is imported, wherever in the file that is.
+        for node in ast.walk(tree):
+            for alias in node.names if isinstance(node, ast.Import) else ():
+                if not self._library_only and not self._shadowed(alias.name.partition(".")[0], file):
+                    modules.load(alias.name)
         Statements(self, file).module(tree, self._own[file])
 
 

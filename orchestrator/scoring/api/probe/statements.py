@@ -129,15 +129,15 @@ class Statements(Expressions):
         if steady and not jumps:
             with self.lookups.unrecorded():
                 waiting = len(self._later)
-                after = self._pass(node, {**start, **dict.fromkeys(changed - steady)}, element)
+                after = self._one_round(node, {**start, **dict.fromkeys(changed - steady)}, element)
                 while len(self._later) > waiting:
                     self._later.pop()
             changed -= {name for name in steady if name in start and after.get(name) == start[name]}
         start.update(dict.fromkeys(changed))
-        self.scope.names = merged([start, self._pass(node, start, element)])
+        self.scope.names = merged([start, self._one_round(node, start, element)])
         self.block(node.orelse)
 
-    def _pass(self, node: ast.For | ast.AsyncFor | ast.While, start: Names, element: Known | None) -> Names:
+    def _one_round(self, node: ast.For | ast.AsyncFor | ast.While, start: Names, element: Known | None) -> Names:
         self.scope.names = dict(start)
         if isinstance(node, ast.While):
             self.value(node.test)
