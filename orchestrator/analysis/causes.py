@@ -144,9 +144,14 @@ def _findings(record: _Record, reach: _Reach | None, corpus: Mapping[str, Mentio
     read = [corpus[path] for path in sorted(reach.stuffed | (corpus.keys() & result.pages_read))]
     if copied := [found for misuse in result.misuses for found in _copied(record, misuse, read, reach)]:
         return copied
+    found = []
     # An outside server's pages are not ours to see, so nothing can be said of what it held.
-    symbols = _at_stake(record) if reach.pages else []
-    found = [each for symbol, sure in symbols if (each := _needed(record, symbol, sure, read, reach, corpus))]
+    for choice, sure in _at_stake(record) if reach.pages else []:
+        options = [_needed(record, symbol, read, reach, corpus) for symbol in choice.split(" or ")]
+        closest = max(options, key=lambda finding: (_ORDER(finding.cause), finding.page is not None))
+        # To have seen the reference's way and taken another is no misuse.
+        if sure or closest.cause != "read_but_misused":
+            found.append(closest)
     first = min((finding.cause for finding in found), key=_ORDER, default=None)
     return [finding for finding in found if finding.cause == first] or [Finding(result.trial, "unknown")]
 
@@ -168,51 +173,42 @@ def _copied(record: _Record, misuse: Misuse, read: Sequence[Mentions], reach: _R
 
 
 def _at_stake(record: _Record) -> list[tuple[str, bool]]:
-    """The symbols that the script should have used, and whether a check says so or only the reference."""
-    if record.scoring is None:
-        return []
-    misuses = record.result.misuses
-    meant = [_real_name(misuse) for misuse in misuses if misuse.nearest]
-    # A requirement that any of several symbols meets is recorded with all of them.
-    missing = [re.split(r"\s", symbol)[0] for symbol in record.scoring.missing_symbols]
+    """What the script should have used, and whether a check says so or only the reference solution."""
     code = b"\n".join(content for name, content in record.files.items() if name.endswith(".py"))
-    if not code.strip() and record.result.status != "completed":
+    if record.scoring is None or (not code.strip() and record.result.status != "completed"):
         return []
-    if meant or missing:
-        return [(symbol, True) for symbol in dict.fromkeys(meant or missing)]
+    misuses, needed = record.result.misuses, record.scoring.needed_symbols
+    meant = [symbol for misuse in misuses if (symbol := _meant(misuse, needed))]
+    if known := meant or record.scoring.missing_symbols:
+        return [(symbol, True) for symbol in dict.fromkeys(known)]
     written = set(re.findall(r"\w+", code.decode(errors="replace")))
-    return [(s, bool(misuses)) for s in record.scoring.needed_symbols if last_name(s) not in written]
+    unused = [choice for choice in needed if written.isdisjoint(map(last_name, choice.split(" or ")))]
+    return [(choice, bool(misuses)) for choice in unused]
 
 
-def _real_name(misuse: Misuse) -> str:
-    nearest = misuse.nearest or ""
-    if "." in nearest:
-        return nearest
-    before, _, after = misuse.symbol.rpartition(last_name(misuse.symbol))
-    return before + nearest.rstrip("=") + after
+def _meant(misuse: Misuse, needed: Sequence[str]) -> str | None:
+    """The nearest name is a guess, unless the API has only moved or been respelt, or the task needs it."""
+
+    def plain(symbol: str) -> str:
+        return last_name(symbol).lower().replace("_", "")
+
+    likely = [misuse.symbol, *(symbol for choice in needed for symbol in choice.split(" or "))]
+    if misuse.nearest and plain(misuse.nearest) in map(plain, likely):
+        return misuse.nearest
+    return misuse.symbol.partition("(")[0] if misuse.kind == "keyword" else None
 
 
 def _needed(
-    record: _Record,
-    symbol: str,
-    sure: bool,
-    read: Sequence[Mentions],
-    reach: _Reach,
-    corpus: Mapping[str, Mentions],
-) -> Finding | None:
-    def best(cause: Cause, pages: Sequence[Mentions]) -> Finding:
-        page = max(pages, key=lambda page: page.weight(symbol))
-        return _at(record, cause, symbol, page, page.line_of(symbol))
-
-    if shown := [p for p in read if p.holds(symbol) and _seen(record, p, last_name(symbol), reach)]:
-        # To have seen the reference's way and taken another is no misuse.
-        return best("read_but_misused", shown) if sure else None
+    record: _Record, symbol: str, read: Sequence[Mentions], reach: _Reach, corpus: Mapping[str, Mentions]
+) -> Finding:
     holding = [page for page in corpus.values() if page.holds(symbol)]
-    if within := [page for page in holding if page.page.path in reach.pages]:
-        return best("not_retrieved", within)
-    return (
-        best("not_in_context", holding) if holding else Finding(record.result.trial, "not_in_context", symbol)
-    )
+    shown = [page for page in read if page.holds(symbol) and _seen(record, page, last_name(symbol), reach)]
+    within = [page for page in holding if page.page.path in reach.pages]
+    if not holding:
+        return Finding(record.result.trial, "not_in_context", symbol)
+    cause: Cause = "read_but_misused" if shown else "not_retrieved" if within else "not_in_context"
+    page = max(shown or within or holding, key=lambda page: page.weight(symbol))
+    return _at(record, cause, symbol, page, page.line_of(symbol))
 
 
 def _seen(record: _Record, page: Mentions, name: str, reach: _Reach) -> bool:

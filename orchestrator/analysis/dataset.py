@@ -9,6 +9,7 @@ from orchestrator.store.records import Result, Trial
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.study import Hypothesis
 
+KIND = "kind of model"
 UNKNOWN = "unknown"
 """The model or the context of a row that does not name one."""
 SCRIPT_STAND_IN_NOTICE = (
@@ -50,7 +51,7 @@ def shared_conditions(plan: Sequence[Trial], results: Sequence[Result]) -> dict[
     measured = {metric for result in results for metric, value in result.scores.items() if value is not None}
     return {
         "tasks": " ".join(sorted({trial.task for trial in plan})),
-        "kind of model": " ".join(sorted({_kind(trial.model) for trial in plan})),
+        KIND: " ".join(sorted({_kind(trial.model) for trial in plan})),
         "metrics": " ".join(sorted(measured)),
     }
 

@@ -51,7 +51,11 @@ def answers(
     """They are corrected for their own number only, which is what stating them beforehand earns."""
     found = []
     for hypothesis in hypotheses:
-        by, *_ = sides(hypothesis, plan)
+        try:
+            by, *_ = sides(hypothesis, plan)
+        except BadInput:  # A run of a part of the study still gets its report.
+            found.append(Answer(hypothesis, Difference(hypothesis.a, hypothesis.b, None, None, UNDECIDED, 0)))
+            continue
         a, b = ([r for r in results if getattr(r, by) == name] for name in (hypothesis.a, hypothesis.b))
         method = Method(hypothesis.metric, hypothesis.margin, seed)
         paired = difference(Side(hypothesis.a, a), Side(hypothesis.b, b), by, method, len(hypotheses))

@@ -16,7 +16,7 @@ def pool(datasets: Sequence[Dataset]) -> Dataset:
     cohorts = _cohorts(datasets)
     plan: list[Trial] = []
     results: list[Result] = []
-    kept_apart = {}
+    kept_apart: dict[str, str] = {}
     for cohort in cohorts:
         counted: set[tuple[str, datetime]] = set()
         for index in cohort:

@@ -47,13 +47,14 @@ def read_csv(path: Path) -> Dataset:
             raise BadInput(f"{path}:{line}: more cells than columns. Write decimals with a point, as in 0.5.")
         row = dict(zip(keys, cells, strict=False))
         experiment, script = (row.get(key, "").removeprefix("'") for key in ("experiment", "script"))
-        if not script or {_key(experiment), _key(script)} & {"total", "sum", "average", "mean"}:
+        if _is_footer(experiment, script, cells):
             notes.append(
                 f"Line {line} was left out, since it names no script: {' '.join(cells).strip()[:80]}"
             )
             continue
-        if not experiment:
-            raise BadInput(f"{path}:{line}: {script} has no Experiment. Fill it in on every row.")
+        if not (experiment and script):
+            lacks = f"{script} has no Experiment" if script else f"{experiment or 'the row'} has no Script"
+            raise BadInput(f"{path}:{line}: {lacks}. Fill it in on every row.")
         pair = spelling.setdefault(
             experiment.lower(), experiment.lower() if experiment.isupper() else experiment
         )
@@ -95,6 +96,13 @@ def _check_header(place: str, header: Sequence[str]) -> None:
             raise BadInput(f'{place}: there are two columns named "{name}". Remove one.')
         if not counts[_key(name)] and name in (COLUMNS["run"], COLUMNS["import"]):
             raise BadInput(f'{place}: the column "{name}" is missing. The header is {",".join(HEADER)}.')
+
+
+def _is_footer(experiment: str, script: str, cells: Sequence[str]) -> bool:
+    """A remark, or a row of sums. A task named `sum` is told from one by the `.py` that we write."""
+    sums = r"(grand|sub)?(total|sum|average|mean)s?"
+    named = re.fullmatch(sums, _key(experiment)) or re.fullmatch(sums, _key(script))
+    return bool(named) or (not script and sum(map(bool, cells)) == 1)
 
 
 def _key(cell: str) -> str:

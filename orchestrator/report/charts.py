@@ -3,7 +3,8 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -20,7 +21,7 @@ from prompts.suite import Metric
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 _INK, _FAINT, _TRACK = "#1f2933", "#5a6672", "#eceff2"
 _WIDTH, _ROW = 10, 0.32
-_STYLE = {"text.parse_math": False, "text.usetex": False, "font.size": 10, "text.color": _INK}
+_STYLE: dict[Any, Any] = {"text.parse_math": False, "text.usetex": False, "font.size": 10, "text.color": _INK}
 
 
 def charts(pairs: Comparison, *, show_deployment: bool) -> Iterator[tuple[str, bytes]]:
@@ -30,7 +31,7 @@ def charts(pairs: Comparison, *, show_deployment: bool) -> Iterator[tuple[str, b
     what = f"{' + '.join(summed)}, summed over tasks." if summed else "Nothing was scored."
     if "deploy" in measured and not show_deployment:
         what += " Deployment is left out; report --show-deployment adds it."
-    drawings = {
+    drawings: dict[str, Callable[[], Figure]] = {
         "grouped_bar_chart.png": lambda: _totals(pairs, summed, what),
         "component_grouped_bar_chart.png": lambda: _components(pairs, shown),
         "aggregate_comparison.png": lambda: _aggregates(pairs, summed, what),
@@ -72,14 +73,14 @@ def _aggregates(pairs: Comparison, summed: Sequence[Metric], what: str) -> Figur
 
 
 def _figure(pairs: Comparison, title: str, what: str, rows: int) -> Figure:
-    warnings_ = [line for notice in pairs.data.notices for line in textwrap.wrap(printable(notice), 135)]
-    head, foot = 0.85, 0.1 + 0.17 * len(warnings_)
+    notice = textwrap.wrap(printable(" ".join(pairs.data.notices)), 135)
+    head, foot = 0.85, 0.2 + 0.17 * len(notice)
     height = head + foot + 0.2 + _ROW * rows
     figure = Figure(figsize=(_WIDTH, height))
     figure.set_layout_engine("constrained", rect=(0.01, foot / height, 0.98, 1 - (head + foot) / height))
     figure.text(0.015, 1 - 0.35 / height, title, fontsize=14, fontweight="bold")
     figure.text(0.015, 1 - 0.62 / height, what, color=_FAINT, fontsize=9)
-    figure.text(0.015, 0.1 / height, "\n".join(warnings_), color="#8a4b00", fontsize=9, va="bottom")
+    figure.text(0.015, 0.1 / height, "\n".join(notice), color="#8a4b00", fontsize=9, va="bottom")
     return figure
 
 
@@ -101,11 +102,12 @@ def _bars(
             axes.barh(row, total.value, 0.66, color=colour, alpha=1 if group.ranked else 0.35)
         if total and len(metrics) > 1 and group.tally.scored < group.tally.planned:
             label += f"  ({group.tally.scored} of {group.tally.planned} scored)"
-        axes.text(longest * 1.02 if total else 0, row, label, va="center", fontsize=9)
+        place = (longest if total else 0, row)
+        axes.annotate(label, place, (6, 0), textcoords="offset points", va="center", fontsize=9)
     names = [printable(g.name if len(g.name) <= 60 else f"{g.name[:29]}…{g.name[-30:]}") for g in groups]
     axes.set_yticks(range(len(groups)), names)
     axes.set(xlim=(0, longest * room), ylim=(len(groups) - 0.5, -0.5), xticks=[], frame_on=False)
-    axes.tick_params(length=0, labelcolor=_INK)
+    axes.tick_params(length=0, pad=6, labelcolor=_INK)
 
 
 def _sum(group: Group, metrics: Sequence[Metric]) -> Points | None:

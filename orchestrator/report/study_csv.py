@@ -2,22 +2,22 @@
 
 import csv
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from orchestrator.analysis.spreadsheet import COLUMNS, HEADER
 from orchestrator.analysis.tally import scored
 from orchestrator.store.records import Result
 
 
-def results_csv(results: Sequence[Result], scripts: Mapping[str, str]) -> bytes:
-    """`scripts` names each task's row. A cell that was not measured is empty."""
+def results_csv(results: Sequence[Result]) -> bytes:
+    """A script is named after its task, since tasks may share a file name. A cell that was not measured is empty."""
     file = io.StringIO()
     writer = csv.writer(file)
     writer.writerow(HEADER)
     for result in results:
         values = [result.scores.get(metric) if scored(result) else None for metric in COLUMNS]
         cells = ["" if value is None else f"{value:g}" for value in values]
-        writer.writerow([_inert(result.pair), _inert(scripts.get(result.task, result.task)), *cells])
+        writer.writerow([_inert(result.pair), _inert(f"{result.task}.py"), *cells])
     return file.getvalue().encode(errors="replace")
 
 

@@ -45,6 +45,8 @@ def _headline(comparison: Comparison, leader: Group, against: Sequence[Differenc
         return (
             f"{leader.name} passed {leader.tally.passed} of {counted(leader.tally.scored, 'scored trial')}."
         )
+    if comparison.method.outcome == "pass_rate" and not any(g.tally.passed for g in comparison.groups):
+        return "No trial passed."
     if verdicts["better"] == len(against):
         others = against[0].b if len(against) == 1 else f"every other ranked {by}"
         return f"{leader.name} is better than {others}."
@@ -56,18 +58,19 @@ def _headline(comparison: Comparison, leader: Group, against: Sequence[Differenc
 
 
 def _lead(comparison: Comparison, leader: Group, against: Sequence[Difference]) -> str:
-    level = [
-        g.name
-        for g in comparison.groups
-        if g.league == leader.league and g.ranked and g.value == leader.value
-    ]
+    rivals = [group for group in comparison.groups if group.ranked and group.league == leader.league]
+    level = [group.name for group in rivals if group.value == leader.value]
+    outcome, value = outcome_name(comparison.method.outcome), figures.percent(leader.value)
     figure = (
-        f"{outcome_name(comparison.method.outcome)}, {figures.percent(leader.value)} "
-        f"(95% interval {figures.span(leader.interval)}) on {counted(leader.tally.tasks, 'task')}"
+        f"{value} (95% interval {figures.span(leader.interval)}) on {counted(leader.tally.tasks, 'task')}"
     )
     if not against:
-        return f"Its {figure.replace(',', ' is', 1)}. There is no other {comparison.by} to compare it with."
-    return f"{_listed(level)} {'has' if len(level) == 1 else 'share'} the highest {figure}."
+        return f"Its {outcome} is {figure}. There is no other {comparison.by} to compare it with."
+    if len(level) == len(rivals):
+        return f"Every ranked {comparison.by}'s {outcome} is {value}."
+    if len(level) > 1:
+        return f"{_listed(level)} share the highest {outcome}, {value}."
+    return f"{leader.name} has the highest {outcome}, {figure}."
 
 
 def _against(comparison: Comparison, against: Sequence[Difference]) -> Iterator[str]:
@@ -86,9 +89,10 @@ def _against(comparison: Comparison, against: Sequence[Difference]) -> Iterator[
         )
     elif undecided:
         yield f"There are too few tasks to tell {leader} from {_listed([d.b for d in undecided])}."
-    if reachable := [difference for difference in undecided if difference.tasks_needed]:
-        soonest = min(reachable, key=lambda difference: difference.tasks_needed or 0)
-        yield f"About {soonest.tasks_needed} tasks like these would settle {leader} against {soonest.b}."
+    # Of the rivals that are behind, the closest is the one that a reader wonders about.
+    reachable = [difference for difference in undecided if difference.tasks_needed]
+    for rival in sorted(reachable, key=lambda difference: not difference.estimate)[:1]:
+        yield f"About {rival.tasks_needed} tasks like these would settle {leader} against {rival.b}."
 
 
 def _left_out(comparison: Comparison) -> Iterator[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from orchestrator.analysis.causes import Failure, failures
 from orchestrator.analysis.comparison import Comparison, compare
-from orchestrator.analysis.dataset import Dataset, dataset_of
+from orchestrator.analysis.dataset import KIND, Dataset, dataset_of
 from orchestrator.analysis.paired import By, Method
 from orchestrator.analysis.pooling import pool
 from orchestrator.analysis.spreadsheet import read_csv
@@ -45,6 +45,11 @@ def csv_dataset(path: Path) -> Dataset:
     if not (path.parent / "meta.json").is_file():
         return data
     try:
-        return replace(data, notices=dataset_of(RunFolder(path.parent)).notices)
+        run = dataset_of(RunFolder(path.parent))
     except BadInput:
         return data
+    return replace(
+        data,
+        notices=run.notices,
+        conditions={**run.conditions, **data.conditions, KIND: run.conditions[KIND]},
+    )

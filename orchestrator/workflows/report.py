@@ -29,8 +29,7 @@ def write_reports(writer: RunWriter, *, show_deployment: bool = False) -> Path:
     """Returns the path of the HTML report."""
     run = writer.run
     data = dataset_of(run)
-    scripts = {task.id: task.file for task in run.suite.tasks.values() if Path(task.file).stem == task.id}
-    table = results_csv(data.results, scripts)
+    table = results_csv(data.results)
     time = _time_for(run.path, table)
     writer.write_derived(f"eval_results_{time}.csv", table)
     comparison, failed = compare(data), failures(run, data.results)

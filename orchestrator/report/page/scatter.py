@@ -54,7 +54,7 @@ def scatter(comparison: Comparison) -> Scatter | None:
         beaten = any(
             (paid, -_rate(groups[o])) < (amount, -y) and _rate(groups[o]) >= y for o, paid in spent.items()
         )
-        near = next((dot for dot in dots if abs(dot.x - x) < 0.045 and abs(dot.y - y) < 0.06), None)
+        near = next((dot for dot in dots if abs(dot.x - x) < 0.03 and abs(dot.y - y) < 0.06), None)
         if near is None:
             dots.append(near := Dot(x, y, False, [], []))
         near.efficient |= not beaten
