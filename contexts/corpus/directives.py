@@ -25,7 +25,7 @@ _INCLUDE = re.compile(
     r"""\s*(?:\{!>?\s*(\S+?)\s*!\}|\{%-?\s*include(?:-markdown)?\s+["']([^"']+)["'](.*)%\})\s*$"""
 )
 _CODE_INCLUDE = re.compile(r"\s*(?:\{\*\s+(\S+)(.*)\*\}|<<<\s+(@?[\w./-]+\.\w+)(.*))\s*$")
-_MKDOCSTRINGS = re.compile(r"\s*::: +([A-Za-z_][\w.]*)\s*$")
+_MKDOCSTRINGS = re.compile(r"\s*(?:#{1,6} *)?::: +([A-Za-z_][\w.]*)\s*$")
 _CONTAINERS = {"tip", "info", "note", "warning", "danger", "details", "caution", "important", "raw", "tabs"}
 _MDX_IMPORT = re.compile(r"""import\s+(\w+)\s+from\s+["'](?:!!raw-loader!(.+?)|(.+?\.mdx?))["']""")
 _AUTODOC = re.compile(
@@ -178,6 +178,8 @@ class Directives:
         return Rst(self._sphinx).convert(lines)
 
     def _mkdocstrings(self, target: str, body: list[Line], at: Line) -> list[Line] | None:
+        if re.search(r"show_submodules: *true", text_of(body), re.I):
+            self.warnings.append(f'{at.file}:{at.number}: the submodules of "{target}" are not included')
         listed = re.search(r"^( *):?members:(.*(?:\n\1(?: +|-).*)*)", text_of(body), re.M)
         try:
             chosen = yaml.safe_load(listed[2]) if listed else None

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from importlib.metadata import Distribution, distributions
+from itertools import pairwise
 from pathlib import Path
 
 import griffe
 
 from contexts.corpus.addresses import page_path
 from contexts.corpus.api import Api
+from contexts.corpus.examples import fenced_lines
 from contexts.corpus.lines import Line, traced
 from contexts.corpus.markdown import page_of
 from contexts.corpus.pages import Corpus, Page
@@ -48,7 +50,13 @@ def _readme(installed: Distribution | None, library: Library, taken: set[str]) -
         lines = traced(text + "\n", "README", None)
         if "markdown" not in str(about.get("description_content_type")):
             lines = Rst().convert(lines)
-        yield page_of(lines, page_path(("README",), taken), "README", f"{library.name} README")
+        # Some READMEs carry the whole changelog.
+        code = fenced_lines([line.text for line in lines])
+        starts = [
+            index for index, line in enumerate(lines) if line.text.startswith("#") and index not in code
+        ]
+        for part in _packed([lines[start:end] for start, end in pairwise([0, *starts, len(lines)])]):
+            yield page_of(part, page_path(("README",), taken), "README", f"{library.name} README")
 
 
 def _public_modules(module: griffe.Object) -> Iterator[griffe.Object]:

@@ -25,6 +25,7 @@ def write(root, files):
         ("a.rst", ".. literalinclude:: ../x.py\n   :start-after: one", "two()", ("../x.py", 2)),
         ("a.rst", "Title\n=====\n\nSo::\n\n    go()\n", "go()", ("a.rst", 6)),
         ("a.rst", ".. autofunction:: lib.run", "run(1)", ("../lib.py", 5)),
+        ("a.md", "# ::: lib", "run(1)", ("../lib.py", 5)),
         ("a.md", "::: lib.run", "run(1)", ("../lib.py", 5)),
         (
             "a.ipynb",
@@ -68,3 +69,9 @@ def test_a_namespace_package_is_read_under_its_public_names_without_importing_it
     assert readme.text.strip() == "Read me."
     assert "from ns.a import run" in page.text
     assert "def run(x, *, y=1)" in page.text
+
+
+def test_a_long_readme_is_cut_at_its_headings(tmp_path):
+    write(tmp_path, {"dist-1.dist-info/METADATA": "Name: dist\n\n" + f"# Release\n{'x' * 20_000}\n" * 2})
+    pages = load("package:dist", Library("dist", "1", ("dist",), Path(), tmp_path)).pages
+    assert [page.path for page in pages] == ["README.md", "README-2.md"]
