@@ -29,13 +29,33 @@ def blocks(markdown: str) -> Iterator[str]:
             yield "".join(block)
             block = []
         block.append(line)
-        ended = not bare
-        if fence:
-            fence = "" if bare.startswith(fence) and not bare.strip(fence[0]) else fence
-        elif bare.startswith(("```", "~~~")) and "`" not in (rest := bare.lstrip(bare[0])):
-            fence = bare[: len(bare) - len(rest)]
+        fence, ended = open_fence(line, fence), not bare
     if block:
         yield "".join(block)
+
+
+def open_fence(markdown: str, before: str = "") -> str:
+    """The first line of the code block in which the text ends. `before` is that of the text before it."""
+    fence = before
+    for line in markdown.splitlines():
+        bare = line.strip()
+        if fence and bare == _marks(bare) and bare.startswith(_marks(fence).strip()):
+            fence = ""
+        elif not fence and bare.startswith(("```", "~~~")) and "`" not in bare.lstrip("`"):
+            fence = line
+    return fence
+
+
+def fenced(markdown: str, before: str) -> str:
+    """A piece of a page, with the fences that were cut off put back, so that code still reads as code."""
+    after = open_fence(markdown, before)
+    closing = ("" if markdown.endswith("\n") else "\n") + _marks(after) + "\n" if after else ""
+    return (before and before + "\n") + markdown + closing
+
+
+def _marks(fence: str) -> str:
+    bare = fence.lstrip()
+    return fence[: len(fence) - len(bare.lstrip(bare[:1]))]
 
 
 def heading(block: str) -> tuple[int, str] | None:

@@ -34,7 +34,7 @@ _OURS = {
     "hybrid": Kind(
         "contexts.vectorstore:VectorStore",
         "vectorstore with small chunks by heading, ranked by embeddings and BM25 together.",
-        {"chunk_tokens": 400, "k": 9, "split": "headings", "ranking": "fused"},
+        {"chunk_tokens": 400, "k": 16, "max_tokens": 3700, "split": "headings", "ranking": "fused"},
     ),
     "agents-md": Kind("contexts.agents_md:AgentsMd"),
     "skill": Kind("contexts.skill:DocsSkill"),

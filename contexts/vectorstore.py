@@ -19,10 +19,12 @@ class VectorStore(Options):
     """The largest chunk that a search returns."""
     k: int = Field(3, ge=1, le=100, strict=True)
     """How many chunks a search returns."""
+    max_tokens: int | None = Field(None, ge=1, strict=True)
+    """Return fewer than `k` chunks, and at least one, where they would come to more than this."""
     split: Literal["size", "headings"] = "size"
     """Whether a chunk ends only when it is full, or at a heading too."""
     ranking: Literal["embeddings", "fused"] = "embeddings"
-    """`fused` adds BM25, which matches the query's own words."""
+    """`fused` adds BM25, which matches the query's own words, and spreads the results over pages."""
     embeddings: str = Field(DEFAULT_MODEL, min_length=1)
     """An ONNX model, by its name on Hugging Face or its folder; or `openai`, or `openai:MODEL`."""
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from contexts.corpus.pages import Corpus, Page
-from contexts.parts import BYTES_PER_TOKEN, blocks, cut, heading, pack, size
+from contexts.parts import BYTES_PER_TOKEN, blocks, cut, heading, open_fence, pack, size
 from contexts.search.settings import SearchSettings
 
 _PASSAGE_BYTES = 1000
@@ -33,6 +33,8 @@ class Passage:
 class Chunk:
     page: str
     passages: tuple[Passage, ...]
+    fence: str
+    """The first line of the code block in which the chunk starts, if it starts in one."""
 
     @property
     def text(self) -> str:
@@ -46,23 +48,28 @@ def words(text: str) -> str:
 
 def chunk_corpus(corpus: Corpus, settings: SearchSettings) -> list[Chunk]:
     limit = settings.chunk_tokens * BYTES_PER_TOKEN
-    chunks = (chunk for page in corpus.pages for chunk in _chunks(page, limit, settings.split == "headings"))
+    chunks = []
+    for page in corpus.pages:
+        fence = ""
+        for passages in _groups(page, limit, settings.split == "headings"):
+            chunks.append(Chunk(page.path, tuple(passages), fence))
+            fence = open_fence(chunks[-1].text, fence)
     return [chunk for chunk in chunks if chunk.text.strip()]
 
 
-def _chunks(page: Page, limit: int, by_heading: bool) -> Iterator[Chunk]:
+def _groups(page: Page, limit: int, by_heading: bool) -> Iterator[list[Passage]]:
     held: list[Passage] = []
     used = 0
     for run in _runs(page, limit):
         length = sum(size(passage.text) for passage in run)
         # A scrap of a section is no use alone, so it stays with the next.
         if held and (used + length > limit or (by_heading and run[0].opens_section and used > limit // 4)):
-            yield Chunk(page.path, tuple(held))
+            yield held
             held, used = [], 0
         held += run
         used += length
     if held:
-        yield Chunk(page.path, tuple(held))
+        yield held
 
 
 def _runs(page: Page, limit: int) -> Iterator[list[Passage]]:

@@ -1,7 +1,9 @@
 """Search a corpus."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate
+from math import inf
 from pathlib import Path
 
 import numpy as np
@@ -9,15 +11,19 @@ import numpy as np
 from contexts.context import Progress
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
-from contexts.parts import tokens
+from contexts.parts import fenced, labelled, tokens
 from contexts.search.chunks import Chunk, chunk_corpus, words
-from contexts.search.embedder import Embedder, Vectors
+from contexts.search.embedder import Embedder, Vectors, unit
 from contexts.search.keywords import Keywords
 from contexts.search.models import load_embedder
 from contexts.search.settings import SearchSettings
 from contexts.search.store import VectorCache
 
 _LONGEST_QUERY = 6000
+_MEANING = 0.6
+"""The embeddings' weight beside BM25, once both are in standard deviations."""
+_REPEAT = 0.5
+"""What a chunk loses for each better one of its page."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,8 @@ class Hit:
     page: str
     text: str
     score: float
+    shown: str
+    """As the assistant gets it."""
 
 
 class SearchIndex:
@@ -48,14 +56,33 @@ class SearchIndex:
         self._keywords = Keywords(documents) if settings.ranking == "fused" else None
 
     def search(self, query: str) -> list[Hit]:
-        """The best `k` chunks, best first."""
+        """The best chunks, best first."""
         query = query[:_LONGEST_QUERY]
-        (asked,) = self._cache.get([words(query)])
+        # A query that was paid for is kept, which also gives a rerun the same results.
+        embed = self._cache.get if self._embedder.paid else self._embedder.embed
+        (asked,) = unit(embed([words(query)]))
         scores = np.maximum.reduceat(self._vectors @ asked, self._starts)
         if self._keywords:
-            scores = (_standard(scores) + _standard(self._keywords.scores(query))) / 2
-        best = np.argsort(-scores, kind="stable")[: self._settings.k]
-        return [Hit(self._chunks[at].page, self._chunks[at].text, round(float(scores[at]), 4)) for at in best]
+            by_words = _standard(self._keywords.scores(query))
+            scores = self._spread(_MEANING * _standard(scores) + (1 - _MEANING) * by_words)
+        hits: list[Hit] = []
+        room = self._settings.max_tokens or inf
+        for at in np.argsort(-scores, kind="stable")[: self._settings.k]:
+            chunk = self._chunks[at]
+            shown = labelled(chunk.page, fenced(chunk.text, chunk.fence))
+            room -= tokens(shown)
+            if hits and room < 0:
+                break
+            hits.append(Hit(chunk.page, chunk.text, round(float(scores[at]), 4), shown))
+        return hits
+
+    def _spread(self, scores: Vectors) -> Vectors:
+        """A page's second chunk says less that is new than another page's first."""
+        seen: Counter[str] = Counter()
+        for at in np.argsort(-scores, kind="stable"):
+            scores[at] -= _REPEAT * seen[self._chunks[at].page]
+            seen[self._chunks[at].page] += 1
+        return scores
 
     def save(self, cache: Path) -> None:
         """Put this corpus's vectors, and no others, into another cache."""

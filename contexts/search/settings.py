@@ -16,6 +16,7 @@ class SearchSettings(BaseModel):
     tool: str
     chunk_tokens: int
     k: int
+    max_tokens: int | None = None
     split: Literal["size", "headings"]
     ranking: Literal["embeddings", "fused"]
     embeddings: str

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from contexts.context import Progress
 from contexts.errors import ContextError
-from contexts.search.embedder import Embedder, Vectors
+from contexts.search.embedder import Embedder, Vectors, unit
 
 _BATCH = 64
 
@@ -37,19 +37,18 @@ class VectorCache:
                 with progress("Embedding passages of the docs", len(missing)) as advance:
                     for start in range(0, len(missing), _BATCH):
                         batch = missing[start : start + _BATCH]
-                        self.put(batch, self._embedder.embed(batch))
+                        self.put(batch, unit(self._embedder.embed(batch)))
                         advance(len(batch))
 
     def get(self, texts: Sequence[str]) -> Vectors:
         """A unit vector for each text."""
         if missing := self.missing(texts):
-            self.put(missing, self._embedder.embed(missing))
+            self.put(missing, unit(self._embedder.embed(missing)))
         with self._database() as database:
             return np.stack([np.frombuffer(_stored(database, text) or b"", "<f4") for text in texts])
 
     def put(self, texts: Sequence[str], vectors: Vectors) -> None:
-        units = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
-        rows = [(_key(text), unit.astype("<f4").tobytes()) for text, unit in zip(texts, units, strict=True)]
+        rows = [(_key(text), row.astype("<f4").tobytes()) for text, row in zip(texts, vectors, strict=True)]
         with self._database() as database, database:
             database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from mcp.types import Tool
 
-from contexts.parts import labelled
 from contexts.search.index import SearchIndex
 from contexts.search.settings import SearchSettings
 from contexts.servers.toolbox import Answer, read_only_tool
@@ -20,8 +19,7 @@ class QueryTool:
         self.tools: Sequence[Tool] = [
             read_only_tool(
                 settings.tool,
-                f"Search the documentation of {settings.title}. Returns the {settings.k} passages that fit "
-                "best.",
+                f"Search the documentation of {settings.title}. Returns the passages that fit best.",
                 {"query": {"type": "string", "description": "A question, or what you need to do."}},
             )
         ]
@@ -31,5 +29,5 @@ class QueryTool:
         if not isinstance(query, str) or not query.strip():
             return Answer.of("Give `query` as a string that says what to look for.", "mistake")
         hits = self._index.search(query)
-        text = "\n\n".join(labelled(hit.page, hit.text) for hit in hits)
+        text = "\n\n".join(hit.shown for hit in hits)
         return Answer.of(text, "docs", [hit.page for hit in hits])
