@@ -8,6 +8,7 @@ from orchestrator.sandbox.environment import Environment
 FILES = {
     "shop/__init__.py": """
 from shop._core import Cart, Item, Loose, Shelf, Strict, open_cart, find, connect, session, price, legacy
+from shop._core import wrap
 Basket = Cart
 LIMIT = 3
 OTHER = 3
@@ -22,7 +23,7 @@ def __getattr__(name):
 from __future__ import annotations
 import functools
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Generic, Iterator, TypeVar
+from typing import TYPE_CHECKING, Generic, Iterator, TypeVar, overload
 if TYPE_CHECKING:
     from typing import Self
     from shop.money import Money
@@ -81,6 +82,11 @@ def session() -> Iterator[Cart]: ...
 @renamed("vat", "tax")
 @removed("duty")
 def price(item, tax=0): ...
+@overload
+def wrap(thing: T, *, keep: bool) -> T: ...
+@overload
+def wrap(thing) -> Cart: ...
+def wrap(thing, *, keep=False): ...
 def legacy(): ...
 """,
     "shop/money.py": "class Money:\n    def rounded(self, digits=2) -> 'Money': ...\n",

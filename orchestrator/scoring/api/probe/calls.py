@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import ast
 import dis
 import inspect
+import re
 import typing
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +13,7 @@ from types import BuiltinFunctionType, CodeType, FunctionType, MethodType
 from typing import Any
 
 from . import hints, modules
-from .values import Instance, Known, Pending, Real, either, is_a
+from .values import Either, Instance, Known, Pending, Real, either, is_a, options
 
 _CHANGES_A_MAPPING = {"STORE_SUBSCR", "DELETE_SUBSCR", "MAP_ADD"}
 
@@ -130,7 +132,10 @@ def _reach(item: Any, seen: set[int], depth: int) -> Iterator[Any]:
         yield from _reach(one, seen, depth + 1)
 
 
-def result(callee: Known, arguments: Sequence[Known | None]) -> Known | None:
+def result(
+    callee: Known, arguments: Sequence[Known | None], keywords: Sequence[str] | None = None
+) -> Known | None:
+    """`keywords` are those of the call, if all of them are known."""
     if isinstance(callee, Real) and is_a(callee.target, type):
         return _constructed(callee.target)
     function = entry(callee)
@@ -139,10 +144,14 @@ def result(callee: Known, arguments: Sequence[Known | None]) -> Known | None:
     receiver: Known | None = callee
     if isinstance(callee, Real):
         receiver = callee.receiver if callee.target is function else Instance(type(callee.target))
-    inner = found[-1]
-    scope = hints.written_in(inner.__globals__.get("__name__", ""), receiver)
-    variables = {**scope.variables, **_bound_variables(inner, callee, receiver, arguments)}
-    value = replace(scope, variables=variables).value(hints.declared(inner).get("return", object))
+    scope = hints.written_in(found[-1].__globals__.get("__name__", ""), receiver)
+
+    def promised(signature: FunctionType) -> Known | None:
+        variables = {**scope.variables, **_bound_variables(signature, callee, scope, arguments)}
+        return replace(scope, variables=variables).value(hints.declared(signature).get("return", object))
+
+    overloads = [] if keywords is None else _overloads(found[-1], scope, keywords)
+    value = either(map(promised, overloads)) or promised(found[-1])
     if any(layer.__globals__.get("__name__") == "contextlib" for layer in found[:-1]):
         return Pending(value.arguments[0] if isinstance(value, Instance) and value.arguments else None)
     waits = [bool(layer.__code__.co_flags & inspect.CO_COROUTINE) for layer in found]
@@ -160,20 +169,58 @@ def _constructed(kind: type) -> Known | None:
     return either([Instance(kind), other])
 
 
+def _overloads(function: FunctionType, scope: hints.Hints, keywords: Sequence[str]) -> list[FunctionType]:
+    """Those that need no keyword which the call lacks."""
+    declared = typing.get_overloads(function) if hasattr(typing, "get_overloads") else ()
+    signatures = [found[-1] for one in declared if (found := layers(getattr(one, "__func__", one)))]
+    return [one for one in signatures if _required_keywords(one, scope) <= set(keywords)]
+
+
+def _required_keywords(function: FunctionType, scope: hints.Hints) -> set[str]:
+    code = function.__code__
+    required = set(code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount])
+    required -= set(function.__kwdefaults__ or ())
+    for hint in hints.declared(function).values():
+        if is_a(hint, str) and (unpacked := re.fullmatch(r"Unpack\[(\w+)\]", hint)):
+            table = scope.lookup(ast.Name(unpacked[1]))
+            if isinstance(table, Real):
+                fields = hints.declared(table.target).items()
+                required |= {name for name, field in fields if re.search(r"\bRequired\[", str(field))}
+    return required
+
+
 def _bound_variables(
-    function: FunctionType, callee: Known, receiver: Known | None, arguments: Sequence[Known | None]
+    function: FunctionType, callee: Known, scope: hints.Hints, arguments: Sequence[Known | None]
 ) -> dict[str, Known | None]:
     """Type variables that an argument settles, as in `def pipe(self: T) -> T`."""
     given = dict(zip(positional(callee), arguments))  # noqa: B905
-    if receiver is not None and function.__code__.co_argcount:
-        given.setdefault(function.__code__.co_varnames[0], receiver)
+    if scope.receiver is not None and function.__code__.co_argcount:
+        given.setdefault(function.__code__.co_varnames[0], scope.receiver)
     found: dict[str, Known | None] = {}
     for name, hint in hints.declared(function).items():
-        variable = hint.__name__ if is_a(hint, typing.TypeVar) else hint
-        stands_for = function.__globals__.get(variable) if is_a(variable, str) else None
-        if name in given and (is_a(hint, typing.TypeVar) or is_a(stands_for, typing.TypeVar)):
-            found[variable] = given[name] if variable not in found else None
+        named = scope.lookup(ast.Name(hint)) if is_a(hint, str) and hint.isidentifier() else None
+        variable = named.target if isinstance(named, Real) else hint
+        if name in given and is_a(variable, typing.TypeVar):
+            value = _within_bound(variable, given[name])
+            found[variable.__name__] = None if variable.__name__ in found else value
     return found
+
+
+def _within_bound(variable: Any, given: Known | None) -> Known | None:
+    """An argument that is not known to fit the variable's bound is taken to be of that class."""
+    if not isinstance(given, (Instance, Either, type(None))) or variable.__bound__ is None:
+        return given
+    bound = hints.written_in(variable.__module__).value(variable.__bound__)
+    if (
+        not isinstance(bound, Instance)
+        or vars(bound.kind).get("_is_protocol")
+        or modules.standard(bound.kind.__module__)
+    ):
+        return given
+    fits = given and all(
+        isinstance(one, Instance) and bound.kind in one.kind.__mro__ for one in options(given)
+    )
+    return given if fits else bound
 
 
 def returns_self(kind: type, name: str) -> bool:

@@ -162,7 +162,9 @@ class Lookups:
         for keyword in node.keywords:
             if keyword.arg and targets and all(self._refuses(one, keyword.arg) for one in targets):
                 self._wrong_keyword(targets[0], keyword.arg, keyword.lineno)
-        return applied(callee, () if spread else arguments)
+        if spread:
+            return applied(callee, ())
+        return applied(callee, arguments, [str(keyword.arg) for keyword in node.keywords])
 
     def _wrong_keyword(self, callee: Known, keyword: str, line: int) -> None:
         name = members.label(callee).removesuffix(".__init__")
@@ -185,16 +187,18 @@ class Lookups:
         return not any(calls.accepts(getattr(one, "__func__", one), keyword) for one in overrides)
 
 
-def applied(callee: Known | None, arguments: Sequence[Known | None]) -> Known | None:
-    return either(_result(one, arguments) for one in options(callee))
+def applied(
+    callee: Known | None, arguments: Sequence[Known | None], keywords: Sequence[str] | None = None
+) -> Known | None:
+    return either(_result(one, arguments, keywords) for one in options(callee))
 
 
-def _result(callee: Known, arguments: Sequence[Known | None]) -> Known | None:
+def _result(callee: Known, arguments: Sequence[Known | None], keywords: Sequence[str] | None) -> Known | None:
     if isinstance(callee, OwnFunction):
         return callee.result
     if isinstance(callee, OwnClass):
         return None if _may_be_called(callee) else callee
-    return calls.result(callee, arguments)
+    return calls.result(callee, arguments, keywords)
 
 
 def _may_be_called(own: OwnClass) -> bool:

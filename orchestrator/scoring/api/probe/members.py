@@ -121,7 +121,8 @@ def subclasses(kind: type) -> list[type]:
     found: dict[int, type] = {}
     waiting = [kind]
     while waiting:
-        new = [one for one in type.__subclasses__(waiting.pop()) if id(one) not in found]
+        direct: list[type] = type.__subclasses__(waiting.pop())
+        new = [one for one in direct if id(one) not in found]
         found.update({id(one): one for one in new})
         waiting += new
     return list(found.values())

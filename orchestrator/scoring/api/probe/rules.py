@@ -63,7 +63,7 @@ def identity(value: Real, name: str) -> Hashable:
 def resolve(symbol: str) -> Rule:
     if not (parts := _SYMBOL.fullmatch(symbol.strip())):
         return Rule(symbol)
-    rule = Rule(*parts.groups())
+    rule = Rule(parts[1], parts[2])
     first, *rest = rule.name.split(".")
     value: Known | None = modules.find(first)
     if value is None:

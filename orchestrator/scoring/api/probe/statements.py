@@ -137,7 +137,9 @@ class Statements(Expressions):
         self.scope.names = merged([start, self._one_round(node, start, element)])
         self.block(node.orelse)
 
-    def _one_round(self, node: ast.For | ast.AsyncFor | ast.While, start: Names, element: Known | None) -> Names:
+    def _one_round(
+        self, node: ast.For | ast.AsyncFor | ast.While, start: Names, element: Known | None
+    ) -> Names:
         self.scope.names = dict(start)
         if isinstance(node, ast.While):
             self.value(node.test)

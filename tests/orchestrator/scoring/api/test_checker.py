@@ -55,6 +55,7 @@ def symbols(checker, code, **more):
         ("from shop import *\nCart().ad", "shop.Cart.ad", "shop.Cart.add"),
         ("try: shop.Cart().ad\nexcept Exception: pass", "shop.Cart.ad", "shop.Cart.add"),
         ("try: from shop import Kart\nexcept ImportError: raise", "shop.Kart", "shop.Cart"),
+        ("shop.wrap(x, keep=True).ad\nshop.wrap(x).addd", "shop.Cart.addd", "shop.Cart.add"),
         ("shop.Strict().anything", "shop.Strict.anything", None),
         ("shop.price(1, duty=2)", "shop.price(duty=)", None),
     ],
