@@ -15,13 +15,16 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-from orchestrator.sandbox.cell import Door
+from orchestrator.sandbox.cell import Door, Limits
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from orchestrator.sandbox.files import remove_folder, write_files
+from orchestrator.sandbox.files import write_files
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.probe.server import GO, STOP
+from orchestrator.scoring.slate import Slate
 from prompts.suite import Files
+
+LIMITS = Limits()
 
 _START = (
     "import sys; sys.path[0] = sys.argv[1]; from _probe.server import main; "
@@ -78,7 +81,7 @@ class ForkServer:
             shutil.copytree(Path(__file__).with_name("probe"), probe / "_probe", ignore=litter)
             log = stack.enter_context(tempfile.TemporaryFile())
             pipes = stack.enter_context(ExitStack())
-            self._cell = stack.enter_context(sandbox.cell(door, env=_ENVIRONMENT))
+            self._cell = stack.enter_context(sandbox.cell(door, limits=LIMITS, env=_ENVIRONMENT))
             self._cell.allow(probe)
             self._cell.allow_program(environment.python)
             self._cell.put_on_path(environment.python.parent)
@@ -88,15 +91,15 @@ class ForkServer:
             self._orders = pipes.enter_context(process.stdin).fileno()
             self._replies = pipes.enter_context(process.stdout).fileno()
             os.set_blocking(self._orders, False)
-            hello = self._receive(lambda: _START_SECONDS, time.monotonic())
-            if not hello and not preload:
+            if not self._receive(lambda: _START_SECONDS, time.monotonic()):
                 log.seek(0)
                 said = log.read().decode(errors="replace").strip()[-500:]
                 raise ScoringFault(f"the suite's Python did not start: {said}")
-            self._folders = [self._cell.workspace, self._cell.home, self._cell.home.with_name("tmp")]
+            self._slate = Slate(self._cell.workspace, self._cell.home, self._cell.home.with_name("tmp"))
+            self._send(GO)
+            hello = self._receive(lambda: _START_SECONDS, time.monotonic())
             # A library that made files at import would miss them after the first wipe.
-            made_files = any(any(folder.iterdir()) for folder in self._folders)
-            self.sound = bool(hello and hello["sound"]) and not made_files
+            self.sound = bool(hello and hello["sound"]) and self._slate.is_clean()
             self.modules = frozenset((hello or {}).get("modules", ()))
             self.variables = frozenset((hello or {}).get("variables", ()))
             self.close = stack.pop_all().close
@@ -122,12 +125,13 @@ class ForkServer:
             breach = self._cell.breach
             stopped = breach or late or "ended the processes around it"
             return Outcome(timed_out=bool(late), stopped=stopped, lost=not breach)
-        last = reply if "swept" in reply else self._receive(lambda: _STOP_SECONDS, time.monotonic())
-        self.usable = bool(last and last.get("swept")) and self._wipe()
         if "swept" in reply:
             return Outcome(stopped="ended the process that started it", lost=True)
         texts = {key: self._neutral(reply[key], job) for key in ("output", "reports")}
-        return self._outcome(reply | texts, seal, late if reply["code"] is None else "")
+        outcome = self._outcome(reply | texts, seal, late if reply["code"] is None else "")
+        last = self._receive(lambda: _STOP_SECONDS, time.monotonic())
+        self.usable = bool(last and last.get("swept")) and self._slate.wipe()
+        return outcome
 
     def _outcome(self, reply: dict[str, Any], seal: str, late: str) -> Outcome:
         facts: dict[str, Any] = {}
@@ -147,19 +151,6 @@ class ForkServer:
         for token in {value for name, value in job.env.items() if name.endswith("_KEY")}:
             text = text.replace(token, "[token]")
         return text.replace(f'"{self._cell.inside(self._cell.workspace)}/', '"')
-
-    def _wipe(self) -> bool:
-        try:
-            for folder in self._folders:
-                folder.chmod(0o755)
-                for path in list(folder.iterdir()):
-                    if path.is_dir() and not path.is_symlink():
-                        remove_folder(path)
-                    else:
-                        path.unlink()
-            return not any(any(folder.iterdir()) for folder in self._folders)
-        except (OSError, RecursionError):
-            return False
 
     def _send(self, data: bytes) -> None:
         poll = select.poll()

@@ -12,7 +12,7 @@ from orchestrator.scoring.bench import Bench
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.metrics import METRICS
 from orchestrator.scoring.metrics.api import needed_symbols
-from orchestrator.scoring.scripts import find_script
+from orchestrator.scoring.scripts import find_script, nothing_to_score
 from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.scoring.submission import Submission
 from orchestrator.store.records import POINTS, Measure, Scoring
@@ -80,10 +80,8 @@ class Scorer:
 
     def _measure(self, name: Metric, submission: Submission) -> Measure:
         try:
-            if submission.script in submission.files or name == "judge":
-                measure = METRICS[name](submission)
-            else:
-                measure = Measure(value=0, evidence=f"There is no {submission.script}.")
+            lack = name != "judge" and nothing_to_score(submission.script, submission.files)
+            measure = Measure(value=0, evidence=lack) if lack else METRICS[name](submission)
             if measure.value is not None and not 0 <= measure.value <= POINTS[name]:
                 raise ScoringFault(f"{measure.value} is not from 0 to {POINTS[name]}", measure.evidence)
         except ScoringFault as fault:
@@ -103,7 +101,7 @@ class Scorer:
 
 def passed(measures: dict[Metric, Measure], pass_on: tuple[Metric, ...]) -> bool | None:
     """Whether every metric that counts has full points. None while one is unknown and none has failed."""
-    counted = [name for name in measures if name in pass_on] or [name for name in measures if name != "judge"]
+    counted = [name for name in measures if (name in pass_on if pass_on else name != "judge")]
     values = [(measures[name].value, POINTS[name]) for name in counted]
     if any(value is not None and value < full for value, full in values):
         return False

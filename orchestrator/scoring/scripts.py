@@ -15,10 +15,20 @@ def find_script(task: Task, files: Files, loose: bool) -> str | None:
     """With `loose`, case and the choice between `-` and `_` do not matter."""
     if task.file in files:
         return task.file
-    return min((name for name in files if loose and _loosely(name) == _loosely(task.file)), default=None)
+    return min((name for name in files if loose and loosely(name) == loosely(task.file)), default=None)
 
 
-def _loosely(name: str) -> str:
+def nothing_to_score(script: str, files: Files) -> str | None:
+    """Why, if the file is missing or empty. Whether it parses is for the suite's own Python to say."""
+    if script not in files:
+        return f"There is no {script}."
+    lines = files[script].decode("utf-8-sig", errors="replace").splitlines()
+    text = "\n".join(line for line in lines if not line.lstrip().startswith("#")).strip()
+    docstring = text.startswith('"""') and text.find('"""', 3) == len(text) - 3
+    return f"{script} holds no code." if docstring or not text else None
+
+
+def loosely(name: str) -> str:
     return name.lower().replace("_", "-")
 
 
@@ -64,7 +74,7 @@ def graph_variables(script: str, files: Files) -> list[str]:
         declared = declared_graphs(find_config(script, files), files)
     except BadConfig:
         return []
-    return [entry.variable for entry in declared if _loosely(entry.file) == _loosely(script)]
+    return [entry.variable for entry in declared if loosely(entry.file) == loosely(script)]
 
 
 def leads_to(entry: Declared, script: str, files: Files) -> bool:

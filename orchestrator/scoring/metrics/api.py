@@ -12,9 +12,6 @@ def measure(submission: Submission) -> Measure:
     problems = [findings.unparsable] if findings.unparsable else []
     problems += map(_describe, findings.misuses)
     problems += [f"The task requires {symbol}." for symbol in findings.missing]
-    lines = submission.files[submission.script].removeprefix(b"\xef\xbb\xbf").splitlines()
-    if all(line.strip()[:1] in (b"", b"#") for line in lines):
-        problems.insert(0, f"{submission.script} holds no code.")
     return Measure(value=not problems, evidence="\n".join(problems))
 
 

@@ -69,6 +69,8 @@ def _without_settings(files: Files, env: dict[str, str]) -> Files:
         return line.partition(b"=")[0].strip().removeprefix(b"export ").decode(errors="replace") not in env
 
     return {
-        name: b"".join(filter(kept, content.splitlines(keepends=True))) if name.endswith(".env") else content
+        name: b"".join(line for line in content.splitlines(keepends=True) if kept(line))
+        if name.endswith(".env")
+        else content
         for name, content in files.items()
     }

@@ -10,6 +10,7 @@ from orchestrator.cache import cache_folder, write_atomically
 from orchestrator.gateway.client import ModelClient, ModelError
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.metrics import run
+from orchestrator.scoring.scripts import nothing_to_score
 from orchestrator.scoring.submission import Submission
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import Measure
@@ -49,8 +50,8 @@ def measure(submission: Submission) -> Measure:
     # Zeros for the graphs that fail, beside nothing for those that run, would make a false mean.
     if submission.task.entry == "graph" and not submission.live:
         return not_judged
-    if submission.script not in submission.files:
-        return Measure(value=0, evidence=f"There is no {submission.script}.")
+    if lack := nothing_to_score(submission.script, submission.files):
+        return Measure(value=0, evidence=lack)
     ran = submission.measures.get("run") or run.measure(submission)
     if ran.error:
         raise ScoringFault(f"there is no output to judge: {ran.error}", provider=ran.provider)

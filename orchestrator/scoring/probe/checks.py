@@ -14,11 +14,16 @@ from typing import Any
 import pytest
 
 from . import graph as graphs
-from .loading import Report, explain, load
+from .loading import Report, Unusable, compile_script, explain, load
 from .model import Model, ModelServer
 
 
 def main(job: dict[str, Any], report: Report) -> int:
+    try:
+        compile_script(Path(job["script"]))
+    except Unusable as error:
+        report(unusable=str(error))
+        return 1
     server = ModelServer(job["translator"], lambda problem: report(fault=problem))
     here = f"http://127.0.0.1:{server.server_port}"
     job["env"].update({name: here + path for name, path in job["addresses"].items()})
@@ -50,6 +55,12 @@ class Checks:
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self.collected = len(session.items)
+
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
+        """A check may skip itself. The script may not skip it."""
+        if call.excinfo and call.excinfo.errisinstance((pytest.skip.Exception, pytest.xfail.Exception)):
+            files = (Path(entry.path) for entry in call.excinfo.traceback)
+            self.counts["failed"] += any(self._workspace in file.parents for file in files)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.when == "call" or not report.passed:

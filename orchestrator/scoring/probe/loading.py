@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import importlib.util
 import sys
 import traceback
@@ -15,18 +14,14 @@ Report = Callable[..., None]
 
 
 class Unusable(Exception):
-    """The file is empty or is not Python."""
+    """The file is not Python."""
 
 
 def compile_script(path: Path) -> CodeType:
     try:
-        tree = ast.parse(path.read_bytes(), str(path))
-        code = compile(tree, str(path), "exec", dont_inherit=True)
+        return compile(path.read_bytes(), str(path), "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise Unusable("".join(traceback.format_exception_only(type(error), error))) from None
-    if all(isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) for node in tree.body):
-        raise Unusable(f"{path.name} holds no code.")
-    return code
 
 
 def load(path: Path, name: str | None = None) -> ModuleType:

@@ -50,7 +50,7 @@ class Request:
         return text
 
     def filled(self, schema: dict[str, Any], choose: Callable[[str, dict[str, Any]], Any]) -> Any:
-        """A value that fits the schema. `choose(name, schema)` gives each field's, or None for a plain one."""
+        """A value that fits the schema. `choose(name, schema)` gives each field's, or None for any."""
         return _fill("", schema, schema, choose, 0)
 
 

@@ -27,6 +27,7 @@ GO, STOP = b"g", b"s"
 _KEPT_OUTPUT = 8_000
 _KEPT_REPORTS = 400_000
 _SET_DUMPABLE, _SET_CHILD_SUBREAPER = 4, 36
+_encode = json.JSONEncoder().encode  # bound before a script can patch `json`
 
 
 def main(preload: list[str]) -> None:
@@ -35,6 +36,8 @@ def main(preload: list[str]) -> None:
     os.dup2(2, 1)
     _prctl(_SET_CHILD_SUBREAPER, 1)
     _prctl(_SET_DUMPABLE, 0)  # or a script could reach our pipes and memory through /proc
+    _send(replies, {"up": True})
+    os.read(orders, 1)
     _send(replies, _preload(preload))
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     os.dup2(1, 2)
@@ -63,7 +66,7 @@ def _preload(names: list[str]) -> dict[str, Any]:
         return original(self, name)
 
     before, sound = dict(os.environ), True
-    environ.__getitem__ = noting  # type: ignore[method-assign,assignment]
+    environ.__getitem__ = noting  # type: ignore[method-assign]
     gc.disable()
     try:
         for name in names:
@@ -168,7 +171,7 @@ def _pin(variables: dict[str, str]) -> None:
     def setting(self: Any, name: str, value: str) -> None:
         original(self, name, variables.get(name, value) if isinstance(value, str) else value)
 
-    environ.__setitem__ = setting  # type: ignore[method-assign,assignment]
+    environ.__setitem__ = setting  # type: ignore[method-assign]
 
 
 def _sweep() -> bool:
@@ -212,8 +215,8 @@ def _read(descriptor: int, size: int) -> bytes:
     return data
 
 
-def _send(descriptor: int, message: dict[str, Any], encode: Any = json.JSONEncoder().encode) -> None:
+def _send(descriptor: int, message: dict[str, Any]) -> None:
     # The line break in front ends a line that a killed process left unfinished.
-    data = f"\n{encode(message)}\n".encode()
+    data = f"\n{_encode(message)}\n".encode()
     while data:
         data = data[os.write(descriptor, data) :]

@@ -1,4 +1,4 @@
-"""Scripts grade in words of their own, so each verdict is tried in several wordings until one is understood."""
+"""Scripts grade in words of their own, so each verdict is tried in several wordings."""
 
 import json
 import re
