@@ -45,7 +45,7 @@ class Incoming:
                 raise Rejected(413, _TOO_LARGE)
         self.body = b"".join(chunks)
         if self.method == "POST":
-            self.fields = _parsed(_inflated(self.body, self.headers.get("content-encoding", "identity")))
+            self.fields = _parsed(inflated(self.body, self.headers.get("content-encoding", "identity")))
 
     def name_model(self, model: str) -> None:
         if self.route.codec.api == "gemini":
@@ -76,7 +76,7 @@ class Incoming:
         await self.respond(rejected.status, headers, body)
 
 
-def _inflated(body: bytes, encoding: str) -> bytes:
+def inflated(body: bytes, encoding: str) -> bytes:
     if encoding == "identity":
         return body
     import zstandard
