@@ -70,7 +70,7 @@ for path in sorted(pathlib.Path(importlib.import_module(sys.argv[1]).__file__).p
 print(json.dumps(found))
 """
 NO_KEYS = dict.fromkeys(("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "TAVILY_API_KEY"), "none")
-SAMPLE, SEEDS = 150, 100
+SAMPLE, SEEDS, SEED = 150, 150, 2
 
 
 def in_a_cell(environment, *arguments, stdin=b""):
@@ -112,6 +112,8 @@ def about_the_library(error, wrong, code, modules):
         return any(f"'{module}{end}" in error[1] for module in modules for end in "'.")
     if error[0] == "AttributeError":
         return error[2].partition(".")[0] in (*modules, "")
+    if "invalid keyword argument" in error[1]:  # The wording of the standard library's classes.
+        return False
     callee = error[1].partition("(")[0].removesuffix(".__init__").rpartition(".")[2]
     return error[0] == "TypeError" and f"def {callee}(" not in code and f"class {callee}" not in code
 
@@ -123,7 +125,7 @@ def measure(name, environment, modules, preload, pages):
         for page, errors in zip(pages, outcomes, strict=True)
     ]
     working = [page for page in working if page]
-    chance = random.Random(1)
+    chance = random.Random(SEED)
     seeds = list(filter(None, (seeded(chance.choice(working), chance) for _ in range(SEEDS))))
     errors = [one[-1] for one in run(environment, preload, [blocks for blocks, _, _ in seeds])]
     counts = Counter()
@@ -146,7 +148,7 @@ def measure(name, environment, modules, preload, pages):
 def docstrings(name, prelude):
     environment = build_environment(["polars", "narwhals", "pandas", "pyarrow", "numpy"])
     examples = json.loads(in_a_cell(environment, DOCSTRINGS, name))
-    pages = [[prelude + example] for example in random.Random(1).sample(examples, SAMPLE)]
+    pages = [[prelude + example] for example in random.Random(SEED).sample(examples, SAMPLE)]
     measure(name, environment, [name], [name, "polars", "pandas", "pyarrow"], pages)
 
 

@@ -72,7 +72,10 @@ class Loose:
         return self.values[name]
 class Strict:
     def __getattr__(self, name):
-        raise AttributeError(f"{name} is gone")
+        try:
+            return getattr(Item(), name)
+        except AttributeError:
+            raise AttributeError(f"{name} is gone") from None
 
 def open_cart() -> "Cart | None": ...
 def find(**filters) -> Shelf[Item]: ...

@@ -71,9 +71,8 @@ class ApiChecker:
         rules: ApiRules = _NO_RULES,
         modules: Sequence[str] = (),
         local: Mapping[str, bytes] | None = None,
-        library_only: bool = False,
     ) -> Findings:
-        """Other installed packages are checked as well as `modules`, unless `library_only`."""
+        """Other installed packages are checked as well as `modules`."""
         try:
             text = _text(source)
         except (SyntaxError, ValueError, LookupError) as error:
@@ -85,7 +84,6 @@ class ApiChecker:
             files={**_local_sources(local or {}), file: text},
             require=[[rule] if isinstance(rule, str) else rule for rule in rules.require],
             forbid=rules.forbid,
-            library_only=library_only,
         )
         misuses = tuple(Misuse(**misuse) for misuse in reply["misuses"])
         return Findings(misuses, tuple(reply["used"]), tuple(reply["missing"]), reply["unparsable"])

@@ -1,6 +1,7 @@
 """Find the examples in a corpus that use API which the installed library does not have."""
 
 import ast
+import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -22,21 +23,39 @@ class Stale:
 
 
 def stale_examples(corpus: Corpus, checker: ApiChecker, modules: Sequence[str]) -> list[Stale]:
-    programs = {page.path: page_program(page) for page in corpus.pages}
+    programs = {page.path: _program(page) for page in corpus.pages}
     customary = _customary_imports(programs.values(), modules)
+    checked = [
+        (page, checker.check(f"{customary}\n{programs[page.path]}", modules=modules))
+        for page in corpus.pages
+        if programs[page.path].strip()
+    ]
+    working = {name.rpartition(".")[2] for _, findings in checked for name in findings.used}
     found = []
-    for page in corpus.pages:
-        if programs[page.path].strip():
-            findings = checker.check(
-                f"{customary}\n{programs[page.path]}", modules=modules, library_only=True
-            )
-            for misuse in findings.misuses:
-                file, line = page.origin(misuse.line - 1)
-                found.append(Stale(page.path, line or misuse.line - 1, misuse.symbol, misuse.nearest, file))
+    for page, findings in checked:
+        for misuse in findings.misuses:
+            at, name = misuse.line - 1, misuse.symbol.rpartition(".")[2]
+            if not (misuse.kind == "attribute" and name in working and _on_a_borrowed_name(page, at, name)):
+                file, line = page.origin(at)
+                found.append(Stale(page.path, line or at, misuse.symbol, misuse.nearest, file))
     return found
 
 
-def page_program(page: Page) -> str:
+def _on_a_borrowed_name(page: Page, line: int, attribute: str) -> bool:
+    """Fragments use names loosely: `graph` may be a builder in one block and what it builds in the next.
+
+    So a method that the docs use rightly elsewhere is not stale on a variable from another block.
+    """
+    examples = python_examples(page.text)
+    block = next(example for example in reversed(examples) if example.line <= line)
+    holders = re.findall(rf"(\w+)\.{attribute}\b", block.code.split("\n")[line - block.line])
+    before = "\n".join(block.code.split("\n")[: line - block.line])
+    earlier = "\n".join(example.code for example in examples if example.line < block.line)
+    assignments = [re.compile(rf"^\s*{holder}\s*=", re.M) for holder in holders]
+    return any(one.search(earlier) and not one.search(before) for one in assignments)
+
+
+def _program(page: Page) -> str:
     """A page's examples as one script, each on the lines that it has in the page."""
     lines: list[str] = []
     for example in python_examples(page.text):
@@ -49,7 +68,7 @@ def imported_modules(corpus: Corpus, modules: Sequence[str]) -> list[str]:
     """The library's modules that several pages import, and so are worth loading only once."""
     pages = defaultdict(set)
     for page in corpus.pages:
-        for node in ast.walk(_parsed(page_program(page)) or ast.Pass()):
+        for node in ast.walk(_parsed(_program(page)) or ast.Pass()):
             if isinstance(node, ast.ImportFrom) and node.module and node.module.partition(".")[0] in modules:
                 pages[node.module].add(page.path)
     return sorted(name for name in pages if len(pages[name]) > 1)

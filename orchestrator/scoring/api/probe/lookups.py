@@ -46,7 +46,7 @@ class Lookups:
 
     def misuse(self, kind: str, symbol: str, line: int, near: Callable[[], str | None]) -> None:
         self.misses += 1
-        if self._recording and kind not in self.excused and self._script.reports_on(symbol):
+        if self._recording and kind not in self.excused and not modules.standard(symbol):
             found = {"symbol": symbol, "kind": kind, "line": line, "file": self._file, "nearest": near()}
             self._script.misuses.append(found)
 

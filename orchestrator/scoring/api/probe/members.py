@@ -150,10 +150,16 @@ def _only_refuses(kind: type, hook: Any, name: str) -> bool:
     try:
         hook(object.__new__(kind), name)
     except AttributeError as error:
-        return name in str(error) and "NoneType" not in str(error) and error.__context__ is None
+        return _says_only_that_it_lacks(error, name)
     except Exception:
         return False
     return False
+
+
+def _says_only_that_it_lacks(error: BaseException, name: str) -> bool:
+    """Any other failure on the way may come from the object being blank."""
+    plain = isinstance(error, AttributeError) and name in str(error) and "NoneType" not in str(error)
+    return plain and (error.__context__ is None or _says_only_that_it_lacks(error.__context__, name))
 
 
 def _reads_state(code: CodeType) -> bool:
@@ -166,7 +172,7 @@ def _reads_state(code: CodeType) -> bool:
             read = after.opname in ("LOAD_ATTR", "LOAD_METHOD") and after.argval != "__class__"
             if read or after.opname == "CONTAINS_OP" or before.argval in ("getattr", "hasattr"):
                 return True
-    return any(step.opname == "BINARY_SUBSCR" or step.argrepr == "[]" for step in steps)
+    return False
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import importlib
 import re
 import sys
@@ -106,11 +107,11 @@ def _wants_a_package(error: BaseException | None, path: str) -> bool:
 
 
 def _separate_package(parent: ModuleType, path: str) -> bool:
-    """A namespace package takes in other distributions, which may just not be installed."""
+    """A namespace package takes in other distributions, which may be absent. A misspelling is not one."""
     if vars(parent).get("__file__") or not path.rpartition(".")[2].islower():
         return False
     if "." in parent.__name__:
-        return True
+        return not difflib.get_close_matches(path.rpartition(".")[2], children(parent), 1, 0.65)
     distribution = re.sub(r"[._]", "-", path)
     site = Path(sysconfig.get_path("purelib"))
     notes = [*site.glob(f"{parent.__name__}-*.dist-info/METADATA")]

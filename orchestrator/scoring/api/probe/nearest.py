@@ -9,21 +9,26 @@ from collections.abc import Iterable
 from types import ModuleType
 
 from . import hints, members, modules
-from .values import Known, Real, is_a
+from .values import Known, OwnClass, Real, is_a
 
 
-def closest(wrong: str, names: Iterable[str], cutoff: float = 0.5) -> str | None:
+def closest(
+    wrong: str,
+    names: Iterable[str],
+) -> str | None:
     by_spelling = {name.lower().replace("_", ""): name for name in sorted(names) if not name.startswith("_")}
     spelt = wrong.lower().replace("_", "")
     best = difflib.get_close_matches(spelt, by_spelling, 1, 0.8)
     best = best or sorted(
         (name for name in by_spelling if len(spelt) > 2 and name.startswith(spelt)), key=len
     )
-    best = best or difflib.get_close_matches(spelt, by_spelling, 1, cutoff)
+    best = best or difflib.get_close_matches(spelt, by_spelling, 1, 0.55)
     return by_spelling[best[0]] if best else None
 
 
 def attribute(holder: Known, name: str, packages: Iterable[str]) -> str | None:
+    if isinstance(holder, OwnClass):
+        return next(filter(None, (attribute(base, name, packages) for base in holder.bases if base)), None)
     if isinstance(holder, Real) and is_a(holder.target, ModuleType):
         names = [
             *vars(holder.target),

@@ -15,13 +15,13 @@ from .values import OwnModule, Real
 
 
 class Script:
-    def __init__(self, files: Mapping[str, str], library: Sequence[str], library_only: bool) -> None:
+    def __init__(self, files: Mapping[str, str], library: Sequence[str]) -> None:
         self.library = library
         self.misuses: list[dict[str, Any]] = []
         self.uses: list[Use] = []
         self.imported: set[str] = set()
         self.facts = Facts()
-        self._files, self._library_only = files, library_only
+        self._files = files
         self._own: dict[str, OwnModule] = {}
         self._folders: list[PurePosixPath] = []
 
@@ -42,9 +42,6 @@ class Script:
             return not modules.standard(name)
         return any(f"{name}.".startswith(f"{module}.") for module in self.library)
 
-    def reports_on(self, name: str) -> bool:
-        return not modules.standard(name) and (self.in_library(name) or not self._library_only)
-
     def module(self, name: str, file: str, level: int = 0) -> Real | OwnModule | None:
         """What an import in `file` finds. Raises Absent."""
         folders = list(PurePosixPath(file).parents)[level - 1 : level] if level else self._folders
@@ -52,8 +49,7 @@ class Script:
         if level or self._shadowed(top, file):
             return self._own_module(name, folders)
         self.imported.add(top)
-        wanted = any(module.partition(".")[0] == top for module in self.library) or modules.standard(top)
-        return modules.find(name) if wanted or not self._library_only else None
+        return modules.find(name)
 
     def _shadowed(self, top: str, file: str) -> bool:
         stems = [(folder / top).as_posix() for folder in self._folders]
@@ -83,7 +79,7 @@ class Script:
         # A plug-in adds to the library when it is imported, wherever in the file that is.
         for node in ast.walk(tree):
             for alias in node.names if isinstance(node, ast.Import) else ():
-                if not self._library_only and not self._shadowed(alias.name.partition(".")[0], file):
+                if not self._shadowed(alias.name.partition(".")[0], file):
                     modules.load(alias.name)
         Statements(self, file).module(tree, self._own[file])
 

@@ -78,7 +78,7 @@ def _answer(request: dict[str, Any]) -> dict[str, object]:
 
 
 def _check(request: dict[str, Any]) -> dict[str, object]:
-    script = Script(request["files"], request["modules"], request["library_only"])
+    script = Script(request["files"], request["modules"])
     unparsable = script.read(request["file"])
     if unparsable:
         return {"misuses": [], "used": [], "missing": [], "unparsable": unparsable}

@@ -194,3 +194,12 @@ def test_blocks_of_a_page_share_names_and_a_stale_line_is_the_one_to_edit(checke
         Stale("b.md", 3, "shop.Kart", "shop.Cart", "b.md"),
         Stale("b.md", 6, "shop.Money", "shop.money.Money", "b.md"),
     ]
+
+
+def test_a_name_that_fragments_use_loosely_is_not_stale(checker):
+    blocks = ["import shop\nshop.Item().label()\nthing = shop.Cart()", "thing.label()", "shop.Cart().label()"]
+    page = Page(
+        path="a.md", title="A", text="".join(f"```python\n{one}\n```\n" for one in blocks), source="a.md"
+    )
+    found = stale_examples(Corpus(title="Shop", source="docs", pages=(page,)), checker, ["shop"])
+    assert [(one.line, one.symbol) for one in found] == [(10, "shop.Cart.label")]
