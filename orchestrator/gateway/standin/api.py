@@ -5,10 +5,11 @@ import re
 import zlib
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from functools import partial
 
 from orchestrator.gateway.standin.counting import counted_reply
-from orchestrator.gateway.standin.filling import Filler, choose, options_in
+from orchestrator.gateway.standin.filling import Filler
+from orchestrator.gateway.standin.forms import brief_form, json_form, labelled_form
 from orchestrator.gateway.standin.rules import check_request
 from orchestrator.gateway.standin.words import ranked
 from orchestrator.gateway.wire.conversation import (
@@ -22,15 +23,7 @@ from orchestrator.gateway.wire.conversation import (
 )
 from orchestrator.gateway.wire.endpoint import WRONG_SHAPE
 
-ASKS_BRIEFLY = re.compile(
-    r"(?i)\b(?:(?:respond|reply|answer|return|output)\b[^.\n]{0,30}\b(?:only|just|exactly|either|one of)|"
-    r"only (?:respond|reply|answer|return|output)|(?:one|single)[ -]word|classify|categori[sz]e|"
-    r"(?:respond|reply|answer)(?: with)?(?=:? ['\"`]))"
-)
-ASKS_FOR_NUMBER = re.compile(r"(?i)\b(?:number|integer|score|rating|digit)\b")
-SCALE = re.compile(r"\b(\d{1,3}) ?(?:-|to|and) ?(\d{1,3})\b")
-ASKS_FOR_JSON = re.compile(r"(?i)\b(?:respond|reply|answer|return|output|format)[^.\n]{0,60}\bjson\b")
-JSON_FIELD = re.compile(r'"(\w+)"\s*:\s*((?:(?!"\w+"\s*:)[^\n}])*)')
+SIGNATURE = "of the stand-in model"
 SIGNS = {
     "add sum": r"\bplus\b|\d ?\+ ?\d",
     "subtract": r"\bminus\b|\d - \d",
@@ -65,11 +58,10 @@ def plain_answer(conversation: Conversation) -> list[Text | ToolUse]:
     asked = next(
         (turn.text for turn in reversed(conversation.turns) if turn.role == "user" and turn.text), ""
     )
-    request = f"{conversation.system}\n{asked}"
     tool = _tool_to_call(conversation, asked)
     try:
         if tool is None:
-            return [Text(_text(conversation, asked, request))]
+            return [Text(_text(conversation, asked))]
         call = _call(conversation, tool, asked)
     except WRONG_SHAPE as problem:
         raise Rejected(400, f"The JSON schema is invalid: {problem}") from None
@@ -109,7 +101,7 @@ def _call(conversation: Conversation, tool: ToolOffer, asked: str) -> ToolUse:
     forced = conversation.tool_choice == "any"
     text = _prose(conversation) if forced else _argument(asked)
     schema = {"type": "object"} | tool.schema
-    arguments = Filler(schema, asked, text, optional=forced).fill()
+    arguments = Filler(schema, asked, text, optional=forced, satisfied=_sees_own_text(conversation)).fill()
     prefix = "toolu" if conversation.api == "anthropic" else "call"
     return ToolUse(f"{prefix}_{len(conversation.turns):03d}{_digest(conversation)}", tool.name, arguments)
 
@@ -121,62 +113,32 @@ def _argument(asked: str) -> str:
     return " ".join(asked.split())[:200] or "example"
 
 
-def _text(conversation: Conversation, asked: str, request: str) -> str:
+def _text(conversation: Conversation, asked: str) -> str:
+    request = f"{conversation.system}\n{asked}"
     prose = _prose(conversation)
+    fill = partial(Filler, request=asked, text=prose, satisfied=_sees_own_text(conversation))
     schema = conversation.output_schema
-    if schema == {"type": "object"} or (schema is None and ASKS_FOR_JSON.search(request)):
-        schema = _schema_in(request) or schema
+    if schema in (None, {"type": "object"}):
+        schema = json_form(request, wanted=schema is not None) or schema
     if schema is not None:
-        return json.dumps(Filler(schema, asked, prose).fill())
-    return _brief_answer(asked, request) or prose
+        return json.dumps(fill(schema).fill())
+    if form := labelled_form(request):
+        return "\n".join(f"{label}: {value}" for label, value in fill(form).fill().items())
+    brief = brief_form(request)
+    return str(fill(brief).fill()) if brief else prose
 
 
 def _prose(conversation: Conversation) -> str:
-    """It differs with the request, and repeats none of it, so that no keyword test of a script is set off."""
+    """It differs with the request but repeats none of it, which could set off a script's keyword tests."""
     latest = conversation.turns[-1].parts if conversation.turns else ()
     results = [part.text[:200] for part in latest if isinstance(part, ToolOutput)]
-    text = f"This is reply {int(_digest(conversation), 16) % 10**6} of the stand-in model."
+    text = f"This is reply {int(_digest(conversation), 16) % 10**6} {SIGNATURE}."
     return f"The result is {', '.join(results)}. {text}" if results else text
 
 
-def _brief_answer(asked: str, request: str) -> str | None:
-    """The one word or number that a prompt such as "Reply with only 'a' or 'b'" wants."""
-    demand = ASKS_BRIEFLY.search(request)
-    if demand is None:
-        return None
-    sentence = request[demand.start() :][:400].split("\n\n")[0]
-    if ASKS_FOR_NUMBER.search(sentence.split(".")[0]):
-        scale = SCALE.search(request)
-        return str((int(scale[1]) + int(scale[2])) // 2) if scale else "1"
-    options = options_in(sentence) or options_in(request[:4000]) or re.findall(r"(?m)^\s*[-*] (\w+)", request)
-    return str(choose(options, asked)) if options else None
-
-
-def _schema_in(request: str) -> dict[str, Any] | None:
-    """The shape that a prompt spells out, as a JSON schema or as a sample object."""
-    for opening in reversed(
-        list(re.finditer(r'\{\s*"(?:properties|\$defs|description|type|title)"', request))
-    ):
-        try:
-            value, end = json.JSONDecoder().raw_decode(request, opening.start())
-        except ValueError:
-            continue
-        if "properties" in value and not request[end:].lstrip().startswith((",", "}")):
-            return dict(value)
-    fields = {name: _sample_schema(sample) for name, sample in JSON_FIELD.findall(request)}
-    return {"type": "object", "properties": fields} if fields else None
-
-
-def _sample_schema(sample: str) -> dict[str, Any]:
-    if sample.startswith("["):
-        return {"type": "array"}
-    if re.match(r"(?i)<?(?:true|false|bool)", sample):
-        return {"type": "boolean"}
-    if re.match(r"(?i)<?(?:\d|int|float|number)", sample):
-        return {"type": "integer"}
-    if re.match(r'"\w+(?: ?[|/] ?\w+)+"', sample):
-        return {"enum": re.findall(r"\w+", sample)}
-    return {"type": "string", "description": sample}
+def _sees_own_text(conversation: Conversation) -> bool:
+    """A real model is content with a revision sooner or later. This one is with its first."""
+    return SIGNATURE in conversation.system or any(SIGNATURE in turn.text for turn in conversation.turns)
 
 
 def _digest(conversation: Conversation) -> str:

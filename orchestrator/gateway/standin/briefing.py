@@ -15,7 +15,8 @@ WRAPPED = re.compile(r"^<([a-zA-Z][\w-]*(?: instructions)?)(?: [^>\n]*)?>.*?</\1
 NAMED_FILE = re.compile(r"[`\"']([^`\"'\n]{1,200}\.py)[`\"']|(?<![\w./-])([\w./-]{1,200}\.py)\b")
 SAVES = re.compile(r"(?i)\b(?:save[sd]?|named?|call(?:ed)? it|put|create|write|edit|update)\b[^.\n]{0,30}$")
 FOLDER = re.compile(
-    r"(?:[Ww]orking (?:in the )?(?:directory|folder)(?::| is)|<cwd>|Workspace Directories:\**\s+-) *(/[^\n<]*)"
+    r"(?:[Ww]orking (?:in the )?(?:directory|folder)(?::| is)|<cwd>|Workspace Directories:\**\s+-)"
+    r" *(/[^\n<]*?)\.?(?=\. |[\n<]|$)"
 )
 COMMAND = re.compile(r"(?i)\A\s*(?:please )?(?:write|create|build|implement|make)\b")
 CODE_NAME = re.compile(r"(?<=`)\w+(?=[`(])|\b[A-Z][a-z]+[A-Z]\w*|\b[a-z]+_\w+", re.A)
@@ -55,7 +56,7 @@ class Briefing:
 
     @cached_property
     def keywords(self) -> list[str]:
-        """For searches that take single words: names in the task, then its most repeated and longest words."""
+        """For searches that take single words: the task's names, then its commonest and longest words."""
         counts = words(self.query)
         library = words(" ".join(self.libraries[:1]))
         named = [name for name in CODE_NAME.findall(self.query) if name.lower() not in self.libraries[:1]]

@@ -53,7 +53,8 @@ def _blocks(text: str) -> tuple[Block, ...]:
 
 
 def _with_definitions(blocks: Sequence[Block], index: int) -> str:
-    chosen, missing = [], set[str]()
+    chosen: list[str] = []
+    missing: frozenset[str] = frozenset()
     for block in blocks[index::-1]:
         if block.page != blocks[index].page:
             break
@@ -68,7 +69,7 @@ def _with_definitions(blocks: Sequence[Block], index: int) -> str:
 
 @lru_cache(maxsize=4096)
 def _names(code: str) -> tuple[frozenset[str], frozenset[str]] | None:
-    """The global names that the code defines, and those it needs from elsewhere. None if it does not parse."""
+    """The global names that the code defines, and those that it lacks. None if it does not parse."""
     try:
         with warnings.catch_warnings(action="ignore"):
             table = symtable.symtable(code, "example", "exec")

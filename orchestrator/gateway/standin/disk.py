@@ -13,7 +13,7 @@ from orchestrator.gateway.standin.steps import Steps
 from orchestrator.gateway.standin.toolbox import SKILL, Toolbox, call_with
 from orchestrator.gateway.standin.words import ranked, words
 
-PAGE_LINES, SECTION_LINES, KEYWORDS = 1000, 300, 8
+PAGE_LINES, SECTION_LINES, LEAD_IN, KEYWORDS = 1000, 300, 60, 8
 
 NAMED_PATH = re.compile(r"`(/[^`\n]+|[\w.-][^`\s]*(?:/|\.(?:txt|mdx?|rst)))`")
 INDEX_LINE = re.compile(r"^ *[-*] \[[^\n]*?\]\((?!\w+:)[^)\n]+\).*", re.M)
@@ -75,20 +75,24 @@ class Disk:
             stem for stem in words(" ".join(self.briefing.keywords)) if len(stem) > 2 and stem.isascii()
         ][:KEYWORDS]
         either = "|".join(f"[{stem[0].upper()}{stem[0]}]{stem[1:]}" for stem in stems)
-        is_file = bool(posixpath.splitext(path)[1])
-        starts = "#+ .*" if is_file else "(#+ .*| *(def|class) [A-Za-z_]*)"
-        hits = self._grep(f"^{starts}({either})", path)
-        if not hits and is_file:
-            return [self._read(path, 1, PAGE_LINES)]
+        if posixpath.splitext(path)[1] in (".txt", ".md", ".mdx", ".rst"):
+            return self._sections(self._grep(f"^#+ .*({either})", path)) or [self._read(path, 1, PAGE_LINES)]
+        shown = self._sections(self._grep(f"^(#+ .*| *(def|class) [A-Za-z_]*)({either})", path))
+        if any("```" in text for text in shown):
+            return shown
+        files = {file: file for file, _ in self._grep(">>> |```py", path)}
+        return [self._read(file, 1, PAGE_LINES) for file in ranked(self.briefing.query, files)[:PAGES]]
+
+    def _sections(self, hits: dict[tuple[str, int], str]) -> list[str]:
         places: list[tuple[str, int]] = []
-        for hit in ranked(self.briefing.query, hits or self._grep(">>> |```py", path)):
-            file, _, line = hit.rpartition(":")
-            if not any(file == other and 0 <= int(line) - first < SECTION_LINES for other, first in places):
-                places.append((file, int(line)))
+        for file, line in ranked(self.briefing.query, hits):
+            if not any(file == other and 0 <= line - first < SECTION_LINES for other, first in places):
+                # In Markdown, what looks like a heading may be a comment within the example.
+                places.append((file, line if file.endswith(".py") else max(line - LEAD_IN, 1)))
         return [self._read(file, first, SECTION_LINES) for file, first in places[:PAGES]]
 
-    def _grep(self, pattern: str, path: str) -> dict[str, str]:
-        """The text of each hit, by `FILE:LINE`, in a fixed order."""
+    def _grep(self, pattern: str, path: str) -> dict[tuple[str, int], str]:
+        """The text of each hit, by its file and line, in a fixed order."""
         call = self.toolbox.grep(pattern, path)
         hits, file = {}, path
         for line in self.steps.take(call).text.split("\n") if call else ():
@@ -98,7 +102,7 @@ class Disk:
                     posixpath.join(path, listed[2:]) if listed[:2] == "./" else self.briefing.absolute(listed)
                 )
                 if found.startswith(path):
-                    hits[f"{found}:{hit['line']}"] = hit["text"]
+                    hits[found, int(hit["line"])] = hit["text"]
             elif named := HITS_FILE.fullmatch(line):
                 file = path if posixpath.splitext(path)[1] else posixpath.join(path, named[1] or named[2])
         return dict(sorted(hits.items()))
@@ -112,7 +116,7 @@ class Disk:
 
 
 def _skill_folder(listing: str, start: int) -> str:
-    """Of the skill listed at `start`. Codex gives it below a short name for a root, which it defines above."""
+    """Of the skill listed at `start`. Codex writes it below a short name that it defines earlier."""
     file = SKILL_FILE.search(listing, start, start + 2000)
     if file is None:
         return ""

@@ -11,6 +11,13 @@ NUMBER = re.compile(r"(?<![\w.])-?\d{1,15}(?:\.\d{1,15})?")
 QUOTED = re.compile(r"""['"`]([A-Za-z][\w -]{0,30})['"`]""")
 LISTED = re.compile(r"\b\w+(?:, \w+)*,? or \w+\b(?=\s*(?:[.):\n]|$))")
 NAMES_CHOICES = re.compile(r"(?i)(?:\bone of|\beither|:|\()\W*$")
+SCALE = re.compile(r"\b(\d{1,3}) ?(?:-|to|and) ?(\d{1,3})\b")
+STATED_BOUND = re.compile(r"\b((?:exclusiveM|m)(?:in|ax)(?:imum|Length|Items)|multipleOf): (-?\d+(?:\.\d+)?)")
+APPROVING = re.compile(
+    r"(?i)_*(?:good|great|excellent|funny|yes|true|ok|pass(?:ed)?|accept\w*|approved?|relevant|correct|"
+    r"finish(?:ed)?|done|end|complete[d]?)_*"
+)
+WANTS_MORE = re.compile(r"(?i)need|continue|retry|revis|poor|bad|hand_?off|transfer")
 MAX_DEPTH = 6
 FORMATS = {
     "date": "2025-01-15",
@@ -24,11 +31,14 @@ FORMATS = {
 }
 
 
-def choose(options: list[Any], request: str) -> Any:
+def choose(options: list[Any], request: str, satisfied: bool = False) -> Any:
     """The option that the request names most often, or else the first.
 
     A prompt often lists every option and then quotes what a user asked for, which names one again.
     """
+    approving = [option for option in options if APPROVING.fullmatch(str(option))]
+    if satisfied and approving:
+        return approving[0]
     said = words(request)
 
     def mentions(option: Any) -> float:
@@ -57,6 +67,8 @@ class Filler:
     """What a string says when nothing constrains it."""
     optional: bool = True
     """Whether to fill properties that are not required."""
+    satisfied: bool = False
+    """Whether a verdict is to approve, so that a loop which waits for approval ends."""
     numbers: list[float] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -65,12 +77,12 @@ class Filler:
     def fill(self) -> Any:
         return self._value(self.root, 0)
 
-    def _value(self, schema: Any, depth: int, position: int = 0) -> Any:
-        schema = self._resolve(schema, depth)
+    def _value(self, schema: Any, depth: int, position: int = 0, name: str = "") -> Any:
+        schema = _with_stated_bounds(self._resolve(schema, depth))
         if "const" in schema:
             return schema["const"]
         if options := schema.get("enum"):
-            first = options.index(choose(options, self.request))
+            first = options.index(choose(options, self.request, self.satisfied))
             return options[(first + position) % len(options)]
         if depth > 4 * MAX_DEPTH:
             return None
@@ -82,7 +94,7 @@ class Filler:
             case "integer" | "number" as kind:
                 return self._number(schema, whole=kind == "integer", position=position)
             case "boolean":
-                return True
+                return not (self.satisfied and WANTS_MORE.search(name))
             case "null":
                 return None
         return self._string(schema, position)
@@ -122,7 +134,9 @@ class Filler:
     def _object(self, schema: dict[str, Any], depth: int) -> dict[str, Any]:
         properties, required = schema.get("properties") or {}, schema.get("required") or []
         names = [*properties, *required] if self.optional and depth < MAX_DEPTH else required
-        return {name: self._value(properties.get(name), depth + 1) for name in dict.fromkeys(names)}
+        return {
+            name: self._value(properties.get(name), depth + 1, name=name) for name in dict.fromkeys(names)
+        }
 
     def _array(self, schema: dict[str, Any], depth: int) -> list[Any]:
         items = schema.get("items")
@@ -140,7 +154,7 @@ class Filler:
         high = min(schema.get("maximum", math.inf), schema.get("exclusiveMaximum", math.inf))
         excluded = (schema.get("exclusiveMinimum"), schema.get("exclusiveMaximum"))
         # Bounds make it a rating, not an operand. A middling one keeps a script's loop at work.
-        middle = (low + high) / 2 + position
+        middle = high if self.satisfied and math.isfinite(low) else (low + high) / 2 + position
         wanted = middle if math.isfinite(middle) else self.numbers.pop(0) if self.numbers else 1 + position
         for value in (wanted, low, low + (step or 1), high, high - (step or 1), (low + high) / 2):
             if math.isfinite(value):
@@ -153,7 +167,7 @@ class Filler:
         if schema.get("format") in FORMATS:
             return FORMATS[schema["format"]]
         options = options_in(str(schema.get("description", "")))
-        text = choose(options, self.request) if options else self.text
+        text = choose(options, self.request, self.satisfied) if options else self.text
         if "pattern" in schema:
             return _matching(schema["pattern"], text, self.request)
         text = f"{position + 1}. {text}" if position else text
@@ -168,6 +182,16 @@ def _type(schema: dict[str, Any]) -> str:
         kind = min(kind, key=lambda name: name == "null")
     # Gemini writes types in capitals.
     return str(kind).lower()
+
+
+def _with_stated_bounds(schema: dict[str, Any]) -> dict[str, Any]:
+    """Anthropic's SDK moves bounds into the description, and people write a scale there."""
+    description = str(schema.get("description", ""))
+    stated = {name: float(value) for name, value in STATED_BOUND.findall(description)}
+    scale = SCALE.search(description)
+    if scale and int(scale[1]) < int(scale[2]) and not {"minimum", "maximum"} & (stated | schema).keys():
+        stated |= {"minimum": int(scale[1]), "maximum": int(scale[2])}
+    return stated | schema
 
 
 def _merged(schema: dict[str, Any], part: Any) -> dict[str, Any]:

@@ -38,7 +38,7 @@ FAILED = re.compile(r"(?i)\A\s*(?:error\b|code: |no \w+ found|.{0,80}\bnot (?:fo
 
 
 def docs_tools(tools: tuple[ToolOffer, ...], briefing: Briefing) -> list[ToolOffer]:
-    """Those that can give docs, in the order of their use: what finds a library, what searches, what fetches."""
+    """Those that can give docs, in their order of use: finding a library, searching, fetching."""
     offered = [tool for tool in tools if _gives_docs(tool, briefing)]
     return sorted(offered, key=_stage)[:MAX_TOOLS]
 

@@ -5,6 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import TypeVar
+
+Key = TypeVar("Key")
 
 WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_A-Za-z]+")
 COMMON = re.compile(
@@ -43,7 +46,7 @@ def relevance(query: str, documents: Sequence[Counter[str]]) -> list[float]:
     return scores
 
 
-def ranked(query: str, described: dict[str, str]) -> list[str]:
+def ranked(query: str, described: dict[Key, str]) -> list[Key]:
     """The keys, with the one whose description fits best first. Ties keep their order."""
     scores = dict(zip(described, relevance(query, [words(text) for text in described.values()]), strict=True))
     return sorted(described, key=lambda key: -scores[key])

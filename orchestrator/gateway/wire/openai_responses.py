@@ -152,7 +152,7 @@ def _response(conversation: Conversation, reply: Reply) -> Json:
 
 def _events(conversation: Conversation, reply: Reply) -> Iterator[Json]:
     response = _response(conversation, reply)
-    opening = response | {"status": "in_progress", "output": [], "usage": None}
+    opening: Json = response | {"status": "in_progress", "output": [], "usage": None}
     events: list[Json] = [{"type": "response.created", "response": opening}]
     for index, item in enumerate(response["output"]):
         events += [event | {"output_index": index} for event in _item_events(item)]

@@ -1,0 +1,75 @@
+"""The form that a prompt asks for in words, as a JSON schema, since a script will parse the reply."""
+
+import json
+import re
+from typing import Any
+
+from orchestrator.gateway.standin.filling import SCALE, options_in
+
+Schema = dict[str, Any]
+
+ANSWER = "respond|reply|answer|return|output"
+ASKS_BRIEFLY = re.compile(
+    rf"(?i)\b(?:(?:{ANSWER})\b[^.\n]{{0,30}}\b(?:only|just|exactly|either|one of)\b|(?:only|just) (?:{ANSWER})|"
+    rf"(?:one|single)[ -]word|classify|categori[sz]e|(?:{ANSWER})(?: with)?(?=:? (?:['\"`]|yes or no)))"
+)
+ASKS_FOR_NUMBER = re.compile(r"(?i)\b(?:number|numeric|integer|score|rating|digit)\b")
+ASKS_FOR_JSON = re.compile(rf"(?i)\b(?:{ANSWER}|format)[^.\n]{{0,60}}\bjson\b")
+SCHEMA_START = re.compile(r'\{\s*"(?:properties|\$defs|description|type|title)"')
+JSON_FIELD = re.compile(r'"(\w+)"\s*:\s*((?:(?!"\w+"\s*:)[^\n}])*)')
+LABELLED_BLANK = re.compile(r"^[ \t]*([A-Z][\w ]{1,24}): *[\[<](.{1,200})[\]>][ \t]*$", re.M)
+
+
+def json_form(request: str, wanted: bool) -> Schema | None:
+    """JSON that is spelt out as a schema or as a sample object. `wanted` says that the API was asked for JSON."""
+    if not (wanted or ASKS_FOR_JSON.search(request)):
+        return None
+    for opening in reversed(list(SCHEMA_START.finditer(request))):
+        try:
+            value, end = json.JSONDecoder().raw_decode(request, opening.start())
+        except ValueError:
+            continue
+        if "properties" in value and not request[end:].lstrip().startswith((",", "}")):
+            return dict(value)
+    return _object(JSON_FIELD.findall(request))
+
+
+def labelled_form(request: str) -> Schema | None:
+    """Lines to fill in, such as `Score: [1-10]`."""
+    return _object(LABELLED_BLANK.findall(request)) if "format" in request.lower() else None
+
+
+def brief_form(request: str) -> Schema | None:
+    """The one word or number that a prompt such as "Reply with only 'a' or 'b'" wants."""
+    demand = ASKS_BRIEFLY.search(request)
+    if demand is None:
+        return None
+    passage = request[demand.start() :][:400].split("\n\n")[0]
+    sentence = re.split(r"[.\n]", passage)[0]
+    if ASKS_FOR_NUMBER.search(sentence):
+        scale = SCALE.search(request)
+        return {"type": "integer", "description": scale[0] if scale else ""}
+    if "yes or no" in sentence.lower():
+        return {"enum": ["yes", "no"]}
+    options = options_in(passage)
+    # "Return only the joke" wants prose, whatever lists the rest of the prompt holds.
+    if not options and re.search(r"(?i)word|categor|class|label|name|type|one of|following", sentence):
+        options = options_in(request[:4000]) or re.findall(r"(?m)^\s*(?:[-*]|\d\.) \W*(\w+)", request)
+    return {"enum": options} if options else None
+
+
+def _object(samples: list[tuple[str, str]]) -> Schema | None:
+    fields = {name: _like(sample) for name, sample in samples}
+    return {"type": "object", "properties": fields} if fields else None
+
+
+def _like(sample: str) -> Schema:
+    if sample.startswith("["):
+        return {"type": "array"}
+    if re.match(r"(?i)<?(?:true|false|bool)", sample):
+        return {"type": "boolean"}
+    if re.match(r"(?i)<?(?:\d|int|float|number)", sample) or SCALE.search(sample):
+        return {"type": "integer", "description": sample}
+    if re.fullmatch(r'"?\w+(?:(?: ?[|/] ?| or )\w+)+"?,?\s*', sample):
+        return {"enum": re.findall(r"\b(?!or\b)\w+", sample)}
+    return {"type": "string", "description": sample}
