@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, Self
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator, model_validator
 
 from contexts.attachment import Attachment, Tool
 from contexts.corpus.pages import Corpus
@@ -84,6 +84,14 @@ class Options(BaseModel):
     @classmethod
     def _no_tools(cls, value: object) -> object:
         return () if value is False or (isinstance(value, str) and value.lower() == "none") else value
+
+    @model_validator(mode="after")
+    def _preset_stays_set(self, info: ValidationInfo) -> Self:
+        # A stored study leaves out what is None, so the preset would come back on resume.
+        for name in (info.context or {}).get("preset", ()):
+            if getattr(self, name) is None:
+                raise ValueError(f"`{name}` is part of this kind. Give it a value, or choose another kind.")
+        return self
 
     def prepare(self, library: Library, services: Services) -> Attachment:
         raise NotImplementedError(f"{type(self).__name__} must define prepare(library, services)")

@@ -56,7 +56,6 @@ class Lcp(Options):
             # tell every trial but the first of a version mismatch that does not exist.
             command=("lcp", "serve-all", "--scan-timeout", "300", "--scan-python", *source),
             env={"FASTMCP_CHECK_FOR_UPDATES": "off", "FASTMCP_SHOW_SERVER_BANNER": "false"},
-            lookups=("resolve_library",),
         )
         notes = (
             [f"registry: {self.registry} may describe another version of {library.name}."]

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from textwrap import shorten
 
 from contexts.attachment import Attachment
 from contexts.context import Services
@@ -37,7 +36,7 @@ class OptimizedLlmsTxt(LlmsTxt):
             [""] * len(pages) if services.stand_in else services.ask([_prompt(library, p) for p in pages])
         )
         written = {
-            page.path: shorten(answer, _LONGEST, placeholder="…") if answer.strip() else extract(page)
+            page.path: _clipped(answer, _LONGEST) if answer.strip() else extract(page)
             for page, answer in zip(pages, answers, strict=True)
         }
         extracted = sum(not answer.strip() for answer in answers)
@@ -70,9 +69,14 @@ def extract(page: Page) -> str:
             block = block.partition("\n")[2]
         if re.match(r"[*`\[]{0,2}[^\W\d]", block) and "```" not in block:
             prose.append(block)
-    opening = shorten(_plain(" ".join(prose[:3])), 240, placeholder="…")
-    topics = shorten(_plain("; ".join(dict.fromkeys(headings))), 300, placeholder="…")
+    opening = _clipped(_plain(" ".join(prose[:3])), 240)
+    topics = _clipped(_plain("; ".join(dict.fromkeys(headings))), 300)
     return one_line(f"{opening} Covers: {topics}" if topics else opening) or page.description
+
+
+def _clipped(text: str, most: int) -> str:
+    text = one_line(text)
+    return text if len(text) <= most else re.sub(r" \S{0,30}\Z", "", text[:most]) + "…"
 
 
 def _plain(markdown: str) -> str:

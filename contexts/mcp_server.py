@@ -125,5 +125,15 @@ class McpServer(Options):
             env=self.env,
             secrets=self.secrets,
             notices=self.notices,
-            digest=hashlib.sha256(b"\0".join(path.read_bytes() for path in named)).hexdigest(),
+            digest=hashlib.sha256(b"".join(map(_digest, named))).hexdigest(),
         )
+
+
+def _digest(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").digest()
+    except OSError as error:
+        raise ContextError(
+            f"cannot read {path}: {error.strerror}. Correct its rights, or `command`."
+        ) from None

@@ -64,8 +64,10 @@ def option_names(kind: str) -> list[str]:
 def build_context(kind: str, options: Mapping[str, Any], folder: Path, declared: Declared) -> Options:
     """Raises KeyError for an unknown kind, and pydantic's ValidationError for bad options."""
     name = next((name for name, entry in declared.items() if tuple(entry) == (kind, options)), None)
+    preset = _kinds()[kind].preset
     return _load(kind).model_validate(
-        {**_kinds()[kind].preset, **options}, context={"folder": folder, "declared": declared, "name": name}
+        {**preset, **options},
+        context={"folder": folder, "declared": declared, "name": name, "preset": preset},
     )
 
 

@@ -12,9 +12,10 @@ from contexts.parts import BYTES_PER_TOKEN, blocks, cut, heading, open_fence, pa
 from contexts.search.settings import SearchSettings
 
 _PASSAGE_BYTES = 1000
-_NOISE = re.compile(r"\]\([^()\s]*\)|https?://\S+|</?(?:div|p|a|span|img|br)\b[^<>]*>|[\w+/=]{80,}")
+_NOISE = re.compile(r"\]\([^()\s]*\)|https?://\S+|</?(?:div|p|a|span|img|br)\b[^<>]*>|[A-Za-z0-9_+/=]{80,}")
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?(?:[.?](?=\s))?")
+# The ranges hold accents and vowel signs, which `\w` leaves out.
+_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0eff])+(?:'[a-z]+)?(?:[.?](?=\s))?")
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -87,11 +87,14 @@ class DocsServers:
     def _proxy(self, server: StdioServer | HttpServer, record: Callable[[bytes], None]) -> Iterator[Proxy]:
         secrets = secret_values(server)
         with (
-            connect_http(server, secrets)
-            if isinstance(server, HttpServer)
-            else connect_stdio(self._installed(server), secrets, self._confine)
-        ) as connection:
-            yield Proxy(server, connection, secrets, record)
+            (
+                connect_http(server, secrets)
+                if isinstance(server, HttpServer)
+                else connect_stdio(self._installed(server), secrets, self._confine)
+            ) as connection,
+            closing(Proxy(server, connection, secrets, record)) as proxy,
+        ):
+            yield proxy
 
     def _installed(self, server: StdioServer) -> StdioServer:
         program, *arguments = server.command

@@ -4,6 +4,7 @@ import json
 import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from mcp.types import CallToolResult, TextContent, Tool
@@ -51,6 +52,7 @@ class Proxy:
     ) -> None:
         self._server, self._connection, self._secrets, self._record = server, connection, secrets, record
         self._lock = threading.Lock()
+        self._ended = False
         self.broken: str | None = None
         if not connection.tools:
             raise ContextError(
@@ -68,15 +70,21 @@ class Proxy:
         result = _as_text(self._connection.call(tool, arguments))
         exchange = Exchange(server=self._server.name, tool=tool, arguments=dict(arguments), result=result)
         answer = _judged(self._server, Exchange.model_validate(self._write(exchange)))
-        if self._connection.closed:
+        if self._connection.closed and not self._ended:
             self.broken = "stopped during the trial"
-        return answer
+        return replace(answer, outcome="mistake") if self._ended else answer
+
+    def close(self) -> None:
+        """A call that the end of the trial cuts off is not recorded, and is not the server's failure."""
+        with self._lock:
+            self._ended = True
 
     def _write(self, line: Listing | Exchange) -> JsonValue:
         """What was recorded, which holds no secret, and so is fit for the assistant too."""
         cleared = self._cleared(line.model_dump(mode="json", by_alias=True, exclude_none=True))
         with self._lock:
-            self._record(json.dumps(cleared).encode() + b"\n")
+            if not self._ended:
+                self._record(json.dumps(cleared).encode() + b"\n")
         return cleared
 
     def _cleared(self, value: JsonValue) -> JsonValue:

@@ -28,7 +28,7 @@ serve(Path(__file__).resolve().parent)
 _README = """\
 # {name}
 
-An MCP server over {pages} pages of documentation, on standard input and output. Add it to an assistant:
+An MCP server over a library's documentation, on standard input and output. Add it to an assistant:
 
 ```json
 {{"mcpServers": {{"{name}": {{"command": "uv", "args": ["run", "--script", "PATH/TO/server.py"]}}}}}}
@@ -43,7 +43,7 @@ def standalone(
 ) -> dict[str, bytes]:
     """The folder's files, by path."""
     files, requirements = _code(_UNUSED_BY[server.kind])
-    readme = _README.format(name=server.name, pages=len(corpus.pages))
+    readme = _README.format(name=server.name)
     if server.kind == "search":
         model = str(server.settings["embeddings"])
         if Path(model).is_absolute():

@@ -82,6 +82,11 @@ def test_a_models_description_stays_one_entry_and_a_missing_one_is_noted(service
     assert "1 of 3 descriptions are extractive" in attachment.notes[0]
 
 
+def test_a_long_description_with_no_spaces_is_shortened_and_not_lost(services):
+    services.answer = lambda prompt: "語" * 900
+    assert descriptions(attach("llms-txt-optimized", services))[0] == "語" * 700 + "…"
+
+
 def test_a_published_index_keeps_its_links_when_it_is_rewritten(services):
     (services.cache / "mine.txt").write_text(
         "## Upkeep\n\n- [Cleaning](https://docs.invalid/care/): Stuff.\n"

@@ -1,7 +1,9 @@
 import json
+import os
 import socket
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -76,6 +78,17 @@ def test_only_errors_or_notices_are_no_context(services, reply):
         assert "only with errors or notices" in docs.served.undelivered()
         docs.result("ask", say="When the quota is exceeded:\n```python\nkettle.wait()\n```")
         assert docs.served.undelivered() is None
+
+
+def test_a_call_that_the_trials_end_cuts_off_is_not_the_servers_failure(services):
+    os.mkfifo(signal := services.cache / "signal")
+    with ThreadPoolExecutor() as pool:
+        with session(fake(services), services) as docs:
+            pending = pool.submit(docs.result, "ask", hang=str(signal))
+            assert signal.read_text() == "called"
+        assert pending.result().is_error
+    assert docs.served.undelivered() is None
+    assert len(docs.recording) == 1
 
 
 def test_the_assistants_wrong_arguments_are_not_the_servers_failure(services):

@@ -63,6 +63,8 @@ def test_an_option_beats_its_preset_and_its_variable(tmp_path, service):
         ("vectorstore", {"k": 50}, "more than the 100,000"),
         ("llms-full", {"deliver": "file"}, "not permitted"),
         ("registry", {"registry": "http://me:pw@127.0.0.1"}, "no password"),
+        ("registry", {"registry": False}, "part of this kind"),
+        ("hybrid", {"max_tokens": None}, "part of this kind"),
         ("combination", {"of": ["none"]}, "two or more"),
         ("combination", {"of": ["none", "nope"]}, 'unknown context "nope"'),
         ("combination", {"of": ["none", "both"]}, "a combination itself"),

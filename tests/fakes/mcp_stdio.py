@@ -13,6 +13,9 @@ STUBBORN = "import signal, time; signal.signal(signal.SIGTERM, signal.SIG_IGN); 
 def call(arguments):
     if arguments.get("die"):
         sys.exit(1)
+    if "hang" in arguments:
+        Path(arguments["hang"]).write_text("called")
+        time.sleep(600)
     if "raw" in arguments:
         return arguments["raw"]
     text = arguments.get("say", json.dumps({"cwd": str(Path.cwd()), "env": dict(os.environ)}))

@@ -40,6 +40,11 @@ def test_a_chunk_knows_that_it_starts_inside_code():
     assert [chunk.fence for chunk in found] == ["", "```python", "```python"]
 
 
+def test_other_scripts_keep_their_words():
+    text = "हिन्दी " + "語" * 100
+    assert words(text) == text
+
+
 def test_identifiers_are_read_as_words():
     assert (
         words("[See](https://a.invalid/b) `HTTPServer.add_node(StateGraph)`")
