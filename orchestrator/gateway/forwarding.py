@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 
 import httpx
@@ -128,6 +128,8 @@ class Forwarding:
             broken = True
         finally:
             reply = request.route.codec.read_reply(content_type, b"".join(chunks))
+            if broken and reply.tokens is None and not reply.error:
+                reply = replace(reply, error="the connection broke before the usage came")
             self._book(conversation, place, reply)
             await response.aclose()
         rest = b"".join(chunks[sent:])

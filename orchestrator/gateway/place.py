@@ -30,7 +30,7 @@ class Place:
     model: str
     tools: frozenset[str]
     opening: str
-    """A digest of the first user turn. A subagent, a side call and a compacted history each have their own."""
+    """A digest of the first user turn, which tells apart subagents, side calls and compacted histories."""
     turn: int
     """From 1. A retry has the same turn."""
 

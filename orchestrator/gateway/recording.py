@@ -75,10 +75,7 @@ class Recording:
         self._write("".join(json.dumps(line) + "\n" for line in lines).encode())
 
     def _part(self, role: str, part: Part) -> Json:
-        if isinstance(part, ToolUse):
-            text = call_text(part, self._placeholders)
-        else:
-            text = part.text
+        text = call_text(part, self._placeholders) if isinstance(part, ToolUse) else part.text
         return {"role": role, "type": _KINDS[type(part)], "text": self._store(text)}
 
     def _store(self, text: str) -> list[int]:

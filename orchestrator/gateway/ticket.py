@@ -127,7 +127,7 @@ class Ticket:
         self._open_faults[place] = fault
 
     def recover(self, place: Place) -> None:
-        """An answer makes good the failures of its conversation, and side calls that the work went on without."""
+        """An answer makes good its conversation's failures, and side calls that the work did without."""
         went_on = self.terms.purpose == "assistant" and bool(place.tools)
         self._open_faults = {
             failed: fault

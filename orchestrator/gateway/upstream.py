@@ -83,7 +83,7 @@ def _proxy(url: str) -> str | None:
 
 
 def _certificates() -> ssl.SSLContext:
-    """The system's, which include SSL_CERT_DIR; certifi's; and those that the user's other tools are given."""
+    """The system's (with SSL_CERT_DIR), certifi's, and those that the user's other tools are given."""
     context = ssl.create_default_context()
     for file in (certifi.where(), *map(os.environ.get, CERTIFICATE_FILES)):
         if file and os.access(file, os.R_OK):

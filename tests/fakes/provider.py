@@ -63,6 +63,8 @@ class FakeProvider(ThreadingHTTPServer):
         self.served = []
         """The tokens of each whole reply."""
         self.retry_after = "0"
+        self.usage = True
+        """False plays a stream that states no usage."""
         self.midway = lambda: None
         """Called when the first event of a stream has been sent."""
         self._random, self._lock, self._cached = random.Random(seed), threading.Lock(), set()
@@ -153,7 +155,11 @@ class _Handler(BaseHTTPRequestHandler):
             raise Rejected(*ERRORS["529"])
         reply = self.server.reply(conversation)
         content_type, body = codec.write_reply(conversation, reply)
-        events = [event + b"\n\n" for event in body.split(b"\n\n") if event] if conversation.stream else [body]
+        events = (
+            [event + b"\n\n" for event in body.split(b"\n\n") if event] if conversation.stream else [body]
+        )
+        if not self.server.usage:
+            events = [event for event in events if b'"prompt_tokens"' not in event]
         if conversation.stream and codec.api == "anthropic":
             events.insert(1, PING)
         if failure == "cut":
@@ -179,7 +185,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def whole(self, status, body, headers=None):
         self.logged.answer = body
-        self.begin(status, {"content-type": "application/json", "content-length": len(body), **(headers or {})})
+        self.begin(
+            status, {"content-type": "application/json", "content-length": len(body), **(headers or {})}
+        )
         self.wfile.write(body)
 
     def begin(self, status, headers):
