@@ -9,6 +9,7 @@ import re
 import typing
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType
 from typing import Any
 
@@ -150,7 +151,7 @@ def result(
         variables = {**scope.variables, **_bound_variables(signature, callee, scope, arguments)}
         return replace(scope, variables=variables).value(hints.declared(signature).get("return", object))
 
-    overloads = [] if keywords is None else _overloads(found[-1], scope, keywords)
+    overloads = [] if keywords is None else _overloads(found[-1], keywords)
     value = either(map(promised, overloads)) or promised(found[-1])
     if any(layer.__globals__.get("__name__") == "contextlib" for layer in found[:-1]):
         return Pending(value.arguments[0] if isinstance(value, Instance) and value.arguments else None)
@@ -169,24 +170,30 @@ def _constructed(kind: type) -> Known | None:
     return either([Instance(kind), other])
 
 
-def _overloads(function: FunctionType, scope: hints.Hints, keywords: Sequence[str]) -> list[FunctionType]:
+def _overloads(function: FunctionType, keywords: Sequence[str]) -> list[FunctionType]:
     """Those that need no keyword which the call lacks."""
     declared = typing.get_overloads(function) if hasattr(typing, "get_overloads") else ()
     signatures = [found[-1] for one in declared if (found := layers(getattr(one, "__func__", one)))]
-    return [one for one in signatures if _required_keywords(one, scope) <= set(keywords)]
+    return [one for one in signatures if _required_keywords(one) <= set(keywords)]
 
 
-def _required_keywords(function: FunctionType, scope: hints.Hints) -> set[str]:
+def _required_keywords(function: FunctionType) -> set[str]:
     code = function.__code__
     required = set(code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount])
     required -= set(function.__kwdefaults__ or ())
     for hint in hints.declared(function).values():
         if is_a(hint, str) and (unpacked := re.fullmatch(r"Unpack\[(\w+)\]", hint)):
-            table = scope.lookup(ast.Name(unpacked[1]))
-            if isinstance(table, Real):
-                fields = hints.declared(table.target).items()
-                required |= {name for name, field in fields if re.search(r"\bRequired\[", str(field))}
+            required |= _required_fields(function.__module__.partition(".")[0], unpacked[1])
     return required
+
+
+@cache
+def _required_fields(package: str, table: str) -> frozenset[str]:
+    """Read from the source, since such a TypedDict often exists only for type checkers."""
+    heading = re.compile(rf"^( *)class {table}\(.*\n((?:\1 +.*\n|\n)+)", re.M)
+    texts = (text for text in modules.sources(package).values() if f"class {table}(" in text)
+    bodies = [found[2] for text in texts if (found := heading.search(text))]
+    return frozenset(re.findall(r"(\w+): Required\[", bodies[0]) if len(bodies) == 1 else ())
 
 
 def _bound_variables(

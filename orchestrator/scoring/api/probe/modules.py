@@ -151,6 +151,9 @@ def public_name(kind: type) -> str:
     parts = str(kind.__module__).split(".")
     for count in range(1, len(parts)):
         package = sys.modules.get(".".join(parts[:count]))
-        if package is not None and vars(package).get(kind.__name__) is kind:
-            return ".".join([*parts[:count], kind.__name__])
+        names = vars(package) if package else {}
+        if kind.__name__ in names or kind.__name__ in names.get("__all__", ()):
+            with suppress(Exception):
+                if getattr(package, kind.__name__) is kind:
+                    return ".".join([*parts[:count], kind.__name__])
     return f"{kind.__module__}.{kind.__name__}"
