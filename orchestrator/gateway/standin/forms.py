@@ -10,7 +10,8 @@ Schema = dict[str, Any]
 
 ANSWER = "respond|reply|answer|return|output"
 ASKS_BRIEFLY = re.compile(
-    rf"(?i)\b(?:(?:{ANSWER})\b[^.\n]{{0,30}}\b(?:only|just|exactly|either|one of)\b|(?:only|just) (?:{ANSWER})|"
+    rf"(?i)\b(?:(?:{ANSWER})\b[^.\n]{{0,30}}\b(?:only|just|exactly|either|one of)\b|"
+    rf"(?:only|just) (?:{ANSWER})|"
     rf"(?:one|single)[ -]word|classify|categori[sz]e|(?:{ANSWER})(?: with)?(?=:? (?:['\"`]|yes or no)))"
 )
 ASKS_FOR_NUMBER = re.compile(r"(?i)\b(?:number|numeric|integer|score|rating|digit)\b")
@@ -21,7 +22,7 @@ LABELLED_BLANK = re.compile(r"^[ \t]*([A-Z][\w ]{1,24}): *[\[<](.{1,200})[\]>][ 
 
 
 def json_form(request: str, wanted: bool) -> Schema | None:
-    """JSON that is spelt out as a schema or as a sample object. `wanted` says that the API was asked for JSON."""
+    """JSON that is spelt out as a schema or a sample. `wanted`: the request's options ask for JSON."""
     if not (wanted or ASKS_FOR_JSON.search(request)):
         return None
     for opening in reversed(list(SCHEMA_START.finditer(request))):

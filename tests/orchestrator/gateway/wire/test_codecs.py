@@ -246,3 +246,9 @@ def test_anthropics_own_sdk_reads_the_written_stream():
         message = stream.get_final_message()
     assert (message.content[0].text, message.content[1].input) == (REPLY.parts[0].text, {"q": "tea"})
     assert (message.usage.input_tokens, message.usage.output_tokens) == (10, 5)
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_tools_may_be_called_when_the_request_says_nothing_of_it(path):
+    read = request(path, tool_choice=None, toolConfig=None)
+    assert (read.tool_choice, read.forced_tool) == ("auto", None)
