@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from orchestrator.gateway.models import window
 from orchestrator.gateway.standin.api import plain_answer
@@ -34,8 +35,10 @@ class AgentStandIn:
 
 
 def _answer(conversation: Conversation) -> list[Text | ToolUse]:
-    if conversation.output_schema is not None or conversation.forced_tool:
+    if conversation.forced_tool:
         return plain_answer(conversation)
+    if conversation.output_schema is not None:
+        return plain_answer(replace(conversation, tools=()))
     if not conversation.tools and ASKS_FOR_TITLE.search(conversation.system[:2000]):
         return [Text("Stand-in trial")]
     work = _Work(conversation)
