@@ -99,7 +99,7 @@ def failures(run: RunFolder, results: Sequence[Result] | None = None) -> list[Fa
 def pages_to_fix(failed: Sequence[Failure]) -> list[PageToFix]:
     """The page that accounts for the most failures first, then the symbols that no page has."""
     findings = [finding for failure in failed for finding in failure.findings if finding.symbol]
-    findings.sort(key=lambda finding: _ORDER(finding.cause))
+    findings.sort(key=lambda finding: (_ORDER(finding.cause), finding.page or ""))
     places = grouped(findings, lambda f: (f.library, f.page, None if f.page else f.symbol))
     pages = [PageToFix(library, page, tuple(found)) for (library, page, _), found in places.items()]
     return sorted(pages, key=lambda fix: (fix.page is None, -len(fix.trials)))

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -26,6 +27,7 @@ _WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _BLANKS = {"", "-", "–", "—", "n/a", "#n/a", "na", "none", "null"}
 _STUDY_SUFFIX = re.compile(r"(.+?)_(llmsfull|llmstxt_updated|llmstxt|vectorstore)")
 
+Scores = dict[Metric, float | None]
 Row = tuple[int, list[str]]
 """A line's number and its cells."""
 
@@ -37,34 +39,42 @@ def read_csv(path: Path) -> Dataset:
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}. Check the path.") from None
     header, rows = _table(path, text)
-    keys = [_key(cell) for cell in header]
     notes = [f'The column "{c}" was not read.' for c in header if c and _key(c) not in map(_key, HEADER)]
     results: list[Result] = []
     spelling: dict[str, str] = {}
     reps: Counter[tuple[str, str]] = Counter()
     for line, cells in rows:
-        if any(cells[max(i for i, key in enumerate(keys) if key) + 1 :]):
-            raise BadInput(f"{path}:{line}: more cells than columns. Write decimals with a point, as in 0.5.")
-        row = dict(zip(keys, cells, strict=False))
-        experiment, script = (row.get(key, "").removeprefix("'") for key in ("experiment", "script"))
-        if _is_footer(experiment, script, cells):
-            notes.append(
-                f"Line {line} was left out, since it names no script: {' '.join(cells).strip()[:80]}"
-            )
+        if not (row := _read_row(f"{path}:{line}", header, cells)):
+            notes.append(f"Line {line} names no script, and was left out: {' '.join(cells).strip()[:80]}")
             continue
-        if not (experiment and script):
-            lacks = f"{script} has no Experiment" if script else f"{experiment or 'the row'} has no Script"
-            raise BadInput(f"{path}:{line}: {lacks}. Fill it in on every row.")
-        pair = spelling.setdefault(
-            experiment.lower(), experiment.lower() if experiment.isupper() else experiment
-        )
-        task = re.split(r"[/\\]", script.lower())[-1].removesuffix(".py").replace("_", "-")
+        experiment, task, scores = row
+        pair = spelling.setdefault(experiment.lower(), experiment)
         reps[pair, task] += 1
-        scores = {m: _score(f"{path}:{line}", name, row.get(_key(name), "")) for m, name in COLUMNS.items()}
         results.append(_result(pair, task, reps[pair, task], scores))
     if not results:
         raise BadInput(f"{path} has a header and no rows. Give a CSV with results in it.")
+    # A slip in a name would otherwise pass for another experiment, or another script.
+    tasks = len({task for _, task in reps})
+    counts = Counter(pair for pair, _ in reps)
+    notes += [f"{pair} has rows for {n} of the {tasks} scripts." for pair, n in counts.items() if n < tasks]
     return Dataset(path.stem, results, results, (), tuple(notes), (), shared_conditions(results, results))
+
+
+def _read_row(place: str, header: Sequence[str], cells: Sequence[str]) -> tuple[str, str, Scores] | None:
+    """The experiment, the task and the scores. None for a remark or a row of sums."""
+    keys = [_key(cell) for cell in header]
+    if any(cells[max(index for index, key in enumerate(keys) if key) + 1 :]):
+        raise BadInput(f"{place}: more cells than columns. Write decimals with a point, as in 0.5.")
+    row = dict(zip(keys, cells, strict=False))
+    experiment, script = (row.get(key, "").removeprefix("'") for key in ("experiment", "script"))
+    if _is_footer(experiment, script, cells):
+        return None
+    if not (experiment and script):
+        lacks = f"{script} has no Experiment" if script else f"{experiment or 'the row'} has no Script"
+        raise BadInput(f"{place}: {lacks}. Fill it in on every row.")
+    task = re.split(r"[/\\]", script.lower())[-1].removesuffix(".py").replace("_", "-")
+    scores = {metric: _score(place, name, row.get(_key(name), "")) for metric, name in COLUMNS.items()}
+    return experiment.lower() if experiment.isupper() else experiment, task, scores
 
 
 def _table(path: Path, text: str) -> tuple[list[str], list[Row]]:
@@ -84,7 +94,9 @@ def _table(path: Path, text: str) -> tuple[list[str], list[Row]]:
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     for row in reader:
-        cells = [re.sub("[\ufeff\u200b\x1a]", "", cell).strip() for cell in row]
+        cells = [
+            re.sub("[\ufeff\u200b\x1a\0]", "", unicodedata.normalize("NFKC", cell)).strip() for cell in row
+        ]
         if any(cells):
             yield reader.line_num, cells
 
@@ -123,7 +135,7 @@ def _score(place: str, column: str, cell: str) -> float | None:
         ) from None
 
 
-def _result(pair: str, task: str, rep: int, scores: dict[Metric, float | None]) -> Result:
+def _result(pair: str, task: str, rep: int, scores: Scores) -> Result:
     assistant, context, model = factors(pair.lower())
     row = Result(
         trial=f"{pair}/{task}/{rep}",

@@ -10,7 +10,7 @@ from orchestrator.store.records import Result
 
 
 def results_csv(results: Sequence[Result]) -> bytes:
-    """A script is named after its task, since tasks may share a file name. A cell that was not measured is empty."""
+    """Scripts are named after their tasks, which may share a file name. What was not measured is empty."""
     file = io.StringIO()
     writer = csv.writer(file)
     writer.writerow(HEADER)

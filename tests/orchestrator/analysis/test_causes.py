@@ -13,8 +13,8 @@ from tests.staged import outcome, stage_run
 TEXTS = {
     "old.md": "# Tools\n\n```python\nfrom lib.graph import (\n    Graph,\n    ToolBox,\n)\n```\n",
     "tools.md": "# Tools\n\nUse it so:\n\n```python\nfrom lib.prebuilt import ToolNode\n```\n",
-    "warning.md": "`lib.graph.ToolBox` is gone.\n\n```python\n# from lib.graph import ToolBox\nimport lib\n```\n",
-    "frames.md": "```python\nimport lib as l\n```\n\n```python\ndf = l.read('a', sep=';')\ndf.groupby('a')\n```\n",
+    "warning.md": "No `lib.graph.ToolBox`.\n\n```py\n# from lib.graph import ToolBox\nimport lib\n```\n",
+    "frames.md": "```py\nimport lib as l\n```\n\n```py\ndf = l.read('a', sep=';')\ndf.groupby('a')\n```\n",
     "compiled.md": "```python\nfrom lib import Graph\napp = Graph().compile()\napp.invoke({})\n```\n",
 }
 PAGES = [Page(path=path, title=path, text=text, source=f"docs/{path}") for path, text in TEXTS.items()]

@@ -52,6 +52,7 @@ EDITS = {
     "upper case": CLEAN.upper(),
     "spaces": CLEAN.replace(",", " , "),
     "words": CLEAN.replace(".py,1,1", ".py,TRUE,True").replace(".py,0", ".py,FALSE"),
+    "wide digits": CLEAN.replace("0.85", "０．８５"),
     "percent": CLEAN.replace("0.85", "85%"),
     "total row": CLEAN + "Total,,2,3,1.85,1\n",
     "header again": CLEAN.replace("cursor", HEADER + "cursor", 1),
@@ -87,6 +88,12 @@ def test_empty_cells_and_bad_values_are_never_zeros(read):
     data = read(HEADER + "a_b,x.py,1,1,,\na_b,y.py,,,,\na_b,z.py,NaN,1,,\na_b,w.py,1,7,,\n")
     [group] = compare(data).groups
     assert (group.tally.scored, group.tally.errored, group.tally.total.value, group.value) == (1, 3, 2, 1)
+
+
+def test_a_slip_in_a_name_shows(read):
+    assert (
+        "cursr_llmsfull has rows for 1 of the 2 scripts." in read(CLEAN.replace("cursor", "cursr", 1)).notes
+    )
 
 
 def test_a_column_that_is_not_read_is_named(read):
