@@ -196,6 +196,11 @@ class Study(BaseModel):
         return self._folder
 
     @property
+    def named_models(self) -> tuple[str, ...]:
+        own = (entry.options.get("model") for entry in self.assistants)
+        return (*self.models, *(model for model in own if isinstance(model, str)))
+
+    @property
     def file(self) -> Path | None:
         return self._folder / Path(self._file.name).name if self._file else None
 

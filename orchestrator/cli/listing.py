@@ -1,7 +1,7 @@
 """`orchestrate list`."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Literal
 
 from typer import Argument
@@ -22,13 +22,14 @@ def command(
     from orchestrator.report.sheet import Sheet, show
     from orchestrator.workflows import listing
 
-    rows = {
+    listers: dict[str, Callable[[], listing.Rows]] = {
         "assistants": listing.list_assistants,
         "contexts": listing.list_contexts,
         "suites": listing.list_suites,
         "tasks": lambda: listing.list_tasks(suite or "langgraph"),
         "runs": lambda: listing.list_runs(runs_dir),
-    }[what]()
+    }
+    rows = listers[what]()
     if as_json:
         print(json.dumps(rows, indent=2))
     elif not rows:

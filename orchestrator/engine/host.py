@@ -24,13 +24,13 @@ from orchestrator.sandbox.cell import Cell, Door
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment, programs_folder, rebuild_environment
 from orchestrator.sandbox.walls import NoWalls
-from orchestrator.scoring.scorer import Scorer, ScoringSettings
+from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.spend import Ledger, Price
 from orchestrator.store.records import Scoring
 from orchestrator.study import Declared
 
 if TYPE_CHECKING:
-    from contextlib import AbstractContextManager
+    from orchestrator.scoring.scorer import Scorer
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,8 @@ class HostSettings:
     scoring: ScoringSettings = field(default_factory=ScoringSettings)
     corpora: Mapping[str, Corpus] = field(default_factory=dict)
     """By digest."""
+    models: tuple[str, ...] = ()
+    """The pairs' models, which tell whose key `base_url` is meant to get."""
 
 
 def docs_servers(progress: Progress) -> DocsServers:
@@ -54,11 +56,15 @@ def docs_servers(progress: Progress) -> DocsServers:
 class Host:
     def __init__(self, settings: HostSettings, sandbox: Sandbox, ledger: Ledger, progress: Progress) -> None:
         self.settings, self.sandbox = settings, sandbox
-        providers = Providers.from_environment(settings.base_url) if settings.live else Providers.none()
+        providers = (
+            Providers.from_environment(settings.base_url, settings.models)
+            if settings.live
+            else Providers.none()
+        )
         self.gateway = Gateway(providers, ledger, Prices(settings.prices))
         self.servers = docs_servers(progress)
         self.stopping = threading.Event()
-        self._scorer = Scorer(sandbox, self.gateway, settings.scoring)
+        self._scorer: Scorer | None = None
         self._stack = ExitStack()
         self._lock, self._building = threading.Lock(), threading.Lock()
         self._cells: set[Cell] = set()
@@ -67,9 +73,8 @@ class Host:
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
-            parts: tuple[AbstractContextManager[object], ...] = (self.gateway, self.servers, self._scorer)
-            for part in parts:
-                stack.enter_context(part)
+            stack.enter_context(self.gateway)
+            stack.enter_context(self.servers)
             self._stack = stack.pop_all()
         return self
 
@@ -81,7 +86,9 @@ class Host:
 
     def score(self, spec: ScoreSpec) -> Scoring:
         environment = self.environment(spec.packages)
-        scoring = self._scorer.score(spec.task, spec.library, environment, spec.files, spec.trial, spec.keep)
+        scoring = self._started_scorer().score(
+            spec.task, spec.library, environment, spec.files, spec.trial, spec.keep
+        )
         if self.stopping.is_set():
             raise Stopped
         check_disk()
@@ -93,7 +100,20 @@ class Host:
             cells = list(self._cells)
         for cell in cells:
             cell.kill()
-        self._scorer.close()
+        if self._scorer:
+            self._scorer.close()
+
+    def _started_scorer(self) -> "Scorer":
+        from orchestrator.scoring.scorer import Scorer
+
+        with self._lock:
+            if self.stopping.is_set():
+                raise Stopped
+            if self._scorer is None:
+                self._scorer = self._stack.enter_context(
+                    Scorer(self.sandbox, self.gateway, self.settings.scoring)
+                )
+            return self._scorer
 
     def warm(self, attachment: Attachment, packages: Packages, *, replay: bool = False) -> None:
         """Do before the first trial what would otherwise count against its time, or fail it."""

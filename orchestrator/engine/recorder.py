@@ -7,10 +7,8 @@ from collections.abc import Callable, Iterable
 
 from assistants.transcript import Event
 from orchestrator.engine.spec import Sink
+from orchestrator.gateway.providers import SHORTEST_SECRET
 from orchestrator.store.run_folder import TRANSCRIPT
-
-# Local endpoints take any word as a key, and blanking each "x" would ruin the record.
-_SHORTEST_SECRET = 8
 
 
 class Recorder:
@@ -26,7 +24,7 @@ class Recorder:
         self.hide(*secrets)
 
     def hide(self, *secrets: str) -> None:
-        forms = {form for s in secrets if len(s) >= _SHORTEST_SECRET for form in (s, json.dumps(s)[1:-1])}
+        forms = {form for s in secrets if len(s) >= SHORTEST_SECRET for form in (s, json.dumps(s)[1:-1])}
         self._secrets = sorted({*self._secrets, *(form.encode() for form in forms)}, key=len, reverse=True)
 
     def redacted(self, content: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""Run and score whatever a run still lacks, some trials at a time, retrying what was not the assistant's fault."""
+"""Run and score what a run still lacks, retrying what was not the assistant's fault."""
 
 import itertools
 import threading

@@ -68,6 +68,7 @@ class Outcome:
     """The provider is in trouble, and asks for this many seconds at least."""
     parted_at: int | None = None
     """Under playback, the first turn that differed from the recording."""
+    parted_why: str = ""
 
 
 class Sink(Protocol):

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ from assistants.assistant import Ending, Endpoint, Launch, Profile
 from assistants.transcript import Message
 from contexts.attachment import Attachment
 from contexts.errors import ContextError
-from contexts.servers.hosting import Served
+from contexts.servers.served import Served
 from orchestrator.engine.adoption import measure_adoption
 from orchestrator.engine.recorder import Recorder
 from orchestrator.engine.spec import SERVER_REPLIES, Outcome, Sink, Stopped, TrialSpec
@@ -200,7 +200,7 @@ class _Trial:
             manual=self.profile.manual,
             left_out=tuple(made.left_out),
         )
-        return Outcome(record, verdict.pause, verdict.wait, ticket.parted_at)
+        return Outcome(record, verdict.pause, verdict.wait, ticket.parted_at, ticket.parted_why)
 
     def unavailable(self, reason: str) -> Outcome:
         if self.host.stopping.is_set():
@@ -225,7 +225,7 @@ class _Trial:
             self.cell.keep()
             error.add_note(f"What {self.spec.trial.trial} wrote is kept in {self.cell.workspace}.")
             raise
-        return Outcome(saved, outcome.pause, outcome.wait, outcome.parted_at)
+        return replace(outcome, record=saved)
 
     def _plain(self, text: str) -> str:
         return self.recorder.redacted(text.encode(errors="replace")).decode()[:2000]

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from assistants.transcript import Tokens
 from contexts.attachment import Attachment
 from orchestrator.errors import BadInput
+from orchestrator.gateway.client import OPENAI_PREFIX
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.report.console import warn
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.workflows.models import OPENAI_PREFIX
 
 # A short task: the assistant's own prompt and tools, a few docs results, six requests and one file.
 _HARNESS, _LOOKED_UP, _REQUESTS, _WRITTEN = 20_000, 20_000, 6, 3_000

@@ -161,7 +161,7 @@ def evaluate_folder(
 def _agree(
     study: Study, suite: Suite, records: Sequence[TrialRecord], models: Sequence[str], path: Path, yes: bool
 ) -> _Agreed:
-    providers = Providers.from_environment(study.base_url)
+    providers = Providers.from_environment(study.base_url, study.named_models)
     judge, live = scoring_choices(study, providers, models)
     study = study.model_copy(update={"judge": judge})
     check_script_model(study, suite)
@@ -169,9 +169,8 @@ def _agree(
     check_priced(study, called)
     sandbox = sandbox_for(study, path)
     notes = consent.agree_to_sandbox(sandbox, trusted=bool(models) and set(models) == {STAND_IN})
-    say(
-        f"{len(records)} scripts to score. Their calls go to {'a real model' if live else 'the stand-in'}. Judge: {judge}."
-    )
+    answerer = "a real model" if live else "the stand-in"
+    say(f"{len(records)} scripts to score. Their calls go to {answerer}. Judge: {judge}.")
     if called or live:
         uses = [(model, consent.SCORING_TOKENS) for model in called] * len(records)
         payers = {providers.billed(client_api(model, providers, model)) for model in called}
@@ -196,7 +195,14 @@ def _score(
 ) -> None:
     run, study = writer.run, agreed.study
     scoring = scoring_settings(study, live=agreed.live, made_elsewhere=run.meta.origin == "folder")
-    settings = HostSettings(agreed.live or scoring.judge is not None, study.base_url, study.prices, scoring)
+    settings = HostSettings(
+        agreed.live or scoring.judge is not None,
+        study.base_url,
+        study.prices,
+        scoring,
+        {},
+        study.named_models,
+    )
     budget = Budget(study.budget, run.spend())
     budget.write_to(writer.add_spend)
 
@@ -206,10 +212,10 @@ def _score(
             record.trial, task, suite.libraries[task.library], packages[task.library], run.files(record)
         )
 
-    with closing(writer, report=True), Host(settings, agreed.sandbox, budget, progress) as host:
-        with LiveProgress(records, lambda: budget.spent) as live:
-            schedule = Schedule(writer, host, budget, live, study.jobs)
-            schedule.rescore(sorted(records, key=lambda record: record.library), spec_for)
+    live = LiveProgress(records, lambda: budget.spent)
+    with closing(writer, report=True), Host(settings, agreed.sandbox, budget, progress) as host, live:
+        schedule = Schedule(writer, host, budget, live, study.jobs)
+        schedule.rescore(sorted(records, key=lambda record: record.library), spec_for)
     failed = [record for record in records if (latest := run.scoring(record.trial)) is None or latest.errors]
     if failed or schedule.paused:
         reason = schedule.paused or f"scoring failed for {len(failed)} of {len(records)} scripts"

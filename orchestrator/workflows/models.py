@@ -5,14 +5,13 @@ from datetime import date
 
 from assistants.assistant import Api
 from orchestrator.errors import BadInput
+from orchestrator.gateway.client import OPENAI_PREFIX
 from orchestrator.gateway.models import DEFAULT_JUDGE, api_of, retired
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import KEY_VARIABLES, Providers
 from orchestrator.spend import STAND_IN
 from orchestrator.study import Study
 from prompts.suite import Suite
-
-OPENAI_PREFIX = "openai:"
 
 
 def api_for(model: str, apis: Sequence[Api], providers: Providers, who: str) -> Api:
@@ -80,5 +79,5 @@ def check_priced(study: Study, models: Iterable[str]) -> None:
     prices = Prices(study.prices)
     for model in (model.removeprefix(OPENAI_PREFIX) for model in models):
         if study.budget is not None and not prices.known(model):
-            fix = f"Give its price per million tokens in the study file: prices: {{{model}: {{input: 3, output: 15}}}}"
+            fix = f"In a study file, set (per million) prices: {{{model}: {{input: 3, output: 15}}}}"
             raise BadInput(f"the price of {model} is unknown, so it cannot be budgeted. {fix}")

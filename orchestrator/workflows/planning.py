@@ -66,7 +66,7 @@ class Plan:
 
 
 def plan_study(study: Study) -> Plan:
-    providers = Providers.from_environment(study.base_url)
+    providers = Providers.from_environment(study.base_url, study.named_models)
     contexts = _contexts(study)
     entrants = _entrants(study, providers)
     suite = load_suite(study.suite, study.parameters)

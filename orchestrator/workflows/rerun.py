@@ -84,7 +84,7 @@ def _again(run: RunFolder, specs: Specs, host: Host, trial: Trial) -> Rerun:
     tree = f"the tree differs in {', '.join(differing[:5])}" if differing else "the tree is the same"
     # A trial that ran out of time has a recording that simply ends.
     if outcome.parted_at is not None and (differing or record.status != "timeout"):
-        return Rerun(trial.trial, False, f"parted at turn {outcome.parted_at}; {tree}")
+        return Rerun(trial.trial, False, f"parted at turn {outcome.parted_at} ({outcome.parted_why}); {tree}")
     if differing and outcome.record.status != record.status:
         return Rerun(trial.trial, False, f"{outcome.record.status} ({outcome.record.detail}); {tree}")
     return Rerun(trial.trial, not differing, tree)

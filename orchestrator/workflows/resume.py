@@ -19,7 +19,7 @@ from orchestrator.store.records import Trial
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import writing
 from orchestrator.study import Study, file_fingerprint
-from orchestrator.workflows.docs import package_library
+from orchestrator.workflows.docs import installed_library
 from orchestrator.workflows.models import api_for, check_priced, client_api, scoring_models
 from orchestrator.workflows.preparation import file_digest
 from orchestrator.workflows.sitting import sandbox_for, sit, unfinished
@@ -62,7 +62,7 @@ def _profiles(study: Study, trials: list[Trial]) -> dict[tuple[str, str], Profil
 
 
 def _check_credentials(run: RunFolder, study: Study, profiles: Mapping[tuple[str, str], Profile]) -> None:
-    providers = Providers.from_environment(study.base_url)
+    providers = Providers.from_environment(study.base_url, study.named_models)
     real = [(name, model, p.apis) for (name, model), p in profiles.items() if p.apis and model != STAND_IN]
     for name, model, apis in real:
         api_for(model, apis, providers, f'the run\'s "{name}"')
@@ -97,7 +97,8 @@ def _study_changes(run: RunFolder) -> Iterator[str]:
 def _assistant_changes(run: RunFolder, profiles: Mapping[tuple[str, str], Profile]) -> Iterator[str]:
     for name, version in {name: profile.version for (name, _), profile in profiles.items()}.items():
         if version != run.meta.assistants[name]:
-            yield f'the assistant "{name}" was version {run.meta.assistants[name]} and is now {version or "missing"}'
+            was = run.meta.assistants[name]
+            yield f'the assistant "{name}" was version {was} and is now {version or "missing"}'
     for path, digest in run.meta.files.items():
         if Path(path).exists() and file_digest(Path(path)) != digest:
             yield f"{path} has changed"
@@ -123,7 +124,7 @@ def _docs_changes(run: RunFolder) -> Iterator[str]:
             continue
         library = rebuild_environment(*run.packages(name)).library(run.suite.libraries[name])
         try:
-            now = load_corpus(recorded.docs, progress=progress, package=package_library, library=library)
+            now = load_corpus(recorded.docs, progress=progress, package=installed_library, library=library)
         except ContextError as error:
             yield f"the docs in {recorded.docs} have changed ({error})"
             continue

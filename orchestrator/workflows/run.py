@@ -8,7 +8,6 @@ from branches.repository import GitError, git_program
 from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput
 from orchestrator.gateway.client import ModelClient
-from orchestrator.gateway.models import api_of
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.report.console import say
@@ -19,7 +18,7 @@ from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import check_free, create_run, writing
 from orchestrator.study import Study
 from orchestrator.workflows import consent
-from orchestrator.workflows.models import api_for, check_priced, client_api, client_name, scoring_models
+from orchestrator.workflows.models import api_for, check_priced, client_api, scoring_models
 from orchestrator.workflows.planning import Plan, plan_study
 from orchestrator.workflows.preparation import Prepared, freeze, prepare, warm_servers
 from orchestrator.workflows.services import RunServices
@@ -27,7 +26,7 @@ from orchestrator.workflows.sitting import sandbox_for, sit
 
 
 def run_study(study: Study, path: Path, *, yes: bool = False, reuse: RunFolder | None = None) -> RunFolder:
-    """`reuse` is an earlier run, whose trials are taken over where nothing that they could see has changed."""
+    """Trials of the run `reuse` are taken over where nothing that they could see has changed."""
     plan, sandbox, budget = _begin(study, path)
     with RunServices(plan, budget) as services:
         prepared = prepare(plan, services)
@@ -142,7 +141,7 @@ def _payers(plan: Plan, services: RunServices) -> Iterator[str]:
     for entrant in (entrant for entrant in plan.entrants if entrant.model != STAND_IN):
         if entrant.profile.apis:
             yield providers.billed(
-                api_for(entrant.model, entrant.profile.apis, providers, entrant.declared.name)
+                api_for(entrant.model, entrant.profile.apis, providers, entrant.declared.name), entrant.model
             )
         elif not entrant.profile.manual:
             yield f"{entrant.profile.credential} ({entrant.declared.name})"
@@ -152,6 +151,7 @@ def _payers(plan: Plan, services: RunServices) -> Iterator[str]:
 
 def _check_models(plan: Plan, services: RunServices) -> None:
     """A model that is gone, or a key that is refused, is found before the first trial."""
-    named = [client_name(model) for model in plan.gateway_models if api_of(model) in ("anthropic", "openai")]
-    for model in dict.fromkeys([*named, *_scoring_models(plan)]):
+    for model in plan.gateway_models:
         ModelClient(services.gateway, model, "assistant").check()
+    for model in dict.fromkeys(_scoring_models(plan)):
+        ModelClient(services.gateway, model, "judge").check()

@@ -23,7 +23,7 @@ from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.report import console
 from orchestrator.sandbox.environment import programs_folder
 from orchestrator.spend import STAND_IN
-from orchestrator.workflows.docs import package_library
+from orchestrator.workflows.docs import installed_library
 from orchestrator.workflows.models import client_name
 from orchestrator.workflows.planning import Plan
 
@@ -83,7 +83,7 @@ class RunServices:
     def _load(self, library: Library) -> Corpus:
         def load(source: str) -> Corpus:
             def package(name: str) -> Library:
-                return library if name in (library.name, *library.modules) else package_library(name)
+                return library if name in (library.name, *library.modules) else installed_library(name)
 
             return load_corpus(source, progress=console.progress, package=package, library=library)
 

@@ -1,13 +1,12 @@
-"""One sitting at a run: do what it lacks, then merge, check and report. A run and a resume share all of it."""
+"""One sitting at a run, the first or a resumed one: do what it lacks, then merge, check and report."""
 
 import shlex
 import signal
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from contexts.corpus.pages import Corpus
 from orchestrator.cache import cache_folder
 from orchestrator.engine.budget import Budget
 from orchestrator.engine.host import Host, HostSettings
@@ -17,7 +16,7 @@ from orchestrator.errors import Incomplete
 from orchestrator.report.console import progress, say
 from orchestrator.report.live import LiveProgress
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.scoring.scorer import ScoringSettings
+from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.spend import STAND_IN
 from orchestrator.store.integrity import disagreements, missing_trials
 from orchestrator.store.records import Trial
@@ -48,20 +47,13 @@ def scoring_settings(study: Study, *, live: bool, made_elsewhere: bool = False) 
     )
 
 
-def host_settings(study: Study, scoring: ScoringSettings, corpora: Mapping[str, Corpus]) -> HostSettings:
-    real = any(model != STAND_IN for model in study.models) or any(
-        entry.options.get("model") not in (None, STAND_IN) for entry in study.assistants
-    )
-    live = real or scoring.live or scoring.judge is not None
-    return HostSettings(live, study.base_url, study.prices, scoring, corpora)
-
-
 def stored_settings(run: RunFolder) -> HostSettings:
     corpora = {corpus.digest: corpus for name in run.meta.libraries if (corpus := run.corpus(name))}
     scoring = scoring_settings(
         run.study, live=run.meta.live_scripts, made_elsewhere=run.meta.origin == "folder"
     )
-    return host_settings(run.study, scoring, corpora)
+    live = set(run.meta.models) != {STAND_IN} or scoring.live or scoring.judge is not None
+    return HostSettings(live, run.study.base_url, run.study.prices, scoring, corpora, run.study.named_models)
 
 
 def unfinished(run: RunFolder) -> list[Trial]:

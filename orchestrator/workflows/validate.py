@@ -11,7 +11,7 @@ from orchestrator.engine.spec import Packages, ScoreSpec
 from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import library_environment
-from orchestrator.scoring.scorer import ScoringSettings
+from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.store.records import POINTS, Scoring
 from prompts.suite import Files, Suite, Task
 
