@@ -80,9 +80,9 @@ class App:
             await request.reject(rejected)
         except Exception as error:
             said = self._providers.redact(f"{type(error).__name__}: {error}".encode(errors="replace"))
-            rejected = ticket.refuse(Fault("transient", f"the gateway failed: {said.decode()}"))
+            refusal = ticket.refuse(Fault("transient", f"the gateway failed: {said.decode()}"))
             if not request.started:
-                await request.reject(rejected)
+                await request.reject(refusal)
         finally:
             del self._under_way[task]
             self._paid.discard(task)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 
 import httpx
+from starlette.types import Message
 
 from assistants.transcript import Tokens
 from orchestrator.gateway.faults import Fault, error_message, fault_of_status, fault_of_stream
@@ -85,7 +86,7 @@ class Forwarding:
         return response.status_code == 404
 
     async def _pass_on(
-        self, conversation: Conversation, place: Place, hung_up: asyncio.Future[object]
+        self, conversation: Conversation, place: Place, hung_up: asyncio.Future[Message]
     ) -> None:
         try:
             response = await self._send(place)
@@ -108,10 +109,11 @@ class Forwarding:
         response: httpx.Response,
         conversation: Conversation,
         place: Place,
-        hung_up: asyncio.Future[object],
+        hung_up: asyncio.Future[Message],
     ) -> None:
         """Reads to the end even if the client has gone, because the usage comes last."""
-        request, chunks, sent, broken = self.request, [], 0, False
+        request, sent, broken = self.request, 0, False
+        chunks: list[bytes] = []
         content_type = response.headers.get("content-type", "")
         # The end is held back until the reply is accounted for: its reader may ask for the totals at once.
         holding = "text/event-stream" not in content_type
