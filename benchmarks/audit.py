@@ -1,4 +1,4 @@
-"""Audit the 2025 LangGraph docs against both versions, and check 30 findings by running their pages.
+"""Audit the 2025 LangGraph docs against both versions, and check up to 30 findings by running their pages.
 
     ./dev python benchmarks/audit.py LANGGRAPH_2025_PAGES
 
@@ -21,9 +21,16 @@ from orchestrator.sandbox.environment import library_environment
 from orchestrator.workflows.audit import audit
 from prompts.loader import load_suite
 
+# What the fragments on the authentication page take for granted.
+PRELUDE = "from typing import Any\nfrom langgraph_sdk import Auth\nauth = Auth()"
+# A fault in a function's body shows only when it is called.
+CALLS = {
+    ("concepts/auth.md", 212): "await reject_unhandled_requests(Auth.types.AuthContext([], 0, 0, 0), None)"
+}
+
 
 def statements_up_to(text, line):
-    found = []
+    found = [PRELUDE]
     for example in python_examples(text):
         try:
             body = ast.parse(example.code).body
@@ -50,6 +57,8 @@ def main(folder):
         print("  ", Counter(one.symbol for one in found.stale), flush=True)
     sample = random.Random(1).sample(today.stale, min(30, len(today.stale)))
     programs = [statements_up_to((folder / one.file).read_text(), one.line) for one in sample]
+    for one, program in zip(sample, programs, strict=True):
+        program.append(CALLS.get((one.page, one.line), "pass"))
     spec = load_suite("langgraph").libraries["langgraph"]
     outcomes = run(library_environment(spec), [*spec.preload, "langchain_openai"], programs)
     confirmed = 0

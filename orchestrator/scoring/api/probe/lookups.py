@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from . import calls, members, modules, nearest, rules
 from .modules import Absent
 from .rules import Use
+from .scope import EVERY_KIND
 from .values import Instance, Known, OwnClass, OwnFunction, OwnModule, Real, either, is_a, options
 
 if TYPE_CHECKING:
@@ -53,7 +54,11 @@ class Lookups:
     def _use(self, node: ast.expr, name: str, identities: list[Hashable], certain: bool = True) -> None:
         if self._recording:
             use = Use(
-                name, identities, self._file, node.end_lineno or node.lineno, certain and not self.excused
+                name,
+                identities,
+                self._file,
+                node.end_lineno or node.lineno,
+                certain and self.excused != EVERY_KIND,
             )
             self._script.uses.append(use)
             self._uses.setdefault(node, []).append(use)

@@ -134,6 +134,7 @@ def test_only_a_certain_use_of_a_forbidden_symbol_counts(checker):
     assert symbols(checker, "from shop import legacy\nshop.price(1, tax=1)\nx.clear()", forbid=forbid) == []
     code = "from shop import legacy as old\nold()\nshop.price(1, vat=1)\nshop.Basket().clear()"
     assert symbols(checker, code, forbid=forbid) == forbid
+    assert symbols(checker, "try: shop.legacy()\nexcept Exception: pass", forbid=forbid) == ["shop.legacy"]
 
 
 def test_a_rule_that_names_nothing_can_be_told(checker):
