@@ -7,7 +7,8 @@ from inspect import cleandoc
 from typing import Any
 
 ENVELOPE = re.compile(
-    r"\A(?:(?:Chunk ID|Wall time|Process exited|Exit code|Original token|Total output).*\n)+Output:\n"
+    r"\A(?:(?:Chunk ID|Wall time|Process exited|Exit code|Original token|Total output).*\n)+Output:\n|"
+    r"\A<untrusted_context>\n|\n</untrusted_context>\s*\Z"
 )
 LINE_NUMBER = re.compile(r"^ *\d+(?:\t|→|[:|] |[:|]$)", re.M)
 DOCSTRING = re.compile(r'"""(.*?)"""', re.S)

@@ -168,9 +168,12 @@ def test_it_resolves_a_library_before_it_asks_about_it():
     assert Assistant(tools).run().files == {"boil.py": WANTED}
 
 
-def test_it_falls_back_on_single_words_and_finds_examples_inside_json():
+@pytest.mark.parametrize(
+    "envelope", ["{}", "Wall time: 0.1 seconds\nOutput:\n{}", "<untrusted_context>\n{}\n</untrusted_context>"]
+)
+def test_it_falls_back_on_single_words_and_finds_examples_inside_json(envelope):
     def search(query):
-        return json.dumps({"results": [{"id": "kettle:boil"}] if query == "boil" else []})
+        return envelope.format(json.dumps({"results": [{"id": "kettle:boil"}] if query == "boil" else []}))
 
     def symbols(ids):
         return json.dumps(
