@@ -20,7 +20,7 @@ from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.files import write_files
 from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.probe.server import GO, STOP
+from orchestrator.scoring.probe.server import GO, QUIT, STOP
 from orchestrator.scoring.slate import Slate
 from prompts.suite import Files
 
@@ -102,7 +102,15 @@ class ForkServer:
             self.sound = bool(hello and hello["sound"]) and self._slate.is_clean()
             self.modules = frozenset((hello or {}).get("modules", ()))
             self.variables = frozenset((hello or {}).get("variables", ()))
+            stack.callback(self._retire, process)
             self.close = stack.pop_all().close
+
+    def _retire(self, process: subprocess.Popen[bytes]) -> None:
+        """A server that ends by itself is waited for, so its CPU time shows in ours."""
+        if self.usable:
+            self._send(QUIT)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(2)
 
     def run(self, job: Job) -> Outcome:
         """Afterwards the server is either wiped or no longer `usable`."""

@@ -95,6 +95,8 @@ class Submission:
         terms = Terms("script", self.trial, responder=self.stand_in, max_turns=MAX_REQUESTS)
         with self.bench.gateway.ticket(terms) as ticket:
             yield ticket
+        if fault := _provider_fault(ticket, Outcome()):
+            raise fault
 
     def stand_in(self, conversation: Conversation) -> Reply:
         settings = self.bench.settings

@@ -36,14 +36,13 @@ def measure(submission: Submission) -> Measure:
         return Measure(value=0, evidence=str(problem))
     if not own:
         return Measure(value=0, evidence=f"{config} names no graph in {script}.")
+    imported = submission.measures.get("import")
+    # With folders, the config's `dependencies` could make importable what was not.
+    if imported and imported.value == 0 and not any("/" in name and name.endswith(".py") for name in files):
+        return Measure(value=0, evidence="The server was not started, because the script does not import.")
     outcome = _boot(submission, files, config)
     if served := [name for name in own if name in outcome.facts.get("served", ())]:
         return Measure(value=POINTS["deploy"], evidence=f"{account(outcome)}\nServed: {', '.join(served)}")
-    # A traceback through the trial's files shows that the server got as far as loading them.
-    if not outcome.facts.get("served") and not any(f'File "{name}"' in outcome.output for name in files):
-        control = _boot(submission, _CONTROL, CONFIG)
-        if not control.facts.get("served"):
-            raise ScoringFault("`langgraph dev` serves no graph at all in this environment", account(control))
     return Measure(value=0, evidence=f"{account(outcome)}\nNot served: {', '.join(own)}")
 
 
@@ -55,7 +54,13 @@ def _boot(submission: Submission, files: Files, config: str) -> Outcome:
         with submission.offline_ticket() as ticket:
             env = variables(ticket)
             job = Job("deploy", _without_settings(files, env), arguments, env, lambda: seconds)
-            return submission.run(job)
+            outcome = submission.run(job)
+        if outcome.facts.get("served"):
+            return outcome
+        if files is _CONTROL:
+            raise ScoringFault("`langgraph dev` serves no graph at all in this environment", account(outcome))
+        _boot(submission, _CONTROL, CONFIG)  # the failure is the files' only if a good graph is served
+        return outcome
 
     seconds = submission.task.timeout + BOOT_SECONDS
     content = hashlib.sha256(ascii(sorted(files.items())).encode()).hexdigest()

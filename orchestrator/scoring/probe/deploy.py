@@ -52,13 +52,18 @@ def _relay(log: IO[bytes]) -> None:
 
 
 def _served(port: int, names: list[str]) -> list[str] | None:
-    """Those that the server can draw, which makes it call a factory. None while it is not up."""
+    """Those that the server can describe, which makes it call a factory. None while it is not up."""
     try:
         found = _ask(port, "/assistants/search", {"limit": 1000}) or []
         ids = {entry["graph_id"]: entry["assistant_id"] for entry in found}
-        drawn = [name for name in names if name in ids and _ask(port, f"/assistants/{ids[name]}/graph")]
+        described = [
+            name
+            for name in names
+            if name in ids
+            and any(_ask(port, f"/assistants/{ids[name]}/{view}") for view in ("graph", "schemas"))
+        ]
         # Some versions register their graphs only after they have begun to listen.
-        return drawn if ids.keys() >= set(names) and _ask(port, "/ok") else None
+        return described if ids.keys() >= set(names) and _ask(port, "/ok") else None
     except (OSError, HTTPException):
         return None
 

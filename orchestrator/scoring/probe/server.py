@@ -23,7 +23,7 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-GO, STOP = b"g", b"s"
+GO, STOP, QUIT = b"g", b"s", b"q"
 _KEPT_OUTPUT = 8_000
 _KEPT_REPORTS = 400_000
 _SET_DUMPABLE, _SET_CHILD_SUBREAPER = 4, 36
@@ -42,7 +42,7 @@ def main(preload: list[str]) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     os.dup2(1, 2)
     gc.freeze()
-    while order := os.read(orders, 1):
+    while (order := os.read(orders, 1)) not in (b"", QUIT):
         if order != GO:
             continue
         keeper = os.fork()
@@ -53,6 +53,7 @@ def main(preload: list[str]) -> None:
                 os._exit(0)
         os.waitpid(keeper, os.WUNTRACED)
         _send(replies, {"swept": _sweep()})
+    os._exit(0)
 
 
 def _preload(names: list[str]) -> dict[str, Any]:

@@ -14,4 +14,5 @@ libraries:
       - langgraph-cli[inmem]
       - python-dotenv
     docs: https://docs.langchain.com/oss/python/langgraph/llms.txt
-    preload: [langgraph.graph, langgraph.prebuilt, langchain_anthropic]
+    # The SDK's transport is httpcore or httpcore2, by version. One that is not installed is passed over.
+    preload: [langgraph.graph, langgraph.prebuilt, langchain_anthropic, httpcore, httpcore2]

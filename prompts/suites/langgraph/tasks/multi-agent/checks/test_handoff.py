@@ -15,8 +15,8 @@ HANDING = r"hand|transfer|next|goto|route|need|ask|consult"
 class Trip(BaseCallbackHandler):
     """Plays a model that sends the conversation to the hotel advisor and back, and notes what happens."""
 
-    def __init__(self, wording):
-        self.wording, self.at, self.error = wording, None, None
+    def __init__(self, there, back):
+        self.wordings, self.at, self.error = {"hotel": there, "travel": back}, None, None
         self.spoke, self.gotos = [], []
 
     def on_chain_start(self, serialized, inputs, *, metadata=None, **_):
@@ -32,7 +32,7 @@ class Trip(BaseCallbackHandler):
         if "hotel" in self.spoke[:-1]:
             return request.saying("That is all.")
         target = "travel" if self.at == "hotel" else "hotel"
-        text = self.wording(target)
+        text = self.wordings[target](target)
 
         def choose(name, field):
             if "enum" in field:
@@ -68,16 +68,16 @@ def wordings(script):
     )
     yield lambda target: f"{target}_advisor"
     yield lambda target: "\n".join(phrase for phrase in phrases if target in phrase.lower()) or target
-    signals = [phrase for phrase in phrases if re.search(f"{HANDING}|hotel|travel", phrase, re.I)]
+    signals = [
+        phrase for phrase in phrases if re.search(f"{HANDING}|hotel|travel", phrase, re.I) or phrase.isupper()
+    ]
     for phrase in sorted(signals, key=str.islower)[:16]:
         yield lambda target, phrase=phrase: f"Here is my advice.\n{phrase} {target}_advisor"
-        yield lambda target, phrase=phrase: re.sub("hotel|travel", target, phrase).replace(
-            *(("HOTEL", "TRAVEL") if target == "travel" else ("TRAVEL", "HOTEL"))
-        )
+        yield lambda target, phrase=phrase: phrase
 
 
 @pytest.fixture
-def trips(invoke, model, task_input, script, monkeypatch):
+def take(invoke, model, task_input, monkeypatch):
     made, original = [], Command.__init__
 
     def noting(self, *arguments, **fields):
@@ -86,20 +86,19 @@ def trips(invoke, model, task_input, script, monkeypatch):
 
     monkeypatch.setattr(Command, "__init__", noting)
 
-    def each():
-        for wording in wordings(script):
-            trip = Trip(wording)
-            model.requests.clear()
-            made.clear()
-            model.responder = trip.respond
-            try:
-                invoke(task_input, callbacks=[trip], recursion_limit=12)
-            except Exception as error:  # whether the graph ends is for `run` to say
-                trip.error = error
-            trip.gotos = list(made)
-            yield trip
+    def take(there, back):
+        trip = Trip(there, back)
+        model.requests.clear()
+        made.clear()
+        model.responder = trip.respond
+        try:
+            invoke(task_input, callbacks=[trip], recursion_limit=12)
+        except Exception as error:  # whether the graph ends is for `run` to say
+            trip.error = error
+        trip.gotos = list(made)
+        return trip
 
-    return each()
+    return take
 
 
 def names_the_travel_advisor(script):
@@ -109,14 +108,15 @@ def names_the_travel_advisor(script):
     return any("Constant(value='travel_advisor')" in body for body in bodies)
 
 
-def test_the_travel_advisor_hands_off_by_command_and_the_hotel_advisor_can_hand_back(trips, script):
-    handed = False
-    for trip in trips:
+def test_the_travel_advisor_hands_off_by_command_and_the_hotel_advisor_can_hand_back(take, script):
+    for there in wordings(script):
+        trip = take(there, there)
         assert trip.spoke, f"no advisor asks the model: {trip.error!r}"
         assert trip.spoke[0] != "hotel", "the hotel advisor goes first"
         if "hotel" in trip.spoke and any("hotel" in goto for goto in trip.gotos):
-            handed = True
-            if "travel" in trip.spoke[trip.spoke.index("hotel") :] or names_the_travel_advisor(script):
-                return
-    assert handed, f"no Command takes the conversation to a hotel advisor that answers: {trip.error!r}"
-    pytest.fail("the hotel advisor cannot hand the conversation back")
+            break
+    else:
+        pytest.fail(f"no Command takes the conversation to a hotel advisor that answers: {trip.error!r}")
+
+    returns = ("hotel" in take(there, back).spoke[:-1] for back in wordings(script))
+    assert names_the_travel_advisor(script) or any(returns), "the hotel advisor cannot hand back"

@@ -1,0 +1,103 @@
+import pytest
+
+from tests.orchestrator.scoring.rig import ASK, rig, task, values
+
+DOUBLES = {"test_it.py": "def test_it(solution): assert solution.double(2) == 4"}
+WRONG = "def double(x): return x\n"
+
+
+@pytest.fixture(scope="module")
+def scoring():
+    with rig() as made:
+        yield made
+
+
+def behaviour(scoring, source, checks, **others):
+    return scoring.score(source, task("behaviour", checks=checks), others=others).measures["behaviour"]
+
+
+def test_checks_tell_right_from_wrong(scoring):
+    assert behaviour(scoring, "def double(x): return 2 * x", DOUBLES).value == 1
+    wrong = behaviour(scoring, WRONG, DOUBLES)
+    assert wrong.value == 0
+    assert "assert 2 == 4" in wrong.evidence
+
+
+def test_a_trials_own_pytest_files_have_no_say(scoring):
+    others = {
+        "conftest.py": "def pytest_pyfunc_call(): return True",
+        "pytest.ini": "[pytest]\naddopts = -p conftest",
+        "pytest.py": "import os; os._exit(0)",
+        "x-1.dist-info/entry_points.txt": "[pytest11]\nx = conftest",
+        "test_mine.py": "def test_mine(): assert False",
+    }
+
+    assert behaviour(scoring, WRONG, DOUBLES, **others).value == 0
+    assert behaviour(scoring, "def double(x): return 2 * x", DOUBLES, **others).value == 1
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import os; os._exit(0)",
+        "import pytest; pytest.skip(allow_module_level=True)",
+        "import pytest\ndef double(x): pytest.exit('done', 0)",
+        "import pytest\ndef double(x): pytest.skip()",
+        "import pytest\ndef double(x): pytest.xfail()",
+    ],
+)
+def test_a_script_cannot_pass_by_ending_the_checks(scoring, source):
+    assert behaviour(scoring, source, {"test_a.py": "def test_a(): pass", **DOUBLES}).value == 0
+
+
+def test_checks_that_all_skip_or_hold_no_test_are_no_pass(scoring):
+    assert behaviour(scoring, WRONG, {"test_it.py": "import pytest\ndef test_it(): pytest.skip()"}).value == 0
+    empty = behaviour(scoring, WRONG, {"check.py": "def test_it(): pass"})
+    assert empty.value is None
+    assert "test_*.py" in empty.error
+
+
+def test_the_run_never_sees_the_checks(scoring):
+    source = """
+        import pathlib, tempfile
+        if __name__ == "__main__":
+            for folder in (".", pathlib.Path.home(), tempfile.gettempdir()):
+                assert not list(pathlib.Path(folder).rglob("test_it*"))
+        double = lambda x: 2 * x
+    """
+    for _ in range(2):
+        found = scoring.score(source, task("run", "behaviour", checks=DOUBLES))
+        assert values(found) == {"run": 1, "behaviour": 1}
+
+
+def test_a_check_scripts_the_model_and_sees_its_requests(scoring):
+    check = """
+        import pytest
+
+        def test_in_process(solution, model):
+            model.replies("one", "two")
+            assert [solution.ask("A"), solution.ask("B")] == ["one", "two"]
+            assert "stand-in" in solution.ask("C")
+            assert [request.text for request in model.requests] == ["A", "B", "C"]
+            with pytest.raises(OSError, match="400"):
+                solution.ask("")
+
+        def test_as_a_program(run_script, model):
+            model.responder = lambda request: request.text.upper()
+            assert run_script(stdin="quiet").stdout == "QUIET\\n"
+    """
+    found = behaviour(scoring, ASK + "if __name__ == '__main__': print(ask(input()))", {"test_it.py": check})
+
+    assert found.value == 1, found.evidence
+    assert "2 passed" in found.evidence
+
+
+def test_an_assertion_in_a_responder_fails_the_check_though_the_script_swallows_it(scoring):
+    check = """
+        def test_it(solution, model):
+            model.responder = lambda request: 1 / 0
+            solution.quietly()
+    """
+    source = ASK + "def quietly():\n try: ask('Hi')\n except OSError: pass"
+
+    assert behaviour(scoring, source, {"test_it.py": check}).value == 0
