@@ -1,0 +1,66 @@
+"""The real programs, through a provider that fails, and then again from the recording."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from assistants.assistant import Launch
+from assistants.registry import build_assistant, describe
+from assistants.transcript import Tokens
+from contexts.attachment import Attachment
+from orchestrator.gateway.proof import check_context
+from orchestrator.gateway.standin.agent import AgentStandIn
+from orchestrator.gateway.ticket import Terms
+from orchestrator.sandbox.cell import Door
+from orchestrator.sandbox.confinement import Sandbox
+from tests.fakes.model_requests import gateway_to
+from tests.fakes.provider import fake_provider
+
+DOCS = Attachment(stuffed="# Boil a kettle\n\nBoil the kettle:\n\n```python\nprint('kettle boils')\n```\n")
+MODELS = {"claude-code": "claude-sonnet-4-6", "codex": "gpt-5.4", "gemini": "gemini-2.5-pro"}
+
+
+def trial(gateway, kind, **terms):
+    with Sandbox.detect().cell(Door(gateway.port, gateway.socket)) as cell:
+        paths = {"WORKSPACE": cell.inside(cell.workspace), "HOME": cell.inside(cell.home)}
+        with gateway.ticket(Terms("assistant", model=MODELS[kind], placeholders=paths, **terms)) as ticket:
+            launch = Launch(
+                task="kettle",
+                prompt="Boil the kettle. Write the code to `kettle.py`.",
+                attachment=DOCS,
+                servers=(),
+                model=MODELS[kind],
+                gateway_url=ticket.url,
+                token=ticket.token,
+                max_turns=9,
+                cell=cell,
+                emit=lambda event: None,
+                raw=lambda name, data: None,
+                stopped=lambda: False,
+            )
+            ending = build_assistant(kind, {}, Path()).run(launch)
+        assert ending.status == "completed", ending.detail
+        return ticket, (cell.workspace / "kettle.py").read_text()
+
+
+@pytest.mark.parametrize("kind", MODELS)
+def test_a_trial_gets_past_provider_trouble_and_plays_back(kind, monkeypatch):
+    monkeypatch.setenv(
+        "PATH", str(Path(__file__).parents[3] / ".tools/node_modules/.bin"), prepend=os.pathsep
+    )
+    if describe(kind).version is None:
+        pytest.skip(f"{kind} is not installed")
+    lines = []
+    with (
+        fake_provider(AgentStandIn(), failures=["cut", None, "529"]) as provider,
+        gateway_to(provider) as live,
+    ):
+        ticket, written = trial(live, kind, record=lines.append)
+    assert "kettle boils" in written
+    assert (ticket.fault, ticket.troubles) == (None, 2)
+    assert check_context(ticket, DOCS, [], True).check == "verified"
+    assert ticket.tokens.output >= sum(provider.served, Tokens()).output > 0
+    with gateway_to() as offline:
+        again, rewritten = trial(offline, kind, playback=b"".join(lines))
+    assert (rewritten, again.parted_at, again.parted_why, again.cost_usd) == (written, None, "", None)
