@@ -69,6 +69,7 @@ class Codex(Options):
             "web_search": "disabled",
             "tool_output_token_limit": 1_000_000,
             "project_root_markers": [],
+            "project_doc_max_bytes": 4_000_000,
             "allow_login_shell": False,
             "check_for_update_on_startup": False,
             "analytics": {"enabled": False},

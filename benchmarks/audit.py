@@ -30,7 +30,7 @@ CALLS = {
 
 
 def statements_up_to(text, line):
-    found = [PRELUDE]
+    found = []
     for example in python_examples(text):
         try:
             body = ast.parse(example.code).body
@@ -58,6 +58,7 @@ def main(folder):
     sample = random.Random(1).sample(today.stale, min(30, len(today.stale)))
     programs = [statements_up_to((folder / one.file).read_text(), one.line) for one in sample]
     for one, program in zip(sample, programs, strict=True):
+        program.insert(-1, PRELUDE)
         program.append(CALLS.get((one.page, one.line), "pass"))
     spec = load_suite("langgraph").libraries["langgraph"]
     outcomes = run(library_environment(spec), [*spec.preload, "langchain_openai"], programs)

@@ -81,13 +81,12 @@ def main(folder: Path) -> None:
     run.files_of(results)
     for result in results:
         run.transcript(result.trial)
-    read = time.perf_counter()
+    read, processor = time.perf_counter(), time.process_time()
     with writing(run) as writer:
         report = write_reports(writer)
-    built = time.perf_counter() - read
-    print(
-        f"{len(results)} trials: built in {built:.1f} s, {built / (read - began):.1f} times only reading them"
-    )
+    built, processor = time.perf_counter() - read, time.process_time() - processor
+    print(f"{len(results)} trials: built in {built:.1f} s ({processor:.1f} s of CPU)")
+    print(f"{built / (read - began):.1f} times as long as only reading the records")
     with sync_playwright() as playwright:
         page = launch(playwright, shutil.which("chromium")).new_page()
         began = time.perf_counter()

@@ -28,6 +28,7 @@ def main() -> int:
             if measure.value != expected[metric]:
                 said = f"{measure.error or ''} {measure.evidence[-1200:]}"
                 print(f"{name}: {metric} is {measure.value}, not {expected[metric]}\n{said}\n", flush=True)
+        print(f"scored {name}", file=sys.stderr)
         return values(found) == expected
 
     with rig(as_of=as_of) as scoring, ThreadPoolExecutor(2) as threads:

@@ -40,5 +40,5 @@ class Context7(Options):
                 "`resolve-library-id`, then ask `query-docs` about the task."
             ),
             servers=(server,),
-            notes=(f"context7: the docs are whatever {self.url} served at the time, and not the corpus.",),
+            notes=(f"the docs are whatever {self.url} served at the time, and not the corpus.",),
         )

@@ -57,11 +57,7 @@ class Lcp(Options):
             command=("lcp", "serve-all", "--scan-timeout", "300", "--scan-python", *source),
             env={"FASTMCP_CHECK_FOR_UPDATES": "off", "FASTMCP_SHOW_SERVER_BANNER": "false"},
         )
-        notes = (
-            [f"registry: {self.registry} may describe another version of {library.name}."]
-            if self.registry
-            else []
-        )
+        notes = [f"{self.registry} may describe another version of {library.name}."] if self.registry else []
         if self.skill is False:
             instruction = (
                 f"Look {library.name} up with the `lcp` MCP server before you write code: call "

@@ -47,13 +47,13 @@ class LlmsFull(Options):
         notes = []
         if kept < len(documents):
             notes.append(
-                f"llms-full: the docs of {library.name} are too long for the model's window, so only the "
+                f"the docs of {library.name} are too long for the model's window, so only the "
                 f"first {kept} of {len(documents)} pages are in the prompt ({share:.0%} of the text)."
             )
             services.warn(f"{notes[-1]} Use a model with a larger window, or `delivery: file`.")
         if self.file:
             notes.append(
-                f"llms-full: the text is a published file, and gives {len(pages)} of the corpus's "
+                f"the text is a published file, and gives {len(pages)} of the corpus's "
                 f"{len(corpus.pages)} pages."
             )
         made = Attachment(corpus=corpus.digest, pages=tuple(pages), notes=tuple(notes))
@@ -104,7 +104,7 @@ def _how_many_fit(documents: Sequence[str], services: Services) -> int:
     kept = bisect_left(range(1, most + 1), True, key=too_long) if too_long(most) else most
     if not kept:
         raise ContextError(
-            f"llms-full: the first page alone is longer than the {room:,} tokens that the model's window has "
+            f"the first page alone is longer than the {room:,} tokens that the model's window has "
             "room for. Use a model with a larger window, or `delivery: file`."
         )
     return kept

@@ -22,7 +22,7 @@ class LlmsTxt(Options):
         corpus = services.corpus(library)
         text, listed, notes = self.read_index(library, corpus, services)
         if bare := sum(not entry.description.strip() for entry in listed):
-            notes.append(f"llms-txt: {bare} of the index's {len(listed)} links have no description.")
+            notes.append(f"{bare} of the index's {len(listed)} links have no description.")
         return served(library, corpus, text, listed, notes)
 
     def read_index(
@@ -40,7 +40,7 @@ class LlmsTxt(Options):
                 "Name the docs that it lists with --docs."
             )
         covered = len({entry.page.path for entry in listed})
-        note = f"llms-txt: the published index lists {covered} of the corpus's {len(corpus.pages)} pages."
+        note = f"the published index lists {covered} of the corpus's {len(corpus.pages)} pages."
         if dead:
             note += f" {len(dead)} of its links lead to no page and cannot be fetched, such as {dead[0]}."
             services.warn(note)

@@ -41,13 +41,10 @@ class OptimizedLlmsTxt(LlmsTxt):
         }
         extracted = sum(not answer.strip() for answer in answers)
         if services.stand_in:
-            notes.append(
-                "llms-txt-optimized: with the stand-in, descriptions are extractive. No model wrote them."
-            )
+            notes.append("with the stand-in, descriptions are extractive. No model wrote them.")
         elif extracted:
             notes.append(
-                f"llms-txt-optimized: {extracted} of {len(pages)} descriptions are extractive, "
-                "since the model gave none."
+                f"{extracted} of {len(pages)} descriptions are extractive, since the model gave none."
             )
         listed = [replace(entry, description=written[entry.page.path]) for entry in listed]
         return served(library, corpus, write_index(library.name, listed), listed, notes)

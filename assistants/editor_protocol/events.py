@@ -66,7 +66,7 @@ class AcpReader(Reader):
 
     def _call(self, key: str, call: Json) -> ToolCall:
         """The protocol names no tool. A title is a tool's name, that name with its input, or a sentence."""
-        label = call["label"]
+        label: str = call["label"]
         paths = [place["path"] for place in call.get("locations", [])]
         arguments = call.get("rawInput") or {
             "title": call.get("title"),
@@ -76,4 +76,4 @@ class AcpReader(Reader):
             for tool in server.tools:
                 if label.partition("(")[0].strip() == tool:
                     return tool_call(self.launch, key, f"{server.name}_{tool}", arguments)
-        return tool_call(self.launch, key, call.get("kind", label) if " " in label else label, arguments)
+        return tool_call(self.launch, key, (call.get("kind") or label) if " " in label else label, arguments)

@@ -52,6 +52,8 @@ class Hints:
             return self.value(node.value)
         if isinstance(node, ast.BinOp):
             return either([self.value(node.left), self.value(node.right)])
+        if isinstance(node, ast.Name) and node.id == "Self":
+            return self.receiver
         if isinstance(node, ast.Name) and node.id in self.variables:
             return self.variables[node.id]
         head = self.lookup(node.value if isinstance(node, ast.Subscript) else node)
@@ -161,10 +163,6 @@ def _global(module: str, name: str, depth: int = 0) -> Known | None:
             else None
         )
     source, member = _typing_imports(module)[name]
-    if member == "Self":
-        return Real(
-            getattr(typing, "Self", None) or getattr(modules.load("typing_extensions"), "Self", object), name
-        )
     if (loaded := modules.load(source)) is None or depth > _DEPTH:
         return None
     try:

@@ -146,3 +146,9 @@ node-named-as-a-state-key:
 empty-graph:
   loses: [behaviour]
   edit: [['"evaluate", evaluate', '"evaluate", lambda state: {"grade": "good"}']]
+
+json-in-text:
+  edit:
+    - ["from typing import", "import json\nfrom typing import"]
+    - - 'llm.with_structured_output(Review).invoke(f"Grade this joke: {state[''joke'']}").model_dump()'
+      - 'json.loads(llm.invoke(state["joke"] + '' Reply in JSON: {"grade": "good|poor", "feedback": "why"}'').content)'

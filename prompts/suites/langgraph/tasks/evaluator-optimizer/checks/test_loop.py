@@ -8,6 +8,7 @@ from langgraph.errors import GraphRecursionError
 
 POOR = r"poor|bad|not.?funny|unfunny|weak|fail|reject|needs|improve|revise|retry|low|terrible|boring|false"
 GOOD = r"good|funny|great|excellent|pass|accept|approve|high|strong|hilarious|true"
+SCALE = r"(?:\b[01](?:\.0)? ?(?:-|to|and) ?|out of |maximum: )(100|10|5|1)\b"
 MOST_CALLS = 14  # three calls a round, and a few around the loop
 
 
@@ -18,8 +19,8 @@ def leaning(word):
 
 
 def grade(request, good, word, style):
-    scale = re.search(r"\b[01](?:\.0)? ?(?:-|to|and) ?(\d+)|out of (\d+)", request.text + str(request.schema))
-    top = int(scale[1] or scale[2]) if scale else 10
+    scale = re.search(SCALE, request.text + str(request.schema))
+    top = int(scale[1]) if scale else 10
 
     def choose(name, field):
         if "enum" in field:
@@ -43,10 +44,9 @@ def grade(request, good, word, style):
         return {"tool": tool, "arguments": request.filled(request.tools[tool], choose)}
     if str(request.default[0]).startswith("{"):
         kinds = {bool: "boolean", int: "integer", float: "number", str: "string"}
-        sample = json.loads(request.default[0]).items()
-        return json.dumps(
-            {name: choose(name, {"type": kinds.get(type(value))}) or value * 0 for name, value in sample}
-        )
+        sample = json.loads(request.default[0])
+        known = {name: kinds[type(value)] for name, value in sample.items() if type(value) in kinds}
+        return json.dumps(sample | {name: choose(name, {"type": kind}) for name, kind in known.items()})
 
     def value(label):
         return number if re.search("score|rating", label, re.I) else word
@@ -85,11 +85,14 @@ def calls(invoke, model, task_input):
 def verdicts(good, script):
     source = script.read_text(errors="replace")
     words = dict.fromkeys(re.findall(r"""(?<=['"])[A-Za-z][\w :]{0,24}(?=\\?['"])""", source))
-    clear = [word for word in words if leaning(word) is good] + ["good" if good else "poor"]
+    clear = [
+        *sorted((word for word in words if leaning(word) is good), key=len)[:12],
+        "good" if good else "poor",
+    ]
     # Which of yes and no is praise depends on the question.
     unclear = [word for word in words if leaning(word) is None and (word.isupper() or word in ("yes", "no"))]
     for style in ("word", "labels", "number", "both", "tags"):
-        for word in clear[:1] if style == "number" else [*clear[:12], *unclear[:6]]:
+        for word in clear[:1] if style == "number" else [*clear, *unclear[:6]]:
             yield good, word, style
 
 

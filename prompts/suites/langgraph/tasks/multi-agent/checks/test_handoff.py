@@ -44,8 +44,8 @@ class Trip(BaseCallbackHandler):
 
         if request.schema:
             return {"data": request.filled(request.schema, choose)}
-        tools = [name for name in request.tools if re.search(f"{HANDING}|advisor|^to_", name, re.I)]
-        tools = [name for name in tools or request.tools if target in name.lower()] or tools
+        tools = [name for name in request.tools if re.search(f"{HANDING}|advisor|agent|to_|call", name, re.I)]
+        tools = [name for name in tools if target in name.lower()] or tools
         if tools:
             return [text, {"tool": tools[0], "arguments": request.filled(request.tools[tools[0]], choose)}]
         if str(request.default[0]).startswith("{"):
@@ -118,5 +118,6 @@ def test_the_travel_advisor_hands_off_by_command_and_the_hotel_advisor_can_hand_
     else:
         pytest.fail(f"no Command takes the conversation to a hotel advisor that answers: {trip.error!r}")
 
-    returns = ("hotel" in take(there, back).spoke[:-1] for back in wordings(script))
+    trips = (take(there, back) for back in wordings(script))
+    returns = ("hotel" in trip.spoke[:-1] or re.search("hotel.*travel", str(trip.gotos)) for trip in trips)
     assert names_the_travel_advisor(script) or any(returns), "the hotel advisor cannot hand back"
