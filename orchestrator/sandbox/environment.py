@@ -100,13 +100,8 @@ def build_environment(
         names = ", ".join(requirements[:4]) + (", ..." if len(requirements) > 4 else "")
         print(f"Building an environment for {names}", file=sys.stderr)
         remove_folder(root)
-        _uv(
-            "venv",
-            "--no-project",
-            "--python",
-            str(programs.PYTHON) if python in (None, ours) else python,
-            root,
-        )
+        interpreter = programs.PYTHON if python in (None, ours) else _pyenv_python(python) or python
+        _uv("venv", "--no-project", "--python", interpreter, root)
         target = ["--python", str(root / "bin" / "python")]
         dated = ["--exclude-newer", f"{as_of + timedelta(days=1)}T00:00:00Z"] if as_of else []
         rebuilt = ["--no-cache"] if local else []
@@ -115,6 +110,12 @@ def build_environment(
         packages = _installed(root / "lib" / f"python{version}" / "site-packages", local)
         write_atomically(root / "built.json", json.dumps([version, packages]).encode())
     return Environment(root, version, tuple(packages))
+
+
+def _pyenv_python(version: str) -> Path | None:
+    """uv gives up at the shim of a version that pyenv has installed but not selected."""
+    versions = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"), "versions")
+    return max(versions.glob(f"{version}.*/bin/python"), default=None)
 
 
 def _built(root: Path) -> Environment | None:

@@ -1,16 +1,14 @@
 name: libraries
 description: 84 model-written tasks on 11 pinned libraries, in the three classes of the 2026 LCP study.
 libraries:
-  # In place of the study's cyhole, a client for crypto-market APIs, which needs Python 3.12.
-  dexpaprika-sdk:
+  cyhole:
     class: niche
-    requirements: [dexpaprika-sdk==0.14.2]
-    modules: [dexpaprika_sdk]
-  # In place of the study's hamana, a typed layer over SQL databases, which needs Python 3.12.
-  sqliter-py:
+    requirements: [cyhole==0.4.0]
+    python: "3.12"
+  hamana:
     class: niche
-    requirements: [sqliter-py==0.21.0]
-    modules: [sqliter]
+    requirements: [hamana==1.0.1]
+    python: "3.12"
   pocket-coffea:
     class: niche
     requirements: [pocket-coffea==0.9.13]
