@@ -51,7 +51,10 @@ STATUSES = {
 def _request(path: str, body: Json) -> Conversation:
     model, _, method = unquote(urlsplit(path).path).partition("/models/")[2].rpartition(":")
     calling = mapping(_field(mapping(_field(body, "toolConfig")), "functionCallingConfig"))
-    mode, allowed = string(calling.get("mode") or "AUTO").upper(), _field(calling, "allowedFunctionNames") or []
+    mode, allowed = (
+        string(calling.get("mode") or "AUTO").upper(),
+        _field(calling, "allowedFunctionNames") or [],
+    )
     system = _field(body, "systemInstruction")
     unanswered: list[ToolUse] = []
     return Conversation(
