@@ -136,6 +136,8 @@ class Profile:
     """Whether any MCP tool that is not the context's counts as foreign. False for a user's own program."""
     manual: bool = False
     """A person drives it, so it runs alone, unconfined and with no time limit."""
+    cuts_results: bool = False
+    """Whether it cuts a long MCP result whatever its settings. It is then given such a result in parts."""
     caveat: str = ""
     swaps: Mapping[str, str] = field(default_factory=dict, hash=False)
     """Models that it cannot be made to call, each with the one that it calls instead."""

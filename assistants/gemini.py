@@ -37,6 +37,7 @@ class Gemini(Options):
             tested_version=_TESTED,
             install=f"npm install -g @google/gemini-cli@{_TESTED}",
             credential="GEMINI_API_KEY",
+            cuts_results=True,
             swaps=_SWAPS if version_of("gemini") == _TESTED else {},
         )
 

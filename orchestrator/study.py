@@ -157,6 +157,24 @@ class Study(BaseModel):
             )
         return url
 
+    @field_validator("allow_hosts")
+    @classmethod
+    def _plain_hosts(cls, hosts: tuple[str, ...]) -> tuple[str, ...]:
+        for host in hosts:
+            named = re.fullmatch(r"(\*\.)?[a-zA-Z0-9_.-]+(:(\d{1,5}))?", host)
+            if not named or not 0 < int(named[3] or 443) < 2**16:
+                raise ValueError(f'"{host}" is no host. Write it as example.org or *.example.org:8443.')
+            if host in ("localhost", "127.0.0.1"):
+                raise ValueError(f"say which port of this machine is meant, as in {host}:8080.")
+        return hosts
+
+    @field_validator("cluster")
+    @classmethod
+    def _cluster_address(cls, address: str | None) -> str | None:
+        if address and not re.fullmatch(r"local|(tls|tcp)://[^\s/@]+:\d+", address):
+            raise ValueError("give `local`, or a scheduler's address such as tls://HOST:8786.")
+        return address
+
     @classmethod
     def from_file(cls, path: str | Path, **overrides: Any) -> Self:
         """Read a study file, whose paths are relative to itself. Keywords replace what it says."""

@@ -15,6 +15,8 @@ def pytest_configure():
     for name in [name for name in os.environ if name.startswith(MODEL_VARIABLES)]:
         del os.environ[name]
     os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1", LANGSMITH_TRACING="false")
+    # Where .ci/run puts the assistants' programs.
+    os.environ["PATH"] = f"{Path(__file__).parents[1] / '.tools/node_modules/.bin'}:{os.environ['PATH']}"
 
 
 @pytest.fixture(scope="session")
@@ -30,3 +32,15 @@ def project(tmp_path):
     from tests.project import Project
 
     return Project.make(tmp_path / "project")
+
+
+@pytest.fixture(params=["bubblewrap", "sandbox-runtime"])
+def sandbox_kind(request, monkeypatch):
+    from orchestrator.sandbox.confinement import Sandbox
+
+    monkeypatch.setenv("ORCHESTRATE_SANDBOX", request.param)
+    if problem := Sandbox.detect().problem:
+        if os.environ.get("CI"):
+            pytest.fail(problem)
+        pytest.skip(problem)
+    return request.param

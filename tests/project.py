@@ -69,10 +69,10 @@ class Project:
         }
         self.write("study.yaml", yaml.safe_dump(study))
 
-    def start(self, *arguments, env=None, **options):
+    def start(self, *arguments, env=None, within=(), **options):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         environment = {**os.environ, **(env or {})}
-        line = [PROGRAM, *map(str, arguments)]
+        line = [*within, PROGRAM, *map(str, arguments)]
         return subprocess.Popen(
             line, cwd=self.path, env=environment, text=True, errors="replace", **pipes | options
         )

@@ -12,6 +12,7 @@ from contexts.context import Progress
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
 from contexts.servers.connection import Confine, connect_http, connect_stdio
+from contexts.servers.in_parts import InParts
 from contexts.servers.npm import npm_program
 from contexts.servers.own import own_toolbox
 from contexts.servers.proxy import Playback, Proxy
@@ -54,6 +55,7 @@ class DocsServers:
         *,
         record: Callable[[bytes], None],
         replay: bytes | None = None,
+        in_parts: bool = False,
     ) -> Iterator[list[Served]]:
         """One trial's servers, once each has listed its tools. Raises ContextError."""
         with ExitStack() as stack:
@@ -65,7 +67,7 @@ class DocsServers:
                     toolbox = Playback(server, replay)
                 else:
                     toolbox = stack.enter_context(self._proxy(server, record))
-                served.append(Served(server.name, toolbox))
+                served.append(Served(server.name, InParts(toolbox) if in_parts else toolbox))
             yield served
 
     def secrets(self, attachment: Attachment) -> list[str]:

@@ -8,12 +8,10 @@ from pydantic import BaseModel
 
 from contexts.corpus.links import page_for
 from contexts.corpus.pages import Corpus, Page
-from contexts.parts import split
+from contexts.servers.in_parts import part_of
 from contexts.servers.toolbox import Answer, read_only_tool
 
 INDEX = "llms.txt"
-_PART_BYTES = 60_000
-"""About 15,000 tokens. Assistants have refused results of 25,000."""
 
 
 class PageSettings(BaseModel):
@@ -55,9 +53,9 @@ class PageTools:
             return Answer.of(f'Give `url` as a string. The index is "{INDEX}".', "mistake")
         url = url.strip()
         if url not in self._settings.links and url.rpartition("/")[2] == INDEX:
-            return _part(self._settings.index, part, ())
+            return part_of(self._settings.index, part, "fetch_docs", ())
         if page := self._page(url):
-            return _part(page.text, part, (page.path,))
+            return part_of(page.text, part, "fetch_docs", (page.path,))
         return Answer.of(
             f'{url[:300]} is not a page of these docs. The index, "{INDEX}", lists them.', "mistake"
         )
@@ -69,14 +67,3 @@ class PageTools:
             return page_for(self._corpus, url)
         except ValueError:
             return None
-
-
-def _part(text: str, wanted: object, pages: tuple[str, ...]) -> Answer:
-    parts = split(text, _PART_BYTES) or [""]
-    numbers = {str(number): number for number in range(1, len(parts) + 1)}
-    number = 1 if wanted is None else numbers.get(str(wanted).removesuffix(".0"))
-    if number is None:
-        return Answer.of(f"Give `part` as a number from 1 to {len(parts)}.", "mistake")
-    more = f" Call fetch_docs again with part={number + 1} for more." if number < len(parts) else ""
-    ending = f"\n\n[Part {number} of {len(parts)}.{more}]" if len(parts) > 1 else ""
-    return Answer.of(parts[number - 1] + ending, "docs", pages)

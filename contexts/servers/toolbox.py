@@ -29,8 +29,10 @@ class Answer:
 class Toolbox(Protocol):
     tools: Sequence[Tool]
     instructions: str | None
-    broken: str | None
-    """Why it can answer no more."""
+
+    @property
+    def broken(self) -> str | None:
+        """Why it can answer no more."""
 
     def call(self, tool: str, arguments: Mapping[str, Any]) -> Answer:
         """Answer a call to one of `tools`. It may block, and is called from several threads."""

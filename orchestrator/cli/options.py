@@ -38,6 +38,9 @@ AsOf = Annotated[
 Sandbox = Annotated[
     str | None, typer.Option("--sandbox", metavar="auto|none", help="none: run with your own rights.")
 ]
+Cluster = Annotated[
+    str | None, typer.Option("--cluster", metavar="ADDRESS", help="local, or a Dask scheduler.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 RUNS = Path("runs")

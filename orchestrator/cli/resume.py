@@ -12,6 +12,7 @@ def command(
     runs_dir: options.RunsDir = options.RUNS,
     jobs: options.Jobs = None,
     budget: options.Budget = None,
+    cluster: options.Cluster = None,
     # The run was agreed to when it began. Scripts that pass --yes everywhere should work all the same.
     yes: Annotated[bool, Option("--yes", "-y", hidden=True)] = False,
 ) -> None:
@@ -21,5 +22,5 @@ def command(
     from orchestrator.study import Study
     from orchestrator.workflows.resume import resume_run
 
-    checked = Study.from_flags(**options.given(budget=budget))
-    summarise(lambda: resume_run(find_run(run, runs_dir), jobs=jobs, budget=checked.budget))
+    checked = Study.from_flags(**options.given(budget=budget, cluster=cluster))
+    summarise(lambda: resume_run(find_run(run, runs_dir), jobs=jobs, budget=checked.budget, cluster=cluster))

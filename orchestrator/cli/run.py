@@ -44,9 +44,7 @@ def command(
     as_of: options.AsOf = None,
     no_score: Annotated[bool, Option("--no-score", help="Neither score nor write a report.")] = False,
     sandbox: options.Sandbox = None,
-    cluster: Annotated[
-        str | None, Option("--cluster", metavar="ADDRESS", help="local, or a Dask scheduler.")
-    ] = None,
+    cluster: options.Cluster = None,
 ) -> None:
     """Run each assistant with each context on a suite's tasks, and score what they write."""
     from orchestrator.errors import BadInput

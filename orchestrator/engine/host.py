@@ -46,6 +46,8 @@ class HostSettings:
     """By digest."""
     models: tuple[str, ...] = ()
     """The pairs' models, which tell whose key `base_url` is meant to get."""
+    modules: tuple[str, ...] = ()
+    """Those of the libraries under test."""
 
 
 def docs_servers(progress: Progress) -> DocsServers:
@@ -56,6 +58,7 @@ def docs_servers(progress: Progress) -> DocsServers:
 class Host:
     def __init__(self, settings: HostSettings, sandbox: Sandbox, ledger: Ledger, progress: Progress) -> None:
         self.settings, self.sandbox = settings, sandbox
+        self._for_assistants = sandbox.without(settings.modules) if settings.modules else sandbox
         providers = (
             Providers.from_environment(settings.base_url, settings.models)
             if settings.live
@@ -140,7 +143,7 @@ class Host:
 
     @contextmanager
     def cell(self, profile: Profile, hosts: tuple[str, ...]) -> Iterator[Cell]:
-        sandbox = Sandbox(NoWalls()) if profile.manual else self.sandbox
+        sandbox = Sandbox(NoWalls()) if profile.manual else self._for_assistants
         door = Door(self.gateway.port, self.gateway.socket)
         with sandbox.cell(door, hosts=(*profile.hosts, *hosts)) as cell:
             with self._lock:

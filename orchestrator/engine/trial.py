@@ -72,7 +72,9 @@ class _Trial:
         record = partial(self.recorder.append, SERVER_REPLIES)
         replay = playback.servers if playback else None
         return running.enter_context(
-            self.host.servers.open(self.attachment, self.corpus, record=record, replay=replay)
+            self.host.servers.open(
+                self.attachment, self.corpus, record=record, replay=replay, in_parts=self.profile.cuts_results
+            )
         )
 
     def lay_out(self) -> None:

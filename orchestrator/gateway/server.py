@@ -1,13 +1,11 @@
 """The gateway: a server in a thread of its own that holds the real credentials and hands out tickets."""
 
 import asyncio
-import shutil
 import socket
-import tempfile
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -15,10 +13,8 @@ from orchestrator.gateway.app import App
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Providers
 from orchestrator.gateway.ticket import Terms, Ticket
+from orchestrator.sockets import socket_folder
 from orchestrator.spend import Ledger
-
-_LONGEST_SOCKET_FOLDER = 60
-"""A Unix socket's whole path may have about 100 bytes."""
 
 
 class Gateway:
@@ -28,13 +24,12 @@ class Gateway:
     def __init__(self, providers: Providers, ledger: Ledger, prices: Prices) -> None:
         self.providers, self._prices = providers, prices
         self._app = App(providers, ledger, prices)
-        self._closing = threading.Lock()
+        self._closing, self._folder = threading.Lock(), ExitStack()
 
     def __enter__(self) -> Self:
         import uvicorn
 
-        short = len(tempfile.gettempdir().encode()) <= _LONGEST_SOCKET_FOLDER
-        self.socket = Path(tempfile.mkdtemp(prefix="orchestrate-", dir=None if short else "/tmp")) / "gateway"
+        self.socket = self._folder.enter_context(socket_folder()) / "gateway"
         # asyncio turns off Nagle's delay only for a socket that names its protocol.
         tcp = _listening(socket.socket(proto=socket.IPPROTO_TCP), ("127.0.0.1", 0))
         unix = _listening(socket.socket(socket.AF_UNIX), str(self.socket))
@@ -66,7 +61,7 @@ class Gateway:
             asyncio.run_coroutine_threadsafe(self._app.close(), self._loop).result()
             self._server.should_exit = True
             self._thread.join()
-        shutil.rmtree(self.socket.parent, ignore_errors=True)
+        self._folder.close()
 
     @contextmanager
     def ticket(self, terms: Terms) -> Iterator[Ticket]:

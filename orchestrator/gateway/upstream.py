@@ -1,20 +1,17 @@
 """The connection to a provider, through the company's proxy and with its certificates."""
 
-import os
 import ssl
 from collections.abc import Iterable
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 import certifi
 import httpx
 
 from orchestrator.gateway.faults import Fault
 from orchestrator.gateway.providers import Provider
+from orchestrator.network import certificate_files, proxy_for
 
 Pairs = list[tuple[bytes, bytes]]
 
-CERTIFICATE_FILES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS")
 _OF_ONE_HOP = frozenset(
     b"connection keep-alive te trailer transfer-encoding upgrade content-length proxy-authorization".split()
 )
@@ -69,23 +66,12 @@ def _without(names: frozenset[bytes], headers: Iterable[tuple[bytes, bytes]]) ->
 def _client(url: str) -> httpx.AsyncClient:
     verify = _certificates() if url.startswith("https") else False
     limits = httpx.Limits(max_connections=None)
-    return httpx.AsyncClient(proxy=_proxy(url), verify=verify, trust_env=False, limits=limits)
-
-
-def _proxy(url: str) -> str | None:
-    parts, proxies = urlsplit(url), getproxies()
-    proxy = proxies.get(parts.scheme) or proxies.get("all")
-    # To a proxy, loopback is the proxy's own machine.
-    local = parts.hostname in ("localhost", "127.0.0.1", "::1")
-    if not proxy or local or proxy_bypass(parts.netloc.rpartition("@")[2]):
-        return None
-    return proxy if "://" in proxy else f"http://{proxy}"
+    return httpx.AsyncClient(proxy=proxy_for(url), verify=verify, trust_env=False, limits=limits)
 
 
 def _certificates() -> ssl.SSLContext:
     """The system's (with SSL_CERT_DIR), certifi's, and those that the user's other tools are given."""
     context = ssl.create_default_context()
-    for file in (certifi.where(), *map(os.environ.get, CERTIFICATE_FILES)):
-        if file and os.access(file, os.R_OK):
-            context.load_verify_locations(file)
+    for file in (certifi.where(), *map(str, certificate_files().values())):
+        context.load_verify_locations(file)
     return context

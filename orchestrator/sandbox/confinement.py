@@ -1,15 +1,27 @@
 """Choose this machine's sandbox, and make cells in it."""
 
+import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from orchestrator.errors import BadInput
+from orchestrator.sandbox import runtime
 from orchestrator.sandbox.bubblewrap import Bubblewrap
 from orchestrator.sandbox.cell import Cell, Door, Limits
+from orchestrator.sandbox.copies import copies_of
+from orchestrator.sandbox.egress import egress
 from orchestrator.sandbox.walls import NoWalls, Walls
+
+_LINUX, _MAC = Bubblewrap.name, runtime.SandboxRuntime.name
+_KINDS: dict[str, tuple[Callable[[str], Walls], str, str]] = {
+    _LINUX: (Bubblewrap, "bwrap", "apt-get install bubblewrap"),
+    _MAC: (runtime.SandboxRuntime, "srt", runtime.INSTALL),
+}
 
 
 @dataclass(frozen=True)
@@ -24,21 +36,28 @@ class Sandbox:
         """Try the sandbox for real. `hidden` stays out of sight even if a readable folder holds it."""
         if choice == "none":
             return cls(NoWalls())
-        program = shutil.which("bwrap")
+        kind = os.environ.get("ORCHESTRATE_SANDBOX") or (_MAC if sys.platform == "darwin" else _LINUX)
+        if kind not in _KINDS:
+            raise BadInput(f'ORCHESTRATE_SANDBOX is "{kind}". Set it to {_LINUX} or {_MAC}, or unset it.')
+        walls, name, install = _KINDS[kind]
+        program = shutil.which(name)
         if program is None:
-            return cls(NoWalls(), "bubblewrap is not installed. Install it: apt-get install bubblewrap")
-        sandbox = cls(Bubblewrap(program), hidden=tuple(path.resolve() for path in hidden))
+            return cls(NoWalls(), f"{kind} is not installed. Install it: {install}")
+        sandbox = cls(walls(program), hidden=tuple(path.resolve() for path in hidden))
         with sandbox.cell() as cell:
             tried = cell.run(["true"], timeout=60)
         if tried.code != 0:
             said = tried.stderr.decode(errors="replace").strip()
-            fix = "It needs user namespaces; docs/safety.md says how to allow them."
-            return cls(NoWalls(), f"bubblewrap cannot start ({said}). {fix}")
+            return cls(NoWalls(), f"{kind} cannot start ({said}). docs/safety.md says what it needs.")
         return sandbox
 
     @property
     def name(self) -> str:
         return self.walls.name
+
+    def without(self, modules: Sequence[str]) -> "Sandbox":
+        """The same, hiding the copies of these packages that the system's programs carry."""
+        return self if self.name == "none" else replace(self, hidden=(*self.hidden, *copies_of(modules)))
 
     @contextmanager
     def cell(
@@ -49,5 +68,8 @@ class Sandbox:
         env: Mapping[str, str] | None = None,
     ) -> Iterator[Cell]:
         """A new workspace and home. `doors` and `hosts` are the only ways out."""
-        with Cell(self.walls, doors, limits or Limits(), self.hidden, env or {}) as cell:
-            yield cell
+        with egress(hosts) as way_out:
+            doors, env = (*doors, *way_out.doors), {**way_out.env, **(env or {})}
+            with Cell(self.walls, doors, limits or Limits(), self.hidden, env) as cell:
+                cell.allow(*way_out.readable)
+                yield cell

@@ -1,8 +1,19 @@
 """What a confined program may see, and the protocol of the programs that enforce it."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Protocol
+
+from orchestrator.sandbox.programs import package_folders
+
+# Not all of /usr or /etc: projects lie in /usr/src, and secrets in /etc.
+SYSTEM = (
+    *(f"{top}/{name}" for top in ("/usr", "") for name in ("bin", "sbin", "lib", "lib32", "lib64")),
+    *("/usr/libexec", "/usr/include", "/usr/share", "/usr/local/bin", "/usr/local/lib", "/nix/store"),
+    *("/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime", "/etc/passwd", "/etc/group", "/etc/hosts"),
+    *("/etc/nsswitch.conf", "/etc/os-release", "/etc/ssl/certs", "/etc/pki/tls/certs", "/etc/pki/ca-trust"),
+)
 
 
 @dataclass(frozen=True)
@@ -35,3 +46,21 @@ class NoWalls:
 
     def wrap(self, view: View, argv: list[str]) -> list[str]:
         return argv
+
+
+def masks(view: View, system: list[Path]) -> list[Path]:
+    """The folders to keep out of sight inside what is readable: installed packages, and what is hidden."""
+    shown = [*system, *(path for path in view.readable if not below(path, system))]
+    found = [folder for lib in shown if lib.name == "lib" for folder in _packages(lib)]
+    found += [path for path in view.hidden if below(path.parent, shown) and path.is_dir()]
+    return [path for path in dict.fromkeys(found) if path.resolve() == path]
+
+
+def below(path: Path, parents: list[Path]) -> bool:
+    return any(parent.parts == path.parts[: len(parent.parts)] for parent in parents)
+
+
+@cache
+def _packages(lib: Path) -> tuple[Path, ...]:
+    wheels = [Path("/usr/share/python-wheels")] if lib == Path("/usr/lib") else []
+    return tuple(path for path in (*package_folders(lib), *wheels) if path.is_dir())

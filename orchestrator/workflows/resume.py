@@ -26,7 +26,9 @@ from orchestrator.workflows.sitting import sandbox_for, sit, unfinished
 from prompts.loader import load_suite, shipped_suites
 
 
-def resume_run(run: RunFolder, *, jobs: int | None = None, budget: float | None = None) -> RunFolder:
+def resume_run(
+    run: RunFolder, *, jobs: int | None = None, budget: float | None = None, cluster: str | None = None
+) -> RunFolder:
     """`budget` replaces the run's, and still covers all that was spent before."""
     with writing(run) as writer:
         study = run.study.model_copy(update={"budget": budget}) if budget else run.study
@@ -49,7 +51,8 @@ def resume_run(run: RunFolder, *, jobs: int | None = None, budget: float | None 
             writer.update_budget(budget)
         say(f"{len(run.plan) - len(left)} of {len(run.plan)} trials are done; {len(to_run)} to run.")
         manual = any(profile.manual for profile in profiles.values())
-        sit(writer, sandbox, Budget(study.budget, run.spend()), jobs=jobs or study.jobs, manual=manual)
+        ledger, where = Budget(study.budget, run.spend()), cluster or study.cluster
+        sit(writer, sandbox, ledger, jobs=jobs or study.jobs, cluster=where, manual=manual)
         if problems := disagreements(run, thorough=True):
             raise BadInput(f"{run.path} is damaged: {problems[0]}. Restore it from a copy.")
         say("Every planned trial is there once, and agrees with git.")

@@ -18,6 +18,7 @@ from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import check_free, create_run, writing
 from orchestrator.study import Study
 from orchestrator.workflows import consent
+from orchestrator.workflows.cluster import fitted_to_cluster
 from orchestrator.workflows.models import api_for, check_priced, client_api, scoring_models
 from orchestrator.workflows.planning import Plan, plan_study
 from orchestrator.workflows.preparation import Prepared, freeze, prepare, warm_servers
@@ -51,7 +52,8 @@ def run_study(study: Study, path: Path, *, yes: bool = False, reuse: RunFolder |
         for trial in run.plan:
             if reuse and (record := reusable.get((trial.trial, trial.inputs_digest))):
                 writer.take_over(trial, reuse, record)
-        sit(writer, sandbox, budget, jobs=study.jobs, manual=any(e.profile.manual for e in plan.entrants))
+        manual = any(entrant.profile.manual for entrant in plan.entrants)
+        sit(writer, sandbox, budget, jobs=plan.study.jobs, cluster=study.cluster, manual=manual)
     return run
 
 
@@ -81,6 +83,8 @@ def _begin(study: Study, path: Path) -> tuple[Plan, Sandbox, Budget]:
             raise BadInput(
                 f'"{name}" reaches its provider directly, so no budget can hold it. Drop the budget.'
             )
+    if study.cluster:
+        plan = fitted_to_cluster(plan)
     return plan, sandbox_for(plan.study, path), Budget(study.budget)
 
 

@@ -19,10 +19,11 @@ from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.spend import STAND_IN
 from orchestrator.store.integrity import disagreements, missing_trials
-from orchestrator.store.records import Trial
+from orchestrator.store.records import ERRORS, Trial
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import RunWriter
 from orchestrator.study import Study
+from orchestrator.workflows.cluster import on_cluster
 
 
 def sandbox_for(study: Study, run_path: Path) -> Sandbox:
@@ -53,7 +54,9 @@ def stored_settings(run: RunFolder) -> HostSettings:
         run.study, live=run.meta.live_scripts, made_elsewhere=run.meta.origin == "folder"
     )
     live = set(run.meta.models) != {STAND_IN} or scoring.live or scoring.judge is not None
-    return HostSettings(live, run.study.base_url, run.study.prices, scoring, corpora, run.study.named_models)
+    modules = tuple(module for name in run.meta.libraries for module in run.suite.libraries[name].modules)
+    study = run.study
+    return HostSettings(live, study.base_url, study.prices, scoring, corpora, study.named_models, modules)
 
 
 def unfinished(run: RunFolder) -> list[Trial]:
@@ -66,11 +69,18 @@ def unfinished(run: RunFolder) -> list[Trial]:
     return [trial for trial in run.plan if not done(trial.trial)]
 
 
-def sit(writer: RunWriter, sandbox: Sandbox, budget: Budget, *, jobs: int, manual: bool = False) -> None:
+def sit(
+    writer: RunWriter, sandbox: Sandbox, budget: Budget, *, jobs: int, cluster: str | None, manual: bool
+) -> None:
     """Raises Incomplete or KeyboardInterrupt with all that was finished safe in the run."""
     run = writer.run
     trials = unfinished(run)
-    with closing(writer, report=run.study.score), _runner(run, sandbox, budget, trials) as runner:
+    running = (
+        on_cluster(cluster, jobs, run, stored_settings(run), budget)
+        if cluster and trials
+        else _here(run, sandbox, budget, trials)
+    )
+    with closing(writer, report=run.study.score), running as runner:
         budget.write_to(writer.add_spend)
         with LiveProgress(trials, lambda: budget.spent, table=not manual) as live:
             schedule = Schedule(writer, runner, budget, live, 1 if manual else jobs)
@@ -83,17 +93,21 @@ def sit(writer: RunWriter, sandbox: Sandbox, budget: Budget, *, jobs: int, manua
             else f"{len(left)} trials lack a score"
         )
         reason = f"paused, because {schedule.paused.rstrip('.')}. " if schedule.paused else ""
+        errors = (
+            record.detail for trial in left if (record := run.record(trial.trial)) and record.status in ERRORS
+        )
+        if not reason and (first := next(errors, None)):
+            lack += f" (the first: {first[:300].strip().rstrip('.')})"
         more = " --budget USD" if budget.exhausted() else ""
         raise Incomplete(f"{reason}{lack}. Continue with: {resume_command(run)}{more}", run.path)
 
 
 def resume_command(run: RunFolder) -> str:
-
     return f"orchestrate resume {shlex.quote(str(run.path))}"
 
 
 @contextmanager
-def _runner(run: RunFolder, sandbox: Sandbox, budget: Budget, trials: list[Trial]) -> Iterator[Runner]:
+def _here(run: RunFolder, sandbox: Sandbox, budget: Budget, trials: list[Trial]) -> Iterator[Runner]:
     settings, specs = stored_settings(run), Specs(run)
     with Host(settings, sandbox, budget, progress) as host:
         for context, library in {(t.context, t.library): None for t in trials if not run.finished(t.trial)}:

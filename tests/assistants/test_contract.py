@@ -9,7 +9,7 @@ import pytest
 
 from assistants.registry import describe
 from assistants.transcript import Tokens
-from orchestrator import BadInput, Incomplete, Study, run
+from orchestrator import Incomplete, Study, run
 from orchestrator.cache import cache_folder
 from orchestrator.gateway.standin.agent import AgentStandIn
 from orchestrator.gateway.wire.conversation import Reply, ToolUse
@@ -163,6 +163,6 @@ def test_a_time_limit_leaves_no_process_and_keeps_the_work(trial, provider):
 
 
 def test_a_dead_docs_server_is_never_scored_as_its_failure(trial, provider):
-    with pytest.raises((BadInput, Incomplete), match="no licence"):
+    with pytest.raises(Incomplete, match="no licence"):
         trial(server("dead", "dead"))
     assert provider.seen == []

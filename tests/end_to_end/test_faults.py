@@ -147,7 +147,8 @@ def test_docs_too_long_for_the_window_are_cut_with_a_warning_and_the_share_recor
 
 
 def test_an_assistant_that_goes_silent_times_out_with_its_work_kept(project):
-    hangs = "import time\nprint('so far', flush=True)\nif os.environ['ORCHESTRATE_TASK'] == 'count': time.sleep(600)"
+    hangs = "import time\nprint('so far', flush=True)\n"
+    hangs += "if os.environ['ORCHESTRATE_TASK'] == 'count': time.sleep(600)"
     project.study(WRITES_THE_FILE + hangs, timeout=4)
     project.run()
 
@@ -203,7 +204,8 @@ def test_the_library_can_be_read_only_under_sitepkg_or_when_it_is_installed(proj
     project.write("suite/suite.yaml", "libraries:\n  requests: {}\n")
     script = """
         import subprocess
-        look = "find / -path /proc -prune -o -path '*/requests/sessions.py' -print; python3 -c 'import requests; print(1)'"
+        look = "find / -path /proc -prune -o -path '*/requests/sessions.py' -print"
+        look += "; python3 -c 'import requests; print(1)'"
         open("found.txt", "w").write(subprocess.run(look, shell=True, capture_output=True, text=True).stdout)
     """
     installed = {"name": "installed", "kind": "none", "library_installed": True}

@@ -1,6 +1,5 @@
 """The real programs, through a provider that fails, and then again from the recording."""
 
-import os
 from pathlib import Path
 
 import pytest
@@ -45,15 +44,14 @@ def trial(gateway, kind, **terms):
 
 
 @pytest.mark.parametrize("kind", MODELS)
-def test_a_trial_gets_past_provider_trouble_and_plays_back(kind, monkeypatch):
-    monkeypatch.setenv(
-        "PATH", str(Path(__file__).parents[3] / ".tools/node_modules/.bin"), prepend=os.pathsep
-    )
+def test_a_trial_gets_past_provider_trouble_and_plays_back(kind):
     if describe(kind).version is None:
         pytest.skip(f"{kind} is not installed")
     lines = []
+    # Gemini CLI does not get past a cut stream by itself. The engine then tries its trial again.
+    failures = ["500" if kind == "gemini" else "cut", None, "529"]
     with (
-        fake_provider(AgentStandIn(), failures=["cut", None, "529"]) as provider,
+        fake_provider(AgentStandIn(), failures=failures) as provider,
         gateway_to(provider) as live,
     ):
         ticket, written = trial(live, kind, record=lines.append)

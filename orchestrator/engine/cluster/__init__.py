@@ -1,0 +1,1 @@
+"""Trials and scorings on dask.distributed workers, which share no disk with the coordinator."""

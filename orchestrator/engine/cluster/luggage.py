@@ -1,0 +1,59 @@
+"""The user's own scripts, which an assistant or a docs server is made of, carried to a worker."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from contexts.attachment import Attachment
+from orchestrator.cache import cache_folder, write_atomically
+from orchestrator.engine.spec import TrialSpec
+from orchestrator.study import Declared
+
+_COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+
+
+@dataclass(frozen=True)
+class Luggage:
+    files: Mapping[str, tuple[bytes, int]]
+    """Content and mode, by absolute path."""
+
+    @classmethod
+    def pack(cls, paths: Iterable[str]) -> "Luggage":
+        """A compiled program is left out: it has to be installed on the worker."""
+        read = {path: Path(path).read_bytes() for path in paths if Path(path).is_file()}
+        scripts = {path: content for path, content in read.items() if not content.startswith(_COMPILED)}
+        return cls({path: (content, Path(path).stat().st_mode & 0o777) for path, content in scripts.items()})
+
+    def unpack(self) -> Path | None:
+        """The folder that stands for `/`, or None where this machine has the same files in their places."""
+        if all(
+            Path(p).is_file() and Path(p).read_bytes() == content for p, (content, _) in self.files.items()
+        ):
+            return None
+        root = (
+            cache_folder() / "luggage" / hashlib.sha256(repr(sorted(self.files.items())).encode()).hexdigest()
+        )
+        for path, (content, mode) in self.files.items():
+            write_atomically(root / path[1:], content)
+            (root / path[1:]).chmod(mode)
+        return root
+
+
+def relocated(spec: TrialSpec, root: Path) -> TrialSpec:
+    def moved(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: moved(part) for key, part in value.items()}
+        if isinstance(value, list | tuple):
+            return [moved(part) for part in value]
+        named = re.fullmatch(r"(--[\w-]+=)?/([^\0\n]{1,250})", value) if isinstance(value, str) else None
+        return f"{named[1] or ''}{root / named[2]}" if named and (root / named[2]).exists() else value
+
+    servers = Attachment.model_validate(moved(spec.attachment.model_dump(include={"servers"}))).servers
+    return replace(
+        spec,
+        assistant=Declared.model_validate(moved(spec.assistant.model_dump())),
+        attachment=spec.attachment.model_copy(update={"servers": servers}),
+    )

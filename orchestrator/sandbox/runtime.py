@@ -1,0 +1,61 @@
+"""The sandbox on macOS: Anthropic's sandbox-runtime. Tested through its Linux mode, never on a Mac."""
+
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from orchestrator.sandbox.walls import SYSTEM, View, masks
+
+INSTALL = "npm install -g @anthropic-ai/sandbox-runtime && brew install ripgrep"
+_MACOS = (
+    *("/System", "/Library/Apple", "/Library/Developer", "/Library/Frameworks", "/Library/Preferences"),
+    *("/Applications/Xcode.app", "/private/etc", "/private/var/db", "/private/var/select", "/dev"),
+    *(f"/opt/homebrew/{name}" for name in ("bin", "lib", "opt", "Cellar", "etc")),
+    *("/usr/local/opt", "/usr/local/Cellar"),
+)
+# It protects dotfiles below the folder that it starts in by making them, so it starts in one of its own.
+_START = 'cd "$1" && shift && exec "$@"'
+
+
+class SandboxRuntime:
+    name = "sandbox-runtime"
+    own_network = sys.platform == "linux"
+
+    def __init__(self, program: str) -> None:
+        self._program = program
+
+    def inside(self, root: Path, part: str) -> str:
+        return str(root / part)
+
+    def wrap(self, view: View, argv: list[str]) -> list[str]:
+        own = Path(tempfile.mkdtemp(prefix="", dir=view.root))
+        system = [Path(path) for path in (*SYSTEM, *(() if self.own_network else _MACOS))]
+        control = view.root / "control"
+        writable = [*(view.root / part for part in ("workspace", "home", "tmp")), control / "status"]
+        readable = [*system, *view.readable, *view.sockets, *control.iterdir(), own, *writable]
+        settings = {
+            "network": {
+                "allowedDomains": [],
+                "deniedDomains": [],
+                "allowLocalBinding": True,
+                # Linux cannot tell sockets apart by path. There, the others are out of sight.
+                "allowAllUnixSockets": self.own_network,
+                "allowUnixSockets": _paths([*view.sockets, *writable]),
+            },
+            "filesystem": {
+                "denyRead": ["/", *_paths([m for m in masks(view, system) if m not in view.readable])],
+                "allowRead": _paths(readable),
+                "allowWrite": _paths(writable),
+                "denyWrite": [],
+            },
+        }
+        (own / "settings.json").write_text(json.dumps(settings))
+        env = [f"PATH={os.environ.get('PATH', os.defpath)}", f"HOME={own}", f"TMPDIR={own}"]
+        runtime = [self._program, "--settings", str(own / "settings.json"), "--", *argv]
+        return [*env, "/bin/sh", "-c", _START, "sh", str(own), *runtime]
+
+
+def _paths(paths: list[Path]) -> list[str]:
+    return [str(path) for path in dict.fromkeys(paths) if path.exists()]

@@ -1,0 +1,68 @@
+"""Run on a Dask cluster. Dask is an extra, and is imported only here."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from importlib.metadata import version
+from importlib.util import find_spec
+
+from orchestrator.engine.budget import Budget
+from orchestrator.engine.host import HostSettings
+from orchestrator.engine.spec import Runner
+from orchestrator.errors import BadInput
+from orchestrator.report.console import warn
+from orchestrator.store.run_folder import RunFolder
+from orchestrator.workflows.planning import Plan
+
+
+def fitted_to_cluster(plan: Plan) -> Plan:
+    """Refuse what cannot run there. Unless told otherwise, run as many at a time as it has threads."""
+    study = plan.study
+    _need_dask()
+    for entrant in (entrant for entrant in plan.entrants if entrant.profile.manual):
+        raise BadInput(f'"{entrant.declared.name}" needs you at this machine. Drop --cluster.')
+    if study.cluster == "local":
+        return plan
+    for library in plan.libraries:
+        for path in (entry for entry in plan.suite.libraries[library].requirements if entry.startswith("/")):
+            raise BadInput(
+                f"workers cannot install {path}. Put it on a package index, or use --cluster local."
+            )
+    if str(study.cluster).startswith("tcp://"):
+        warn("whoever reaches a tcp:// scheduler can run code on its workers and here. Prefer tls://.")
+    from orchestrator.engine.cluster.coordinator import connected
+
+    with connected(str(study.cluster), study.jobs) as client:
+        threads = sum(client.nthreads().values())
+    return (
+        plan
+        if "jobs" in study.model_fields_set
+        else replace(plan, study=study.model_copy(update={"jobs": threads}))
+    )
+
+
+@contextmanager
+def on_cluster(
+    address: str, jobs: int, run: RunFolder, settings: HostSettings, budget: Budget
+) -> Iterator[Runner]:
+    _need_dask()
+    from orchestrator.engine.cluster.channel import Briefing
+    from orchestrator.engine.cluster.coordinator import ClusterRunner, connected
+    from orchestrator.engine.cluster.luggage import Luggage
+
+    briefing = Briefing(
+        settings=settings,
+        version=version("orchestrate"),
+        assistants=run.meta.assistants,
+        sandbox=run.study.sandbox,
+        must_confine=run.meta.sandbox != "none",
+        budget=budget.limit,
+        luggage=Luggage.pack(run.meta.files),
+    )
+    with connected(address, jobs) as client, closing(ClusterRunner(client, briefing, budget, warn)) as runner:
+        yield runner
+
+
+def _need_dask() -> None:
+    if not find_spec("distributed") or not find_spec("cryptography"):
+        raise BadInput('--cluster needs Dask. In orchestrate\'s folder: pip install ".[cluster]"')
