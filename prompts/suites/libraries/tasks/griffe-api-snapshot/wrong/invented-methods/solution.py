@@ -1,0 +1,11 @@
+import json
+
+import griffe
+
+
+def freeze(folder, package):
+    return griffe.load(package, search_paths=[folder], allow_inspection=False).to_json()
+
+
+def thaw(text):
+    return griffe.Module.from_dict(json.loads(text))
