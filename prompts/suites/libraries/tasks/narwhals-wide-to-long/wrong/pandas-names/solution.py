@@ -1,0 +1,13 @@
+import narwhals as nw
+
+
+def lengthen(readings):
+    frame = nw.from_native(readings)
+    months = [name for name in frame.collect_schema().names() if name.startswith("temp_")]
+    return (
+        frame.melt(value_vars=months, id_vars="station", var_name="month", value_name="celsius")
+        .drop_nulls("celsius")
+        .with_columns(nw.col("month").str.slice(len("temp_")))
+        .sort("station", "month")
+        .to_native()
+    )
