@@ -1,0 +1,9 @@
+import pixeltable as pxt
+
+
+def sync(path, counts):
+    stock = pxt.get_table(path)
+    rows = [{"sku": sku, "quantity": quantity} for sku, quantity in counts.items()]
+    stock.batch_update(rows, if_not_exists="insert")
+    stock.delete(where=stock.quantity == 0)
+    return stock.count()
