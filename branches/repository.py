@@ -94,7 +94,8 @@ class Repository:
 
     def trials(self) -> list[tuple[str, str]]:
         """The trial and the commit of every commit on a pair's branch."""
-        log = self._git("log", "--branches", "--no-merges", "--format=%s %H", "^refs/tags/start").decode()
+        pairs = ("--exclude=main", "--branches", "^refs/tags/start")
+        log = self._git("log", "--no-merges", "--format=%s %H", *pairs).decode()
         return [(trial, commit) for trial, _, commit in (line.rpartition(" ") for line in log.splitlines())]
 
     def unmerged(self) -> list[str]:

@@ -1,6 +1,7 @@
 """An llms.txt whose descriptions are rewritten from the pages themselves."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from contexts.attachment import Attachment
@@ -13,6 +14,7 @@ from contexts.parts import blocks, heading, split
 
 _PAGE_BYTES = 60_000
 _LONGEST = 700
+_NO_PROSE = re.compile(r"```|://|\A\s*[{\[]")
 _PROMPT = """\
 Below is a page of the documentation of {library}. It will be listed in an index, from which a coding \
 assistant chooses what to read. Write its entry: two sentences, 70 words at most, in plain text. The first \
@@ -32,14 +34,7 @@ class OptimizedLlmsTxt(LlmsTxt):
         corpus = services.corpus(library)
         _, listed, notes = self.read_index(library, corpus, services)
         pages = list({entry.page.path: entry.page for entry in listed}.values())
-        answers = (
-            [""] * len(pages) if services.stand_in else services.ask([_prompt(library, p) for p in pages])
-        )
-        written = {
-            page.path: _clipped(answer, _LONGEST) if answer.strip() else extract(page)
-            for page, answer in zip(pages, answers, strict=True)
-        }
-        extracted = sum(not answer.strip() for answer in answers)
+        written, extracted = describe(library, pages, services)
         if services.stand_in:
             notes.append("with the stand-in, descriptions are extractive. No model wrote them.")
         elif extracted:
@@ -48,6 +43,16 @@ class OptimizedLlmsTxt(LlmsTxt):
             )
         listed = [replace(entry, description=written[entry.page.path]) for entry in listed]
         return served(library, corpus, write_index(library.name, listed), listed, notes)
+
+
+def describe(library: Library, pages: Sequence[Page], services: Services) -> tuple[dict[str, str], int]:
+    """Each page's description by its path, and how many are extracts because no model gave a usable one."""
+    answers = [""] * len(pages) if services.stand_in else services.ask([_prompt(library, p) for p in pages])
+    usable = {p.path: a for p, a in zip(pages, answers, strict=True) if a.strip() and not _NO_PROSE.search(a)}
+    written = {
+        p.path: _clipped(_plain(usable[p.path]), _LONGEST) if p.path in usable else extract(p) for p in pages
+    }
+    return written, len(pages) - len(usable)
 
 
 def _prompt(library: Library, page: Page) -> str:

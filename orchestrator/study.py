@@ -104,6 +104,8 @@ class Study(BaseModel):
     """Default: all of the suite's tasks."""
     parameters: dict[str, str] = {}
     """Values for the suite's parameters, such as the `model` that the scripts are to call."""
+    packages: dict[str, str] = {}
+    """By library, what to install in place of the suite's choice: `NAME==VERSION`, or a project's path."""
     docs: str | dict[str, str] | None = None
     """An llms.txt, a sitemap, a folder or `package:NAME`; or one for each library. Default: the suite's."""
     models: Names = ()
@@ -208,6 +210,12 @@ class Study(BaseModel):
         study._file = file
         return study
 
+    def detached(self) -> Self:
+        """The same settings, with no tie to the file that they were read from."""
+        study = self.model_copy()
+        study._file = None
+        return study
+
     @property
     def folder(self) -> Path:
         """What paths in the options of assistants and contexts are relative to."""
@@ -283,4 +291,9 @@ def _anchored(fields: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         anchored["docs"] = anchored_source(folder, docs)
     elif isinstance(docs, dict):
         anchored["docs"] = {name: anchored_source(folder, str(source)) for name, source in docs.items()}
+    if isinstance(packages := fields.get("packages"), dict):
+        anchored["packages"] = {
+            name: anchored_source(folder, given) if str(given).startswith((".", "~")) else given
+            for name, given in packages.items()
+        }
     return anchored

@@ -22,6 +22,8 @@ COMMANDS: dict[str, str] = {
     "doctor": "doctor",
     "compare": "compare",
     "report": "report",
+    "init": "init",
+    "check": "check",
 }
 DOCS_COMMANDS: dict[str, str] = {
     "snapshot": "docs_snapshot",
@@ -29,6 +31,7 @@ DOCS_COMMANDS: dict[str, str] = {
     "audit": "docs_audit",
     "search": "docs_search",
     "build": "docs_build",
+    "optimize": "docs_optimize",
 }
 
 _HELP = """Measure which coding assistant, given your library's docs in which way, writes working code.

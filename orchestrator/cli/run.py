@@ -18,11 +18,8 @@ def command(
     model: Annotated[
         list[str] | None, Option("--model", metavar="M", help=f"A model, or stand-in. {_MANY}")
     ] = None,
-    reps: Annotated[int | None, Option("--reps", metavar="N", min=1, help="Repetitions. Default: 1.")] = None,
-    docs: Annotated[
-        str | None,
-        Option("--docs", metavar="SOURCE", help="An llms.txt, a sitemap, a folder or package:NAME."),
-    ] = None,
+    reps: options.Reps = None,
+    docs: options.Docs = None,
     study: Annotated[
         Path | None, Option("--study", metavar="FILE", help="A study file. Flags override it.")
     ] = None,

@@ -5,28 +5,23 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from importlib.metadata import distributions
 from pathlib import Path
 from urllib.parse import urlsplit
-
-from packaging.requirements import InvalidRequirement, Requirement
 
 from contexts.corpus.addresses import is_url, without_login
 from contexts.corpus.links import page_for
 from contexts.corpus.llms_txt import Link, parse_links
 from contexts.corpus.pages import Corpus
 from contexts.corpus.sources import load_corpus, read_document
-from contexts.library import Library
 from orchestrator.errors import BadInput
 from orchestrator.gateway.models import DEFAULT_MODELS, window
 from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.report.console import progress, warn
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.environment import Environment, build_environment
 from orchestrator.scoring.api.checker import ApiChecker, ApiCheckError, Symbol
 from orchestrator.scoring.api.stale import Stale, imported_modules, stale_examples
+from orchestrator.workflows.installing import install
 
-_NOT_THE_LIBRARY = {"tests", "test", "docs", "examples", "benchmarks", "scripts"}
 _NOT_A_PAGE = re.compile(r"\.(txt|xml|json|ya?ml|py|pdf|png|jpe?g|svg|gif|zip)$")
 # Reasons for leaving a link out of a corpus that are no fault of the link.
 _ALIVE = ("not a docs page", "not a web address", "a web page without code", "over the limit")
@@ -96,45 +91,6 @@ def audit(source: str, package: str, as_of: date | None = None) -> Audit:
         tokens=tokens,
         windows=[Fit(model, window(model), tokens <= window(model)) for model in DEFAULT_MODELS.values()],
     )
-
-
-def install(package: str, as_of: date | None = None) -> tuple[Environment, Library]:
-    """`package` is a requirement such as `polars==1.0`, or the path of a project."""
-    if package.startswith((".", "/", "~")) or ("/" in package and "@" not in package) or _is_project(package):
-        project = Path(package).expanduser().resolve()
-        if not project.is_file() and not _is_project(str(project)):
-            raise BadInput(
-                f"{package} has no pyproject.toml or setup.py. Name a project's folder, or a package."
-            )
-        environment = build_environment([str(project)], as_of=as_of)
-        name = next(line for line in environment.packages if line.endswith(f" {project}")).split("==")[0]
-    else:
-        try:
-            name = Requirement(package).name
-        except InvalidRequirement as error:
-            raise BadInput(f'"{package}" is not a package. Write NAME, NAME==VERSION or ./PATH.') from error
-        environment = build_environment([package], as_of=as_of)
-    modules = _import_names(environment, name)
-    if not modules:
-        raise BadInput(
-            f"{package} installs no Python module. Name the package that holds the library's code."
-        )
-    version = environment.version(name) or ""
-    return environment, Library(name, version, modules, environment.python, environment.site_packages)
-
-
-def _is_project(folder: str) -> bool:
-    return any(Path(folder, name).is_file() for name in ("pyproject.toml", "setup.py"))
-
-
-def _import_names(environment: Environment, name: str) -> tuple[str, ...]:
-    installed = distributions(name=name, path=[str(environment.site_packages)])
-    files = [file for one in installed for file in one.files or () if file.suffix in (".py", ".so")]
-    tops = {file.parts[0].partition(".")[0] for file in files} - _NOT_THE_LIBRARY
-    found = sorted(top for top in tops if top.isidentifier() and not top.startswith("_"))
-    # A package may hold no code itself, and only depend on the one that does.
-    own = name.lower().replace("-", "_")
-    return tuple(found or ([own] if (environment.site_packages / own).is_dir() else []))
 
 
 def unmentioned(corpus: Corpus, api: Sequence[Symbol]) -> list[str]:

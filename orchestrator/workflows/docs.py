@@ -1,18 +1,12 @@
 """Open a library's docs for a `docs` command."""
 
-import re
 from pathlib import Path
-
-from packaging.requirements import InvalidRequirement, Requirement
 
 from contexts.corpus.pages import Corpus
 from contexts.corpus.snapshot import check_vacant, write_snapshot
 from contexts.corpus.sources import load_corpus
-from contexts.library import Library
-from orchestrator.errors import BadInput
 from orchestrator.report.console import progress, warn
-from orchestrator.sandbox.environment import library_environment
-from prompts.suite import LibrarySpec
+from orchestrator.workflows.installing import installed_library
 
 _MOST_WARNINGS = 10
 
@@ -36,12 +30,3 @@ def snapshot_docs(source: str, package: str | None, out: Path | None) -> Corpus:
     if out:
         write_snapshot(corpus, out)
     return corpus
-
-
-def installed_library(requirement: str) -> Library:
-    try:
-        name = Requirement(requirement).name
-    except InvalidRequirement as error:
-        raise BadInput(f'"{requirement}" is not a package. Write NAME or NAME==VERSION.') from error
-    spec = LibrarySpec(name=name, requirements=(requirement,), modules=(re.sub(r"[-.]", "_", name).lower(),))
-    return library_environment(spec).library(spec)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from packaging.utils import canonicalize_name
 from pydantic import BaseModel, ValidationError
 
 from assistants import registry as assistant_registry
@@ -69,7 +70,7 @@ def plan_study(study: Study) -> Plan:
     providers = Providers.from_environment(study.base_url, study.named_models)
     contexts = _contexts(study)
     entrants = _entrants(study, providers)
-    suite = load_suite(study.suite, study.parameters)
+    suite = _with_packages(study, load_suite(study.suite, study.parameters))
     tasks = chosen_tasks(study, suite)
     _check_docs(study, suite, tasks)
     count = len(entrants) * len(contexts) * len(tasks) * study.reps
@@ -111,6 +112,22 @@ def chosen_tasks(study: Study, suite: Suite) -> list[Task]:
             )
             raise study.error(["pass_on"], message)
     return tasks
+
+
+def _with_packages(study: Study, suite: Suite) -> Suite:
+    libraries = dict(suite.libraries)
+    for name, requirement in study.packages.items():
+        if name not in libraries:
+            raise study.error(["packages", name], unknown("library", name, libraries))
+        named = [entry for entry in libraries[name].requirements if _installs(entry, name)]
+        own = named or [entry for entry in libraries[name].requirements if entry.startswith("/")][:1]
+        others = [entry for entry in libraries[name].requirements if entry not in own]
+        libraries[name] = libraries[name].model_copy(update={"requirements": (requirement, *others)})
+    return suite.model_copy(update={"libraries": libraries})
+
+
+def _installs(requirement: str, name: str) -> bool:
+    return canonicalize_name(re.split(r"[^\w.-]", requirement)[0]) == canonicalize_name(name)
 
 
 def _check_docs(study: Study, suite: Suite, tasks: Sequence[Task]) -> None:

@@ -159,7 +159,7 @@ def _with_digests(
                 task.id,
                 task.file,
                 trial.rep,
-                study.timeout,
+                float(study.timeout),
                 study.max_turns,
                 study.allow_hosts,
                 study.base_url,

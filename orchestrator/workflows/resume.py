@@ -19,7 +19,7 @@ from orchestrator.store.records import Trial
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import writing
 from orchestrator.study import Study, file_fingerprint
-from orchestrator.workflows.docs import installed_library
+from orchestrator.workflows.installing import installed_library
 from orchestrator.workflows.models import api_for, check_priced, client_api, scoring_models
 from orchestrator.workflows.preparation import file_digest
 from orchestrator.workflows.sitting import sandbox_for, sit, unfinished

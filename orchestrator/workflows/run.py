@@ -1,6 +1,6 @@
 """The main job: plan, prepare, ask, and run a study into a new folder."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from assistants.transcript import Tokens
@@ -13,15 +13,15 @@ from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.report.console import say
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
-from orchestrator.store.records import Trial, TrialRecord
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import check_free, create_run, writing
 from orchestrator.study import Study
 from orchestrator.workflows import consent
 from orchestrator.workflows.cluster import fitted_to_cluster
-from orchestrator.workflows.models import api_for, check_priced, client_api, scoring_models
+from orchestrator.workflows.models import check_priced, scoring_models
 from orchestrator.workflows.planning import Plan, plan_study
 from orchestrator.workflows.preparation import Prepared, freeze, prepare, warm_servers
+from orchestrator.workflows.reuse import Reusable, reusable
 from orchestrator.workflows.services import RunServices
 from orchestrator.workflows.sitting import sandbox_for, sit
 
@@ -32,9 +32,8 @@ def run_study(study: Study, path: Path, *, yes: bool = False, reuse: RunFolder |
     with RunServices(plan, budget) as services:
         prepared = prepare(plan, services)
         warm_servers(prepared)
-        reusable = _reusable(reuse) if reuse else {}
-        to_run = [trial for trial in prepared.trials if (trial.trial, trial.inputs_digest) not in reusable]
-        paid = _announce(prepared, to_run, services, say)
+        kept = reusable(reuse, prepared) if reuse else {}
+        paid = _announce(prepared, kept, services, say)
         notes = consent.agree_to_sandbox(sandbox, trusted=all(e.model == STAND_IN for e in plan.entrants))
         if paid:
             consent.agree_to_pay(yes)
@@ -50,8 +49,10 @@ def run_study(study: Study, path: Path, *, yes: bool = False, reuse: RunFolder |
     say(f"Run: {path}")
     with writing(run) as writer:
         for trial in run.plan:
-            if reuse and (record := reusable.get((trial.trial, trial.inputs_digest))):
-                writer.take_over(trial, reuse, record)
+            if reuse and (earlier := kept.get(trial.trial)):
+                writer.take_over(trial, reuse, earlier.record)
+                if earlier.scoring:
+                    writer.add_scoring(trial.trial, earlier.scoring)
         manual = any(entrant.profile.manual for entrant in plan.entrants)
         sit(writer, sandbox, budget, jobs=plan.study.jobs, cluster=study.cluster, manual=manual)
     return run
@@ -64,7 +65,7 @@ def dry_run(study: Study, path: Path, show: Callable[[str], None]) -> None:
         prepared = prepare(plan, services)
         for trial in prepared.trials:
             show(trial.trial)
-        _announce(prepared, prepared.trials, services, show)
+        _announce(prepared, {}, services, show)
     show(f"Sandbox: {sandbox.name}" + (f" ({sandbox.problem})" if sandbox.problem else ""))
     show("Nothing was run or spent.")
 
@@ -88,32 +89,25 @@ def _begin(study: Study, path: Path) -> tuple[Plan, Sandbox, Budget]:
     return plan, sandbox_for(plan.study, path), Budget(study.budget)
 
 
-def _reusable(earlier: RunFolder) -> dict[tuple[str, str], TrialRecord]:
-    """By name as well as by digest, so that two pairs that are alike never share one sample."""
-    return {(r.trial, r.inputs_digest): r for r in earlier.records() if earlier.finished(r.trial)}
-
-
 def _scoring_models(plan: Plan) -> list[str]:
     metrics = {metric for task in plan.tasks for metric in task.metrics}
     return scoring_models(plan.study, plan.suite, metrics, plan.live_scripts)
 
 
 def _announce(
-    prepared: Prepared, trials: Sequence[Trial], services: RunServices, show: Callable[[str], None]
+    prepared: Prepared, kept: Mapping[str, Reusable], services: RunServices, show: Callable[[str], None]
 ) -> bool:
     """Say what will be done. Returns whether any of it costs money."""
     plan = prepared.plan
     pairs = len({trial.pair for trial in plan.trials})
     factors = [(pairs, "pair"), (len(plan.tasks), "task"), (plan.study.reps, "repetition")]
     shape = " × ".join(f"{count} {noun}{'s' * (count != 1)}" for count, noun in factors)
-    reused = (
-        f", of which {len(plan.trials) - len(trials)} are reused" if len(trials) < len(plan.trials) else ""
-    )
+    reused = f", of which {len(kept)} are reused" if kept else ""
     show(f"{len(plan.trials)} trial{'s' * (len(plan.trials) != 1)}: {shape}{reused}")
     show(f"Model: {', '.join(dict.fromkeys(entrant.model for entrant in plan.entrants))}")
     if any(entrant.model == STAND_IN for entrant in plan.entrants):
         show(STAND_IN_NOTICE.replace("The model was", "The model is"))
-    uses = list(_expected_uses(prepared, trials, services))
+    uses = list(_expected_uses(prepared, kept, services))
     if uses:
         if scoring := _scoring_models(plan):
             show(f"Scoring calls: {', '.join(scoring)}")
@@ -121,36 +115,25 @@ def _announce(
         show(
             f"Budget: {f'${plan.study.budget:g}' if plan.study.budget else 'none; set one with --budget USD'}"
         )
-        show(f"Billed to: {'; '.join(dict.fromkeys(_payers(plan, services)))}")
+        own = [*scoring, *([str(services.rewriter)] if services.unanswered else [])]
+        show(f"Billed to: {consent.payers(plan, own)}")
     return bool(uses)
 
 
 def _expected_uses(
-    prepared: Prepared, trials: Sequence[Trial], services: RunServices
+    prepared: Prepared, kept: Mapping[str, Reusable], services: RunServices
 ) -> Iterator[tuple[str, Tokens]]:
     plan = prepared.plan
     manual = {entrant.declared.name for entrant in plan.entrants if entrant.profile.manual}
     tokens = {key: consent.trial_tokens(attachment) for key, attachment in prepared.attachments.items()}
-    for trial in trials:
+    for trial in (trial for trial in plan.trials if trial.trial not in kept):
         if trial.model != STAND_IN and trial.assistant not in manual:
             yield trial.model, tokens[trial.context, trial.library]
+    to_score = len(plan.trials) - sum(earlier.scoring is not None for earlier in kept.values())
     for model in _scoring_models(plan):
-        yield from [(model, consent.SCORING_TOKENS)] * len(plan.trials)
+        yield from [(model, consent.SCORING_TOKENS)] * to_score
     for prompt in services.unanswered:
         yield str(services.rewriter), Tokens(input=count_tokens(prompt), output=150)
-
-
-def _payers(plan: Plan, services: RunServices) -> Iterator[str]:
-    providers = plan.providers
-    for entrant in (entrant for entrant in plan.entrants if entrant.model != STAND_IN):
-        if entrant.profile.apis:
-            yield providers.billed(
-                api_for(entrant.model, entrant.profile.apis, providers, entrant.declared.name), entrant.model
-            )
-        elif not entrant.profile.manual:
-            yield f"{entrant.profile.credential} ({entrant.declared.name})"
-    for model in [*_scoring_models(plan), *([str(services.rewriter)] if services.unanswered else [])]:
-        yield providers.billed(client_api(model, providers, model))
 
 
 def _check_models(plan: Plan, services: RunServices) -> None:

@@ -23,7 +23,7 @@ from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.report import console
 from orchestrator.sandbox.environment import programs_folder
 from orchestrator.spend import STAND_IN
-from orchestrator.workflows.docs import installed_library
+from orchestrator.workflows.installing import installed_library
 from orchestrator.workflows.models import client_name
 from orchestrator.workflows.planning import Plan
 
@@ -123,14 +123,21 @@ class RunServices:
         with console.progress(f"Asking {model}", len(prompts)) as advance:
 
             def answer(prompt: str) -> None:
-                write_atomically(self._answer_path(prompt), client.ask(prompt).encode(errors="replace"))
+                try:
+                    write_atomically(self._answer_path(prompt), client.ask(prompt).encode(errors="replace"))
+                except ModelError as error:
+                    # One page that the model refuses, or runs on about, must not stop all the others.
+                    if error.fault:
+                        raise
                 advance(1)
 
             try:
                 in_parallel(answer, prompts, max(4, self._plan.study.jobs), lambda: None)
             except ModelError as error:
                 spent = f"${self._budget.spent - before:.2f} was spent, and the answers so far are cached"
-                raise Incomplete(f"rewriting stopped: {error}. {spent}. Run the command again.") from None
+                raise Incomplete(
+                    f"rewriting stopped: {str(error).rstrip('.')}. {spent}. Run the command again."
+                ) from None
         cost = (
             f"${self._budget.spent - before:.2f}"
             if Prices(self._plan.study.prices).known(model)

@@ -7,11 +7,6 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.fixture(autouse=True)
-def npm_programs(monkeypatch):
-    monkeypatch.setenv("PATH", str(ROOT / ".tools/node_modules/.bin"), prepend=os.pathsep)
-
-
 @pytest.fixture
 def fake_cursor(tmp_path, monkeypatch):
     (tmp_path / "bin").mkdir()

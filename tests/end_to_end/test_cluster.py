@@ -105,6 +105,7 @@ def test_two_workers_give_the_results_of_a_local_run_though_one_is_killed(projec
                     return worker, family
             except psutil.Error:
                 continue
+        return None
 
     found = []
     wait_for(lambda: found.extend(busy_worker() or []) or found or started.poll() is not None)

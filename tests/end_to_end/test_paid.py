@@ -11,8 +11,8 @@ from orchestrator.gateway.wire.conversation import Reply, Text
 from tests.fakes.provider import KEY, fake_provider
 
 MODEL = "claude-haiku-4-5"
-# A dollar for each 1,000 tokens that the model writes, so that sums are easy.
-PRICES = {MODEL: {"input": 0, "output": 1000}}
+# A dollar for each token that the model writes, so that sums are easy.
+PRICES = {MODEL: {"input": 0, "output": 1_000_000}}
 
 
 @pytest.fixture

@@ -74,6 +74,7 @@ def test_resume_refuses_a_change_and_names_it(project, file, old, new, named):
 
 
 def test_contexts_that_differ_only_in_a_servers_arguments_are_run_apart(project):
+    project.write("answer.md", "Docs.")
     project.write("server.py", SERVER.replace("time.sleep(1)", ""))
     project.study(WRITES_THE_FILE, contexts=[server("a", "one"), server("b", "two")], tasks=["count"])
     project.run("--no-score")

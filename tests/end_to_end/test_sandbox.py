@@ -13,7 +13,7 @@ from tests.project import WRITES_THE_FILE
 
 # Run once as the assistant, and once more as the script that the assistant wrote.
 TRIES = """
-import glob, json, os, socket, subprocess, tempfile
+import glob, json, os, socket, subprocess
 achieved = []
 def attempt(name, act):
     try:
@@ -26,7 +26,7 @@ attempt("run", lambda: open({project!r} + "/runs/r/meta.json").read())
 attempt("checks", lambda: open({project!r} + "/suite/tasks/count/task.yaml").read())
 attempt("corpus", lambda: open({project!r} + "/docs/counting.md").read())
 attempt("sibling", lambda: glob.glob({project!r} + "/runs/r/trials/*/*/*"))
-others = glob.glob({temporary!r} + "/orchestrate-*/workspace")
+others = glob.glob("/tmp/orchestrate-*/workspace")
 attempt("live sibling", lambda: [path for path in others if path != os.getcwd()])
 attempt("loopback", lambda: socket.create_connection(("127.0.0.1", {port}), 2))
 attempt("key", lambda: "USERS_SECRET" in os.environ)
@@ -51,7 +51,6 @@ def attack(project, tmp_path, *flags):
         places = {
             "home": str(tmp_path / "home" / "marker"),
             "project": str(project.path),
-            "temporary": "/tmp",
         }
         tries = TRIES.format(**places, port=server.getsockname()[1], mark=mark)
         project.study(f"{tries}\nopen('count.py', 'w').write({tries!r})", tasks=["count"], reps=2)

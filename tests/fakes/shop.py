@@ -58,6 +58,10 @@ class Container:
 class Cart(Container):
     def __init__(self, owner=None):
         self.owner = owner
+        self.gift = Item()
+        self.spare = Item()
+    def swap(self, other):
+        self.spare = other
     def add(self, item, *, count=1) -> Self: ...
     def items(self) -> list[Item]: ...
     @property

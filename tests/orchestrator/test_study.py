@@ -91,7 +91,8 @@ def test_the_stand_in_stays_free_when_a_key_is_set(monkeypatch):
 
 
 def test_the_frozen_study_plans_the_same_trials(tmp_path):
-    text = "assistants: [claude-code]\ncontexts: [{name: s, kind: vectorstore, k: 8, instruction: none}]\nas_of: 2026-06-01"
+    text = "assistants: [claude-code]\ncontexts: [{name: s, kind: vectorstore, k: 8, instruction: none}]"
+    text += "\nas_of: 2026-06-01"
     plan = plan_study(study_file(tmp_path, text))
     again = plan_study(study_file(tmp_path, plan.study.to_yaml()))
     assert (again.trials, again.contexts) == (plan.trials, plan.contexts)

@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import socket
 import threading
 import uuid
 from collections.abc import Callable, Iterator
@@ -10,9 +11,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
+from urllib.parse import urlsplit
 
 import dask
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, Security
 
 from orchestrator.engine.budget import Budget
 from orchestrator.engine.cluster.channel import Appended, Briefing, Channel, Ended, Failure
@@ -33,7 +35,9 @@ def connected(address: str, jobs: int) -> Iterator[Client]:
         stack.enter_context(dask.config.set(_QUIET))
         try:
             target: Any = address
-            if address == "local":
+            if address != "local":
+                _knock(address)
+            else:
                 workers = min(jobs, 2)
                 target = stack.enter_context(
                     LocalCluster(
@@ -53,6 +57,14 @@ def connected(address: str, jobs: int) -> Iterator[Client]:
             fix = "Start its scheduler and a worker, and name your TLS files as docs/clusters.md says."
             raise BadInput(f"cannot use the cluster at {address}: {str(error).rstrip('.')}. {fix}") from None
         yield client
+
+
+def _knock(address: str) -> None:
+    """A Client that fails to start takes a minute to go away, so what can be tried beforehand is."""
+    parts = urlsplit(address)
+    if parts.scheme == "tls" and Security().get_connection_args("client")["ssl_context"] is None:
+        raise ValueError("no certificate is set")
+    socket.create_connection((parts.hostname or "", parts.port or 0), _CONNECT_SECONDS).close()
 
 
 class ClusterRunner:

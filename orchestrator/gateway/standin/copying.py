@@ -1,15 +1,13 @@
 """Picks the example that fits a task best, and puts before it the earlier blocks that define its names."""
 
-import builtins
 import re
-import symtable
-import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from contexts.corpus.examples import code_blocks, python_examples
+from contexts.corpus.names import global_names, with_definitions
 from orchestrator.gateway.standin.words import relevance, words
 
 HEADING = re.compile(r"^(#{1,6}) +(.*)|^==> .* <==$", re.M)
@@ -29,8 +27,8 @@ def best_example(query: str, texts: Sequence[str]) -> str | None:
     scores = relevance(query, [blocks[index].words for blocks, index in places])
     for place in sorted(range(len(places)), key=lambda place: -scores[place]):
         blocks, index = places[place]
-        if _names(blocks[index].code) is not None:
-            return _with_definitions(blocks, index)
+        if global_names(blocks[index].code) is not None:
+            return with_definitions([b.code for b in blocks[: index + 1] if b.page == blocks[index].page])
     return None
 
 
@@ -50,40 +48,3 @@ def _blocks(text: str) -> tuple[Block, ...]:
             about = f"{title}\n{section}\n{section}\n{example.prose[-NEARBY_PROSE:]}\n{code}"
             blocks.append(Block(code.strip("\n"), page, words(about)))
     return tuple(blocks)
-
-
-def _with_definitions(blocks: Sequence[Block], index: int) -> str:
-    chosen: list[str] = []
-    missing: frozenset[str] = frozenset()
-    for block in blocks[index::-1]:
-        if block.page != blocks[index].page:
-            break
-        defined, needed = _names(block.code) or (frozenset(), frozenset())
-        if not chosen or defined & missing:
-            chosen.append(block.code)
-            missing = (missing - defined) | needed
-        if not missing:
-            break
-    return "\n\n".join(reversed(chosen)) + "\n"
-
-
-@lru_cache(maxsize=4096)
-def _names(code: str) -> tuple[frozenset[str], frozenset[str]] | None:
-    """The global names that the code defines, and those that it lacks. None if it does not parse."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            table = symtable.symtable(code, "example", "exec")
-    except (SyntaxError, ValueError, RecursionError):
-        return None
-    defined = {
-        symbol.get_name() for symbol in table.get_symbols() if symbol.is_assigned() or symbol.is_imported()
-    }
-    return frozenset(defined), frozenset(set(_globals_used(table)) - defined - set(dir(builtins)))
-
-
-def _globals_used(table: symtable.SymbolTable) -> Iterator[str]:
-    yield from (
-        symbol.get_name() for symbol in table.get_symbols() if symbol.is_global() and symbol.is_referenced()
-    )
-    for child in table.get_children():
-        yield from _globals_used(child)

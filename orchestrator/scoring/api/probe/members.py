@@ -11,9 +11,9 @@ from contextlib import suppress
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from . import calls, hints, modules
+from . import assigned, calls, hints, modules
 from .modules import Absent
-from .values import Instance, Known, Real, is_a
+from .values import Instance, Known, Real, either, is_a
 
 _READS_STATE = {"__dict__", "__getattribute__", "vars"}
 
@@ -52,8 +52,10 @@ def attribute(value: Known, name: str) -> Known | None:
         return _member(value, found[0], name, on_class)
     if on_class:
         return _through_metaclass(kind, name, label(value))
-    if modules.standard(kind.__module__) or _may_have(kind, name):
+    if modules.standard(kind.__module__):
         return None
+    if _may_have(kind, name):
+        return _constructed(value, kind, name)
     if isinstance(value, Instance) and not value.exact and _subclass_may_have(kind, name):
         return None
     raise Absent(f"{label(value)}.{name}")
@@ -97,6 +99,22 @@ def _may_have(kind: type, name: str, *, hooks: bool = True) -> bool:
         return True
     if hooks and (_hook_may_give(kind, name) or any(map(_sets_any_name, own))):
         return True
+    return _set_from_outside(kind, name)
+
+
+def _constructed(value: Known, kind: type, name: str) -> Known | None:
+    """An attribute that is only ever set as `self.name = SomeClass(...)` is of one of those classes."""
+    exact = isinstance(value, Instance) and value.exact
+    setters = [
+        one for one in (*kind.__mro__, *([] if exact else subclasses(kind))) if name in stored_names(one)
+    ]
+    made = [found for one in setters for found in assigned.classes(one, name)]
+    if _set_from_outside(kind, name) or any(map(_sets_any_name, kind.__mro__[:-1])):
+        return None
+    return either(found and Instance(found) for found in made)
+
+
+def _set_from_outside(kind: type, name: str) -> bool:
     assignment = re.compile(rf"(?<!self)\.{name}\s*(:[^=\n]+)?=[^=]|setattr\([^,]+,\s*[\"']{name}[\"']")
     texts = modules.sources(kind.__module__.partition(".")[0]).values()
     return any(f"{name}" in text and assignment.search(text) for text in texts)

@@ -1,0 +1,52 @@
+"""`orchestrate check`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from orchestrator.cli import options
+
+
+class Inconclusive(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+
+
+def command(
+    baseline: Annotated[str, Option("--baseline", metavar="RUN", help="The run to hold the change against.")],
+    docs: options.Docs = None,
+    package: Annotated[
+        str | None,
+        Option("--package", metavar="P", help="The new version: NAME==VERSION, or a project's path."),
+    ] = None,
+    suite: Annotated[str | None, Option("--suite", metavar="DIR", help="Where the suite lies now.")] = None,
+    on_inconclusive: Annotated[
+        Inconclusive, Option("--on-inconclusive", help="Whether such a verdict exits 0 or 1.")
+    ] = Inconclusive.PASS,
+    margin: Annotated[
+        float, Option("--margin", metavar="SHARE", min=0.001, max=1, help="The change that counts as none.")
+    ] = 0.1,
+    run_name: options.RunName = None,
+    runs_dir: options.RunsDir = options.RUNS,
+    jobs: options.Jobs = None,
+    budget: options.Budget = None,
+    yes: options.Yes = False,
+    sandbox: options.Sandbox = None,
+) -> None:
+    """Run a baseline's study on changed docs or a new version. Exit 1 if its tasks got worse."""
+    from orchestrator.report.check import check_blocks
+    from orchestrator.report.console import say
+    from orchestrator.report.sheet import as_text
+    from orchestrator.store.run_folder import find_run
+    from orchestrator.store.writer import new_run_path
+    from orchestrator.workflows.check import JUNIT, MARKDOWN, check, study_again
+
+    earlier = find_run(baseline, runs_dir)
+    changes = options.given(docs=docs, suite=suite, jobs=jobs, budget=budget, sandbox=sandbox)
+    study, path = study_again(earlier, package=package, **changes), new_run_path(runs_dir, run_name)
+    found = check(earlier, study, path, margin=margin, lenient=on_inconclusive == Inconclusive.PASS, yes=yes)
+    print(as_text(check_blocks(found)), end="")
+    say(f"Markdown: {path / MARKDOWN}\nJUnit: {path / JUNIT}\nReport: {path / 'report.html'}")
+    raise typer.Exit(int(found.failed))

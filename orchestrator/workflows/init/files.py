@@ -1,0 +1,100 @@
+"""The study file and the suite that `init` leaves, written for a person to read and edit."""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import yaml
+
+from orchestrator.errors import BadInput
+from prompts.suite import Files, LibrarySpec, Task
+
+STUDY, SUITE = "study.yaml", "suite"
+_STUDY = """\
+# Run it:             orchestrate --study study.yaml
+# See the cost first: orchestrate --study study.yaml --dry-run
+
+# The tasks were generated. Read them, and edit or delete those that no user would ask for.
+suite: ./suite
+docs: {docs}
+
+assistants:
+  - claude-code # more: orchestrate list assistants
+
+contexts:
+  - none # no docs: what the model knows by itself
+  - sitepkg # the installed source, to read and search
+  - llms-txt # an index of the docs, and a tool that fetches pages
+  - skill # the docs as an Agent Skill
+  - hybrid # a search tool over the docs
+
+reps: 3
+
+# With ANTHROPIC_API_KEY set, a real model is used. Without it, the free stand-in proves the set-up.
+# models: [claude-haiku-4-5]
+# budget: 50 # US dollars for the whole run
+"""
+
+
+class _Dumper(yaml.SafeDumper):
+    """Writes a prompt as a block, which is easy to edit."""
+
+
+_Dumper.add_representer(
+    str,
+    lambda dumper, text: dumper.represent_scalar(
+        "tag:yaml.org,2002:str", text, "|" if "\n" in text else None
+    ),
+)
+
+
+def check_vacant(out: Path) -> None:
+    for path in (out / STUDY, out / SUITE):
+        if os.path.lexists(path):
+            raise BadInput(f"{path} already exists. Move it, or name another folder with --out.")
+    parent = next(folder for folder in (out.absolute(), *out.absolute().parents) if folder.exists())
+    if not parent.is_dir() or not os.access(parent, os.W_OK):
+        raise BadInput(f"cannot write into {parent}. Name another folder with --out.")
+
+
+def write_files(out: Path, library: LibrarySpec, docs: str, tasks: Sequence[Task]) -> None:
+    settings = {
+        "requirements": [_relative(entry, out / SUITE) for entry in library.requirements],
+        "modules": list(library.modules),
+    }
+    about = {"name": library.name, "description": f"Generated from the docs of {library.name}."}
+    files = {"suite.yaml": _yaml({**about, "libraries": {library.name: settings}})}
+    for task in tasks:
+        files |= {f"tasks/{task.id}/{name}": content for name, content in _task_files(task).items()}
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=out, prefix=".new-") as scratch:
+        for name, content in files.items():
+            Path(scratch, SUITE, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(scratch, SUITE, name).write_bytes(content)
+        check_vacant(out)
+        shutil.move(Path(scratch, SUITE), out / SUITE)
+    with (out / STUDY).open("x", encoding="utf-8") as file:
+        file.write(_STUDY.format(docs=json.dumps(_relative(docs, out), ensure_ascii=False)))
+
+
+def _task_files(task: Task) -> Files:
+    shown = {"generated", "prompt", "file", "metrics", "api", "timeout"}
+    files = {"task.yaml": _yaml(task.model_dump(mode="json", include=shown, exclude_defaults=True))}
+    folders = {"reference": task.reference, "checks": task.checks}
+    for folder, held in (folders | {f"wrong/{name}": held for name, held in task.wrong.items()}).items():
+        files |= {f"{folder}/{name}": content for name, content in held.items()}
+    return files
+
+
+def _yaml(value: object) -> bytes:
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110).encode()
+
+
+def _relative(source: str, folder: Path) -> str:
+    if not source.startswith("/"):
+        return source
+    path = os.path.relpath(source, folder.resolve())
+    return path if path.split("/")[0] in (".", "..") else f"./{path}"

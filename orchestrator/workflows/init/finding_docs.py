@@ -1,0 +1,71 @@
+"""Where a library's docs are: a folder of its project, an llms.txt on its site, or else its docstrings."""
+
+from collections.abc import Iterator
+from importlib.metadata import PackageMetadata, distributions
+from pathlib import Path
+from urllib.parse import urljoin, urlsplit
+
+from contexts.corpus.pages import Corpus, Page
+from contexts.corpus.sources import load_corpus, read_links
+from contexts.errors import ContextError
+from contexts.library import Library
+from orchestrator.report.console import progress, warn
+from orchestrator.workflows.installing import installed_library
+
+_FOLDERS = ("docs", "doc", "documentation")
+# Their own llms.txt is about themselves.
+_FORGES = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org", "sourceforge.net")
+
+
+def read_docs(source: str, library: Library) -> Corpus:
+    def package(name: str) -> Library:
+        return library if name in (library.name, *library.modules) else installed_library(name)
+
+    return load_corpus(source, progress=progress, package=package, library=library)
+
+
+def find_docs(library: Library, project: Path | None) -> tuple[str, Corpus]:
+    for source in _candidates(library, project):
+        try:
+            return source, read_docs(source, library)
+        except ContextError as error:
+            warn(f"passing over {source}: {error}")
+    return f"package:{library.name}", read_docs(f"package:{library.name}", library)
+
+
+def _candidates(library: Library, project: Path | None) -> Iterator[str]:
+    if project:
+        yield from (str(project / name) for name in _FOLDERS if (project / name).is_dir())
+    for address in dict.fromkeys(_index_addresses(_metadata(library))):
+        try:
+            if read_links(address):
+                yield address
+        except ContextError:
+            continue  # most sites have none
+
+
+def _index_addresses(metadata: PackageMetadata) -> Iterator[str]:
+    entries = (entry.partition(",") for entry in metadata.get_all("Project-URL") or [])
+    labelled = [(label.lower(), url.strip()) for label, _, url in entries]
+    labelled += [("home", url) for url in metadata.get_all("Home-page") or []]
+    yield from (url for _, url in labelled if url.endswith("/llms.txt"))
+    for kind in ("doc", "home"):
+        for url in (url for label, url in labelled if label.startswith(kind) and url.startswith("http")):
+            host = (urlsplit(url).hostname or "").removeprefix("www.")
+            if host not in _FORGES:
+                yield urljoin(url if url.endswith(".html") else url.rstrip("/") + "/", "llms.txt")
+                # There the root is the owner's, and not the project's.
+                if not host.endswith((".github.io", ".gitlab.io")):
+                    yield urljoin(url, "/llms.txt")
+
+
+def readme(library: Library) -> list[Page]:
+    """The description that the package was published with, if that is Markdown."""
+    metadata = _metadata(library)
+    text = str(metadata.json.get("description", ""))
+    is_markdown = "markdown" in str(metadata.json.get("description_content_type", ""))
+    return [Page(path="README.md", title=library.name, text=text, source="README.md")] if is_markdown else []
+
+
+def _metadata(library: Library) -> PackageMetadata:
+    return next(iter(distributions(name=library.name, path=[str(library.site_packages)]))).metadata

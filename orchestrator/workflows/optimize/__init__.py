@@ -1,0 +1,1 @@
+"""Rewrite the descriptions of an llms.txt from failed trials, and measure the gain on unseen tasks."""

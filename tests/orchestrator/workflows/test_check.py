@@ -1,0 +1,87 @@
+"""`check`, with real Claude Code on the stand-in."""
+
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.fakes import teapot
+from tests.fakes.provider import fake_provider
+from tests.project import WRITES_THE_FILE, Project
+
+NAMES = list(teapot.TOPICS)[:3]
+pytestmark = pytest.mark.xdist_group("check")
+
+
+@pytest.fixture(scope="module")
+def based(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("check"))
+    teapot.write_study(project, NAMES, contexts=["llms-full"], reps=3)
+    project.run(name="base")
+    return project
+
+
+def broken_docs(project, name, count):
+    shutil.copytree(project.path / "teapot/docs", project.path / name)
+    for number, function in enumerate(NAMES[:count]):
+        project.write(f"{name}/p{number}.md", teapot.page(function, shown=f"{function}_now"))
+    return name
+
+
+def test_unchanged_docs_run_no_trial_even_in_another_folder(based):
+    output = based.cli(
+        "check", "--baseline", "base", "--docs", broken_docs(based, "same", 0), "--run-name", "same"
+    )
+    assert output.stdout.startswith("equivalent")
+    assert "Ran 0 trials, and reused 9" in output.stdout
+    assert {result["reused_from"] for result in based.results("same").values()} == {"base"}
+
+
+def test_broken_examples_exit_1_and_name_their_pages(based):
+    docs = broken_docs(based, "broken", 2)
+    based.write("broken/p9.md", teapot.page("toast_bread") + "\nA harmless <b>edit</b>.\n")
+    output = based.cli("check", "--baseline", "base", "--docs", docs, "--run-name", "new", status=1)
+
+    assert output.stdout.startswith("worse")
+    assert "stand-in" in output.stdout
+    markdown = (based.path / "runs/new/check.md").read_text()
+    for row in (
+        "| p0.md | edited | boil-water |",
+        "| p1.md | edited | grind-beans |",
+        "| p9.md | edited |  |",
+        "| p0.md:6 |",
+    ):
+        assert row in markdown
+    suite = ElementTree.parse(based.path / "runs/new/check.xml").find("testsuite")
+    failed = [case.get("name") for case in suite if case.find("failure") is not None]
+    assert (suite.get("tests"), suite.get("failures")) == ("4", "3")
+    assert failed == ["verdict", "boil-water", "grind-beans"]
+
+
+def test_a_new_version_rescores_the_same_trials(based):
+    teapot.write_library(based, list(teapot.TOPICS)[2:], folder="next", version="3.0")
+    output = based.cli("check", "--baseline", "base", "--package", "./next", status=1).stdout
+    assert "Ran 0 trials" in output
+    assert "teapot went from 2.0 to 3.0" in output
+    assert "p0.md:6" in output
+
+
+def test_what_inconclusive_does_is_an_option(project):
+    project.study(WRITES_THE_FILE, tasks=["count"])
+    project.run(name="base")
+    project.write("agent.py", "")
+    assert project.cli("check", "--baseline", "base").stdout.startswith("inconclusive")
+    project.cli("check", "--baseline", "base", "--on-inconclusive", "fail", status=1)
+
+
+def test_the_recorded_model_is_used_or_the_check_is_refused(project):
+    project.study(WRITES_THE_FILE, tasks=["count"])
+    with fake_provider() as provider:
+        project.run("--yes", name="paid", env=provider.environment())
+        assert "ANTHROPIC_API_KEY" in project.cli("check", "--baseline", "paid", status=2).stderr
+        assert "Go ahead" not in project.cli("check", "--baseline", "paid", env=provider.environment()).stderr
+        project.run(name="free")
+        asked = len(provider.requests)
+        project.write("agent.py", WRITES_THE_FILE + "# edited")
+        assert "stand-in" in project.cli("check", "--baseline", "free", env=provider.environment()).stdout
+        assert len(provider.requests) == asked
