@@ -23,7 +23,7 @@ libraries:
     modules: [griffe]
   narwhals:
     class: niche
-    requirements: [narwhals==2.31.0]
+    requirements: [narwhals==2.31.0, pandas==3.1.2, polars==2.2.0, pyarrow==27.0.0]
     modules: [narwhals]
   cyclopts:
     class: niche

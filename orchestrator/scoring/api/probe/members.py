@@ -111,7 +111,7 @@ def _constructed(value: Known, kind: type, name: str) -> Known | None:
     made = [found for one in setters for found in assigned.classes(one, name)]
     if _set_from_outside(kind, name) or any(map(_sets_any_name, kind.__mro__[:-1])):
         return None
-    return either(found and Instance(found) for found in made)
+    return either(Instance(found) if found else None for found in made)
 
 
 def _set_from_outside(kind: type, name: str) -> bool:
