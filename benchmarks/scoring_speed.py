@@ -1,8 +1,8 @@
 """CPU for import and run on 40 scripts, forked and not: ./dev python -m benchmarks.scoring_speed"""
 
 import argparse
-import resource
 
+from benchmarks.cpu import cpu_seconds
 from orchestrator.sandbox.environment import library_environment
 from prompts.loader import load_suite
 from prompts.suite import LibrarySpec
@@ -10,12 +10,6 @@ from tests.orchestrator.scoring.labelled import STUDY_DAY, samples
 from tests.orchestrator.scoring.rig import rig, values
 
 SCRIPTS = 40
-
-
-def cpu_seconds() -> float:
-    """Of this process, which holds the gateway, and of every descendant that has ended."""
-    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
 
 
 def main() -> None:
@@ -28,12 +22,15 @@ def main() -> None:
     chosen = [every[number * len(every) // SCRIPTS] for number in range(SCRIPTS)]
 
     def measure(spec: LibrarySpec) -> tuple[float, list[object]]:
-        before, scores = cpu_seconds(), []
-        with rig(as_of=as_of) as scoring:
-            for sample in chosen:
-                task = sample.task.model_copy(update={"metrics": ("import", "run")})
-                scores.append(values(scoring.score(None, task, others=sample.files, spec=spec)))
-        return cpu_seconds() - before, scores
+        scores: list[object] = []
+
+        def score_all() -> None:
+            with rig(as_of=as_of) as scoring:
+                for sample in chosen:
+                    task = sample.task.model_copy(update={"metrics": ("import", "run")})
+                    scores.append(values(scoring.score(None, task, others=sample.files, spec=spec)))
+
+        return cpu_seconds(score_all), scores
 
     forked, scores = measure(spec)
     # With nothing preloaded each script imports the library itself. It is even spared Python's own start.

@@ -20,7 +20,7 @@ _TOOLS: dict[Tool, str] = {
     "grep": "Grep",
     "shell": "Bash",
 }
-_OFF = (
+QUIET = (
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
     "CLAUDE_CODE_DISABLE_AUTO_MEMORY",
     "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS",
@@ -50,7 +50,7 @@ class ClaudeCode(Options):
         direct = self._direct()
         return Profile(
             summary="Claude Code, through claude-agent-sdk",
-            version=_installed()[1],
+            version=installed()[1],
             apis=() if direct else ("anthropic",),
             tested_version="2.1.358",
             install="pip install --force-reinstall claude-agent-sdk",
@@ -70,7 +70,7 @@ class ClaudeCode(Options):
     def run(self, launch: Launch) -> Ending:
         from assistants.claude_code.session import hold_session
 
-        argv = [*admit(launch.cell, _installed()[0]), *self._flags(launch), *_context_flags(launch)]
+        argv = [*admit(launch.cell, installed()[0]), *self._flags(launch), *_context_flags(launch)]
         return hold_session(launch, argv, self._environment(launch))
 
     def _direct(self) -> SignIn | None:
@@ -88,7 +88,7 @@ class ClaudeCode(Options):
         ]
 
     def _environment(self, launch: Launch) -> dict[str, str]:
-        env = dict.fromkeys(_OFF, "1") | {
+        env = dict.fromkeys(QUIET, "1") | {
             "CLAUDE_CONFIG_DIR": launch.cell.inside(launch.cell.home / ".claude"),
             "CLAUDE_CODE_ENTRYPOINT": "sdk-py",
             "CLAUDE_CODE_MAX_RETRIES": "3",
@@ -129,7 +129,7 @@ def _context_flags(launch: Launch) -> list[str]:
 
 
 @cache
-def _installed() -> tuple[str, str | None]:
+def installed() -> tuple[str, str | None]:
     """The program and its version, found without importing the SDK, which takes a second."""
     spec = find_spec("claude_agent_sdk")
     bundled = Path(spec.origin).parent / "_bundled" / "claude" if spec and spec.origin else None

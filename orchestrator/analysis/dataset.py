@@ -108,4 +108,4 @@ def _trial_notes(results: Sequence[Result]) -> Iterator[str]:
     for pair, trials in grouped(results, lambda result: result.pair).items():
         least = min((t.context_share for t in trials if t.context_share is not None), default=1)
         if least < 1:
-            yield f"{pair}: only {int(least * 100)}% of the stuffed text reached the model."
+            yield f"{pair}: only {min(round(least * 100), 99)}% of the stuffed text reached the model."

@@ -81,6 +81,7 @@ def freeze(prepared: Prepared, name: str, sandbox: Sandbox, warnings: list[str])
     notes = [
         f"{context}: {note}" for (context, _), made in prepared.attachments.items() for note in made.notes
     ]
+    warnings = [warning for warning in warnings if not any(warning[:100] in note for note in notes)]
     meta = new_meta(name, sandbox).model_copy(
         update={
             "assistants": {e.declared.name: e.profile.version for e in plan.entrants},

@@ -29,7 +29,7 @@ def play(tmp_path, monkeypatch):
     """Runs a program that prints the given events, and then never exits."""
 
     def play(*events, source=PLAYER, **options):
-        monkeypatch.setattr(program, "_installed", lambda: (str(install(tmp_path, "claude", source)), "1"))
+        monkeypatch.setattr(program, "installed", lambda: (str(install(tmp_path, "claude", source)), "1"))
         return launch("claude-code", options, prompt="\n".join(map(json.dumps, events)))
 
     return play

@@ -42,6 +42,8 @@ class Snippet:
 class Candidate:
     snippet: Snippet
     symbol: Symbol
+    others: tuple[str, ...] = ()
+    """What else the example uses, if its text does not say which of them it is about."""
 
     @property
     def place(self) -> str:
@@ -114,7 +116,9 @@ def candidates(
                 symbol = max(used, key=lambda symbol: _fit(symbol, snippet, first, commonness))
                 tries[symbol.name] += 1
                 if tries[symbol.name] <= _TRIES_A_SYMBOL:
-                    yield Candidate(snippet, symbol)
+                    named = last_name(symbol.name) in _words(f"{snippet.heading} {snippet.prose}")
+                    others = {other.name for other in used if other != symbol and not named}
+                    yield Candidate(snippet, symbol, tuple(sorted(others)))
 
     fresh = {last_name(name) for name in first}
     likely = list(among([snippet for snippet in found if not fresh.isdisjoint(_words(snippet.own_code))]))

@@ -46,20 +46,21 @@ class _Reply(BaseModel):
 
 def from_prose(candidate: Candidate, library: Library) -> Task | None:
     """None if the docs say too little about the example."""
-    goal = _masked(_prose(candidate), last_name(candidate.symbol.name))
+    symbol = candidate.symbol.name
+    goal = _masked(_prose(candidate), last_name(symbol))
     if len(re.findall(r"[^\W\d]{2,}", goal)) < _FEWEST_WORDS:
         return None
     prompt = (
-        f"Using the Python library {library.name}, write `{FILE}`: a short program that does the following "
-        "with what the library offers for it. It uses sample data of its own, and runs offline with no "
-        f"input.\n\n{goal}"
+        f"Using the Python library {library.name}, write `{FILE}`: a short program that does the "
+        "following with what the library offers for it.\nIt uses sample data of its own, and runs offline "
+        f"with no input.\n\n{goal}"
     )
     return Task(
         id=_name(candidate),
         library=library.name,
         prompt=prompt,
         file=FILE,
-        api=ApiRules(require=(candidate.symbol.name,)),
+        api=ApiRules(require=((symbol, *candidate.others) if candidate.others else symbol,)),
         timeout=30,
         generated=f"From the example at {candidate.place}, in the docs' own words. It favours those docs.",
         reference={FILE: candidate.snippet.program.encode(errors="replace")},

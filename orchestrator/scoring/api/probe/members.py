@@ -109,6 +109,10 @@ def _constructed(value: Known, kind: type, name: str) -> Known | None:
         one for one in (*kind.__mro__, *([] if exact else subclasses(kind))) if name in stored_names(one)
     ]
     made = [found for one in setters for found in assigned.classes(one, name)]
+    # A constructor that replaces its base's part by a more special one has the last word.
+    nearest = assigned.classes(setters[0], name) if setters and setters[0] in kind.__mro__ else ()
+    if len(nearest) == 1 and nearest[0]:
+        made = [found for found in made if found not in nearest[0].__mro__[1:]]
     if _set_from_outside(kind, name) or any(map(_sets_any_name, kind.__mro__[:-1])):
         return None
     return either(Instance(found) if found else None for found in made)

@@ -1,0 +1,71 @@
+# Copy this to .github/workflows/. It holds each pull request's docs and code against a baseline run.
+# The repository needs study.yaml and suite/ (`orchestrate init .`), the secret ANTHROPIC_API_KEY, and the
+# variable ORCHESTRATE: what pip installs orchestrate from, such as a git URL with a commit.
+name: Docs check
+
+on:
+  push:
+    branches: [main]
+    paths: [study.yaml, "suite/**", "docs/**"]
+  pull_request:
+    paths: ["docs/**", "src/**"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    # A fork's pull request gets no secret, and must not spend your money.
+    if: github.event_name != 'pull_request' || github.event.pull_request.head.repo.full_name == github.repository
+    runs-on: ubuntu-24.04
+    timeout-minutes: 240
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+
+      - name: Install orchestrate and its sandbox
+        env:
+          ORCHESTRATE: ${{ vars.ORCHESTRATE }}
+        run: |
+          sudo apt-get update && sudo apt-get install -y bubblewrap
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+          pip install "$ORCHESTRATE"
+
+      - name: Make the baseline
+        if: github.event_name != 'pull_request'
+        env:
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+        run: orchestrate --study study.yaml --run-name baseline --budget 50 --yes
+      - if: github.event_name != 'pull_request'
+        uses: actions/cache/save@v4
+        with:
+          path: runs/baseline
+          key: orchestrate-baseline-${{ github.run_id }}
+
+      - if: github.event_name == 'pull_request'
+        uses: actions/cache/restore@v4
+        with:
+          path: runs/baseline
+          key: orchestrate-baseline-
+          restore-keys: orchestrate-baseline-
+          fail-on-cache-miss: true
+      - name: Check
+        if: github.event_name == 'pull_request'
+        env:
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+        run: orchestrate check --baseline baseline --run-name pull-request --budget 50 --yes
+      - name: Show the verdict
+        if: ${{ !cancelled() && hashFiles('runs/pull-request/check.md') != '' }}
+        run: cat runs/pull-request/check.md >> "$GITHUB_STEP_SUMMARY"
+      - if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: docs-check
+          path: |
+            runs/pull-request/check.xml
+            runs/pull-request/report.html
