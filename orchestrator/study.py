@@ -95,7 +95,7 @@ class Study(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
 
     assistants: Annotated[tuple[Declared, ...], BeforeValidator(_listed)] = ()
-    """Who does the work: names, or `{name, kind, ...options}`."""
+    """Who does the work: names, or `{name, kind, ...options}`. Default: `claude-code`."""
     contexts: Annotated[tuple[Declared, ...], BeforeValidator(_listed)] = ()
     """How the docs are handed over: names, or `{name, kind, ...options}`."""
     suite: str = "langgraph"

@@ -57,9 +57,7 @@ def command(
         sandbox=sandbox,
     )
     file = study or (Path("study.yaml") if not suite and Path("study.yaml").is_file() else None)
-    asked = (
-        Study.from_file(file, **flags) if file else Study.from_flags(**{"assistants": "claude-code", **flags})
-    )
+    asked = Study.from_file(file, **flags) if file else Study.from_flags(**flags)
     folder = out or new_run_path(options.RUNS / "optimize", None)
     result = optimize(asked, index and anchored_source(Path.cwd(), index), folder, rounds=rounds, yes=yes)
     summary = {

@@ -11,7 +11,9 @@ _MANY = "Repeatable or comma-separated."
 
 
 def command(
-    assistant: Annotated[list[str] | None, Option("--assistant", metavar="A", help=_MANY)] = None,
+    assistant: Annotated[
+        list[str] | None, Option("--assistant", metavar="A", help=f"{_MANY} Default: claude-code.")
+    ] = None,
     context: Annotated[list[str] | None, Option("--context", "--arms", metavar="C", help=_MANY)] = None,
     suite: options.Suite = None,
     task: options.Tasks = None,

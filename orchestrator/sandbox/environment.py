@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -20,11 +21,11 @@ from orchestrator.cache import cache_folder, write_atomically
 from orchestrator.errors import BadInput
 from orchestrator.sandbox import programs
 from orchestrator.sandbox.files import remove_folder
+from orchestrator.sandbox.local_project import project_digest, without_our_folders
 from prompts.suite import LibrarySpec
 
 # uv gets the user's index, proxy and certificate settings, and no key that a package's build could read.
 _PASSED_ON = re.compile(r"UV_.*|SSL_CERT_.*|(HTTPS?|ALL|NO)_PROXY|XDG_.*|PATH|HOME|TMPDIR|NETRC|LANG", re.I)
-_NOT_SOURCE = {"__pycache__", "node_modules", "build", "dist", "runs", "venv"}
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def build_environment(
 ) -> Environment:
     """A requirement may be the absolute path of a project, which is then cached by its content."""
     ours = f"{sys.version_info.major}.{sys.version_info.minor}"
-    local = {entry: _project_digest(Path(entry)) for entry in requirements if entry.startswith("/")}
+    local = {entry: project_digest(Path(entry)) for entry in requirements if entry.startswith("/")}
     key = _digest([sorted(set(requirements)), local, python or ours, str(as_of)])
     root = cache_folder() / "environments" / key[:16]
     if found := _built(root):
@@ -105,9 +106,12 @@ def build_environment(
         target = ["--python", str(root / "bin" / "python")]
         dated = ["--exclude-newer", f"{as_of + timedelta(days=1)}T00:00:00Z"] if as_of else []
         rebuilt = ["--no-cache"] if local else []
-        _uv("pip", "install", "--compile-bytecode", *target, *dated, *rebuilt, "--", *requirements)
+        with tempfile.TemporaryDirectory() as scratch:
+            built_from = {entry: without_our_folders(Path(entry), Path(scratch)) for entry in local}
+            wanted = [built_from.get(entry, entry) for entry in requirements]
+            _uv("pip", "install", "--compile-bytecode", *target, *dated, *rebuilt, "--", *wanted)
         version = next(root.glob("lib/python3*")).name.removeprefix("python")
-        packages = _installed(root / "lib" / f"python{version}" / "site-packages", local)
+        packages = _installed(root / "lib" / f"python{version}" / "site-packages", local, built_from)
         write_atomically(root / "built.json", json.dumps([version, packages]).encode())
     return Environment(root, version, tuple(packages))
 
@@ -126,33 +130,18 @@ def _built(root: Path) -> Environment | None:
     return Environment(root, version, tuple(packages))
 
 
-def _installed(site_packages: Path, local: dict[str, str]) -> list[str]:
+def _installed(site_packages: Path, local: dict[str, str], built_from: dict[str, Path]) -> list[str]:
     from importlib.metadata import distributions
 
-    by_url = {url: path for path in local for url in (Path(path).as_uri(), Path(path).resolve().as_uri())}
+    by_url = {
+        url: path for path, used in built_from.items() for url in (used.as_uri(), used.resolve().as_uri())
+    }
     lines = []
     for package in distributions(path=[str(site_packages)]):
         path = by_url.get(json.loads(package.read_text("direct_url.json") or "{}").get("url"))
         origin = f" # {local[path][:16]} {path}" if path else ""
         lines.append(f"{canonicalize_name(package.name)}=={package.version}{origin}")
     return sorted(lines)
-
-
-def _project_digest(project: Path) -> str:
-    if project.is_file():
-        return hashlib.sha256(project.read_bytes()).hexdigest()
-    if not project.is_dir():
-        raise BadInput(f"the project {project} does not exist. Correct its path in suite.yaml.")
-    digest = hashlib.sha256()
-    for parent, folders, names in os.walk(project):
-        if "suite.yaml" in names and Path(parent) != project:
-            folders.clear()
-            continue
-        folders[:] = sorted(name for name in folders if name not in _NOT_SOURCE and not name.startswith("."))
-        for path in (Path(parent, name) for name in sorted(names)):
-            if path.suffix in (".py", ".pyi", ".pyx", ".toml", ".cfg", ".c", ".cpp", ".h", ".rs"):
-                digest.update(os.fsencode(path.relative_to(project)) + b"\0" + path.read_bytes() + b"\0")
-    return digest.hexdigest()
 
 
 def _digest(value: object) -> str:

@@ -6,7 +6,7 @@ from datetime import date
 from assistants.assistant import Api
 from orchestrator.errors import BadInput
 from orchestrator.gateway.client import OPENAI_PREFIX
-from orchestrator.gateway.models import DEFAULT_JUDGE, api_of, retired
+from orchestrator.gateway.models import DEFAULT_JUDGE, api_of, find_model, retired
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import KEY_VARIABLES, Providers
 from orchestrator.spend import STAND_IN
@@ -58,12 +58,16 @@ def scoring_choices(study: Study, providers: Providers, models: Sequence[str]) -
 
 
 def check_script_model(study: Study, suite: Suite) -> None:
-    """Asked to call a retired model, every script would fail for no fault of its author's."""
+    """Asked to call a model that does not exist, every script would fail for no fault of its author's."""
     model = suite.parameters.get("model")
-    gone = retired(model, study.as_of or date.today()) if model and study.score else None
-    if gone and study.script_model in (None, STAND_IN):
-        fix = "Set `parameters: {model: ...}`, or stand a live one in with --script-model."
+    if not model or not study.score or study.script_model not in (None, STAND_IN):
+        return
+    day, known = study.as_of or date.today(), find_model(model)
+    fix = "Set `parameters: {model: ...}`, or stand a live one in with --script-model."
+    if gone := retired(model, day):
         raise BadInput(f"the tasks ask for {model}, which was retired on {gone}. {fix}")
+    if known and day < known.released:
+        raise BadInput(f"the tasks ask for {model}, which came out after {day}. {fix}")
 
 
 def scoring_models(study: Study, suite: Suite, metrics: Iterable[str], live_scripts: bool) -> list[str]:

@@ -26,6 +26,7 @@ from prompts.suite import Suite, Task
 from prompts.yaml_file import first_problem, unknown
 
 MAX_TRIALS = 100_000
+_DEFAULT_ASSISTANT = Declared(name="claude-code", kind="claude-code")
 
 Built = TypeVar("Built")
 
@@ -67,6 +68,7 @@ class Plan:
 
 
 def plan_study(study: Study) -> Plan:
+    study = study if study.assistants else study.model_copy(update={"assistants": (_DEFAULT_ASSISTANT,)})
     providers = Providers.from_environment(study.base_url, study.named_models)
     contexts = _contexts(study)
     entrants = _entrants(study, providers)
@@ -191,10 +193,6 @@ def _frozen(entry: Declared, built: BaseModel, **more: str) -> Declared:
 
 
 def _entrants(study: Study, providers: Providers) -> list[Entrant]:
-    if not study.assistants:
-        raise BadInput(
-            "no assistant was named. Add one, as in --assistant claude-code, or give --study FILE."
-        )
     entrants: dict[tuple[str, str], Entrant] = {}
     for index, entry in enumerate(study.assistants):
         assistant = _built(
