@@ -1,0 +1,100 @@
+"""Write docs/commands.md from the code: ./dev python -m tests.reference"""
+
+import ast
+import importlib
+import inspect
+from enum import EnumType
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal, get_args, get_origin
+
+import typer.main
+
+from orchestrator.cli.app import COMMANDS, DOCS_COMMANDS
+from orchestrator.study import Study
+from prompts.suite import LibrarySpec, Task
+
+PAGE = Path(__file__).parents[1] / "docs/commands.md"
+OPENING = """\
+# Commands
+
+<!-- Written by tests/reference.py. Edit the code, and run that. -->
+
+With no command, `run` is meant. `RUN` is a run's name, its path, or `latest`. `SOURCE` is an llms.txt or
+a sitemap (URL or path), a folder of docs, or `package:NAME`. Data goes to standard output, and progress
+to standard error.
+
+| Exit status | Meaning |
+|---|---|
+| 0 | Done, whatever the scores |
+| 1 | A `check`, `validate` or `--rerun` that fails |
+| 2 | Bad input; nothing was run |
+| 3 | Incomplete; `resume` continues it |
+| 130 | Interrupted |
+"""
+
+
+def table(header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    return "".join(f"| {' | '.join(cell.replace('|', chr(92) + '|') for cell in line)} |\n" for line in lines)
+
+
+def command(name, module):
+    application = typer.Typer(add_completion=False)
+    application.command()(importlib.import_module(f"orchestrator.cli.{module}").command)
+    built, rows = typer.main.get_command(application), []
+    for parameter in (p for p in built.params if not p.hidden):
+        is_option = parameter.param_type_name == "option"
+        kind = parameter.type_descriptor.annotation
+        listed = kind if isinstance(kind, EnumType) else get_args(kind) if get_origin(kind) is Literal else ()
+        choices = "|".join(listed)
+        value = choices or parameter.metavar or parameter.name.upper()
+        words = [", ".join(parameter.opts)] * is_option + [value] * (not getattr(parameter, "is_flag", False))
+        said = [parameter.help or "", "Required." * (is_option and parameter.required)]
+        if parameter.default not in (None, False, ()) and "Default" not in said[0]:
+            said.append(f"Default: `{parameter.default}`.")
+        rows.append([f"`{' '.join(words)}`", " ".join(filter(None, said))])
+    return f"## {name}\n\n{built.help}\n\n{table(['Argument', 'Meaning'], rows)}"
+
+
+def fields(model):
+    """A field is described by the string below it. One that comes from a folder is not a key."""
+    rows = []
+    for field, text in pairwise(ast.parse(inspect.getsource(model)).body[0].body):
+        if (
+            isinstance(field, ast.AnnAssign)
+            and isinstance(text, ast.Expr)
+            and "From `" not in text.value.value
+        ):
+            info, said = model.model_fields[field.target.id], text.value.value
+            if (
+                not info.is_required()
+                and isinstance(info.default, str | int | float)
+                and "Default" not in said
+            ):
+                said += f" Default: `{str(info.default).lower()}`."
+            rows.append([f"`{info.alias or field.target.id}`", said])
+    return table(["Key", "Meaning"], rows)
+
+
+def reference():
+    commands = COMMANDS | {f"docs {name}": module for name, module in DOCS_COMMANDS.items()}
+    return "\n".join(
+        [
+            OPENING,
+            *(command(name, module) for name, module in commands.items()),
+            "## Study files\n\nPaths are relative to the file, and flags override it. "
+            "The options of each kind are in\n[Assistants](assistants.md#options) and "
+            "[Contexts](contexts.md#options).\n",
+            fields(Study),
+            "## Suite files\n\n`suite.yaml` has `name`, `description`, `parameters` and `libraries`. "
+            "Under each library's name:\n",
+            fields(LibrarySpec),
+            "`task.yaml`:\n",
+            fields(Task),
+        ]
+    )
+
+
+if __name__ == "__main__":
+    PAGE.write_text(reference(), encoding="utf-8")
