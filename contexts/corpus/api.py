@@ -15,12 +15,28 @@ _TELLING_METHODS = {"__init__", "__call__"}
 _LONGEST_VALUE = 120
 
 
+class _Loader(griffe.GriffeLoader):
+    def _get_or_create_parent_module(
+        self, module: griffe.Module, subparts: tuple[str, ...], subpath: Path
+    ) -> griffe.Module:
+        """griffe skips a subfolder without `__init__.py`, such as `flask.sansio`. Python imports it."""
+        parent: griffe.Object | griffe.Alias = module
+        for depth, name in enumerate(subparts[:-1], 2):
+            if not (isinstance(parent, griffe.Module) and name.isidentifier()):
+                break
+            if name not in parent.members:
+                folder = subpath.parents[len(subparts) - depth + (subpath.stem == "__init__")]
+                parent.set_member(name, self._create_module(name, [folder]))
+            parent = parent.members[name]
+        return super()._get_or_create_parent_module(module, subparts, subpath)
+
+
 class Api:
     def __init__(self, folders: Sequence[Path], project: Project | None = None) -> None:
         self._project = project
         logging.getLogger("griffe").setLevel(logging.CRITICAL)
         self._folders = list(folders)
-        self._loader = griffe.GriffeLoader(search_paths=self._folders, allow_inspection=False)
+        self._loader = _Loader(search_paths=self._folders, allow_inspection=False)
         self._tried: set[str] = set()
 
     def find(self, path: str) -> griffe.Object | None:
@@ -101,20 +117,31 @@ class Api:
         return [*heading, *code, at, *self.docstring(item, level)]
 
     def members(
-        self, item: griffe.Object, path: str, level: int, wanted: Callable[[str], bool] = lambda name: True
+        self,
+        item: griffe.Object,
+        path: str,
+        level: int,
+        wanted: Callable[[str], bool] = lambda name: True,
+        *,
+        inherited: bool = False,
     ) -> Iterator[list[Line]]:
         """A section for each public member of a class or module."""
         if not (item.is_module or item.is_class):
             return
-        for name, member in self.exported(item) if item.is_module else self._class_members(item):
+        for name, member in self.exported(item) if item.is_module else self._class_members(item, inherited):
             if wanted(name):
                 yield self.section(member, f"{path}.{name}", level)
                 if member.is_class and item.is_module:
-                    yield from self.members(member, f"{path}.{name}", level + 1)
+                    yield from self.members(member, f"{path}.{name}", level + 1, inherited=inherited)
 
-    def _class_members(self, item: griffe.Object) -> Iterator[tuple[str, griffe.Object]]:
-        for name, member in {**item.members, **_from_hidden_bases(item)}.items():
-            target = self.target(member)
+    def _class_members(self, item: griffe.Object, inherited: bool) -> Iterator[tuple[str, griffe.Object]]:
+        owners: dict[str, griffe.Object] = {}
+        for owner in (item, *_ancestors(item)):
+            owners |= {name: owner for name in owner.members if name not in owners}
+        for name, owner in owners.items():
+            target = (
+                self.target(owner.members[name]) if inherited or owner is item or _is_hidden(owner) else None
+            )
             if target is None or (name.startswith("_") and name not in _TELLING_METHODS):
                 continue
             if target.has_docstring or (name != "__init__" and not target.is_attribute):
@@ -128,10 +155,9 @@ def _ancestors(item: griffe.Object) -> list[griffe.Class]:
         return []
 
 
-def _from_hidden_bases(item: griffe.Object) -> dict[str, griffe.Object | griffe.Alias]:
-    """What a class inherits from private bases is documented nowhere else."""
-    hidden = [base for base in reversed(_ancestors(item)) if base.name.startswith("_")]
-    return {name: m for base in hidden for name, m in base.members.items() if name not in item.members}
+def _is_hidden(base: griffe.Object) -> bool:
+    """What a class inherits from a private base, or one in a private module, is documented nowhere else."""
+    return base.name.startswith("_") or ("._" in base.path and base.name not in base.package.members)
 
 
 def _signature(item: griffe.Object, name: str) -> list[str]:

@@ -28,6 +28,9 @@ _CODE_INCLUDE = re.compile(r"\s*(?:\{\*\s+(\S+)(.*)\*\}|<<<\s+(@?[\w./-]+\.\w+)(
 _MKDOCSTRINGS = re.compile(r"\s*(?:#{1,6} *)?::: +([A-Za-z_][\w.]*)\s*$")
 _CONTAINERS = {"tip", "info", "note", "warning", "danger", "details", "caution", "important", "raw", "tabs"}
 _MDX_IMPORT = re.compile(r"""import\s+(\w+)\s+from\s+["'](?:!!raw-loader!(.+?)|(.+?\.mdx?))["']""")
+_MDX_USE = re.compile(
+    r"\s*(?:<CodeBlock[^>]*>\s*\{(\w+)\}\s*</CodeBlock>|<(\w+)(?:\s[^<>]*)?(?:/>|>\s*</\2>)|\{(\w+)\})\s*"
+)
 _AUTODOC = re.compile(
     r"auto(module|class|function|method|attribute|data|exception|decorator|property|summary)"
 )
@@ -130,12 +133,14 @@ class Directives:
             return self._attempt(
                 line, target, lambda: self._code(target, ranges[1] if ranges else "1:", line)
             )
-        used = re.fullmatch(
-            r"\s*(?:<(\w+)\s*/>|<CodeBlock[^>]*>\s*\{(\w+)\}\s*</CodeBlock>|\{(\w+)\})\s*", line.text
-        )
+        used = _MDX_USE.fullmatch(line.text)
         if used and (source := imports.get(used[1] or used[2] or used[3])):
             name = "literalinclude" if source[2] else "include"
             return self._sphinx(Directive(name, source[2] or source[3], {}, [], line), as_markdown=True)
+        for name in sorted(imports.keys() & re.findall(r"[<{](\w+)", line.text)):
+            self.warnings.append(
+                f'{line.file}:{line.number}: "{name}" is not included: it is not alone on its line'
+            )
         return None
 
     def _code(self, target: str, ranges: str, at: Line) -> list[Line]:
@@ -160,9 +165,11 @@ class Directives:
             parts = [self._sphinx(Directive("autodata", n.text.strip(" ~"), {}, [], n)) or [n] for n in names]
             return [line for part in parts for line in part]
         if _AUTODOC.fullmatch(name):
-            listed = directive.options.get("members")
-            members = re.findall(r"\w+", listed) if listed else listed is not None
-            found = self._attempt(at, target, lambda: self._object(target.partition("(")[0], members))
+            listed, inherited = directive.options.get("members"), "inherited-members" in directive.options
+            members = re.findall(r"\w+", listed) if listed else listed is not None or inherited
+            excluded = re.findall(r"\w+", directive.options.get("exclude-members", ""))
+            path = target.partition("(")[0]
+            found = self._attempt(at, target, lambda: self._object(path, members, inherited, excluded))
             return found and [*found, *Rst(self._sphinx, top_level=3).convert(directive.body)]
         if re.fullmatch(r"auto\w+|doxygen\w+|click|argparse|program-output|command-output", name):
             self.warnings.append(f'{at.file}:{at.number}: "{name}" is not resolved: it needs a Sphinx build')
@@ -187,14 +194,18 @@ class Directives:
             chosen = None
         members = chosen.split() if isinstance(chosen, str) else chosen
         wanted = members if isinstance(members, list) else members is not False
-        return self._attempt(at, target, lambda: self._object(target, wanted))
+        inherited = bool(re.search(r"inherited_members: *true", text_of(body), re.I))
+        return self._attempt(at, target, lambda: self._object(target, wanted, inherited))
 
-    def _object(self, target: str, members: list[str] | bool) -> list[Line]:
+    def _object(
+        self, target: str, members: list[str] | bool, inherited: bool, excluded: Sequence[str] = ()
+    ) -> list[Line]:
+        def wanted(name: str) -> bool:
+            return name not in excluded and (members is True or name in (members or ()))
+
         for path in [f"{self._module}.{target}", target] if self._module else [target]:
             if item := self._api.find(path):
-                chosen = self._api.members(
-                    item, path, 3, lambda name: members is True or name in (members or ())
-                )
+                chosen = self._api.members(item, path, 3, wanted, inherited=inherited or members is not True)
                 return [*self._api.section(item, path, 2), *(line for part in chosen for line in part)]
         where = f" or in {self._library.name}" if self._library else "; name its package with --package"
         raise ContextError(f"it is not in the project's source{where}")

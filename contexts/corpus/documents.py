@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 _ATTEMPTS = 4
 _LONGEST_WAIT = 30.0
-_PASSING = {408, 429, 500, 502, 503, 504}
+_PASSING = {408, 429, *range(500, 600)} - {501}
+_META_CHARSET = re.compile(rb"""<meta\b[^>]*charset=["']?([\w-]+)""", re.I)
 _HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)*<(!doctype html|html|head|body)[\s>]", re.I)
 
 
@@ -46,8 +47,15 @@ class Document:
         return bool(labelled or _HTML.match(self.text))
 
 
-def decode(content: bytes, encoding: str = "utf-8-sig") -> str:
-    text = io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace").read()
+def decode(content: bytes, encoding: str | None = None) -> str:
+    """In the server's encoding, or else the one that an HTML page declares, or else UTF-8."""
+    opening = content[:2048]
+    if not encoding and _HTML.match(opening.decode("latin-1")) and (meta := _META_CHARSET.search(opening)):
+        encoding = meta[1].decode()
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), encoding or "utf-8", errors="replace").read()
+    except (LookupError, UnicodeError):
+        return decode(content, "utf-8")
     if "\0" in text:
         raise ContextError("not UTF-8 text")
     return text.removeprefix("\ufeff")
@@ -145,5 +153,5 @@ def _received(response: "httpx.Response") -> Document:
             raise limits.TooLarge
         if time.monotonic() > deadline:
             raise Unreachable("still not complete after 2 minutes")
-    text = decode(_unpacked(bytes(content)), response.encoding or "utf-8")
+    text = decode(_unpacked(bytes(content)), response.charset_encoding)
     return Document(without_login(str(response.url)).partition("#")[0], text, media_type)

@@ -92,7 +92,8 @@ class Rst:
                     directive_from(name, found[2] or "", lines[index + 1 : end], line)
                 ), end
             worth_keeping = re.match(r"\.\. (\[|_.+: +http|\|.+\| replace::)", text)
-            return [line.saying(text[3:].lstrip("_")), *lines[index + 1 : end]] if worth_keeping else [], end
+            kept = [line.saying(text[3:].lstrip("_")), *lines[index + 1 : end]] if worth_keeping else []
+            return [each.saying(_inline(each.text)) for each in kept], end
         if text.startswith(">>>"):
             end = index
             while end < len(lines) and lines[end].text.strip() and indent_of(lines[end].text) >= margin:

@@ -90,19 +90,21 @@ def _open(location: str) -> Document:
         try:
             return read_file(Path(os.path.expanduser(location)).absolute())  # noqa: PTH111
         except ContextError as error:
-            fix = (
-                "Save it as UTF-8."
-                if "UTF-8" in str(error)
-                else "Check the path; a URL starts with https://."
-            )
+            fix = _fix(error, "Check the path; a URL starts with https://.")
             raise ContextError(f"cannot read {location}: {error}. {fix}") from error
     with web_client() as client:
         try:
             return fetch(client, location)
         except ContextError as error:
             kind = Unreachable if isinstance(error, Unreachable) else ContextError
-            fix = "Check the address, the network and any proxy, or name a local copy."
+            fix = _fix(error, "Check the address, the network and any proxy, or name a local copy.")
             raise kind(f"cannot read {without_login(location)}: {error}. {fix}") from error
+
+
+def _fix(error: ContextError, usual: str) -> str:
+    if isinstance(error, limits.TooLarge):
+        return "Name a smaller file, or a folder of the pages."
+    return "Save it as UTF-8." if "UTF-8" in str(error) else usual
 
 
 def _refuse_landing_page(location: str, document: Document) -> None:

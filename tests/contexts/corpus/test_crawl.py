@@ -1,7 +1,11 @@
 import gzip
+import socket
+import time
+from types import SimpleNamespace
 
 import pytest
 
+from contexts.corpus import documents, limits
 from contexts.corpus.links import page_for
 from contexts.errors import ContextError, Unreachable
 from tests.fakes.docs_site import docs_site, load
@@ -42,6 +46,45 @@ def test_what_is_no_docs_page_is_listed_and_never_served(tmp_path):
     assert [page.text for page in corpus.pages] == ["# A", "# B"]
     assert {skip.source.removeprefix(site) for skip in corpus.skipped} == set(bad)
     assert page_for(corpus, f"{site}/a/#top").text == "# A"
+
+
+@pytest.fixture
+def refused():
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{deaf.getsockname()[1]}"
+
+
+def test_a_failing_server_is_asked_again_and_leaves_the_docs_incomplete(monkeypatch, refused):
+    monkeypatch.setattr(documents, "time", SimpleNamespace(sleep=lambda _: None, monotonic=time.monotonic))
+    routes = {"/a": [(500, {}), (503, {}), (522, {}), "# A"], "/b": (524, {})}
+    with docs_site({**routes, "/llms.txt": index("/a", "/b", f"{refused}/c", "/dead")}) as site:
+        corpus = load(f"{site}/llms.txt")
+    assert [page.text for page in corpus.pages] == ["# A"]
+    assert corpus.warnings == ("the docs are incomplete: 2 pages could not be fetched just now",)
+
+
+def test_pages_are_fetched_through_the_proxy(monkeypatch, refused):
+    with docs_site({f"{refused}/llms.txt": index("a"), f"{refused}/a": "# A"}) as proxy:
+        monkeypatch.setenv("http_proxy", proxy)
+        monkeypatch.setenv("no_proxy", "")
+        assert [page.text for page in load(f"{refused}/llms.txt").pages] == ["# A"]
+
+
+def test_a_large_file_is_skipped_unless_it_is_the_source(monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 100)
+    routes = {"/a": "# A", "/big": "x" * 101, "/packed": gzip.compress(b"x" * 101)}
+    with docs_site({**routes, "/llms.txt": index(*routes)}) as site:
+        assert [page.text for page in load(f"{site}/llms.txt").pages] == ["# A"]
+        with pytest.raises(ContextError, match="Name a smaller file"):
+            load(f"{site}/big")
+
+
+@pytest.mark.parametrize(("declared", "actual"), [("windows-1252", "cp1252"), ("base64", "utf-8")])
+def test_a_page_is_read_in_the_encoding_that_it_declares(declared, actual):
+    page = f"<html><meta charset={declared}><h1>Café</h1></html>".encode(actual)
+    with docs_site({"/llms.txt": index("/a"), "/a": page}) as site:
+        assert load(f"{site}/llms.txt").pages[0].text == "# Café\n"
 
 
 def test_sitemaps_may_be_nested_packed_and_circular():

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,12 @@ def write(root, files):
         ("a.rst", ".. literalinclude:: ../x.py\n   :start-after: one", "two()", ("../x.py", 2)),
         ("a.rst", "Title\n=====\n\nSo::\n\n    go()\n", "go()", ("a.rst", 6)),
         ("a.rst", ".. autofunction:: lib.run", "run(1)", ("../lib.py", 5)),
+        (
+            "a.mdx",
+            "import X from '!!raw-loader!../x.py';\n\n<CodeBlock>{X}</CodeBlock>",
+            "one()\ntwo()",
+            ("../x.py", 1),
+        ),
         ("a.md", "# ::: lib", "run(1)", ("../lib.py", 5)),
         ("a.md", "::: lib.run", "run(1)", ("../lib.py", 5)),
         (
@@ -69,6 +76,51 @@ def test_a_namespace_package_is_read_under_its_public_names_without_importing_it
     assert readme.text.strip() == "Read me."
     assert "from ns.a import run" in page.text
     assert "def run(x, *, y=1)" in page.text
+
+
+INHERITING = {
+    "pyproject.toml": "",
+    "lib/__init__.py": "from ._app import App",
+    "lib/_app.py": (
+        "from .sansio.base import Base\n"
+        "class Mixin:\n    def mixed(self): ...\n"
+        "class App(Mixin, Base):\n    def own(self): ...\n"
+    ),
+    "lib/sansio/base.py": "class Base:\n    def route(self): ...\n",
+}
+
+
+def methods(corpus):
+    return {name for page in corpus.pages for name in re.findall(r"### `lib\.([\w.]+)`", page.text)}
+
+
+def test_a_package_keeps_the_methods_of_private_modules_and_of_folders_without_an_init_file(tmp_path):
+    write(tmp_path, INHERITING)
+    corpus = load("package:lib", Library("lib", "1", ("lib",), Path(), tmp_path))
+    assert methods(corpus) == {"App.own", "App.mixed", "sansio.base.Base.route"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "shown"),
+    [
+        ("a.rst", ".. autoclass:: lib.App\n   :members:", "own mixed"),
+        ("a.rst", ".. autoclass:: lib.App\n   :members: route", "route"),
+        ("a.rst", ".. autoclass:: lib.App\n   :inherited-members:\n   :exclude-members: own", "mixed route"),
+        ("a.md", "::: lib.App\n    options:\n      inherited_members: true", "own mixed route"),
+    ],
+)
+def test_a_directive_chooses_among_inherited_members(tmp_path, name, text, shown):
+    write(tmp_path, {**INHERITING, f"docs/{name}": text})
+    assert methods(load(tmp_path / "docs")) == {f"App.{method}" for method in shown.split()}
+
+
+@pytest.mark.parametrize("use", ["<Part />", '<Part lang="py" />', "<Part></Part>", "<Tab><Part /></Tab>"])
+def test_an_mdx_import_is_included_or_named(tmp_path, use):
+    page = f"import Part from '/snippets/part.mdx';\n\n{use}"
+    write(tmp_path, {"package.json": "", "snippets/part.mdx": "Shared words.", "docs/a.mdx": page})
+    corpus = load(tmp_path / "docs")
+    named = ['a.mdx:3: "Part" is not included: it is not alone on its line'] if "Tab" in use else []
+    assert (list(corpus.warnings), "Shared words." in corpus.pages[0].text) == (named, not named)
 
 
 def test_a_long_readme_is_cut_at_its_headings(tmp_path):
