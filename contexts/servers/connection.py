@@ -27,6 +27,8 @@ from contexts.servers.secrets import conceal, expand
 START_SECONDS = 120
 _CALL_SECONDS = 360
 _PASSED_ON = re.compile(r"PATH|SSL_CERT_.*|NODE_EXTRA_CA_CERTS|(HTTPS?|ALL|NO)_PROXY", re.I)
+# To a proxy, loopback is the proxy's own machine, and it would get the server's secret headers.
+_NO_PROXY = dict.fromkeys(f"all://{host}" for host in ("localhost", "127.0.0.1", "[::1]"))
 
 Transport = AbstractAsyncContextManager[Any]
 
@@ -110,8 +112,9 @@ def connect_http(server: HttpServer, secrets: dict[str, str]) -> Iterator[Connec
     @asynccontextmanager
     async def transport() -> AsyncIterator[Any]:
         headers = {name: expand(value, secrets) for name, value in server.headers.items()}
+        timeout = httpx2.Timeout(30, read=_CALL_SECONDS)
         async with (
-            httpx2.AsyncClient(headers=headers, timeout=httpx2.Timeout(30, read=_CALL_SECONDS)) as http,
+            httpx2.AsyncClient(headers=headers, timeout=timeout, mounts=_NO_PROXY) as http,
             streamable_http_client(
                 expand(server.url, secrets), http_client=http, max_sse_event_size=None
             ) as streams,

@@ -203,6 +203,8 @@ def test_an_http_server_gets_its_header_and_a_refusal_is_reported(services, monk
         return await send({"type": "http.response.body"})
 
     monkeypatch.setenv("KETTLE_KEY", SECRET)
+    monkeypatch.setenv("http_proxy", "http://127.0.0.1:1")  # a server on loopback is reached directly
+    monkeypatch.setenv("no_proxy", "")
     with session(attach("llms-txt", services), services) as pages, http_server(guarded) as url:
         attachment = attach("mcp", services, url=url, headers={"Authorization": "Bearer ${KETTLE_KEY}"})
         with session(attachment, services) as docs:
