@@ -12,7 +12,9 @@ libraries:
       - langchain-anthropic
       - langchain-openai
       - langgraph-cli[inmem]
+      # The prompts do not say what is installed, and LangGraph's own examples import these.
       - python-dotenv
+      - ipython
     docs: https://docs.langchain.com/oss/python/langgraph/llms.txt
     # The SDK's transport is httpcore or httpcore2, by version. One that is not installed is passed over.
     preload: [langgraph.graph, langgraph.prebuilt, langchain_anthropic, httpcore, httpcore2]
