@@ -8,6 +8,7 @@ from typing import Literal
 
 from assistants.transcript import ToolResult
 from contexts.attachment import Attachment
+from orchestrator.analysis.dataset import readable_transcript
 from orchestrator.analysis.mentions import Mentions, Uses, last_name
 from orchestrator.analysis.tally import checked, grouped, scored
 from orchestrator.store.records import Misuse, Result, Scoring
@@ -27,6 +28,8 @@ CAUSES: dict[Cause, str] = {
     "unknown": "unknown",
 }
 _ORDER = list(CAUSES).index
+# How Anthropic's API and OpenAI's turn down a model that is retired or unknown.
+_REFUSAL = re.compile(r"404\b.*?\bmodel(?:: | `)([\w.-]*\w)")
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class Finding:
     nearest: str | None = None
     """For `docs_wrong`: the real name that is closest."""
     library: str = ""
+    refused_model: bool = False
+    """For `docs_wrong`: the symbol is a model's name, which the provider turned down."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +92,8 @@ def failures(run: RunFolder, results: Sequence[Result] | None = None) -> list[Fa
 
     def explain(result: Result) -> Failure:
         def replies() -> list[str]:
-            return [event.text for event in run.transcript(result.trial) if isinstance(event, ToolResult)]
+            events = readable_transcript(run, result.trial) or []
+            return [event.text for event in events if isinstance(event, ToolResult)]
 
         record = _Record(result, run.scoring(result.trial), files.get(result.trial, {}), cache(replies))
         found = _findings(record, reach(result.context, result.library), pages(result.library))
@@ -142,15 +148,18 @@ def _findings(record: _Record, reach: _Reach | None, corpus: Mapping[str, Mentio
     if result.context_used is False:
         return [Finding(result.trial, "never_used")]
     read = [corpus[path] for path in sorted(reach.stuffed | (corpus.keys() & result.pages_read))]
-    if copied := [found for misuse in result.misuses for found in _copied(record, misuse, read, reach)]:
+    refused = _refused_models(record.scoring)
+    copied = [found for misuse in result.misuses for found in _copied(record, misuse, read, reach)]
+    copied += [found for model in refused for found in _copied_model(record, model, read, reach)]
+    if copied:
         return copied
     found = []
     # An outside server's pages are not ours to see, so nothing can be said of what it held.
     for choice, sure in _at_stake(record) if reach.pages else []:
         options = [_needed(record, symbol, read, reach, corpus) for symbol in choice.split(" or ")]
         closest = max(options, key=lambda finding: (_ORDER(finding.cause), finding.page is not None))
-        # To have seen the reference's way and taken another is no misuse.
-        if sure or closest.cause != "read_but_misused":
+        # To have seen the reference's way and taken another is no misuse, nor is it why a model was refused.
+        if sure or not (refused or closest.cause == "read_but_misused"):
             found.append(closest)
     first = min((finding.cause for finding in found), key=_ORDER, default=None)
     return [finding for finding in found if finding.cause == first] or [Finding(result.trial, "unknown")]
@@ -170,6 +179,19 @@ def _copied(record: _Record, misuse: Misuse, read: Sequence[Mentions], reach: _R
             finding = _at(record, "docs_wrong", misuse.symbol, page, min(lines))
             found.append(replace(finding, nearest=misuse.nearest))
     return found
+
+
+def _refused_models(scoring: Scoring | None) -> list[str]:
+    failed = [measure for measure in scoring.measures.values() if measure.value == 0] if scoring else []
+    return sorted({model for measure in failed for model in _REFUSAL.findall(measure.evidence)})
+
+
+def _copied_model(record: _Record, model: str, read: Sequence[Mentions], reach: _Reach) -> list[Finding]:
+    return [
+        replace(_at(record, "docs_wrong", model, page, line), refused_model=True)
+        for page in read
+        if (line := page.line_quoting(model)) and _seen(record, page, model, reach)
+    ]
 
 
 def _at_stake(record: _Record) -> list[tuple[str, bool]]:

@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from pydantic import ValidationError
+
+from assistants.transcript import Event
 from orchestrator.analysis.tally import checked, grouped
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.records import Result, Trial
@@ -44,6 +47,14 @@ def dataset_of(run: RunFolder) -> Dataset:
         hypotheses=run.study.hypotheses,
         conditions=_conditions(run, results),
     )
+
+
+def readable_transcript(run: RunFolder, trial: str) -> list[Event] | None:
+    """None if it is damaged, which must not cost the other trials their report."""
+    try:
+        return run.transcript(trial)
+    except ValidationError:
+        return None
 
 
 def shared_conditions(plan: Sequence[Trial], results: Sequence[Result]) -> dict[str, str]:
@@ -90,11 +101,8 @@ def _context_notes(run: RunFolder) -> Iterator[str]:
     for library, trials in sorted(grouped(run.plan, lambda trial: trial.library).items()):
         pages = {}
         for context in sorted({trial.context for trial in trials}):
-            if attachment := run.attachment(context, library):
-                said = [note for note in attachment.notes if not any(note in n for n in run.meta.notes)]
-                yield from (f"{context}: {note}" for note in said)
-                if attachment.pages:
-                    pages[context] = set(attachment.pages)
+            if (attachment := run.attachment(context, library)) and attachment.pages:
+                pages[context] = set(attachment.pages)
         every = set().union(*pages.values())
         if any(held != every for held in pages.values()):
             counts = ", ".join(f"{context} {len(held)}" for context, held in pages.items())

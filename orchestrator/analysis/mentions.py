@@ -142,6 +142,14 @@ class Mentions:
             return None
         return self.uses.get(symbol) or self.page.text.count("\n", 0, found.start()) + 1
 
+    def line_quoting(self, value: str) -> int | None:
+        """Where an example first has the value as a string, alone or as in `"provider:value"`."""
+        quoted = re.compile(rf"""^[^#\n]*["':/]{re.escape(value)}["']""", re.M)
+        for example in python_examples(self.page.text) if value in self.page.text else ():
+            if found := quoted.search(example.code):
+                return example.line + example.code.count("\n", 0, found.start())
+        return None
+
     def holds(self, symbol: str) -> bool:
         name = last_name(symbol)
         return name in self.names or (name in self.page.text and symbol in self.uses)

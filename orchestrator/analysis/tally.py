@@ -47,6 +47,12 @@ def scored(result: Result) -> bool:
     return result.status not in ERRORS and result.passed is not None
 
 
+def state(result: Result) -> str:
+    if scored(result):
+        return "passed" if result.passed else "failed"
+    return "errored" if errored(result) else "not scored"
+
+
 def share(result: Result, outcome: Outcome, summed: Sequence[Metric] = STUDY_METRICS) -> float | None:
     """A trial's outcome on a scale of 0 to 1. `summed` are the metrics that make its total."""
     if not scored(result):

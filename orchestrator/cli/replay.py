@@ -48,19 +48,13 @@ def command(
 
 def _list(run: "RunFolder") -> None:
     from orchestrator.report.console import console
-    from orchestrator.report.sheet import Sheet, show
+    from orchestrator.report.replay import trial_list
+    from orchestrator.report.sheet import show
     from orchestrator.spend import STAND_IN_NOTICE
 
-    passed = {True: "yes", False: "no", None: "-"}
-    rows = [
-        [r.trial, r.status, passed[r.passed], str(r.context_calls), str(len(r.pages_read))]
-        for r in run.results()
-    ]
-    header = ["trial", "status", "passed", "context calls", "pages read"]
-    sheet = Sheet(
-        f"Trials of {run.meta.name}", header, rows, STAND_IN_NOTICE if run.meta.stand_in else "", labels=2
-    )
-    show([sheet if rows else "No trial has been run."], console())
+    sheet = trial_list(run.meta.name, run.results())
+    notices = [STAND_IN_NOTICE] if run.meta.stand_in else []
+    show([sheet, *notices] if sheet.rows else ["No trial has been run."], console())
 
 
 def _rerun(run: "RunFolder", trials: "list[Trial]", jobs: int) -> None:

@@ -113,9 +113,9 @@ def differences_table(comparison: Comparison, shown: Sequence[Difference]) -> Sh
     )
     if len(shown) < count:
         note += " Only the leader's are shown; compare --json has them all."
-    rows = [[each.a, each.b, _verdict(each), *_figures(each)] for each in shown]
-    header = ["a", "b", "a is", "by", "interval", "tasks"]
-    return Sheet(exploratory(comparison, "Differences"), header, rows, note, labels=3)
+    rows = [[f"{each.a} vs {each.b}", _verdict(each), *_figures(each)] for each in shown]
+    header = ["a vs b", "a is", "by", "interval", "tasks"]
+    return Sheet(exploratory(comparison, "Differences"), header, rows, note, labels=2)
 
 
 def _verdict(difference: Difference) -> str:

@@ -18,16 +18,17 @@ def causes_table(failed: Sequence[Failure]) -> Sheet:
 
 
 def pages_table(pages: Sequence[PageToFix]) -> Sheet:
-    rows = [
-        [
-            place(fix.findings[0]),
-            "\n".join(problem(found) for found in distinct(fix)[:3]),
-            str(len(fix.trials)),
-        ]
-        for fix in pages[:MOST_PAGES]
-    ]
+    rows = [[place(fix.findings[0]), _problems(fix), str(len(fix.trials))] for fix in pages[:MOST_PAGES]]
     note = f"And {len(pages) - MOST_PAGES} more, in compare --json." if len(pages) > MOST_PAGES else ""
     return Sheet("Pages to fix", ["page", "problem", "failures"], rows, note, labels=2)
+
+
+def _problems(fix: PageToFix) -> str:
+    first = place(fix.findings[0])
+    return "\n".join(
+        problem(found) if place(found) == first else f"{place(found)}: {problem(found)}"
+        for found in distinct(fix)[:3]
+    )
 
 
 def distinct(fix: PageToFix) -> list[Finding]:
@@ -44,6 +45,8 @@ def place(finding: Finding) -> str:
 def problem(finding: Finding) -> str:
     symbol = finding.symbol
     match finding.cause:
+        case "docs_wrong" if finding.refused_model:
+            return f"Shows the model {symbol}, which is retired or unknown."
         case "docs_wrong":
             nearest = f" Nearest real name: {finding.nearest}." if finding.nearest else ""
             return f"Shows {symbol}, which the API check rejects.{nearest}"

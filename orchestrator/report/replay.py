@@ -3,11 +3,12 @@
 import json
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -24,7 +25,9 @@ from assistants.transcript import (
 )
 from contexts.corpus.pages import Corpus
 from contexts.reading import pages_in
+from orchestrator.analysis.tally import checked, state
 from orchestrator.report.console import printable
+from orchestrator.report.sheet import Sheet
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.records import Result
 
@@ -43,7 +46,23 @@ class Playable:
 @dataclass(frozen=True)
 class _Frame:
     at: float
-    text: Text
+    heading: Text
+    body: Text = field(default_factory=Text)
+
+
+def trial_list(name: str, results: Sequence[Result]) -> Sheet:
+    """Narrow, so that a trial's name stays on one line and can be copied."""
+    rows = [
+        [
+            result.trial,
+            state(result) + ("" if result.status == "completed" else f" ({result.status})"),
+            str(result.context_calls),
+            str(len(result.pages_read)),
+        ]
+        for result in map(checked, results)
+    ]
+    note = "Calls of the context, and pages that they showed."
+    return Sheet(f"Trials of {name}", ["trial", "result", "calls", "pages"], rows, note, labels=2)
 
 
 def play(trials: Sequence[Playable], out: Console, *, speed: float, full: bool) -> None:
@@ -52,17 +71,17 @@ def play(trials: Sequence[Playable], out: Console, *, speed: float, full: bool) 
         out.print(Text(STAND_IN_NOTICE + "\n", "yellow"))
     parting = first_parting(*(trial.result.pages_read for trial in trials)) if len(trials) == 2 else None
     columns = [list(_frames(trial, full, parting)) for trial in trials]
-    _show(out, [Text(printable(trial.result.trial) + "\n", "bold underline") for trial in trials])
+    _show(out, [_Frame(0, Text(printable(trial.result.trial), "bold underline")) for trial in trials])
     shown_until = 0.0
     for row in zip_longest(*columns):
         at = max(frame.at for frame in row if frame)
         if speed and out.is_terminal and at > shown_until:
             time.sleep(min(at - shown_until, _LONGEST_PAUSE) / speed)
         shown_until = max(shown_until, at)
-        _show(out, [frame.text if frame else Text() for frame in row])
-    _show(out, [_ending(trial.result) for trial in trials])
+        _show(out, row)
+    _show(out, [_Frame(shown_until, _ending(trial.result)) for trial in trials])
     if len(trials) == 2:
-        out.print(Text(printable(_parting_line(trials, parting)), "bold"), soft_wrap=True)
+        out.print(Text(printable(_parting_line(trials, parting)), "bold"), soft_wrap=not out.is_terminal)
 
 
 def first_parting(left: Sequence[str], right: Sequence[str]) -> int | None:
@@ -72,21 +91,28 @@ def first_parting(left: Sequence[str], right: Sequence[str]) -> int | None:
 
 def _parting_line(trials: Sequence[Playable], parting: int | None) -> str:
     if parting is None:
-        return "\nThey read the same pages." if trials[0].result.pages_read else "\nNeither looked a page up."
+        return "They read the same pages." if trials[0].result.pages_read else "Neither looked a page up."
     reads = [(t.result.trial, t.result.pages_read[parting : parting + 1]) for t in trials]
     sides = "; ".join(f"{trial} read {pages[0] if pages else 'none'}" for trial, pages in reads)
-    return f"\nThey first read different pages at page {parting + 1}: {sides}."
+    return f"They first read different pages at page {parting + 1}: {sides}."
 
 
-def _show(out: Console, cells: Sequence[Text]) -> None:
-    if len(cells) == 1:
-        out.print(cells[0], soft_wrap=True)
+def _show(out: Console, frames: Sequence[_Frame | None]) -> None:
+    if len(frames) == 1 and (frame := frames[0]) and not out.is_terminal:
+        # Whole lines, for grep and for a pager.
+        lines = [frame.heading.plain, *(f"  {line}" for line in frame.body.plain.splitlines()), ""]
+        out.print("\n".join(lines), soft_wrap=True)
         return
     row = Table(box=box.MINIMAL, show_header=False, show_edge=False, pad_edge=False, expand=True)
-    for _ in cells:
+    for _ in frames:
         row.add_column(ratio=1, overflow="fold")
-    row.add_row(*cells)
+    row.add_row(*(_indented(frame) if frame else "" for frame in frames))
     out.print(row)
+
+
+def _indented(frame: _Frame) -> RenderableType:
+    """A line that wraps keeps its indent, and so is not taken for a heading."""
+    return Group(frame.heading, Padding(frame.body, (0, 0, 1, 2)) if frame.body else "")
 
 
 def _frames(trial: Playable, full: bool, parting: int | None) -> Iterator[_Frame]:
@@ -98,25 +124,21 @@ def _frames(trial: Playable, full: bool, parting: int | None) -> Iterator[_Frame
             costs.append(event.cost_usd)
             cost = f"${sum(filter(None, costs)):.4f}" if None not in costs else "cost unknown"
             cost = "no cost (stand-in)" if trial.result.model == STAND_IN else cost
-            yield _Frame(
-                event.at, Text(f"{event.at:.1f} s  so far: {tokens.total:,} tokens, {cost}\n", "dim")
-            )
+            yield _Frame(event.at, Text(f"{event.at:.1f} s  so far: {tokens.total:,} tokens, {cost}", "dim"))
             continue
         label, style, body = _parts(event, full)
-        text = Text.assemble((f"{event.at:.1f} s  ", "dim"), (printable(label), f"bold {style}"), "\n")
+        heading = Text.assemble((f"{event.at:.1f} s  ", "dim"), (printable(label), f"bold {style}"))
         if (
             awaited
             and isinstance(event, ToolResult)
             and trial.corpus
             and awaited[0] in pages_in(event.text, trial.corpus)
         ):
-            text.append(f">>> The two part here: {printable(awaited[0])}\n", "bold reverse")
+            heading.append(f"\n>>> The two part here: {printable(awaited[0])}", "bold reverse")
             awaited = ()
-        for line in printable(body).splitlines():
-            text.append(
-                f"  {line}\n", _DIFF_STYLES.get(line[:1], "") if isinstance(event, FileChange) else ""
-            )
-        yield _Frame(event.at, text)
+        styles = _DIFF_STYLES if isinstance(event, FileChange) else {}
+        lines = [Text(line, styles.get(line[:1], "")) for line in printable(body).splitlines()]
+        yield _Frame(event.at, heading, Text("\n").join(lines))
 
 
 def _parts(event: Event, full: bool) -> tuple[str, str, str]:

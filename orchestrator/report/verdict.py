@@ -27,8 +27,11 @@ def conclusion(comparison: Comparison) -> Conclusion:
     if ranked:
         leader = ranked[0]
         against = [difference for difference in comparison.differences if difference.a == leader.name]
-        headline = _headline(comparison, leader, against)
-        details = [_lead(comparison, leader, against), *_against(comparison, against)]
+        if against and comparison.method.outcome == "pass_rate" and not _any_passed(comparison):
+            headline, details = "No trial passed.", [_by_total(comparison, leader)]
+        else:
+            headline = _headline(comparison, leader, against)
+            details = [_lead(comparison, leader, against), *_against(comparison, against)]
     else:
         headline, details = "Too little was scored for a ranking.", []
     details += _left_out(comparison)
@@ -39,14 +42,28 @@ def conclusion(comparison: Comparison) -> Conclusion:
     return Conclusion(f"Stated hypotheses: {stated}.", [f"The rest is exploratory. {headline}", *details])
 
 
+def _any_passed(comparison: Comparison) -> bool:
+    return any(group.tally.passed for group in comparison.groups)
+
+
+def _by_total(comparison: Comparison, leader: Group) -> str:
+    """More tasks that all fail would settle nothing worth knowing, but partial scores may differ."""
+    rivals = [group for group in comparison.groups if group.ranked and group.league == leader.league]
+    level = [group.name for group in rivals if comparison.rank(group) == 1]
+    if len(level) == len(rivals):
+        return f"The {comparison.by}s are level in total score too."
+    return (
+        f"The ranking is by total score, where {_listed(level)} lead{'s' * (len(level) == 1)} with "
+        f"{figures.points(leader.tally.total)}. That may be chance: compare --metric total tests it."
+    )
+
+
 def _headline(comparison: Comparison, leader: Group, against: Sequence[Difference]) -> str:
     by, verdicts = comparison.by, Counter(difference.verdict for difference in against)
     if not against:
         return (
             f"{leader.name} passed {leader.tally.passed} of {counted(leader.tally.scored, 'scored trial')}."
         )
-    if comparison.method.outcome == "pass_rate" and not any(g.tally.passed for g in comparison.groups):
-        return "No trial passed."
     if verdicts["better"] == len(against):
         others = against[0].b if len(against) == 1 else f"every other ranked {by}"
         return f"{leader.name} is better than {others}."

@@ -11,12 +11,12 @@ from markupsafe import Markup, escape
 
 from orchestrator.analysis.causes import CAUSES, Failure, pages_to_fix
 from orchestrator.analysis.comparison import Comparison
-from orchestrator.analysis.tally import scored
+from orchestrator.analysis.tally import scored, state
 from orchestrator.report import comparison as sheets
 from orchestrator.report import figures, findings, tables
 from orchestrator.report.console import printable
 from orchestrator.report.page.scatter import letter, scatter
-from orchestrator.report.page.trials import state, trial_views
+from orchestrator.report.page.trials import trial_views
 from orchestrator.report.verdict import conclusion, outcome_name
 from orchestrator.store.records import Result
 from orchestrator.store.run_folder import RunFolder

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 
-from pydantic import JsonValue, ValidationError
+from pydantic import JsonValue
 
 from assistants.transcript import Event, FileChange, Message, Notice, Thinking, ToolCall, ToolResult, Unknown
 from orchestrator.analysis.causes import CAUSES, Failure
-from orchestrator.analysis.tally import errored, scored
+from orchestrator.analysis.dataset import readable_transcript
+from orchestrator.analysis.tally import errored, state
 from orchestrator.report import figures
 from orchestrator.report.console import printable
 from orchestrator.report.findings import place, problem
@@ -21,12 +22,6 @@ _MOST_FILES = 40
 
 Entry = dict[str, str]
 """A heading, a text, and a `kind` that styles them."""
-
-
-def state(result: Result) -> str:
-    if scored(result):
-        return "passed" if result.passed else "failed"
-    return "errored" if errored(result) else "not scored"
 
 
 def trial_views(
@@ -103,9 +98,7 @@ def _code(files: Files) -> Iterator[Entry]:
 
 
 def _transcript(run: RunFolder, trial: str) -> list[Entry]:
-    try:
-        events = run.transcript(trial)
-    except ValidationError:
+    if (events := readable_transcript(run, trial)) is None:
         return [_entry("error", "The transcript is damaged", "Restore it from a copy of the run.")]
     return [{**entry, "at": f"{event.at:.1f}s"} for event in events if (entry := _event(event))]
 

@@ -6,8 +6,12 @@ from assistants.transcript import ToolResult
 from contexts.attachment import Attachment, HttpServer, OwnServer
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.analysis.causes import failures, pages_to_fix
+from orchestrator.analysis.comparison import compare
+from orchestrator.analysis.dataset import dataset_of
 from orchestrator.analysis.mentions import Uses
-from orchestrator.store.records import Misuse
+from orchestrator.report.findings import pages_table
+from orchestrator.report.page.build import page_files
+from orchestrator.store.records import Measure, Misuse
 from tests.staged import outcome, stage_run
 
 TEXTS = {
@@ -16,6 +20,7 @@ TEXTS = {
     "warning.md": "No `lib.graph.ToolBox`.\n\n```py\n# from lib.graph import ToolBox\nimport lib\n```\n",
     "frames.md": "```py\nimport lib as l\n```\n\n```py\ndf = l.read('a', sep=';')\ndf.groupby('a')\n```\n",
     "compiled.md": "```python\nfrom lib import Graph\napp = Graph().compile()\napp.invoke({})\n```\n",
+    "models.md": "Once 'old-1'.\n\n```py\n# Chat('old-1')\nChat('old-1.5')\nChat('maker:old-1')\n```\n",
 }
 PAGES = [Page(path=path, title=path, text=text, source=f"docs/{path}") for path, text in TEXTS.items()]
 PAGES[0] = PAGES[0].model_copy(update={"origins": ((1, "docs/old.md", 1), (4, "snippets/tools.py", 10))})
@@ -44,7 +49,23 @@ def wrong(symbol, kind, line):
     return Misuse(symbol=symbol, kind=kind, line=line, file="x.py")
 
 
+def refused(message, **more):
+    return failed(misuse=None, scoring=NEEDS, scores={"run": Measure(value=0, evidence=message)}, **more)
+
+
 CASES = {
+    "copied-a-retired-model": (
+        refused("NotFoundError: 404 model: old-1 (retired on 2025-10-28)", read=["models.md"]),
+        ("docs_wrong", "old-1", "docs/models.md", 6),
+    ),
+    "copied-a-model-that-openai-lacks": (
+        refused("Error code: 404 - {'message': 'The model `old-1.5` does not exist'}", read=["models.md"]),
+        ("docs_wrong", "old-1.5", "docs/models.md", 5),
+    ),
+    "a-retired-model-from-memory-blames-no-page": (
+        refused("404 model: old-1"),
+        ("unknown", None, None, None),
+    ),
     "copied-import": (failed(read=["old.md"]), ("docs_wrong", "lib.graph.ToolBox", "snippets/tools.py", 12)),
     "stuffed-pages-are-read": (
         failed("stuffed"),
@@ -136,7 +157,26 @@ def test_passes_and_errors_have_no_cause(explained):
 
 def test_pages_are_ranked_by_the_failures_that_they_account_for(explained):
     ranked = [(fix.page, len(fix.trials)) for fix in pages_to_fix(explained)]
-    assert ranked == [("tools.md", 6), ("frames.md", 2), ("old.md", 2), (None, 1)]
+    assert ranked == [("tools.md", 6), ("frames.md", 2), ("models.md", 2), ("old.md", 2), (None, 1)]
+
+
+def test_each_problem_of_a_page_has_its_line(explained):
+    assert [
+        "docs/models.md:5",
+        "Shows the model old-1.5, which is retired or unknown.\n"
+        "docs/models.md:6: Shows the model old-1, which is retired or unknown.",
+        "2",
+    ] in pages_table(pages_to_fix(explained)).rows
+
+
+def test_the_report_opens_with_the_page_to_fix_even_if_a_transcript_is_damaged(tmp_path):
+    context, fields = failed(read=["old.md"])
+    corpus, given = Corpus(title="lib", source="docs", pages=PAGES), ATTACHMENTS[context]
+    trials = [outcome(context, "t", **fields)]
+    run = stage_run(tmp_path / "run", trials, corpus=corpus, attachments={(context, "langgraph"): given})
+    run.trial_file("claude-code_search/t/1", "transcript.jsonl").write_text("{\n")
+    page = dict(page_files(compare(dataset_of(run)), failures(run), run))["report.html"].decode()
+    assert '<a href="#fix">snippets/tools.py:12</a>. Shows lib.graph.ToolBox' in page
 
 
 def test_an_example_with_parts_left_out_still_shows_its_imports():

@@ -90,6 +90,17 @@ def test_winning_all_of_five_tasks_names_no_winner():
     assert "even winning every one could be chance" in text(comparison)
 
 
+def test_when_nothing_passes_the_verdict_turns_to_the_total_and_asks_for_no_more_tasks():
+    worse = results("none", "- -", scores={"import": 0, "run": 0})
+    [detail] = conclusion(compare(dataset(worse, results("docs", "- -")))).details
+    assert "claude-code_docs leads with 2/4" in detail
+    level = conclusion(compare(dataset(results("none", "- -"), results("docs", "- -"))))
+    assert (level.headline, level.details) == (
+        "No trial passed.",
+        ["The pairs are level in total score too."],
+    )
+
+
 def test_a_verdict_that_holds_alone_can_be_lost_among_many_comparisons():
     two = [results("a", "+ " * 20), results("b", "+ " * 13 + "- " * 7)]
     more = [results(f"c{n}", "- " * 20) for n in range(6)]
