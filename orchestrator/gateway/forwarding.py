@@ -68,6 +68,8 @@ class Forwarding:
             raise self.ticket.refuse(Fault("budget", "the budget is spent"))
         if self.ledger.limit is None or self.prices.known(place.model):
             return
+        if self.ticket.chose_model(place):
+            raise Rejected(400, f'orchestrate: "{place.model}" has no known price to budget with')
         # A name that a script made up has no price either. That is the script's error, and asking is free.
         if self.ticket.terms.purpose == "script" and self.provider.is_own and await self._is_unknown(place):
             raise Rejected(404, f"model: {place.model}")
@@ -97,7 +99,7 @@ class Forwarding:
             await self._stream(response, conversation, place, hung_up)
             return
         body = await self._read(response, place)
-        if fault := self._fault(response, body) or self._missing_model(response, body, place.model):
+        if fault := self._fault(response, body) or self._missing_model(response, body, place):
             self.ticket.fail(place, fault)
         else:
             earned = Rejected(response.status_code, error_message(body))
@@ -179,10 +181,10 @@ class Forwarding:
         billed = self.providers.billed(self.provider.api, self.ticket.terms.model)
         return fault_of_status(response.status_code, response.headers, body, billed)
 
-    def _missing_model(self, response: httpx.Response, body: bytes, model: str) -> Fault | None:
+    def _missing_model(self, response: httpx.Response, body: bytes, place: Place) -> Fault | None:
         """A script answers for the model that it names, unless only this endpoint lacks it."""
-        terms = self.ticket.terms
-        if response.status_code not in (404, 405, 410):
+        terms, model = self.ticket.terms, place.model
+        if response.status_code not in (404, 405, 410) or self.ticket.chose_model(place):
             return None
         lives_elsewhere = not self.provider.is_own and find_model(model) and not retired(model, date.today())
         if terms.purpose == "script" and not terms.substitute and not lives_elsewhere:

@@ -36,7 +36,7 @@ def check_context(
         return Proof("unchecked")
     seen = ticket.seen
     shown = _Text([*seen.texts, *(tool.description for tool in seen.tools.values())])
-    problems = [*_missing_texts(shown, attachment), *_foreign_tools(seen, servers, own_tools_known)]
+    problems = [*_missing_texts(shown, attachment), *_foreign_tools(ticket, servers, own_tools_known)]
     share = None
     if attachment.stuffed:
         arrived = shown.share_of(attachment.stuffed)
@@ -101,8 +101,11 @@ def _missing_texts(shown: _Text, attachment: Attachment) -> Iterator[str]:
             yield f'the skill "{skill.name}" was not offered'
 
 
-def _foreign_tools(seen: Seen, servers: Sequence["Served"], own_tools_known: bool) -> Iterator[str]:
-    for name, offer in seen.tools.items():
+def _foreign_tools(ticket: Ticket, servers: Sequence["Served"], own_tools_known: bool) -> Iterator[str]:
+    for name, offer in ticket.seen.tools.items():
+        # Code that the assistant tries out may call its own functions anything, but gets no hosted tool.
+        if name not in ticket.own_tools and not offer.hosted:
+            continue
         if any(_is(name, server, tool) for server in servers for tool in server.tools):
             continue
         if offer.hosted or _squeezed(name).endswith(_WEB_TOOLS):

@@ -57,6 +57,8 @@ class Ticket:
         self.troubles = 0
         """Failures of the provider, also those that a retry got past."""
         self.compactions = 0
+        self.own_tools: set[str] = set()
+        """Those of an assistant's first request with tools, and of each later one that shares any."""
         self._names = Placeholders({**terms.placeholders, **hidden, "TOKEN": self.token, "GATEWAY": url})
         self._recording = Recording(terms.record, self._names) if terms.record else None
         self.playback = None if terms.playback is None else Playback(terms.playback, self._names)
@@ -109,10 +111,16 @@ class Ticket:
         used = self._turns
         if self.terms.purpose == "assistant":
             self.seen.add(conversation, place)
-            used = max(place.turn - 1, self._turns if place.tools and not subagent else 0)
+            if not self._is_aside(place):
+                self.own_tools |= place.tools
+            used = max(place.turn - 1, self._turns if self._is_work(place) and not subagent else 0)
         if self.terms.max_turns is not None and used >= self.terms.max_turns:
             raise self.refuse(Fault("turn_limit", f"the limit of {self.terms.max_turns} turns was reached"))
         return place
+
+    def chose_model(self, place: Place) -> bool:
+        """Whether code that the assistant tries out has named another model than the pair's."""
+        return self._is_aside(place) and place.model != self.terms.model
 
     def refuse(self, fault: Fault) -> Rejected:
         """An error that no client tries again, for a fault that no later request makes good."""
@@ -128,12 +136,11 @@ class Ticket:
 
     def recover(self, place: Place) -> None:
         """An answer makes good its conversation's failures, and side calls that the work did without."""
-        went_on = self.terms.purpose == "assistant" and bool(place.tools)
         self._open_faults = {
             failed: fault
             for failed, fault in self._open_faults.items()
             if not (failed.conversation == place.conversation and failed.turn <= place.turn)
-            and not (went_on and not failed.tools)
+            and not (self._is_work(place) and self._is_aside(failed))
         }
 
     def used(self, model: str, tokens: Tokens | None, cost: float | None) -> None:
@@ -148,11 +155,18 @@ class Ticket:
         """The holder got a whole reply, or an error that its request earned."""
         self.recover(place)
         if isinstance(outcome, Reply) and (
-            self.terms.purpose != "assistant" or (place.tools and not subagent)
+            self.terms.purpose != "assistant" or (self._is_work(place) and not subagent)
         ):
             self._take_turn(place)
         if self._recording:
             self._recording.add(conversation, place, outcome)
+
+    def _is_work(self, place: Place) -> bool:
+        return not self.own_tools.isdisjoint(place.tools)
+
+    def _is_aside(self, place: Place) -> bool:
+        """A side call, or one by code that the assistant runs, since its shell inherits the token."""
+        return bool(self.own_tools) and not self._is_work(place)
 
     def _take_turn(self, place: Place) -> None:
         self._turns += 1

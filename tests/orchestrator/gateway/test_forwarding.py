@@ -180,6 +180,25 @@ def test_a_failed_side_call_that_the_work_went_on_without_is_no_fault(provider, 
     assert ticket.fault is None
 
 
+@pytest.mark.parametrize("model", ["claude-3-opus-20240229", "made-up"])
+def test_a_wrong_model_in_code_that_an_assistant_tries_out_is_no_fault(provider, model):
+    provider.failures = [None, "gone"]
+    with gateway_to(provider, MemoryLedger(5)) as gateway, gateway.ticket(ASSISTANT) as ticket:
+        converse(ticket)
+        assert converse(ticket, tools=["multiply"], model=model).is_client_error
+    assert (ticket.fault, ticket.troubles) == (None, 0)
+
+
+def test_code_that_an_assistant_tries_out_uses_none_of_its_turns_and_leaves_no_fault(gateway, provider):
+    provider.failures = [None, None, "529"]
+    with gateway.ticket(Terms("assistant", max_turns=2)) as ticket:
+        converse(ticket)
+        converse(ticket, tools=["multiply"])
+        converse(ticket, tools=["divide"])
+        assert converse(ticket, ("Write", {}, "done")).status_code == 200
+    assert ticket.fault is None
+
+
 def test_a_spent_budget_refuses_for_good(provider):
     with gateway_to(provider, MemoryLedger(HELLO_COST * 1.5)) as gateway, gateway.ticket(ASSISTANT) as ticket:
         responses = [ask(ticket) for _ in range(3)]

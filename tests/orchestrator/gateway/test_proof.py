@@ -76,6 +76,15 @@ def test_a_foreign_tool_fails(ticket, tool):
     assert check(ticket).check == "failed"
 
 
+@pytest.mark.parametrize(
+    ("tool", "proof"), [("web_search", "verified"), ({"type": "web_search_1", "name": "s"}, "failed")]
+)
+def test_code_that_is_tried_out_may_name_its_tools_freely_but_not_search_the_web(ticket, tool, proof):
+    converse(ticket, tools=[TOOL, "Bash"])
+    converse(ticket, tools=[tool])
+    assert check(ticket).check == proof
+
+
 def test_a_server_whose_tools_were_not_offered_fails_unless_the_program_is_the_users(ticket):
     converse(ticket)
     assert "not offered" in check(ticket, called=False).problem
