@@ -17,11 +17,12 @@ class Command(OwnProgram):
             version="your own",
             apis=("anthropic", "openai", "gemini"),
             credential="the key of the provider that it calls",
+            secrets=tuple(self.secret_values().values()),
             files=self.named_files(),
             own_tools_known=False,
         )
 
-    def run(self, launch: Launch) -> Ending:
+    def work(self, launch: Launch) -> Ending:
         with Process(launch, self.command_line(launch), self.environment(launch), "stdout.txt") as process:
             process.feed(paragraphs(briefing(launch), launch.prompt))
             # Code is taken from the last message, which must then be the whole reply.

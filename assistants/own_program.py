@@ -6,24 +6,29 @@ import shlex
 from pathlib import Path
 from string import Template
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
-from assistants.assistant import Launch, Options
+from assistants.assistant import Ending, Launch, Options
 from assistants.delivery import gateway_variables, mcp_config, put
 from assistants.installed import admit, find
 from contexts.attachment import Attachment
 
 _PYTHON = ("python", "python3")
 _INTERPRETER = r"python[\d.]*|node|bun|ruby|perl|(ba|z|da)?sh"
+_SECRET = re.compile(r"(?:^|_)(?:api_?key|key|token|secret|password)$", re.IGNORECASE)
 
 
 class OwnProgram(Options):
+    model_config = ConfigDict(hide_input_in_errors=True)
+
     argv: tuple[str, ...] = Field((), alias="run", validate_default=True)
     """The program and its arguments. Files named here are relative to the study file, and readable."""
     files: tuple[Path, ...] = ()
     """Further files and folders that it needs to read."""
     env: dict[str, str] = Field(default_factory=dict)
     """Variables to give it. `${NAME}` stands for one of those that orchestrate gives it."""
+    secrets: tuple[str, ...] = ()
+    """Names of your variables that it gets. Their values are never stored."""
 
     @field_validator("argv", mode="before")
     @classmethod
@@ -48,7 +53,23 @@ class OwnProgram(Options):
     def _anchored_files(cls, paths: tuple[Path, ...], info: ValidationInfo) -> tuple[Path, ...]:
         return tuple(Path(_anchored(str(path), info)) for path in paths)
 
+    @field_validator("env")
+    @classmethod
+    def _no_secret_is_written_out(cls, env: dict[str, str]) -> dict[str, str]:
+        for name, value in env.items():
+            if value and _SECRET.search(name) and not Template(value).get_identifiers():
+                raise ValueError(
+                    f"{name} looks like a secret, and would be stored with the run. "
+                    f"Export it, and write `secrets: [{name}]`."
+                )
+        return env
+
+    def secret_values(self) -> dict[str, str]:
+        return {name: value for name in self.secrets if (value := os.environ.get(name, "").strip())}
+
     def refusal(self, attachment: Attachment) -> str | None:
+        for name in (name for name in self.secrets if name not in self.secret_values()):
+            return f"{name} is not set. Export a value for it, or take it out of `secrets`."
         program, *arguments = self.argv
         if program not in _PYTHON and find(program) is None:
             if _is_file(program):
@@ -59,6 +80,15 @@ class OwnProgram(Options):
             return f'the script "{script}" was not found. Its path is relative to the study file.'
         missing = [path for path in self.files if not path.exists()]
         return f"{missing[0]} was not found. Correct `files`." if missing else None
+
+    def run(self, launch: Launch) -> Ending:
+        # On a resume or on a worker a part of it may be missing, and that must not be scored as a crash.
+        if reason := self.refusal(launch.attachment):
+            return Ending("infra_error", reason, fatal=True)
+        return self.work(launch)
+
+    def work(self, launch: Launch) -> Ending:
+        raise NotImplementedError
 
     def named_files(self) -> tuple[Path, ...]:
         """The files that the assistant consists of."""
@@ -78,7 +108,9 @@ class OwnProgram(Options):
         return [*start, *arguments]
 
     def environment(self, launch: Launch) -> dict[str, str]:
-        given = gateway_variables(launch) | {
+        # The gateway's come last, so that naming a provider's key does not hand out the real one.
+        given = self.secret_values() | gateway_variables(launch)
+        given |= {
             "ORCHESTRATE_TASK": launch.task,
             "ORCHESTRATE_MODEL": launch.model,
             "ORCHESTRATE_TOOLS": ",".join(launch.attachment.tools),

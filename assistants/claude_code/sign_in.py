@@ -1,11 +1,13 @@
 """What Claude Code is given when it reaches a service directly. Only these variables go in."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 _SECRET = ("CLAUDE_CODE_OAUTH_TOKEN", "AWS_BEARER_TOKEN_BEDROCK")
 _AWS_KEYS = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
+_SECRET_FIELD = re.compile(r'"(?:private_key|client_secret|refresh_token)"\s*:\s*"([^"]*)"')
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,11 @@ class SignIn:
 
     @property
     def secrets(self) -> tuple[str, ...]:
-        return tuple(value for name, value in self.variables.items() if name in (*_SECRET, *_AWS_KEYS))
+        given = [value for name, value in self.variables.items() if name in (*_SECRET, *_AWS_KEYS)]
+        stored = [text for file in self.files for text in _SECRET_FIELD.findall(file.read_text("latin-1"))]
+        # Line by line, since a key is printed with its line breaks escaped once, twice or not at all.
+        lines = [line for text in stored for line in text.split("\\n") if line and line[:5] != "-----"]
+        return (*given, *lines)
 
     @property
     def problem(self) -> str | None:
@@ -52,16 +58,17 @@ def _vertex() -> SignIn:
     names = ("CLOUD_ML_REGION", "ANTHROPIC_VERTEX_PROJECT_ID", "GOOGLE_APPLICATION_CREDENTIALS")
     given = _given(*names)
     key = Path(given.get(names[2], "")).absolute()
+    readable = key.is_file() and os.access(key, os.R_OK)
     region = given.get("CLOUD_ML_REGION", "global")
     host = {"global": "aiplatform", "us": "aiplatform.us.rep", "eu": "aiplatform.eu.rep"}.get(
         region, f"{region}-aiplatform"
     )
     return SignIn(
         "CLOUD_ML_REGION, ANTHROPIC_VERTEX_PROJECT_ID and GOOGLE_APPLICATION_CREDENTIALS (a key file)",
-        len(given) == len(names) and key.is_file(),
+        len(given) == len(names) and readable,
         given | {"CLAUDE_CODE_USE_VERTEX": "1", names[2]: str(key)},
         tuple(f"{name}.googleapis.com" for name in (host, "oauth2", "www")),
-        (key,) if key.is_file() else (),
+        (key,) if readable else (),
     )
 
 

@@ -16,14 +16,16 @@ _SUMMARY = "Any agent that speaks the Agent Client Protocol, named by `run` in a
 
 class AcpAgent(OwnProgram):
     def profile(self) -> Profile:
+        secrets, files = tuple(self.secret_values().values()), self.named_files()
         if known := self._known():
-            return replace(known.profile(), summary=_SUMMARY, files=self.named_files())
+            return replace(known.profile(), summary=_SUMMARY, secrets=secrets, files=files)
         return Profile(
             summary=_SUMMARY,
             version="your own",
             apis=("anthropic", "openai", "gemini"),
             credential="the key of the provider that it calls",
-            files=self.named_files(),
+            secrets=secrets,
+            files=files,
             own_tools_known=False,
         )
 
@@ -35,7 +37,7 @@ class AcpAgent(OwnProgram):
     def warm_up(self) -> None:
         import_module("assistants.editor_protocol.session")
 
-    def run(self, launch: Launch) -> Ending:
+    def work(self, launch: Launch) -> Ending:
         from assistants.editor_protocol.session import hold_session
 
         if known := self._known():

@@ -115,12 +115,13 @@ def test_a_direct_sign_in_passes_its_own_variables_and_no_others(
     assistant = build_assistant("claude-code", {"sign_in": service}, tmp_path)
     assert variables[-1] in assistant.refusal(Attachment())
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "made-up").touch()
+    key = "-----BEGIN PRIVATE KEY-----\nmade-up\n-----END PRIVATE KEY-----\n"
+    (tmp_path / "made-up").write_text(json.dumps({"project_id": "tea", "private_key": key}))
     for name in (*variables, "ANTHROPIC_API_KEY", "ANTHROPIC_MODEL"):
         monkeypatch.setenv(name, "made-up")
     assert (assistant.refusal(Attachment()), assistant.profile().apis) == (None, ())
     assert host in assistant.profile().hosts
-    assert assistant.profile().secrets == (() if service == "vertex" else ("made-up",))
+    assert assistant.profile().secrets == ("made-up",)
     env = json.loads(play(INIT, RESULT, sign_in=service).files["env.json"])
     assert {name for name, value in env.items() if value.endswith("made-up")} == set(variables)
     assert not {"ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"} & set(env)

@@ -41,6 +41,26 @@ def test_it_gets_the_task_the_servers_and_the_gateway_and_none_of_our_variables(
     assert "USERS_OWN" not in env
 
 
+def test_a_secret_is_named_and_never_written_into_the_study(monkeypatch, tmp_path):
+    with pytest.raises(ValidationError, match=r"secrets: \[TEA_TOKEN\]"):
+        build_assistant("command", {"run": "true", "env": {"TEA_TOKEN": "made-up"}}, tmp_path)
+    options = {
+        "run": ["sh", "-c", "echo $TEA_TOKEN $OPENAI_API_KEY"],
+        "secrets": ["TEA_TOKEN", "OPENAI_API_KEY"],
+    }
+    assistant = build_assistant("command", options, tmp_path)
+    assert "TEA_TOKEN is not set" in assistant.refusal(Attachment())
+    monkeypatch.setenv("TEA_TOKEN", "made-up")
+    monkeypatch.setenv("OPENAI_API_KEY", "the-real-one")
+    assert "made-up" in assistant.profile().secrets
+    assert launch("command", options).said == "made-up token"
+
+
+def test_a_script_that_has_gone_since_planning_is_no_crash(tmp_path):
+    ending = launch("command", {"run": ["python3", str(tmp_path / "gone.py")]}).ending
+    assert (ending.status, ending.fatal) == ("infra_error", True)
+
+
 def test_named_files_are_found_beside_the_study_and_are_readable(tmp_path):
     (tmp_path / "my agent.py").write_text("import sys, part; print(part.WORD, open(sys.argv[1][7:]).read())")
     (tmp_path / "part.py").write_text("WORD = 'hot'")
