@@ -7,7 +7,7 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -92,20 +92,24 @@ class Repository:
         lines = self._git("for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads").decode()
         return {unquote(name): tip for name, tip in map(str.split, lines.splitlines()) if name != "main"}
 
-    def trials(self) -> list[tuple[str, str]]:
-        """The trial and the commit of every commit on a pair's branch."""
-        pairs = ("--exclude=main", "--branches", "^refs/tags/start")
-        log = self._git("log", "--no-merges", "--format=%s %H", *pairs).decode()
+    def trials(self, pairs: Collection[str]) -> list[tuple[str, str]]:
+        """The trial and the commit of every commit on these pairs' branches. Others may be the user's."""
+        tips = [tip for pair, tip in self.branches().items() if pair in pairs]
+        log = self._git("log", "--no-merges", "--format=%s %H", "^refs/tags/start", *tips).decode(
+            errors="replace"
+        )
         return [(trial, commit) for trial, _, commit in (line.rpartition(" ") for line in log.splitlines())]
 
-    def unmerged(self) -> list[str]:
-        listed = self._git("for-each-ref", "--no-merged=refs/heads/main", "--format=%(refname:lstrip=2)")
-        return [unquote(name) for name in listed.decode().split()]
+    def unmerged(self, pairs: Collection[str]) -> list[str]:
+        listed = self._git(
+            "for-each-ref", "--no-merged=refs/heads/main", "--format=%(refname:lstrip=2)", "refs/heads"
+        )
+        return [pair for pair in map(unquote, listed.decode().split()) if pair in pairs]
 
-    def merge(self) -> None:
-        """Merge every branch into `main`, and check it out. Pairs share no path, so nothing can conflict."""
+    def merge(self, pairs: Collection[str]) -> None:
+        """Merge the branches into `main`, and check it out. Pairs share no path, so nothing can conflict."""
         tips = self.branches()
-        if pairs := self.unmerged():
+        if pairs := self.unmerged(pairs):
             names = "".join(f"{tips[pair]}:{trial_folder(pair)}\n" for pair in pairs).encode()
             trees = self._git("cat-file", "--batch-check", stdin=names).decode().splitlines()
             stream = _commit("refs/heads/main", "Merge the pairs' branches\n\n" + "\n".join(pairs))

@@ -35,6 +35,8 @@ class OutsideServer(Part):
     name: str
     notices: tuple[str, ...] = ()
     """Regular expressions that find a reply which is a notice, such as of a quota, and not docs."""
+    mistakes: tuple[str, ...] = ()
+    """Regular expressions that find a reply which says that the caller asked wrongly."""
     lookups: tuple[str, ...] = ()
     """Tools that only find the library, and return no docs themselves."""
 

@@ -1,6 +1,7 @@
 """The Library Context Protocol's own server, which describes a library's API."""
 
 import os
+import re
 
 from pydantic import field_validator
 
@@ -49,6 +50,8 @@ class Lcp(Options):
     def prepare(self, library: Library, services: Services) -> Attachment:
         # `false` fails every scan. With none named, lcp would scan its own packages, some of them under test.
         source = ("false", "--registry", self.registry) if self.registry else (PYTHON,)
+        module = (library.modules or (library.name,))[0]
+        right = "|".join(map(re.escape, {module, *([library.name] if self.registry else [])}))
         server = StdioServer(
             name="lcp",
             pypi=REQUIREMENT,
@@ -56,18 +59,23 @@ class Lcp(Options):
             # tell every trial but the first of a version mismatch that does not exist.
             command=("lcp", "serve-all", "--scan-timeout", "300", "--scan-python", *source),
             env={"FASTMCP_CHECK_FOR_UPDATES": "off", "FASTMCP_SHOW_SERVER_BANNER": "false"},
+            # Were a wrong name the server's failure, the assistant's own failures would leave the mean.
+            mistakes=(rf"""^{{"error":.{{0,60}}(library_not_loaded|resolve library '(?!({right})'))""",),
         )
         notes = [f"{self.registry} may describe another version of {library.name}."] if self.registry else []
         if self.skill is False:
             instruction = (
                 f"Look {library.name} up with the `lcp` MCP server before you write code: call "
-                f"`resolve_library` with `{(library.modules or (library.name,))[0]}`, then `search` and "
+                f"`resolve_library` with `{module}`, then `search` and "
                 "`get_symbol`."
             )
             return Attachment(instruction=instruction, servers=(server,), notes=tuple(notes))
         skill, left_out = (_verify_first(), []) if self.skill is True else read_skill(self.skill)
         return Attachment(
-            instruction=use_skill(skill), servers=(server,), skills=(skill,), notes=(*notes, *left_out)
+            instruction=f"{use_skill(skill)} The library is imported as `{module}`.",
+            servers=(server,),
+            skills=(skill,),
+            notes=(*notes, *left_out),
         )
 
 

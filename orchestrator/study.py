@@ -23,7 +23,7 @@ from pydantic import (
 )
 
 from orchestrator.errors import BadInput
-from orchestrator.spend import Price
+from orchestrator.spend import STAND_IN, Price
 from prompts.loader import anchored_source, shipped_suites
 from prompts.suite import NAME_PATTERN, Metric
 from prompts.yaml_file import Location, YamlError, YamlFile, first_problem
@@ -64,7 +64,7 @@ class Declared(BaseModel):
     @classmethod
     def _plain_name(cls, name: str) -> str:
         if not re.fullmatch(NAME_PATTERN, name) or len(name) > 64:
-            meant = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:64]
+            meant = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:64] or "mine"
             raise ValueError(f'"{name}" may hold only a-z, 0-9 and hyphens, 64 at most. Try "{meant}".')
         return name
 
@@ -148,6 +148,7 @@ class Study(BaseModel):
     """Fixes the order of the trials."""
 
     _file: YamlFile | None = PrivateAttr(None)
+    _unchosen: tuple[Declared, ...] = PrivateAttr(())
     _folder: Path = PrivateAttr(default_factory=Path.cwd)
 
     @field_validator("base_url")
@@ -194,6 +195,13 @@ class Study(BaseModel):
                 fields[key] = _picked(overrides[key], written.get(key))
         study = cls._checked(fields, YamlFile(file.name, _without(written, overrides), file.root))
         study._folder = folder
+        if "contexts" in overrides:
+            study._unchosen = cls._checked({"contexts": written.get("contexts")}, file).contexts
+        # Or the flag would do nothing, or would leave a run that is meant to be free with a model to pay.
+        all_own = all("model" in entry.options for entry in study.assistants)
+        if "models" in overrides and (all_own or study.models == (STAND_IN,)):
+            shared = [Declared.model_validate(e.model_dump(exclude={"model"})) for e in study.assistants]
+            study = study.model_copy(update={"assistants": tuple(shared)})
         return study
 
     @classmethod
@@ -220,6 +228,11 @@ class Study(BaseModel):
     def folder(self) -> Path:
         """What paths in the options of assistants and contexts are relative to."""
         return self._folder
+
+    @property
+    def unchosen(self) -> tuple[Declared, ...]:
+        """The study file's contexts, where a flag chose among them. A combination may name any."""
+        return self._unchosen
 
     @property
     def named_models(self) -> tuple[str, ...]:
@@ -272,10 +285,11 @@ def _picked(names: object, declared: object) -> list[object]:
     """`--context small-chunks` beside a study file means the context that the file declares so."""
     entries, wanted = _listed(declared), _listed(names)
     assert isinstance(entries, list) and isinstance(wanted, list)
-    by_name = {
-        str(entry.get("name", entry.get("kind"))): entry for entry in entries if isinstance(entry, dict)
-    }
-    return [by_name.get(name, name) if isinstance(name, str) else name for name in wanted]
+    own = [entry for entry in entries if isinstance(entry, dict)]
+    chosen = [
+        [entry for entry in own if entry.get("name", entry.get("kind")) == name] or [name] for name in wanted
+    ]
+    return [entry for named in chosen for entry in named]
 
 
 def _anchored(fields: Mapping[str, Any], folder: Path) -> dict[str, Any]:

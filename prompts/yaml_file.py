@@ -37,6 +37,8 @@ def first_problem(error: ValidationError, known_keys: Iterable[str]) -> tuple[Lo
         return location, f'"{key}" is missing. Add it.'
     if found["type"] == "value_error":
         message = found["msg"].removeprefix("Value error, ")
+    elif found["type"] == "int_type" and isinstance(found["input"], str) and found["input"].isdecimal():
+        message = "a number is meant. Remove the quotes."
     else:
         message = f"{found['msg'][0].lower()}{found['msg'][1:]}, but it is {found['input']!r:.60}."
     return location, f"{key}: {message}" if key else message
@@ -78,6 +80,8 @@ class YamlFile:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             fix = " Indent with spaces." if "'\\t'" in str(error.problem) else ""
+            if "\u00a0".encode() in content:
+                fix += " The file has a no-break space, where a plain one may be meant."
             raise YamlError(f"{name}:{line}: not valid YAML: {error.problem}.{fix}") from None
         except yaml.YAMLError:
             raise YamlError(f"{name}: not UTF-8 text. Save it as UTF-8.") from None

@@ -137,7 +137,9 @@ def _judged(server: OutsideServer, exchange: Exchange) -> Answer:
     text = Answer(result, "docs").text
     only_text = all(isinstance(block, TextContent) for block in result.content)
     outcome: Outcome = "lookup" if exchange.tool in server.lookups else "docs"
-    if result.is_error:
+    if any(re.search(pattern, text) for pattern in server.mistakes):
+        outcome = "mistake"
+    elif result.is_error:
         outcome = "mistake" if _WRONG_ARGUMENTS.search(text[:200]) else "failure"
     elif only_text and _is_notice(text, server.notices):
         outcome = "failure"

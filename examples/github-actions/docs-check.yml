@@ -1,6 +1,7 @@
 # Copy this to .github/workflows/. It holds each pull request's docs and code against a baseline run.
 # The repository needs study.yaml and suite/ (`orchestrate init .`), the secret ANTHROPIC_API_KEY, and the
 # variable ORCHESTRATE: what pip installs orchestrate from, such as a git URL with a commit.
+# Set --budget from the estimate that `orchestrate --study study.yaml --dry-run` gives.
 name: Docs check
 
 on:
@@ -40,7 +41,7 @@ jobs:
         if: github.event_name != 'pull_request'
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
-        run: orchestrate --study study.yaml --run-name baseline --budget 50 --yes
+        run: orchestrate --study study.yaml --run-name baseline --budget 100 --yes
       - if: github.event_name != 'pull_request'
         uses: actions/cache/save@v4
         with:
@@ -58,7 +59,7 @@ jobs:
         if: github.event_name == 'pull_request'
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
-        run: orchestrate check --baseline baseline --run-name pull-request --budget 50 --yes
+        run: orchestrate check --baseline baseline --run-name pull-request --budget 100 --yes
       - name: Show the verdict
         if: ${{ !cancelled() && hashFiles('runs/pull-request/check.md') != '' }}
         run: cat runs/pull-request/check.md >> "$GITHUB_STEP_SUMMARY"

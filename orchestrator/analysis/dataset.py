@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from pydantic import ValidationError
-
 from assistants.transcript import Event
 from orchestrator.analysis.tally import checked, grouped
+from orchestrator.errors import BadInput
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.records import Result, Trial
 from orchestrator.store.run_folder import RunFolder
@@ -53,7 +52,7 @@ def readable_transcript(run: RunFolder, trial: str) -> list[Event] | None:
     """None if it is damaged, which must not cost the other trials their report."""
     try:
         return run.transcript(trial)
-    except ValidationError:
+    except BadInput:
         return None
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from orchestrator.analysis.intervals import ALPHA, Interval
 from orchestrator.analysis.tally import Outcome, checked, grouped, share
+from orchestrator.spend import STAND_IN
 from orchestrator.store.records import Result
 
 RegressionVerdict = Literal["worse", "equivalent", "better", "inconclusive"]
@@ -27,7 +28,7 @@ class Change:
     before: tuple[float, ...]
     after: tuple[float, ...]
     reused: bool = False
-    """The same trials stand on both sides, so chance has no part in it."""
+    """The same trials stand on both sides, and no live model can account for a change in their scores."""
 
     @property
     def difference(self) -> float:
@@ -61,8 +62,14 @@ def regression(
 ) -> Regression:
     before, after = _shares(baseline, outcome), _shares(current, outcome)
     fresh = {(result.pair, result.task) for result in current if result.reused_from is None}
+    live = {(r.pair, r.task) for r in current if r.script_model not in (None, STAND_IN)}
     changes = [
-        Change(*cell, before[cell], after[cell], reused=cell not in fresh and before[cell] == after[cell])
+        Change(
+            *cell,
+            before[cell],
+            after[cell],
+            reused=cell not in fresh and (cell not in live or before[cell] == after[cell]),
+        )
         for cell in sorted(before.keys() & after.keys())
     ]
     changes.sort(key=lambda change: change.difference)
@@ -72,7 +79,7 @@ def regression(
     estimate = fmean(change.difference for change in changes)
     rerun = [change for change in changes if not change.reused]
     half = _half_width(rerun) / len(changes)
-    p_worse, p_better = _tails(rerun)
+    p_worse, p_better = _tails(rerun, certain=sum(change.difference for change in changes if change.reused))
     verdict: RegressionVerdict = "inconclusive"
     if p_worse <= ALPHA:
         verdict = "worse"
@@ -101,9 +108,9 @@ def _half_width(changes: Sequence[Change]) -> float:
     return math.hypot(1.96 * math.sqrt(noise), unseen)
 
 
-def _tails(changes: Sequence[Change]) -> tuple[float, float]:
+def _tails(changes: Sequence[Change], certain: float) -> tuple[float, float]:
     """The exact chances of a sum of differences this low, and this high, if the labels meant nothing."""
-    chances, position = np.ones(1), 0
+    chances, position = np.ones(1), round(certain * _STEPS)
     for change in changes:
         seen, possible = _relabelled(change)
         least = min(possible)
@@ -111,7 +118,8 @@ def _tails(changes: Sequence[Change]) -> tuple[float, float]:
         for steps, ways in possible.items():
             widened[steps - least : steps - least + len(chances)] += chances * (ways / possible.total())
         chances, position = widened, position + seen - least
-    return round(float(chances[: position + 1].sum()), 12), round(float(chances[position:].sum()), 12)
+    low, high = chances[: max(position + 1, 0)], chances[max(position, 0) :]
+    return round(float(low.sum()), 12), round(float(high.sum()), 12)
 
 
 def _relabelled(change: Change) -> tuple[int, Counter[int]]:

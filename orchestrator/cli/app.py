@@ -69,10 +69,12 @@ def dispatch(arguments: Sequence[str]) -> int:
 
 def _bad_input() -> tuple[type[Exception], ...]:
     from assistants.assistant import AssistantError
+    from branches.repository import GitError
     from contexts.errors import ContextError
     from prompts.suite import SuiteError
 
-    return (BadInput, AssistantError, ContextError, SuiteError)
+    # A traceback would exit 1, which says that a check has failed.
+    return (BadInput, AssistantError, ContextError, SuiteError, GitError, OSError)
 
 
 def _complain(error: Exception, status: int) -> int:

@@ -55,9 +55,13 @@ def check_blocks(check: Check) -> list[Block]:
 def _headline(check: Check) -> str:
     found = check.regression
     change = f"{figures.signed(found.estimate)} points ({figures.signed_span(found.interval)})"
+    chance = min(found.p_worse, found.p_better)
+    sure = (
+        f"Chance alone gives as much with p = {chance:.2g}." if chance else "Chance cannot account for that."
+    )
     why = {
-        "worse": f"Chance alone gives such a drop with p = {found.p_worse:.2g}.",
-        "better": f"Chance alone gives such a gain with p = {found.p_better:.2g}.",
+        "worse": sure,
+        "better": sure,
         "equivalent": f"That is within {check.margin * 100:g} points.",
         "inconclusive": "That may be chance. A baseline with more repetitions would tell.",
     }

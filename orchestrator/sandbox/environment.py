@@ -21,11 +21,12 @@ from orchestrator.cache import cache_folder, write_atomically
 from orchestrator.errors import BadInput
 from orchestrator.sandbox import programs
 from orchestrator.sandbox.files import remove_folder
-from orchestrator.sandbox.local_project import project_digest, without_our_folders
+from orchestrator.sandbox.local_project import clean_copy, project_digest
 from prompts.suite import LibrarySpec
 
 # uv gets the user's index, proxy and certificate settings, and no key that a package's build could read.
 _PASSED_ON = re.compile(r"UV_.*|SSL_CERT_.*|(HTTPS?|ALL|NO)_PROXY|XDG_.*|PATH|HOME|TMPDIR|NETRC|LANG", re.I)
+_OF_THE_INSTALL = re.compile(r"^\.\./|\.pyc$|\.dist-info/(?!METADATA$)")
 
 
 @dataclass(frozen=True)
@@ -107,11 +108,11 @@ def build_environment(
         dated = ["--exclude-newer", f"{as_of + timedelta(days=1)}T00:00:00Z"] if as_of else []
         rebuilt = ["--no-cache"] if local else []
         with tempfile.TemporaryDirectory() as scratch:
-            built_from = {entry: without_our_folders(Path(entry), Path(scratch)) for entry in local}
+            built_from = {entry: clean_copy(Path(entry), Path(scratch)) for entry in local}
             wanted = [built_from.get(entry, entry) for entry in requirements]
             _uv("pip", "install", "--compile-bytecode", *target, *dated, *rebuilt, "--", *wanted)
         version = next(root.glob("lib/python3*")).name.removeprefix("python")
-        packages = _installed(root / "lib" / f"python{version}" / "site-packages", local, built_from)
+        packages = _installed(root / "lib" / f"python{version}" / "site-packages", built_from)
         write_atomically(root / "built.json", json.dumps([version, packages]).encode())
     return Environment(root, version, tuple(packages))
 
@@ -130,7 +131,7 @@ def _built(root: Path) -> Environment | None:
     return Environment(root, version, tuple(packages))
 
 
-def _installed(site_packages: Path, local: dict[str, str], built_from: dict[str, Path]) -> list[str]:
+def _installed(site_packages: Path, built_from: dict[str, Path]) -> list[str]:
     from importlib.metadata import distributions
 
     by_url = {
@@ -138,8 +139,13 @@ def _installed(site_packages: Path, local: dict[str, str], built_from: dict[str,
     }
     lines = []
     for package in distributions(path=[str(site_packages)]):
-        path = by_url.get(json.loads(package.read_text("direct_url.json") or "{}").get("url"))
-        origin = f" # {local[path][:16]} {path}" if path else ""
+        origin = ""
+        if path := by_url.get(json.loads(package.read_text("direct_url.json") or "{}").get("url")):
+            # By what was installed, so that an edit to its tests or docs makes it no other library.
+            files = (
+                file for file in package.files or () if file.hash and not _OF_THE_INSTALL.search(str(file))
+            )
+            origin = f" # {_digest(sorted((str(f), f.hash and f.hash.value) for f in files))[:16]} {path}"
         lines.append(f"{canonicalize_name(package.name)}=={package.version}{origin}")
     return sorted(lines)
 

@@ -1,51 +1,70 @@
-"""A library that is installed from the user's own folder."""
+"""A library that is installed from the user's own folder.
+
+It is built from a copy. In place, a build leaves files behind, keeps modules that were deleted, and can
+take a suite's solutions or a run's trials for packages of the library.
+"""
 
 import hashlib
 import os
-import re
 import shutil
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from orchestrator.errors import BadInput
 
-_NOT_SOURCE = {"__pycache__", "node_modules", "build", "dist", "runs", "venv"}
-_OUR_FILES = ("*/suite.yaml", "*/*/study.yaml", "*/llms.txt.diff")
+_MADE_BY_TOOLS = ("__pycache__", "node_modules")
+_MADE_BY_BUILDS = ("build", "dist", "target")
+# One of these marks a folder as a suite, a run, the output of `docs optimize`, or an environment.
+_MARKS = ("suite.yaml", "inputs/plan.jsonl", "indexes/round-0-llms-txt.txt", "pyvenv.cfg")
+_LARGEST_READ = 5 * 2**20
 
 
 def project_digest(project: Path) -> str:
-    if project.is_file():
-        return hashlib.sha256(project.read_bytes()).hexdigest()
-    if not project.is_dir():
+    """Changes whenever a build might."""
+    if not project.exists():
         raise BadInput(f"the project {project} does not exist. Correct its path in suite.yaml.")
     digest = hashlib.sha256()
-    for parent, folders, names in os.walk(project):
-        if "suite.yaml" in names and Path(parent) != project:
-            folders.clear()
-            continue
-        folders[:] = sorted(name for name in folders if name not in _NOT_SOURCE and not name.startswith("."))
-        for path in (Path(parent, name) for name in sorted(names)):
-            if path.suffix in (".py", ".pyi", ".pyx", ".toml", ".cfg", ".c", ".cpp", ".h", ".rs"):
-                digest.update(os.fsencode(path.relative_to(project)) + b"\0" + path.read_bytes() + b"\0")
+    for path in _sources(project) if project.is_dir() else [project]:
+        name, status = path.relative_to(project), path.stat()
+        if name.parts[:1] not in (("docs",), ("study.yaml",)) or path.suffix == ".py":
+            content = path.read_bytes() if status.st_size <= _LARGEST_READ else b"%d" % status.st_mtime_ns
+            digest.update(os.fsencode(name) + b"\0" + content + b"\0")
     return digest.hexdigest()
 
 
-def without_our_folders(project: Path, scratch: Path) -> Path:
-    """Left to find a project's packages by itself, setuptools takes `suite/` and `runs/` for two more."""
-    ours = {path.relative_to(project).parts[0] for pattern in _OUR_FILES for path in project.glob(pattern)}
-    settings = project / "pyproject.toml"
-    other_backend = settings.is_file() and re.search(
-        rb"build-backend\W+(?!setuptools)\w", settings.read_bytes()
-    )
-    if not ours or other_backend:
+def clean_copy(project: Path, scratch: Path) -> Path:
+    if project.is_file():
         return project
-    copy = Path(tempfile.mkdtemp(dir=scratch)).resolve() / project.name
-
-    def left_out(folder: str, names: list[str]) -> list[str]:
-        at_top = {*ours, ".git", ".venv", ".tox", "build", "venv"} if Path(folder) == project else set()
-        return [name for name in names if name in at_top or name == "node_modules"]
-
-    shutil.copytree(project, copy, symlinks=True, ignore=left_out)
-    if (project / ".git").exists():
-        (copy / ".git").symlink_to(project / ".git")  # a version may come from its tags
+    # A build may read the repository's tags, or a file above the project, so those are linked to.
+    top = next((folder for folder in (project, *project.parents) if (folder / ".git").exists()), project)
+    mirror = Path(tempfile.mkdtemp(dir=scratch)).resolve() / top.name
+    copy = mirror / project.relative_to(top)
+    copy.mkdir(parents=True)
+    for path in _sources(project):
+        (copy / path.relative_to(project)).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(path, copy / path.relative_to(project))
+    above = [entry for folder in project.parents if folder.is_relative_to(top) for entry in folder.iterdir()]
+    for entry in (*above, top / ".git"):
+        if entry.exists() and not os.path.lexists(link := mirror / entry.relative_to(top)):
+            link.symlink_to(entry)
     return copy
+
+
+def _sources(project: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(project, followlinks=True):
+        folders[:] = sorted(name for name in folders if _is_source(Path(parent, name), project))
+        paths = (Path(parent, name) for name in sorted(names) if name != ".git")
+        yield from (path for path in paths if path.is_file() and os.access(path, os.R_OK))
+
+
+def _is_source(folder: Path, project: Path) -> bool:
+    name = folder.name
+    if name.startswith(".") or name in _MADE_BY_TOOLS or name.endswith(".egg-info"):
+        return False
+    if folder.is_symlink() and folder.parent.resolve().is_relative_to(folder.resolve()):
+        return False
+    if (folder / "__init__.py").exists():
+        return True
+    built = folder.parent == project and name in _MADE_BY_BUILDS
+    return not built and not any((folder / mark).exists() for mark in _MARKS)

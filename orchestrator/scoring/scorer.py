@@ -89,7 +89,9 @@ class Scorer:
         except Exception as error:
             measure = Measure(error=f"the scorer failed: {type(error).__name__}: {error}")
         error_text = measure.error and self._storable(measure.error, 1_000)
-        evidence = self._storable(measure.evidence, MAX_EVIDENCE)
+        # Reports are published, and a traceback would show where the user's home is.
+        anywhere = measure.evidence.replace(str(submission.environment.site_packages), "site-packages")
+        evidence = self._storable(anywhere, MAX_EVIDENCE)
         return measure.model_copy(update={"error": error_text, "evidence": evidence})
 
     def _storable(self, text: str, size: int) -> str:

@@ -15,7 +15,7 @@ def disagreements(run: RunFolder, *, thorough: bool = False) -> list[str]:
     if thorough and (damage := run.repository.damage()):
         return [damage]
     planned = {trial.trial for trial in run.plan}
-    commits = run.repository.trials()
+    commits = run.repository.trials(run.pairs)
     committed = dict(commits)
     recorded = {record.trial: record.commit for record in run.records() if run.finished(record.trial)}
     stored = {
@@ -32,5 +32,5 @@ def disagreements(run: RunFolder, *, thorough: bool = False) -> list[str]:
             for t, commit in recorded.items()
             if committed.get(t) != commit
         ),
-        *(f"{branch} is not merged into main" for branch in run.repository.unmerged()),
+        *(f"{branch} is not merged into main" for branch in run.repository.unmerged(run.pairs)),
     ]

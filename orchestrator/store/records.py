@@ -178,6 +178,8 @@ class Meta(Record):
     study_file: str | None = None
     study_file_settings: dict[str, str] = {}
     """The same, as the user's study file had them."""
+    baseline: str | None = None
+    """For a run that `check` made: the baseline's name, and when that was created."""
     live_scripts: bool = False
     """Whether the scripts' calls go to a real model."""
     sandbox: str = "none"

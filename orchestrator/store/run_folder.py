@@ -1,7 +1,7 @@
 """Read a run folder. `writer.py` is what changes one."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -25,6 +25,7 @@ TRANSCRIPT = "transcript.jsonl"
 RECORDING = "recording.jsonl"
 
 Stored = TypeVar("Stored", bound=BaseModel)
+Line = TypeVar("Line")
 
 
 def stored_runs(runs_dir: Path = RUNS) -> list["RunFolder"]:
@@ -79,7 +80,11 @@ class RunFolder:
     @cached_property
     def plan(self) -> list[Trial]:
         """Every trial, in the order in which they are started."""
-        return [Trial.model_validate_json(line) for line in _lines(self.path / "inputs" / "plan.jsonl")]
+        return _load_lines(Trial.model_validate_json, self.path / "inputs" / "plan.jsonl")
+
+    @cached_property
+    def pairs(self) -> frozenset[str]:
+        return frozenset(trial.pair for trial in self.plan)
 
     def packages(self, library: str) -> tuple[str, list[str]]:
         """The Python version and the packages of a library's environment."""
@@ -134,7 +139,7 @@ class RunFolder:
         return [Result.of(record, self.scoring(record.trial)) for record in self.records()]
 
     def transcript(self, trial: str) -> list[Event]:
-        return [EVENT.validate_json(line) for line in _lines(self.trial_file(trial, TRANSCRIPT))]
+        return _load_lines(EVENT.validate_json, self.trial_file(trial, TRANSCRIPT))
 
     def trial_file(self, trial: str, name: str) -> Path:
         """A file of the try that `record` describes."""
@@ -148,7 +153,7 @@ class RunFolder:
         return self.repository.files_of({record.trial: record.commit for record in records if record.commit})
 
     def spend(self) -> list[Spend]:
-        return [Spend.model_validate_json(line) for line in _lines(self.path / "spend.jsonl")]
+        return _load_lines(Spend.model_validate_json, self.path / "spend.jsonl")
 
     def _recorded(self, trial: str) -> Path | None:
         if self.finished(trial):
@@ -161,9 +166,13 @@ def _numbered(folder: Path) -> list[Path]:
     return sorted(paths, key=lambda path: int(path.stem))
 
 
-def _lines(path: Path) -> list[bytes]:
+def _load_lines(parse: Callable[[bytes], Line], path: Path) -> list[Line]:
     """The whole lines of a file that is appended to. A crash can leave the last one unfinished."""
-    return [line for line in path.read_bytes().split(b"\n")[:-1] if line.strip()] if path.exists() else []
+    lines = path.read_bytes().split(b"\n")[:-1] if path.exists() else []
+    try:
+        return [parse(line) for line in lines if line.strip()]
+    except ValidationError:
+        raise BadInput(f"{path} is damaged. Restore it from a copy of the run.") from None
 
 
 def _load(kind: type[Stored], path: Path) -> Stored:

@@ -148,7 +148,7 @@ class RunWriter:
         if spend.exists() and (content := spend.read_bytes()) and not content.endswith(b"\n"):
             os.truncate(spend, content.rfind(b"\n") + 1)
         waiting = sorted((self.run.path / "trials").glob(f"*/*/*/{_UNSAVED}"))
-        committed = dict(self.run.repository.trials()) if waiting else {}
+        committed = dict(self.run.repository.trials(self.run.pairs)) if waiting else {}
         for path in waiting:
             stored = json.loads(path.read_bytes())
             record = TrialRecord.model_validate(stored["record"])
@@ -210,12 +210,11 @@ class RunWriter:
         for path in other.trial_path(record.trial).iterdir():
             if path.is_file() and path.name not in ("trial.json", _UNSAVED):
                 self.append(trial.trial, path.name, path.read_bytes())
-        origin = record.reused_from or other.meta.name
-        self.finish(record.model_copy(update={**dict(trial), "reused_from": origin}), other.files(record))
+        self.finish(record.model_copy(update=dict(trial)), other.files(record))
 
     def merge(self) -> None:
         with self._git:
-            self.run.repository.merge()
+            self.run.repository.merge(self.run.pairs)
 
     def write_results(self) -> None:
         self.write_derived("results.jsonl", b"".join(map(json_line, self.run.results())))

@@ -9,17 +9,20 @@ from orchestrator.analysis.causes import failures, pages_to_fix
 from orchestrator.analysis.changed_pages import changed_pages
 from orchestrator.analysis.dataset import dataset_of
 from orchestrator.analysis.regression import regression
-from orchestrator.errors import BadInput
+from orchestrator.errors import BadInput, Incomplete
 from orchestrator.report.check import Check, check_blocks, junit
 from orchestrator.report.markdown import as_markdown
+from orchestrator.store.integrity import disagreements, missing_trials
+from orchestrator.store.records import Result, TrialRecord
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import writing
 from orchestrator.study import Study
 from orchestrator.workflows.installing import project_path
+from orchestrator.workflows.reuse import VERDICT
 from orchestrator.workflows.run import run_study
 from prompts.loader import shipped_suites
 
-MARKDOWN, JUNIT = "check.md", "check.xml"
+MARKDOWN, JUNIT = VERDICT, "check.xml"
 
 
 def study_again(baseline: RunFolder, *, package: str | None = None, **changes: Any) -> Study:
@@ -42,8 +45,16 @@ def study_again(baseline: RunFolder, *, package: str | None = None, **changes: A
 
 def check(baseline: RunFolder, study: Study, path: Path, *, margin: float, lenient: bool, yes: bool) -> Check:
     """`lenient` lets an inconclusive check pass."""
-    run = run_study(study, path, yes=yes, reuse=baseline)
-    before, data = baseline.results(), dataset_of(run)
+    if problems := disagreements(baseline):
+        raise BadInput(f"{baseline.path} is damaged: {problems[0]}. Restore it from a copy.")
+    try:
+        run = run_study(study, path, yes=yes, reuse=baseline)
+    except Incomplete as error:
+        # A library that no longer imports stops the API check, and still fails every trial for certain.
+        run = RunFolder(error.run) if error.run else baseline
+        if run is baseline or missing_trials(run) or any(result.passed is None for result in run.results()):
+            raise
+    before, data = [_as_first_scored(baseline, record) for record in baseline.records()], dataset_of(run)
     found = regression(before, data.results, margin=margin)
     dropped = {(change.pair, change.task) for change in found.changes if change.difference < 0}
     were, are = ([r for r in results if (r.pair, r.task) in dropped] for results in (before, data.results))
@@ -65,6 +76,13 @@ def check(baseline: RunFolder, study: Study, path: Path, *, margin: float, lenie
         writer.write_derived(MARKDOWN, as_markdown(check_blocks(outcome)).encode())
         writer.write_derived(JUNIT, junit(outcome))
     return outcome
+
+
+def _as_first_scored(run: RunFolder, record: TrialRecord) -> Result:
+    """A later `evaluate` with other packages is not what the study asked for."""
+    scorings, packages = run.scorings(record.trial), run.meta.libraries[record.library].packages_digest
+    own = [scoring for scoring in scorings if scoring.packages_digest == packages] or scorings
+    return Result.of(record, own[-1] if own else None)
 
 
 def _other_changes(baseline: RunFolder, run: RunFolder) -> Iterator[str]:

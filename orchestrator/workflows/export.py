@@ -6,7 +6,6 @@ from pathlib import Path
 from orchestrator.errors import BadInput
 from orchestrator.report.atif import trajectory
 from orchestrator.store.run_folder import RunFolder
-from orchestrator.workflows.replay import events_of
 
 
 def export_atif(run: RunFolder, out: Path) -> list[Path]:
@@ -16,7 +15,7 @@ def export_atif(run: RunFolder, out: Path) -> list[Path]:
         raise BadInput(f"{path} already exists. Choose another --out, or remove the earlier export.")
     # A half-written export would stand in the way of the next try.
     for result in results.values():
-        events_of(run, result.trial)
+        run.transcript(result.trial)
     try:
         out.mkdir(parents=True, exist_ok=True)
         for path, result in results.items():

@@ -20,7 +20,7 @@ from orchestrator.gateway.providers import KEY_VARIABLES, Providers
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import Trial
 from orchestrator.study import Declared, Study
-from orchestrator.workflows.models import api_for, check_script_model, scoring_choices
+from orchestrator.workflows.models import api_for, check_script_model, scoring_choices, scoring_models
 from prompts.loader import load_suite
 from prompts.suite import Suite, Task
 from prompts.yaml_file import first_problem, unknown
@@ -65,6 +65,11 @@ class Plan:
     def gateway_models(self) -> list[str]:
         """The real models that assistants reach through the gateway."""
         return list({e.model: None for e in self.entrants if e.profile.apis and e.model != STAND_IN})
+
+    @property
+    def scoring_models(self) -> list[str]:
+        metrics = {metric for task in self.tasks for metric in task.metrics}
+        return scoring_models(self.study, self.suite, metrics, self.live_scripts)
 
 
 def plan_study(study: Study) -> Plan:
@@ -154,7 +159,7 @@ def _contexts(study: Study) -> dict[str, Options]:
     for name, count in Counter(entry.name for entry in _distinct(study.contexts)).items():
         if count > 1:
             raise study.error(["contexts"], f'two contexts are named "{name}". Give each its own name.')
-    declared = {entry.name: (entry.kind, entry.options) for entry in study.contexts}
+    declared = {entry.name: (entry.kind, entry.options) for entry in (*study.unchosen, *study.contexts)}
     return {
         entry.name: _built(
             study,

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from assistants.transcript import Event
-from orchestrator.analysis.dataset import readable_transcript
 from orchestrator.analysis.tally import checked
 from orchestrator.errors import BadInput
 from orchestrator.report.replay import Playable
 from orchestrator.store.records import Result, Trial
-from orchestrator.store.run_folder import TRANSCRIPT, RunFolder
+from orchestrator.store.run_folder import RunFolder
 from prompts.yaml_file import unknown
 
 
@@ -29,10 +27,4 @@ def playable(run: RunFolder, trial: Trial) -> Playable:
     if record is None:
         raise BadInput(f"{trial.trial} has not been run. Run it: orchestrate resume {run.path}")
     result = checked(Result.of(record, run.scoring(trial.trial)))
-    return Playable(result, events_of(run, trial.trial), run.corpus(trial.library))
-
-
-def events_of(run: RunFolder, trial: str) -> list[Event]:
-    if (events := readable_transcript(run, trial)) is None:
-        raise BadInput(f"{run.trial_file(trial, TRANSCRIPT)} is damaged. Restore it from a copy of the run.")
-    return events
+    return Playable(result, run.transcript(trial.trial), run.corpus(trial.library))

@@ -8,7 +8,7 @@ from assistants.registry import build_assistant
 from contexts.corpus.sources import load_corpus
 from contexts.errors import ContextError
 from orchestrator.engine.budget import Budget
-from orchestrator.engine.spec import declared_assistant
+from orchestrator.engine.spec import Specs, declared_assistant
 from orchestrator.errors import BadInput
 from orchestrator.gateway.providers import Providers
 from orchestrator.report.console import progress, say
@@ -102,9 +102,13 @@ def _assistant_changes(run: RunFolder, profiles: Mapping[tuple[str, str], Profil
         if version != run.meta.assistants[name]:
             was = run.meta.assistants[name]
             yield f'the assistant "{name}" was version {was} and is now {version or "missing"}'
+    servers = [attachment.servers for attachment in Specs(run).attachments.values()]
     for path, digest in run.meta.files.items():
         if Path(path).exists() and file_digest(Path(path)) != digest:
             yield f"{path} has changed"
+        # An index that is gone does no harm, since the run has its text.
+        elif not Path(path).exists() and path in f"{run.study.assistants} {servers}":
+            yield f"{path} is gone"
 
 
 def _suite_changes(run: RunFolder) -> Iterator[str]:

@@ -1,27 +1,56 @@
 """Which trials of an earlier run can stand in a new one, because nothing that they could see has changed."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
+from contexts.attachment import Attachment, OwnServer, StdioServer
 from orchestrator.store.records import Scoring, TrialRecord
-from orchestrator.store.run_folder import RunFolder
+from orchestrator.store.run_folder import RunFolder, stored_runs
 from orchestrator.workflows.preparation import Prepared
+
+VERDICT = "check.md"
 
 
 @dataclass(frozen=True)
 class Reusable:
+    run: RunFolder
     record: TrialRecord
     scoring: Scoring | None
     """None if it has to be scored again."""
 
 
-def reusable(earlier: RunFolder, prepared: Prepared) -> dict[str, Reusable]:
+def reusable(baseline: RunFolder, runs_dir: Path, prepared: Prepared) -> dict[str, Reusable]:
     """By name as well as by digest, so that two pairs that are alike never share one sample."""
-    wanted = {(trial.trial, trial.inputs_digest) for trial in prepared.trials}
+    knowable = {key for key, attachment in prepared.attachments.items() if is_knowable(attachment)}
+    wanted = {(t.trial, t.inputs_digest) for t in prepared.trials if (t.context, t.library) in knowable}
+    checks = [run for run in stored_runs(runs_dir) if run.meta.baseline == baseline_id(baseline)]
+    cut_off = [run for run in checks if not (run.path / VERDICT).exists()]
     return {
-        record.trial: Reusable(record, _standing_scoring(earlier, record, prepared))
+        record.trial: Reusable(
+            earlier,
+            # What a check ran before it was cut off is no trial of the baseline's.
+            record.model_copy(update={"reused_from": record.reused_from or earlier.meta.name})
+            if earlier is baseline
+            else record,
+            _standing_scoring(earlier, record, prepared),
+        )
+        for earlier in (*cut_off, baseline)
         for record in earlier.records()
         if (record.trial, record.inputs_digest) in wanted and earlier.finished(record.trial)
     }
+
+
+def baseline_id(run: RunFolder) -> str:
+    return f"{run.meta.name} {run.meta.created.isoformat()}"
+
+
+def is_knowable(attachment: Attachment) -> bool:
+    """What a service or the user's own server would answer today cannot be told from any digest."""
+    return all(
+        isinstance(server, OwnServer)
+        or (isinstance(server, StdioServer) and server.pypi and "://" not in " ".join(server.command))
+        for server in attachment.servers
+    )
 
 
 def _standing_scoring(earlier: RunFolder, record: TrialRecord, prepared: Prepared) -> Scoring | None:

@@ -1,6 +1,7 @@
 """The main job: plan, prepare, ask, and run a study into a new folder."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from assistants.transcript import Tokens
@@ -18,10 +19,10 @@ from orchestrator.store.writer import check_free, create_run, writing
 from orchestrator.study import Study
 from orchestrator.workflows import consent
 from orchestrator.workflows.cluster import fitted_to_cluster
-from orchestrator.workflows.models import check_priced, scoring_models
+from orchestrator.workflows.models import check_priced
 from orchestrator.workflows.planning import Plan, plan_study
 from orchestrator.workflows.preparation import Prepared, freeze, prepare, warm_servers
-from orchestrator.workflows.reuse import Reusable, reusable
+from orchestrator.workflows.reuse import Reusable, baseline_id, reusable
 from orchestrator.workflows.services import RunServices
 from orchestrator.workflows.sitting import sandbox_for, sit
 
@@ -32,7 +33,7 @@ def run_study(study: Study, path: Path, *, yes: bool = False, reuse: RunFolder |
     with RunServices(plan, budget) as services:
         prepared = prepare(plan, services)
         warm_servers(prepared)
-        kept = reusable(reuse, prepared) if reuse else {}
+        kept = reusable(reuse, path.parent, prepared) if reuse else {}
         paid = _announce(prepared, kept, services, say)
         notes = consent.agree_to_sandbox(sandbox, trusted=all(e.model == STAND_IN for e in plan.entrants))
         if paid:
@@ -42,6 +43,8 @@ def run_study(study: Study, path: Path, *, yes: bool = False, reuse: RunFolder |
             services.agreed = True
             prepared = prepare(plan, services)
         inputs = freeze(prepared, path.name, sandbox, [*services.warnings, *notes])
+    if reuse:
+        inputs = replace(inputs, meta=inputs.meta.model_copy(update={"baseline": baseline_id(reuse)}))
     try:
         run = create_run(path, inputs)
     except OSError as error:
@@ -49,8 +52,8 @@ def run_study(study: Study, path: Path, *, yes: bool = False, reuse: RunFolder |
     say(f"Run: {path}")
     with writing(run) as writer:
         for trial in run.plan:
-            if reuse and (earlier := kept.get(trial.trial)):
-                writer.take_over(trial, reuse, earlier.record)
+            if earlier := kept.get(trial.trial):
+                writer.take_over(trial, earlier.run, earlier.record)
                 if earlier.scoring:
                     writer.add_scoring(trial.trial, earlier.scoring)
         manual = any(entrant.profile.manual for entrant in plan.entrants)
@@ -77,7 +80,7 @@ def _begin(study: Study, path: Path) -> tuple[Plan, Sandbox, Budget]:
         git_program()
     except GitError as error:
         raise BadInput(str(error)) from None
-    check_priced(study, [*plan.gateway_models, *_scoring_models(plan)])
+    check_priced(study, [*plan.gateway_models, *plan.scoring_models])
     for entrant in plan.entrants:
         if study.budget is not None and not entrant.profile.apis and not entrant.profile.manual:
             name = entrant.declared.name
@@ -87,11 +90,6 @@ def _begin(study: Study, path: Path) -> tuple[Plan, Sandbox, Budget]:
     if study.cluster:
         plan = fitted_to_cluster(plan)
     return plan, sandbox_for(plan.study, path), Budget(study.budget)
-
-
-def _scoring_models(plan: Plan) -> list[str]:
-    metrics = {metric for task in plan.tasks for metric in task.metrics}
-    return scoring_models(plan.study, plan.suite, metrics, plan.live_scripts)
 
 
 def _announce(
@@ -109,7 +107,7 @@ def _announce(
         show(STAND_IN_NOTICE.replace("The model was", "The model is"))
     uses = list(_expected_uses(prepared, kept, services))
     if uses:
-        if scoring := _scoring_models(plan):
+        if scoring := plan.scoring_models:
             show(f"Scoring calls: {', '.join(scoring)}")
         show(f"Estimate: {consent.estimate(Prices(plan.study.prices), uses)}")
         show(
@@ -130,7 +128,7 @@ def _expected_uses(
         if trial.model != STAND_IN and trial.assistant not in manual:
             yield trial.model, tokens[trial.context, trial.library]
     to_score = len(plan.trials) - sum(earlier.scoring is not None for earlier in kept.values())
-    for model in _scoring_models(plan):
+    for model in plan.scoring_models:
         yield from [(model, consent.SCORING_TOKENS)] * to_score
     for prompt in services.unanswered:
         yield str(services.rewriter), Tokens(input=count_tokens(prompt), output=150)
@@ -140,5 +138,5 @@ def _check_models(plan: Plan, services: RunServices) -> None:
     """A model that is gone, or a key that is refused, is found before the first trial."""
     for model in plan.gateway_models:
         ModelClient(services.gateway, model, "assistant").check()
-    for model in dict.fromkeys(_scoring_models(plan)):
+    for model in dict.fromkeys(plan.scoring_models):
         ModelClient(services.gateway, model, "judge").check()

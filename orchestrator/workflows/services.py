@@ -24,7 +24,7 @@ from orchestrator.report import console
 from orchestrator.sandbox.environment import programs_folder
 from orchestrator.spend import STAND_IN
 from orchestrator.workflows.installing import installed_library
-from orchestrator.workflows.models import client_name
+from orchestrator.workflows.models import client_api, client_name
 from orchestrator.workflows.planning import Plan
 
 _WORKING_ROOM = 65_000
@@ -115,7 +115,8 @@ class RunServices:
         return [stored[p].read_text("utf-8") if stored[p].exists() else "" for p in prompts]
 
     def _answer_path(self, prompt: str) -> Path:
-        asked = f"{self._plan.study.base_url}\n{self.rewriter}\n{prompt}"
+        providers, model = self._plan.providers, str(self.rewriter)
+        asked = f"{providers.billed(client_api(model, providers, model))}\n{model}\n{prompt}"
         return self.cache / "answers" / hashlib.sha256(asked.encode()).hexdigest()
 
     def _answer(self, model: str, prompts: Sequence[str]) -> None:

@@ -93,16 +93,22 @@ def sit(
             else f"{len(left)} trials lack a score"
         )
         reason = f"paused, because {schedule.paused.rstrip('.')}. " if schedule.paused else ""
-        errors = (
-            record.detail for trial in left if (record := run.record(trial.trial)) and record.status in ERRORS
-        )
-        if not reason and (first := next(errors, None)):
-            lack += f" (the first: {first[:300].strip().rstrip('.')})"
-        more = " --budget USD" if budget.exhausted() else ""
+        if not reason and (first := next(_errors(run, left), None)):
+            lack += f" (the first: {' '.join(first.split())[:300].rstrip('.')})"
+        more = " --budget USD" if not run.meta.baseline and budget.exhausted() else ""
         raise Incomplete(f"{reason}{lack}. Continue with: {resume_command(run)}{more}", run.path)
 
 
+def _errors(run: RunFolder, trials: list[Trial]) -> Iterator[str]:
+    for trial in trials:
+        record, scoring = run.record(trial.trial), run.scoring(trial.trial)
+        yield from [record.detail] if record and record.status in ERRORS else ()
+        yield from scoring.errors.values() if scoring else ()
+
+
 def resume_command(run: RunFolder) -> str:
+    if run.meta.baseline:
+        return "the same check again, which keeps these trials"
     return f"orchestrate resume {shlex.quote(str(run.path))}"
 
 

@@ -22,7 +22,7 @@ def test_each_branch_holds_only_its_pair_and_main_merges_them_all(repository):
     for pair in ("a_x", "a_y"):
         for task in ("t", "u"):
             repository.commit(pair, f"{pair}/{task}/1", "done", {"f.py": pair.encode()})
-    repository.merge()
+    repository.merge(repository.branches())
 
     on_branch = git(repository, "ls-tree", "-r", "--name-only", "a_x").split()
     assert on_branch == ["README.md", "experiments/a_x/t/1/f.py", "experiments/a_x/u/1/f.py"]
@@ -36,12 +36,12 @@ def test_each_branch_holds_only_its_pair_and_main_merges_them_all(repository):
 def test_a_later_merge_takes_only_what_is_new(repository):
     repository.commit("a", "a/t/1", "", {"f": b"1"})
     repository.commit("b", "b/t/1", "", {"f": b"2"})
-    repository.merge()
+    repository.merge(repository.branches())
     repository.commit("b", "b/t/2", "", {"f": b"3"})
-    assert repository.unmerged() == ["b"]
-    repository.merge()
+    assert repository.unmerged(repository.branches()) == ["b"]
+    repository.merge(repository.branches())
     merged = repository.head()
-    repository.merge()
+    repository.merge(repository.branches())
 
     assert repository.head() == merged
     assert len(git(repository, "ls-tree", "-r", "main", "experiments").splitlines()) == 3
@@ -50,7 +50,7 @@ def test_a_later_merge_takes_only_what_is_new(repository):
 def test_committing_a_trial_again_after_a_crash_adds_nothing(repository):
     first = repository.commit("a", "a/t/1", "", {"f": b"1"})
     assert repository.commit("a", "a/t/1", "", {"f": b"1"}) == first
-    assert repository.trials() == [("a/t/1", first)]
+    assert repository.trials(repository.branches()) == [("a/t/1", first)]
 
 
 @settings(max_examples=15)
@@ -70,14 +70,14 @@ def test_any_name_and_any_bytes_come_back_unchanged(tmp_path_factory, named):
 )
 def test_a_pair_may_have_a_name_that_git_allows_no_branch(repository, pair):
     repository.commit(pair, f"{pair}/t/1", "", {"f": b"1"})
-    repository.merge()
+    repository.merge(repository.branches())
     assert list(repository.branches()) == [pair]
     assert (repository.path / "experiments" / pair / "t/1/f").read_bytes() == b"1"
 
 
 def test_a_trials_attributes_do_not_change_its_checked_out_bytes(repository):
     repository.commit("a", "a/t/1", "", {".gitattributes": b"* text eol=crlf ident\n", "f": b"$Id$\n"})
-    repository.merge()
+    repository.merge(repository.branches())
     assert (repository.path / "experiments/a/t/1/f").read_bytes() == b"$Id$\n"
 
 
@@ -92,7 +92,7 @@ def test_the_users_repository_and_git_config_have_no_say(tmp_path, monkeypatch):
 
     repository = Repository.create(theirs.parent / "repo", "")
     repository.commit("a", "a/t/1", "", {"f": b"1"})
-    repository.merge()
+    repository.merge(repository.branches())
 
     assert (repository.path / "experiments/a/t/1/f").exists()
     assert sorted(theirs.rglob("*")) == before

@@ -24,8 +24,11 @@ def test_lcp_describes_each_environments_own_version(services):
 
 def test_the_registry_answers_even_for_a_package_that_lcp_itself_needs(services, service):
     service.docs["cyclopts"] = "cyclopts.from_the_registry()"
-    service.refusals["latest.json"] = [(404, {})]
+    service.refusals["latest.json"] = [(404, {})] * 2
     with session(attach("registry", services), services) as docs:
+        docs.text("search", query="water")
+        docs.text("resolve_library", name="kettel")
+        assert docs.served.undelivered() is None
         docs.text("resolve_library", name="kettle")
         assert "resolve_failed" in docs.served.undelivered()
         assert json.loads(docs.text("resolve_library", name="cyclopts"))["source"] == "registry"

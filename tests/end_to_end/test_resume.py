@@ -105,3 +105,24 @@ def test_a_run_whose_branch_was_changed_is_not_called_whole(project):
     project.run()
     project.git("branch", "-f", "mine_none", "mine_none~1")
     assert "is not on its branch as recorded" in project.cli("resume", "r", status=3).stderr
+
+
+def test_the_users_own_branches_and_tags_in_the_repository_are_left_alone(project):
+    project.study(WRITES_THE_FILE, score=False)
+    project.run()
+    project.git("checkout", "-qb", "my-fix")
+    project.git(
+        "-c", "user.name=t", "-c", "user.email=t@example.org", "commit", "--allow-empty", "-m", "my fix"
+    )
+    project.git("tag", "mine")
+    project.cli("resume", "r")
+    assert b"my fix" not in project.git("log", "main")
+
+
+def test_resume_names_a_file_of_the_assistant_that_is_gone(project):
+    project.study(WAITS_IN_PAIRS, tasks=["pairs"])
+    started = waiting(project)
+    started.kill()
+    started.communicate()
+    (project.path / "agent.py").unlink()
+    assert "agent.py is gone" in project.cli("resume", "r", status=2).stderr

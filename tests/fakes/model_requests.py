@@ -5,10 +5,10 @@ from functools import cache
 
 import httpx
 
-from orchestrator.gateway.ledger import MemoryLedger
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Providers
 from orchestrator.gateway.server import Gateway
+from tests.fakes.ledger import MemoryLedger
 
 PROTOCOLS = ("messages", "chat", "responses", "gemini")
 MODELS = {

@@ -97,3 +97,14 @@ def test_the_frozen_study_plans_the_same_trials(tmp_path):
     again = plan_study(study_file(tmp_path, plan.study.to_yaml()))
     assert (again.trials, again.contexts) == (plan.trials, plan.contexts)
     assert again.study.fingerprint() == plan.study.fingerprint()
+
+
+def test_flags_choose_among_a_files_declarations_and_lose_none_of_them(tmp_path):
+    (tmp_path / "s.yaml").write_text(
+        "assistants: [{name: builtin, model: claude-haiku-4-5}, {name: builtin, model: claude-sonnet-4-6}]\n"
+        "contexts: [{name: vectorstore, k: 9}, {name: both, kind: combination, of: [vectorstore, sitepkg]}]"
+    )
+    assert len(Study.from_file(tmp_path / "s.yaml", assistants=["builtin"]).assistants) == 2
+    plan = plan_study(Study.from_file(tmp_path / "s.yaml", contexts=["both"], models=["stand-in"]))
+    assert [entrant.model for entrant in plan.entrants] == ["stand-in"]
+    assert plan.study.contexts[0].options["of"][0]["k"] == 9

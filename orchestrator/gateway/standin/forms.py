@@ -12,12 +12,15 @@ ANSWER = "respond|reply|answer|return|output"
 ASKS_BRIEFLY = re.compile(
     rf"(?i)\b(?:(?:{ANSWER})\b[^.\n]{{0,30}}\b(?:only|just|exactly|either|one of)\b|"
     rf"(?:only|just) (?:{ANSWER})|"
-    rf"(?:one|single)[ -]word|classify|categori[sz]e|(?:{ANSWER})(?: with)?(?=:? (?:['\"`]|yes or no)))"
+    rf"(?:one|single)[ -]word|single (?:integer|number)|classify|categori[sz]e|"
+    rf"(?:{ANSWER})(?: with)?(?=:? (?:['\"`]|yes or no)))"
 )
 ASKS_FOR_NUMBER = re.compile(r"(?i)\b(?:number|numeric|integer|score|rating|digit)\b")
-ASKS_FOR_JSON = re.compile(rf"(?i)\b(?:{ANSWER}|format)[^.\n]{{0,60}}\bjson\b")
+ASKS_FOR_JSON = re.compile(rf"(?i)\b(?:{ANSWER}|response|format|provide)[^.\n]{{0,60}}\bjson\b")
 SCHEMA_START = re.compile(r'\{\s*"(?:properties|\$defs|description|type|title)"')
 JSON_FIELD = re.compile(r'"(\w+)"\s*:\s*((?:(?!"\w+"\s*:)[^\n}])*)')
+LISTED_FIELD = re.compile(r"""(?m)^[ \t]*(?:[-*]|\d\.) +[`'"*]*(\w+)[`'"*]* *[:(] *(.*)""")
+QUOTED_FIELD = re.compile(r"""['"`](\w+)['"`] *\(?([^'"`\n]*)""")
 LABELLED_BLANK = re.compile(r"^[ \t]*([A-Z][\w ]{1,24}): *[\[<](.{1,200})[\]>][ \t]*$", re.M)
 
 
@@ -32,12 +35,15 @@ def json_form(request: str, wanted: bool) -> Schema | None:
             continue
         if "properties" in value and not request[end:].lstrip().startswith((",", "}")):
             return dict(value)
-    return _object(JSON_FIELD.findall(request))
+    described = request[request.lower().find("json") :]
+    return _object(
+        JSON_FIELD.findall(request) or LISTED_FIELD.findall(described) or QUOTED_FIELD.findall(described)
+    )
 
 
 def labelled_form(request: str) -> Schema | None:
     """Lines to fill in, such as `Score: [1-10]`."""
-    return _object(LABELLED_BLANK.findall(request)) if "format" in request.lower() else None
+    return _object(LABELLED_BLANK.findall(request)) if re.search(f"(?i)format|{ANSWER}", request) else None
 
 
 def brief_form(request: str) -> Schema | None:

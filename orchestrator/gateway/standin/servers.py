@@ -119,7 +119,7 @@ class _Enquiry:
         return text
 
     def _resolve(self, tool: ToolOffer) -> None:
-        for guess in self.guesses:
+        for guess in dict.fromkeys(name for g in self.guesses for name in (g, g.replace("-", "_"))):
             if self._ask(tool, {LIBRARY: guess}):
                 self.library = guess
                 return

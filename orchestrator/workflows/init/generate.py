@@ -56,7 +56,7 @@ def init(package: str, out: Path, settings: Study, *, since: str | None, most: i
     providers = Providers.from_environment(settings.base_url, settings.models)
     model = _author(settings, providers)
     sandbox = Sandbox.detect(settings.sandbox, hidden=[Path.cwd()])
-    consent.agree_to_sandbox(sandbox, trusted=model is None)
+    consent.agree_to_sandbox(sandbox, trusted=False)
     (environment, library), project = install(package), project_path(package)
     spec = _spec(package, project, library)
     named = str(settings.docs) if settings.docs else None

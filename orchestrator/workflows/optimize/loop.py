@@ -56,7 +56,7 @@ def optimize(study: Study, index: str | None, out: Path, *, rounds: int, yes: bo
     if best is not tries[0]:
         result = job.measure(result)
     notices = (STAND_IN_NOTICE,) if any(entrant.model == STAND_IN for entrant in plan.entrants) else ()
-    result = replace(result, notices=notices, notes=tuple(job.notes), spent=budget.spent)
+    result = replace(result, notices=notices, notes=tuple(dict.fromkeys(job.notes)), spent=budget.spent)
     write_atomically(out / "result.md", as_markdown(optimization_blocks(result)).encode())
     return result
 
@@ -74,19 +74,23 @@ def _plan(study: Study, index: str | None) -> Plan:
         )
     if len(plan.tasks) < _FEWEST_TASKS:
         raise BadInput(f"half of the tasks are held out, so it takes {_FEWEST_TASKS} at least. Add tasks.")
-    if study.budget is None and any(entrant.model != STAND_IN for entrant in plan.entrants):
+    if study.budget is None and _paid_models(plan):
         raise BadInput("with a real model, docs optimize needs a cap on what it spends. Add --budget USD.")
-    check_priced(study, plan.gateway_models)
+    check_priced(study, [*plan.gateway_models, *plan.scoring_models])
     return plan
+
+
+def _paid_models(plan: Plan) -> list[str]:
+    return [*(entrant.model for entrant in plan.entrants if entrant.model != STAND_IN), *plan.scoring_models]
 
 
 def _agree(job: "_Job", times: int, yes: bool) -> None:
     plan, each = job.plan, times * job.plan.study.reps
     say(f"At most {each * len(plan.entrants)} trials, and {len(job.index.listed)} descriptions.")
-    if plan.study.budget and (paid := [e.model for e in plan.entrants if e.model != STAND_IN]):
+    if plan.study.budget and (paid := _paid_models(plan)):
         uses = [(model, consent.trial_tokens(job.attachment)) for model in paid] * each
         say(f"Estimate: {consent.estimate(Prices(plan.study.prices), uses)}\nBudget: ${plan.study.budget:g}")
-        say(f"Billed to: {consent.payers(plan)}")
+        say(f"Billed to: {consent.payers(plan, plan.scoring_models)}")
         consent.agree_to_pay(yes)
     job.services.agreed = True
 
@@ -143,7 +147,12 @@ class _Job:
         tasks = self.plan.tasks
         texts = [task.prompt for task in tasks]
         texts += [content.decode(errors="replace") for task in tasks for content in task.reference.values()]
-        return {path: without_task_text(text, texts) for path, text in written.items()}
+        kept = {path: own for path, text in written.items() if (own := without_task_text(text, texts))}
+        if dropped := len(written) - len(kept):
+            self.notes.append(
+                f"{dropped} descriptions stay as they were, since the new ones repeated a task."
+            )
+        return kept
 
     def measure(self, result: Optimization) -> Optimization:
         indexes = {"before": self.index.text, "after": result.best.text}
@@ -169,6 +178,9 @@ class _Job:
         settings = {"contexts": tuple(contexts), "tasks": tuple(tasks), "budget": left}
         try:
             return run_study(self.plan.study.model_copy(update=settings).detached(), path, yes=True)
+        except Incomplete as error:
+            reason = str(error).partition(" Continue with:")[0]
+            raise Incomplete(f"{name} did not finish: {reason} What was run is in {path.parent}.") from None
         finally:
             for spend in RunFolder(path).spend() if path.exists() else ():
                 self.budget.book(spend)

@@ -40,6 +40,11 @@ def test_trials_that_were_all_reused_are_equivalent():
 
 def test_reused_trials_that_score_lower_now_are_worse():
     assert check("+++ +++", "--- ---", reused_from="baseline").verdict == "worse"
+    assert check("+ +", "- +", reused_from="baseline").verdict == "worse"
+    assert check("+ -", "+ +", reused_from="baseline").verdict == "better"
+    assert (
+        check("+ +", "- +", reused_from="baseline", script_model="claude-haiku-4-5").verdict == "inconclusive"
+    )
 
 
 def test_errors_are_no_drop_and_no_proof_of_equivalence():

@@ -4,8 +4,8 @@ import pytest
 
 from orchestrator.errors import BadInput
 from orchestrator.gateway.client import TRIES, ModelClient, ModelError
-from orchestrator.gateway.ledger import MemoryLedger
 from orchestrator.gateway.wire.conversation import Reply, Text
+from tests.fakes.ledger import MemoryLedger
 from tests.fakes.model_requests import gateway_to
 from tests.fakes.provider import KEY, fake_provider
 

@@ -8,10 +8,10 @@ import pytest
 import zstandard
 
 from assistants.transcript import Tokens
-from orchestrator.gateway.ledger import MemoryLedger
 from orchestrator.gateway.ticket import Terms
 from orchestrator.gateway.wire.conversation import Reply, Text
 from orchestrator.spend import Price
+from tests.fakes.ledger import MemoryLedger
 from tests.fakes.model_requests import MODELS, PROTOCOLS, ask, converse, gateway_to, http, request_for
 from tests.fakes.provider import KEY, PASSING, PING, fake_provider, say_hello
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 from textwrap import dedent
 
-from orchestrator.gateway.ledger import MemoryLedger
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Providers
 from orchestrator.gateway.server import Gateway
@@ -13,6 +12,7 @@ from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import library_environment
 from orchestrator.scoring.scorer import Scorer, ScoringSettings
 from prompts.suite import LibrarySpec, Task
+from tests.fakes.ledger import MemoryLedger
 
 PLAIN = LibrarySpec(
     name="packaging", requirements=("packaging",), modules=("packaging",), preload=("packaging.version",)

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.fakes import teapot
+from tests.fakes.kettle_study import SERVER, server
 from tests.fakes.provider import fake_provider
 from tests.project import WRITES_THE_FILE, Project
 
@@ -85,3 +86,33 @@ def test_the_recorded_model_is_used_or_the_check_is_refused(project):
         project.write("agent.py", WRITES_THE_FILE + "# edited")
         assert "stand-in" in project.cli("check", "--baseline", "free", env=provider.environment()).stdout
         assert len(provider.requests) == asked
+
+
+def test_a_library_that_no_longer_imports_is_worse_for_certain(tmp_path):
+    project = Project(tmp_path)
+    teapot.write_study(project, NAMES[:1], contexts=["llms-full"])
+    project.run(name="base")
+    project.write("teapot/teapot/runs/__init__.py", "")
+    project.write("teapot/teapot/__init__.py", "import missing_dependency\n")
+    assert "Chance cannot account" in project.cli("check", "--baseline", "base", status=1).stdout
+    shutil.rmtree(project.path / "runs/base/repo/.git")
+    assert "git" in project.cli("check", "--baseline", "base", status=2).stderr
+
+
+def test_what_the_users_server_saw_is_never_reused(project):
+    project.write("answer.md", "Docs.")
+    project.write("server.py", SERVER.replace("time.sleep(1)", ""))
+    project.study(WRITES_THE_FILE, tasks=["count"], contexts=["none", server("own")])
+    project.run(name="base")
+    assert "Ran 1 trial, and reused 1" in project.cli("check", "--baseline", "base").stdout
+
+
+def test_a_check_that_was_cut_off_keeps_its_trials_as_new_samples(project):
+    project.study(WRITES_THE_FILE, tasks=["count"])
+    project.run(name="base")
+    project.write("agent.py", "")
+    project.cli("check", "--baseline", "base", "--run-name", "cut")
+    (project.path / "runs/cut/check.md").unlink()
+    assert project.cli("check", "--baseline", "base", "--run-name", "again").stdout.startswith("inconclusive")
+    [first], [second] = (project.results(name).values() for name in ("cut", "again"))
+    assert (second["started"], second["reused_from"]) == (first["started"], None)

@@ -107,3 +107,10 @@ def test_a_sentence_that_repeats_a_task_is_dropped():
         without_task_text(said, ["Please write a program that counts the WORDS"])
         == "Boils water. Covers: kettles."
     )
+
+
+def test_a_paid_judge_needs_a_budget_even_under_the_stand_in(project):
+    start(project, NAMES[8:], models=["stand-in"], judge="claude-haiku-4-5")
+    project.write("tea/tasks/judged/task.yaml", "{file: s.py, prompt: Say hello., rubric: It greets.}")
+    with fake_provider() as provider:
+        assert "--budget" in project.cli("docs", "optimize", env=provider.environment(), status=2).stderr

@@ -152,6 +152,10 @@ def test_a_loop_that_waits_for_approval_ends_after_one_revision():
         ("Is it so? Answer yes or no.", "yes"),
         ("Rate it from 1 to 5. Return only the number.", "3"),
         ('Reply in JSON: {"ok": true, "kind": "a|b"}', '{"ok": true, "kind": "a"}'),
+        ("Return a JSON with 'score' (1-9) and 'ok' (true or false) keys.", '{"score": 5, "ok": true}'),
+        ("Your response must be JSON with these fields:\n- score: from 1 to 9", '{"score": 5}'),
+        ("Respond with:\nScore: [1-9]", "Score: 5"),
+        ("Rate it from 1 to 5. Your response should be a single integer.", "3"),
         ("Use this format:\nSCORE: [1-9]\nVERDICT: <keep or drop>", "SCORE: 5\nVERDICT: keep"),
     ],
 )
