@@ -12,6 +12,7 @@ from orchestrator.gateway.standin.words import relevance, words
 
 HEADING = re.compile(r"^(#{1,6}) +(.*)|^==> .* <==$", re.M)
 NEARBY_PROSE = 600
+INLINE_IMPORT = re.compile(r"`(from [\w.]+ import \w+)`")
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Block:
     page: int
     """Blocks with the same number are from one page of the text."""
     words: Counter[str]
+    imports: tuple[str, ...]
+    """Those that the prose before it spells out."""
 
 
 def best_example(query: str, texts: Sequence[str]) -> str | None:
@@ -28,7 +31,8 @@ def best_example(query: str, texts: Sequence[str]) -> str | None:
     for place in sorted(range(len(places)), key=lambda place: -scores[place]):
         blocks, index = places[place]
         if global_names(blocks[index].code) is not None:
-            return with_definitions([b.code for b in blocks[: index + 1] if b.page == blocks[index].page])
+            earlier = [block for block in blocks[: index + 1] if block.page == blocks[index].page]
+            return with_definitions([code for block in earlier for code in (*block.imports, block.code)])
     return None
 
 
@@ -39,12 +43,15 @@ def _blocks(text: str) -> tuple[Block, ...]:
         return ()
     python = {example.line: example.code for example in python_examples(text)}
     blocks, page, title, section = [], 0, "", ""
+    imports: list[str] = []
     for example in code_blocks(text):
+        imports += INLINE_IMPORT.findall(example.prose)
         for heading in HEADING.finditer(example.prose):
             section = heading[2] or ""
             if heading[1] in (None, "#"):
                 page, title = page + 1, section
         if code := python.get(example.line):
             about = f"{title}\n{section}\n{section}\n{example.prose[-NEARBY_PROSE:]}\n{code}"
-            blocks.append(Block(code.strip("\n"), page, words(about)))
+            blocks.append(Block(code.strip("\n"), page, words(about), tuple(imports)))
+            imports = []
     return tuple(blocks)
