@@ -24,7 +24,7 @@ from orchestrator.store.run_folder import RunFolder
 from tests.fakes.provider import fake_provider
 from tests.project import Project
 
-FEW, MANY, ROUNDS = 8, 24, 3
+FEW, MANY, ROUNDS = 8, 40, 5
 TOOLS = ["Read", "Write", "Edit", "Glob", "Grep", "Bash"]
 MODEL = "claude-haiku-4-5"
 _names = count()

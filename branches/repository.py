@@ -31,6 +31,7 @@ def trial_folder(trial: str) -> str:
 
 class Repository:
     def __init__(self, path: Path) -> None:
+        self._own_tips: dict[str, str] = {}
         self.path = path.absolute()
 
     @classmethod
@@ -47,14 +48,17 @@ class Repository:
 
     def commit(self, pair: str, trial: str, message: str, files: Mapping[str, bytes]) -> str:
         """Add a trial's files to its pair's branch. Doing so again after a crash gives the same commit."""
-        tip = self._git("for-each-ref", "--format=%(objectname) %(subject)", _branch(pair)).decode()
+        tip = self._own_tips.pop(pair, None)
+        tip = tip or self._git("for-each-ref", "--format=%(objectname) %(subject)", _branch(pair)).decode()
         parent, _, subject = tip.strip().partition(" ")
         if subject == trial:
             return parent
         stream = _commit(_branch(pair), f"{trial}\n\n{message}")
         stream += f"from {parent or 'refs/tags/start^0'}\n".encode()
         stream += b"".join(_file(f"{trial_folder(trial)}/{name}", files[name]) for name in sorted(files))
-        return self._import(stream)
+        commit = self._import(stream)
+        self._own_tips[pair] = f"{commit} {trial}"
+        return commit
 
     def files(self, commit: str, trial: str) -> dict[str, bytes]:
         return self.files_of({trial: commit})[trial]

@@ -9,8 +9,6 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Literal
 
-from scipy.special import betaincinv, ndtri, stdtrit
-
 ALPHA = 0.05
 POWER = 0.8
 RESAMPLES = 10_000
@@ -26,6 +24,8 @@ def rate_interval(tasks: Sequence[Sequence[float]], alpha: float = ALPHA) -> Int
     After Korn and Graubard: the sample counts for between its tasks and its trials, by how alike the
     repetitions of a task are.
     """
+    from scipy.special import betaincinv, ndtri, stdtrit
+
     means = [fmean(task) for task in tasks]
     rate, count = fmean(means), len(means)
     if count == 1:
@@ -46,6 +46,8 @@ def difference_interval(differences: Sequence[float], alpha: float = ALPHA) -> I
 
     Without those two, a few tasks that happen to agree would give an interval of almost no width.
     """
+    from scipy.special import stdtrit
+
     count = len(differences)
     if count < 2:
         return -1.0, 1.0
@@ -81,6 +83,8 @@ def verdict(interval: Interval, tasks: int, margin: float, alpha: float = ALPHA)
 
 def tasks_needed(differences: Sequence[float], margin: float, alpha: float = ALPHA) -> int | None:
     """About how many tasks like these would reach a verdict four times in five."""
+    from scipy.special import ndtri, stdtrit
+
     if len(differences) < 2:
         return None
     estimate, variance = abs(fmean(differences)), _squares(differences) / (len(differences) - 1)

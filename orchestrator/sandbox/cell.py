@@ -2,13 +2,14 @@
 
 import marshal
 import os
-import shutil
 import subprocess
 import tempfile
 import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
+from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 from typing import Self
 
@@ -17,7 +18,7 @@ from orchestrator.sandbox import programs
 from orchestrator.sandbox.files import remove_folder
 from orchestrator.sandbox.walls import View, Walls
 
-_SUPERVISOR = Path(__file__).with_name("supervisor.py")
+_SUPERVISOR = "supervisor.pyc"
 # Ctrl-C reaches the whole foreground group. Were a trial to die of it, that would look like a crash.
 _DEAF = ("/bin/sh", "-c", 'trap "" INT HUP QUIT; exec /usr/bin/env -i "$@"', "sh")
 
@@ -67,7 +68,7 @@ class Cell:
         self.workspace, self.home = self._root / "workspace", self._root / "home"
         self._control = self._root / "control"
         (self._control / "status").touch()
-        shutil.copyfile(_SUPERVISOR, self._control / "supervisor.py")
+        (self._control / _SUPERVISOR).write_bytes(_compiled_supervisor())
         self._readable = list(programs.needs(programs.PYTHON))
         self._path = [str(programs.PYTHON.parent), *programs.SYSTEM_PATH]
         self._env = dict(env)
@@ -138,7 +139,7 @@ class Cell:
             "-S",
             "-X",
             "utf8",
-            self.inside(self._control / _SUPERVISOR.name),
+            self.inside(self._control / _SUPERVISOR),
         ]
         return [*_DEAF, *self._walls.wrap(view, [*supervisor, self.inside(spec)])]
 
@@ -200,6 +201,13 @@ class Cell:
     def _status(self) -> list[str]:
         with (self._control / "status").open(errors="replace") as file:
             return file.read(65536).split()
+
+
+@cache
+def _compiled_supervisor() -> bytes:
+    """It starts for every trial, and under the interpreter that we run in."""
+    code = compile(Path(__file__).with_name("supervisor.py").read_bytes(), "supervisor.py", "exec")
+    return MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
 
 
 def _await_no_reader(lifeline: Path) -> None:
