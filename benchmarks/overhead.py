@@ -24,8 +24,9 @@ from orchestrator.store.run_folder import RunFolder
 from tests.fakes.provider import fake_provider
 from tests.project import Project
 
-FEW, MANY, ROUNDS = 8, 40, 5
+FEW, MANY, ROUNDS = 8, 40, 3
 TOOLS = ["Read", "Write", "Edit", "Glob", "Grep", "Bash"]
+OFFLINE = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"]
 MODEL = "claude-haiku-4-5"
 _names = count()
 
@@ -38,7 +39,7 @@ def ours(project: Project, context: str, trials: int) -> str:
 
 
 @contextmanager
-def fresh(url: str) -> Iterator[tuple[Path, dict[str, str]]]:
+def fresh(url: str, tuned: bool = True) -> Iterator[tuple[Path, dict[str, str]]]:
     with tempfile.TemporaryDirectory() as home:
         (Path(home) / "work").mkdir()
         env = {
@@ -47,20 +48,21 @@ def fresh(url: str) -> Iterator[tuple[Path, dict[str, str]]]:
             "ANTHROPIC_BASE_URL": url,
             "ANTHROPIC_API_KEY": "none",
         }
-        yield Path(home, "work"), env | dict.fromkeys(QUIET, "1") | {"ENABLE_TOOL_SEARCH": "false"}
+        yield (
+            Path(home, "work"),
+            env | dict.fromkeys(QUIET if tuned else OFFLINE, "1") | {"ENABLE_TOOL_SEARCH": "false"},
+        )
 
 
-def bare(url: str, prompt: str, server: Path | None, trials: int) -> None:
+def bare(url: str, prompt: str, server: Path | None, trials: int, *, tuned: bool = True) -> None:
+    """`tuned` gives Claude Code our tools and switches. Otherwise only its telemetry and updates are off."""
     servers = {"docs": {"command": sys.executable, "args": [str(server)]}} if server else {}
     flags = ["--print", "--output-format=stream-json", "--verbose", "--no-session-persistence"]
-    flags += [f"--model={MODEL}", f"--tools={','.join(TOOLS)}", f"--allowedTools={','.join(TOOLS)},mcp__docs"]
-    flags += [
-        "--setting-sources=",
-        "--strict-mcp-config",
-        f"--mcp-config={json.dumps({'mcpServers': servers})}",
-    ]
+    flags += [f"--model={MODEL}", f"--allowedTools={','.join(TOOLS)},mcp__docs"]
+    flags += [f"--mcp-config={json.dumps({'mcpServers': servers})}"]
+    flags += [f"--tools={','.join(TOOLS)}", "--setting-sources=", "--strict-mcp-config"] * tuned
     for _ in range(trials):
-        with fresh(url) as (work, env):
+        with fresh(url, tuned) as (work, env):
             line = [installed()[0], *flags]
             subprocess.run(line, input=prompt.encode(), cwd=work, env=env, check=True, capture_output=True)
             assert ("frequencies" in (work / "count.py").read_text()) == bool(server)
@@ -118,6 +120,8 @@ def main() -> None:
                 "bare loop": partial(bare, model.url, prompt, server),
                 "orchestrate": partial(ours, project, context),
             }
+            if not server:
+                ways["untuned loop"] = partial(bare, model.url, prompt, None, tuned=False)
             if peer and not server:
                 ways["promptfoo"] = partial(promptfoo, peer, model.url, prompt)
             found = measured(ways)
