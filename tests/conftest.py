@@ -19,6 +19,24 @@ def pytest_configure():
     os.environ["PATH"] = f"{Path(__file__).parents[1] / '.tools/node_modules/.bin'}:{os.environ['PATH']}"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def sandbox_problem():
+    """Where there is no sandbox, the tests that are not about it do without."""
+    from orchestrator.sandbox.confinement import Sandbox
+
+    problem = Sandbox.detect().problem
+    if problem:
+        assert not os.environ.get("CI"), problem
+        os.environ["ORCHESTRATE_SANDBOX"] = "none"
+    return problem
+
+
+@pytest.fixture
+def confined(sandbox_problem):
+    if sandbox_problem:
+        pytest.skip(sandbox_problem)
+
+
 @pytest.fixture(scope="session")
 def test_data():
     folder = os.environ.get("ORCHESTRATE_TEST_DATA")

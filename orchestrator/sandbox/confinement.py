@@ -34,11 +34,11 @@ class Sandbox:
     @classmethod
     def detect(cls, choice: Literal["auto", "none"] = "auto", hidden: Sequence[Path] = ()) -> "Sandbox":
         """Try the sandbox for real. `hidden` stays out of sight even if a readable folder holds it."""
-        if choice == "none":
-            return cls(NoWalls())
         kind = os.environ.get("ORCHESTRATE_SANDBOX") or (_MAC if sys.platform == "darwin" else _LINUX)
+        if "none" in (choice, kind):
+            return cls(NoWalls())
         if kind not in _KINDS:
-            raise BadInput(f'ORCHESTRATE_SANDBOX is "{kind}". Set it to {_LINUX} or {_MAC}, or unset it.')
+            raise BadInput(f'ORCHESTRATE_SANDBOX is "{kind}". Set it to {_LINUX}, {_MAC} or none.')
         walls, name, install = _KINDS[kind]
         program = shutil.which(name)
         if program is None:

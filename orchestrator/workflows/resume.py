@@ -46,7 +46,8 @@ def resume_run(
         if left:
             _check_credentials(run, study, profiles)
             if sandbox.name == "none" != run.meta.sandbox:
-                raise BadInput(f"the run began in a sandbox, and now there is none: {sandbox.problem}")
+                why = sandbox.problem or "unset ORCHESTRATE_SANDBOX."
+                raise BadInput(f"the run began in a sandbox, and now there is none: {why}")
         if budget:
             writer.update_budget(budget)
         say(f"{len(run.plan) - len(left)} of {len(run.plan)} trials are done; {len(to_run)} to run.")

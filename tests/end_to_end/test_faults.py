@@ -199,7 +199,7 @@ def test_with_no_tools_the_code_is_taken_from_the_reply(project):
     assert b"frequencies" in project.written("claude-code_llms-full/count/1", "count.py")
 
 
-def test_the_library_can_be_read_only_under_sitepkg_or_when_it_is_installed(project):
+def test_the_library_can_be_read_only_under_sitepkg_or_when_it_is_installed(project, confined):
     # We ourselves depend on `requests`, and pip carries a copy of it.
     project.write("suite/suite.yaml", "libraries:\n  requests: {}\n")
     script = """

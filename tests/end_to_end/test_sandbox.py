@@ -90,7 +90,7 @@ def test_claude_code_works_with_its_docs_server_in_either_sandbox(project, sandb
         ("[open(f'/tmp/{n}', 'w').truncate(2**29) for n in range(3)]", "disk (1024 MB)"),
     ],
 )
-def test_going_over_a_limit_ends_the_trial_and_keeps_its_work(project, script, limit):
+def test_going_over_a_limit_ends_the_trial_and_keeps_its_work(project, script, limit, confined):
     project.study(f"{WRITES_THE_FILE}\n{script}\nimport time; time.sleep(60)", tasks=["count"])
     project.run()
     result = project.results()["mine_none/count/1"]
@@ -101,7 +101,7 @@ def test_going_over_a_limit_ends_the_trial_and_keeps_its_work(project, script, l
 def test_where_no_sandbox_starts_a_real_model_needs_a_yes_and_the_stand_in_runs(project, tmp_path):
     project.write("bin/bwrap", "#!/bin/sh\necho 'no permission to create a namespace' >&2\nexit 1\n")
     (project.path / "bin/bwrap").chmod(0o755)
-    broken = {"PATH": f"{project.path / 'bin'}:{os.environ['PATH']}"}
+    broken = {"ORCHESTRATE_SANDBOX": "bubblewrap", "PATH": f"{project.path / 'bin'}:{os.environ['PATH']}"}
     project.study(WRITES_THE_FILE, tasks=["count"], score=False)
     assert "no permission" in project.run(name="free", env=broken).stderr
     assert "docs/safety.md" in project.cli("doctor", env=broken).stdout
