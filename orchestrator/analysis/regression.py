@@ -48,14 +48,6 @@ class Regression:
     unmatched: tuple[tuple[str, str], ...]
     """Each pair and task that has a score in the baseline only. These rule out `equivalent` and `better`."""
 
-    @property
-    def worse_tasks(self) -> list[str]:
-        return list(dict.fromkeys(change.task for change in self.changes if change.difference < 0))
-
-    @property
-    def better_tasks(self) -> list[str]:
-        return list(dict.fromkeys(change.task for change in self.changes[::-1] if change.difference > 0))
-
 
 def regression(
     baseline: Sequence[Result], current: Sequence[Result], outcome: Outcome = "pass_rate", margin: float = 0.1

@@ -196,10 +196,6 @@ class RunWriter:
                 file.truncate(before)
                 raise OSError(28, "No space left on device", file.name)
 
-    def update_meta(self, meta: Meta) -> None:
-        write_atomically(self.run.path / "meta.json", _document(meta), durable=True)
-        self.run.meta = meta
-
     def update_budget(self, budget: float) -> None:
         self.run.study = self.run.study.model_copy(update={"budget": budget})
         write_atomically(self.run.path / "study.yaml", self.run.study.to_yaml().encode(), durable=True)

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 
 import dask
 from distributed import Client, LocalCluster, Security
+from distributed.comm.core import CommClosedError
 
 from orchestrator.engine.budget import Budget
 from orchestrator.engine.cluster.channel import Appended, Briefing, Channel, Ended, Failure
@@ -148,10 +149,9 @@ class ClusterRunner:
                     self._channel.beat(None if self._stopping.is_set() else beat)
                     if staffed != (staffed := bool(self._client.nthreads())) and not staffed:
                         self._note("The cluster has no worker left. Waiting for one; Ctrl-C stops.")
-        except OSError as error:
-            self._broken = error
         except Exception as error:
-            self._broken = ConnectionError(f"the cluster's scheduler was lost ({error!r})")
+            own_disk = isinstance(error, OSError) and not isinstance(error, CommClosedError)
+            self._broken = error if own_disk else ConnectionError(f"the scheduler was lost ({error})")
 
     def _take_messages(self) -> None:
         for message in self._channel.receive():

@@ -88,10 +88,6 @@ class ApiChecker:
         misuses = tuple(Misuse(**misuse) for misuse in reply["misuses"])
         return Findings(misuses, tuple(reply["used"]), tuple(reply["missing"]), reply["unparsable"])
 
-    def exists(self, symbol: str, modules: Sequence[str] = ()) -> bool:
-        """Whether a rule's symbol, such as `polars.read_csv(separator=)`, names something installed."""
-        return bool(self._ask(modules, job="exists", symbol=symbol))
-
     def public_api(self, modules: Sequence[str]) -> list[Symbol]:
         """Each public object once, sorted by name."""
         rows = self._ask(modules, job="surface")

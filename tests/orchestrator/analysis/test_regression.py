@@ -14,13 +14,13 @@ def check(before, after, **more):
 
 def test_three_broken_tasks_of_eight_are_worse_and_are_named():
     found = check("+++ " * 8, "--- +++ --- +++ +++ -+- +++ +++")
-    assert (found.verdict, found.worse_tasks, found.better_tasks) == ("worse", ["t0", "t2", "t5"], [])
+    assert (found.verdict, [c.task for c in found.changes if c.difference]) == ("worse", ["t0", "t2", "t5"])
     assert found.estimate == pytest.approx(-8 / 24)
 
 
 def test_mended_tasks_are_better():
     found = check("--- --- +++", "+++ +++ +++")
-    assert (found.verdict, sorted(found.better_tasks), found.p_better) == ("better", ["t0", "t1"], 1 / 400)
+    assert (found.verdict, found.p_better) == ("better", 1 / 400)
 
 
 def test_one_broken_task_takes_three_repetitions():

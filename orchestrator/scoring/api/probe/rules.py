@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from types import FunctionType, MethodType, ModuleType
 from typing import TYPE_CHECKING, Any
 
-from . import calls, members, modules
+from . import members, modules
 from .values import Instance, Known, Real, is_a, options
 
 if TYPE_CHECKING:
@@ -36,7 +36,6 @@ class Rule:
     name: str
     keyword: str | None = None
     identity: Hashable = None
-    exists: bool = False
     owner: type | None = None
     """For a member, its class."""
     is_module: bool = False
@@ -68,7 +67,6 @@ def resolve(symbol: str) -> Rule:
     value: Known | None = modules.find(first)
     if value is None:
         # The standard library is not looked into, so its symbols go by name.
-        rule.exists = modules.standard(first)
         return rule
     rule.identity = id(value.target)  # type: ignore[attr-defined]
     for name in rest:
@@ -86,8 +84,6 @@ def resolve(symbol: str) -> Rule:
             members.class_of(holder),
         )
     rule.is_module = isinstance(value, Real) and is_a(value.target, ModuleType)
-    takes = not rule.keyword or value is None or calls.accepts(calls.entry(value), rule.keyword)
-    rule.exists = takes and (rule.identity is not None or rule.owner is not None)
     return rule
 
 

@@ -68,8 +68,6 @@ def _answer(request: dict[str, Any]) -> dict[str, object]:
             modules.insist_on(name)
         if request["job"] == "surface":
             return {"result": surface.public_api(request["modules"])}
-        if request["job"] == "exists":
-            return {"result": rules.resolve(request["symbol"]).exists}
         return {"result": _check(request)}
     except modules.Unimportable as error:
         return {"error": str(error)}

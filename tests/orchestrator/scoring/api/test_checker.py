@@ -139,12 +139,6 @@ def test_only_a_certain_use_of_a_forbidden_symbol_counts(checker):
     assert symbols(checker, "try: shop.legacy()\nexcept Exception: pass", forbid=forbid) == ["shop.legacy"]
 
 
-def test_a_rule_that_names_nothing_can_be_told(checker):
-    real = ["shop.Cart.add", "shop.Cart.owner", "shop.price(tax=)", "shop.money"]
-    unreal = ["shop.Cart.ad", "shop.price(duty=)", "nowhere.thing", "not a symbol"]
-    assert [symbol for symbol in real + unreal if checker.exists(symbol)] == real
-
-
 def test_the_public_api_lists_each_object_once(checker):
     api = {symbol.name: symbol for symbol in checker.public_api(["shop"])}
     assert api["shop.Cart"].aliases == ("shop.Basket",)
