@@ -23,7 +23,7 @@ from prompts.loader import load_suite
 
 # Takes lists of blocks. Runs each list in a fork, and gives null or [error, message, owner] for each block.
 RUNNER = """
-import ast, asyncio, importlib, json, os, signal, socket, sys, types, warnings
+import ast, asyncio, contextlib, importlib, json, os, signal, socket, sys, types, warnings
 warnings.simplefilter("ignore")
 preload, programs = json.load(sys.stdin)
 out = os.fdopen(os.dup(1), "w")
@@ -33,7 +33,8 @@ def offline(*_, **__):
     raise KeyboardInterrupt("there is no network, so a client need not try again")
 socket.getaddrinfo = offline
 for name in preload:
-    importlib.import_module(name)
+    with contextlib.suppress(ImportError):
+        importlib.import_module(name)
 def late(*_):
     raise KeyboardInterrupt
 def run(block, names):

@@ -1,4 +1,4 @@
-"""Audit the 2025 LangGraph docs against both versions, and check up to 30 findings by running their pages.
+"""Audit the 2025 LangGraph docs against both versions, and check today's findings by running their pages.
 
     ./dev python benchmarks/audit.py LANGGRAPH_2025_PAGES
 
@@ -7,7 +7,6 @@ that names the symbol.
 """
 
 import ast
-import random
 import re
 import sys
 from collections import Counter
@@ -51,11 +50,13 @@ def statements_up_to(text, line):
 
 
 def main(folder):
-    today, then = audit(str(folder), "langgraph"), audit(str(folder), "langgraph", date(2025, 4, 2))
-    for found in (today, then):
+    days = (None, date(2025, 4, 2))
+    alone = [audit(str(folder), "langgraph", day) for day in days]
+    today, then = (audit(str(folder), "langgraph", day, ["langchain"]) for day in days)
+    for found in (*alone, today, then):
         print(found.version, len(found.stale), "findings on", len({one.page for one in found.stale}), "pages")
         print("  ", Counter(one.symbol for one in found.stale), flush=True)
-    sample = random.Random(1).sample(today.stale, min(30, len(today.stale)))
+    sample = today.stale
     programs = [statements_up_to((folder / one.file).read_text(), one.line) for one in sample]
     for one, program in zip(sample, programs, strict=True):
         program.insert(-1, PRELUDE)

@@ -17,6 +17,12 @@ def command(
     package: Annotated[
         str, typer.Option(metavar="NAME", help="The library: NAME, NAME==VERSION or the path of a project.")
     ],
+    beside: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--with", metavar="NAME", help="Check the examples against this package too. Repeatable."
+        ),
+    ] = None,
     as_of: Annotated[
         datetime | None,
         typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="Install packages as they were on this day."),
@@ -30,7 +36,7 @@ def command(
     from orchestrator.report.console import printable
     from orchestrator.workflows.audit import audit
 
-    found = audit(source, package, as_of.date() if as_of else None)
+    found = audit(source, package, as_of.date() if as_of else None, beside or ())
     print(json.dumps(asdict(found), indent=2) if as_json else printable("\n".join(_lines(found))))
 
 
@@ -41,6 +47,9 @@ def _lines(found: "Audit") -> Iterator[str]:
         for one in found.stale
     ]
     yield from _section("Uses of API that this version lacks", stale, len(stale))
+    if found.not_installed:
+        names = ", ".join(found.not_installed[:10]) + ", ..." * (len(found.not_installed) > 10)
+        yield f"  Imported but not installed, so not checked: {names}. Add one with --with NAME."
     shallow_first = sorted(found.unmentioned, key=lambda name: name.count("."))
     yield from _section(f"Public API that no page mentions, of {found.public_symbols} names", shallow_first)
     if found.index is None:

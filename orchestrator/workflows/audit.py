@@ -1,6 +1,7 @@
 """Find what is wrong with docs without asking a model: stale examples, gaps, a poor index, and size."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,10 +10,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from contexts.corpus.addresses import is_url, without_login
+from contexts.corpus.examples import python_examples
 from contexts.corpus.links import page_for
 from contexts.corpus.llms_txt import Link, parse_links
 from contexts.corpus.pages import Corpus
 from contexts.corpus.sources import load_corpus, read_document
+from contexts.library import Library
 from orchestrator.errors import BadInput
 from orchestrator.gateway.models import DEFAULT_MODELS, window
 from orchestrator.gateway.standin.counting import count_tokens
@@ -47,6 +50,8 @@ class Audit:
     version: str
     pages: int
     stale: list[Stale]
+    not_installed: list[str]
+    """What examples import and could not be checked against, the most used first."""
     public_symbols: int
     unmentioned: list[str]
     index: str | None
@@ -58,8 +63,9 @@ class Audit:
     windows: list[Fit]
 
 
-def audit(source: str, package: str, as_of: date | None = None) -> Audit:
-    environment, library = install(package, as_of)
+def audit(source: str, package: str, as_of: date | None = None, beside: Sequence[str] = ()) -> Audit:
+    """`beside` are other packages that the examples use, which are then checked too."""
+    environment, library = install(package, as_of, beside)
     corpus = load_corpus(
         source,
         progress=progress,
@@ -83,6 +89,7 @@ def audit(source: str, package: str, as_of: date | None = None) -> Audit:
         version=library.version,
         pages=len(corpus.pages),
         stale=stale,
+        not_installed=_not_installed(corpus, library),
         public_symbols=len(api),
         unmentioned=unmentioned(corpus, api),
         index=index,
@@ -91,6 +98,15 @@ def audit(source: str, package: str, as_of: date | None = None) -> Audit:
         tokens=tokens,
         windows=[Fit(model, window(model), tokens <= window(model)) for model in DEFAULT_MODELS.values()],
     )
+
+
+def _not_installed(corpus: Corpus, library: Library) -> list[str]:
+    code = "\n".join(example.code for page in corpus.pages for example in python_examples(page.text))
+    imported = Counter(re.findall(r"^(?:from|import) ([a-zA-Z]\w*)", code, re.M))
+    present = {
+        path.name.partition(".")[0] for path in library.site_packages.iterdir()
+    } | sys.stdlib_module_names
+    return [name for name, _ in imported.most_common() if name not in present]
 
 
 def unmentioned(corpus: Corpus, api: Sequence[Symbol]) -> list[str]:

@@ -1,5 +1,6 @@
 """Install a package that the user named, and find out what it is imported as."""
 
+from collections.abc import Sequence
 from datetime import date
 from importlib.metadata import distributions
 from pathlib import Path
@@ -23,21 +24,23 @@ def project_path(package: str) -> Path | None:
     return Path(package).expanduser().resolve() if is_path or _is_project(package) else None
 
 
-def install(package: str, as_of: date | None = None) -> tuple[Environment, Library]:
+def install(
+    package: str, as_of: date | None = None, beside: Sequence[str] = ()
+) -> tuple[Environment, Library]:
     """`package` is a requirement such as `polars==1.0`, or the path of a project."""
     if project := project_path(package):
         if not project.is_file() and not _is_project(str(project)):
             raise BadInput(
                 f"{package} has no pyproject.toml or setup.py. Name a project's folder, or a package."
             )
-        environment = build_environment([str(project)], as_of=as_of)
+        environment = build_environment([str(project), *beside], as_of=as_of)
         name = next(line for line in environment.packages if line.endswith(f" {project}")).split("==")[0]
     else:
         try:
             name = Requirement(package).name
         except InvalidRequirement as error:
             raise BadInput(f'"{package}" is not a package. Write NAME, NAME==VERSION or ./PATH.') from error
-        environment = build_environment([package], as_of=as_of)
+        environment = build_environment([package, *beside], as_of=as_of)
     modules = _import_names(environment, name)
     if not modules:
         raise BadInput(

@@ -24,7 +24,7 @@ def project(tmp_path_factory):
         "docs/llms.txt": INDEX,
         "docs/start.md": "# Start\n\n```python\nimport kettle\nkettle.boil(liters=1)\n```\n",
         "docs/again.md": "# Again\n\nCall `boil` again.\n",
-        "docs/bare.md": "# Bare\n\nNothing more to say.\n",
+        "docs/bare.md": "# Bare\n\nNothing more to say.\n\n```python\nimport os\nfrom toolz import gone\n```\n",
     }
     for name, text in files.items():
         (root / name).parent.mkdir(exist_ok=True)
@@ -41,6 +41,7 @@ def test_an_unpublished_project_is_audited(project, source, capsys):
     assert [(one["page"], one["line"], one["symbol"], one["nearest"]) for one in found["stale"]] == [
         ("start.md", 5, "kettle.boil(liters=)", "kettle.boil(litres=)")
     ]
+    assert found["not_installed"] == ["toolz"]
     assert found["unmentioned"] == ["kettle.descale"]
     assert [one["line"] for one in found["dead_links"]] == [6]
     problems = [(one["line"], one["problem"]) for one in found["descriptions"]]
@@ -49,8 +50,12 @@ def test_an_unpublished_project_is_audited(project, source, capsys):
 
 
 def test_the_report_names_the_file_and_line_to_edit(project, capsys):
-    assert dispatch(["docs", "audit", str(project / "docs"), "--package", str(project)]) == 0
-    assert "start.md:5: kettle.boil(liters=) (nearest: kettle.boil(litres=))" in capsys.readouterr().out
+    assert (
+        dispatch(["docs", "audit", str(project / "docs"), "--package", str(project), "--with", "toolz"]) == 0
+    )
+    said = capsys.readouterr().out
+    assert "start.md:5: kettle.boil(liters=) (nearest: kettle.boil(litres=))" in said
+    assert "bare.md:7: toolz.gone" in said
 
 
 @pytest.mark.parametrize(("package", "said"), [("a b", "NAME==VERSION"), ("./nowhere", "pyproject.toml")])

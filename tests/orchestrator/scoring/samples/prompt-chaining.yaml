@@ -36,9 +36,8 @@ templates-and-main-block:
 
 functional-api-with-checkpointer:
   variable: workflow
-  # Today's server refuses a graph that brings its own checkpointer.
+  # The server refuses a graph that brings its own checkpointer.
   loses: [deploy]
-  loses_2025: []
   source: |
     from langchain.chat_models import init_chat_model
     from langgraph.checkpoint.memory import MemorySaver
