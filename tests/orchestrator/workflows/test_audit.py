@@ -24,7 +24,7 @@ def project(tmp_path_factory):
         "docs/llms.txt": INDEX,
         "docs/start.md": "# Start\n\n```python\nimport kettle\nkettle.boil(liters=1)\n```\n",
         "docs/again.md": "# Again\n\nCall `boil` again.\n",
-        "docs/bare.md": "# Bare\n\nNothing more to say.\n\n```python\nimport os\nfrom toolz import gone\n```\n",
+        "docs/bare.md": "# Bare\n\nNothing more.\n\n```python\nimport os\nfrom toolz import gone\n```\n",
     }
     for name, text in files.items():
         (root / name).parent.mkdir(exist_ok=True)
