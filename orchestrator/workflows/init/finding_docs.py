@@ -14,7 +14,7 @@ from orchestrator.workflows.installing import installed_library
 
 _FOLDERS = ("docs", "doc", "documentation")
 # Their own llms.txt is about themselves.
-_FORGES = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org", "sourceforge.net")
+_FORGES = ("github", "gitlab", "bitbucket", "codeberg", "pypi", "sourceforge")
 
 
 def read_docs(source: str, library: Library) -> Corpus:
@@ -52,7 +52,7 @@ def _index_addresses(metadata: PackageMetadata) -> Iterator[str]:
     for kind in ("doc", "home"):
         for url in (url for label, url in labelled if label.startswith(kind) and url.startswith("http")):
             host = (urlsplit(url).hostname or "").removeprefix("www.")
-            if host not in _FORGES:
+            if host.rpartition(".")[0] not in _FORGES:
                 yield urljoin(url if url.endswith(".html") else url.rstrip("/") + "/", "llms.txt")
                 # There the root is the owner's, and not the project's.
                 if not host.endswith((".github.io", ".gitlab.io")):
