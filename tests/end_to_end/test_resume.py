@@ -21,7 +21,12 @@ if os.environ["ORCHESTRATE_TASK"] == "pairs":
 
 
 def waiting(project):
-    started = project.start("--study", "study.yaml", "--run-name", "r", start_new_session=True)
+    # A shell starts its background jobs, and so perhaps these tests, with Ctrl-C ignored.
+    as_in_a_terminal = {
+        "start_new_session": True,
+        "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    }
+    started = project.start("--study", "study.yaml", "--run-name", "r", **as_in_a_terminal)
     wait_for(lambda: any(p.read_text() for p in project.path.glob("runs/r/trials/*/pairs/1/stdout.txt")))
     return started
 
