@@ -123,6 +123,7 @@ class Cell:
                     "env": {**basics, **self._env, **(env or {})},
                     "cwd": writable[0],
                     "writable": writable,
+                    "lent": {str(path) for path in self._readable},
                     "lifeline": self.inside(lifeline),
                     "status": self.inside(self._control / "status"),
                     "bridges": bridges,

@@ -79,11 +79,12 @@ def processes() -> dict[int, int]:
     return found
 
 
-def disk_used(folders: list[str]) -> int:
+def disk_used(folders: list[str], lent: set[str]) -> int:
+    """What is `lent` to the cell may be mounted inside these folders, as when it lies in /tmp."""
     total = 0
     while folders:
         try:
-            for entry in os.scandir(folders.pop()):
+            for entry in (entry for entry in os.scandir(folders.pop()) if entry.path not in lent):
                 total += max(4096, entry.stat(follow_symlinks=False).st_size)
                 if entry.is_dir(follow_symlinks=False):
                     folders.append(entry.path)
@@ -135,7 +136,9 @@ def start(argv: list[str], env: dict[str, str], folder: str, largest_file: int) 
         os._exit(NOT_STARTED)
 
 
-def watch(child: int, lifeline: int, wakeup: int, limits: dict[str, int], folders: list[str]) -> int | str:
+def watch(
+    child: int, lifeline: int, wakeup: int, limits: dict[str, int], folders: list[str], lent: set[str]
+) -> int | str:
     """The program's exit status, or the name of the limit that it broke."""
     next_look = time.monotonic() + _TICK
     next_disk = time.monotonic() + _DISK_TICK
@@ -157,7 +160,7 @@ def watch(child: int, lifeline: int, wakeup: int, limits: dict[str, int], folder
                 return "memory"
             next_look = time.monotonic() + _TICK
         if time.monotonic() >= next_disk:
-            if disk_used(list(folders)) > limits["disk"]:
+            if disk_used(list(folders), lent) > limits["disk"]:
                 return "disk"
             next_disk = time.monotonic() + _DISK_TICK
 
@@ -197,7 +200,7 @@ def main() -> int:
         os.dup2(nothing, 1)
         for pair in listeners:
             _thread.start_new_thread(bridge, pair)
-        outcome = watch(child, lifeline, wakeup, spec["limits"], spec["writable"])
+        outcome = watch(child, lifeline, wakeup, spec["limits"], spec["writable"], spec["lent"])
         if isinstance(outcome, str):
             os.write(status, f"{outcome}\n".encode())
             return KILLED
