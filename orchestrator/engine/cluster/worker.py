@@ -63,8 +63,8 @@ class _Station:
         if version("orchestrate") != briefing.version:
             raise BadInput(f"orchestrate is version {version('orchestrate')}. Install {briefing.version}.")
         sandbox = Sandbox.detect(briefing.sandbox, hidden=[cache_folder()])
-        if briefing.must_confine and sandbox.problem:
-            raise BadInput(f"there is no sandbox: {sandbox.problem}")
+        if briefing.must_confine and sandbox.name == "none":
+            raise BadInput(f"there is no sandbox: {sandbox.problem or 'unset ORCHESTRATE_SANDBOX.'}")
         self._root = briefing.luggage.unpack()
         self.host = Host(briefing.settings, sandbox, _SharedLedger(channel, briefing.budget), _no_progress)
         self.host.__enter__()
