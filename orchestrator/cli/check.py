@@ -41,12 +41,13 @@ def command(
     from orchestrator.report.sheet import as_text
     from orchestrator.store.run_folder import find_run
     from orchestrator.store.writer import new_run_path
-    from orchestrator.workflows.check import JUNIT, MARKDOWN, check, study_again
+    from orchestrator.workflows.check import JUNIT, check, study_again
+    from orchestrator.workflows.reuse import VERDICT
 
     earlier = find_run(baseline, runs_dir)
     changes = options.given(docs=docs, suite=suite, jobs=jobs, budget=budget, sandbox=sandbox)
     study, path = study_again(earlier, package=package, **changes), new_run_path(runs_dir, run_name)
     found = check(earlier, study, path, margin=margin, lenient=on_inconclusive == Inconclusive.PASS, yes=yes)
     print(as_text(check_blocks(found)), end="")
-    say(f"Markdown: {path / MARKDOWN}\nJUnit: {path / JUNIT}\nReport: {path / 'report.html'}")
+    say(f"Markdown: {path / VERDICT}\nJUnit: {path / JUNIT}\nReport: {path / 'report.html'}")
     raise typer.Exit(int(found.failed))

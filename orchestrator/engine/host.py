@@ -58,7 +58,7 @@ def docs_servers(progress: Progress) -> DocsServers:
 class Host:
     def __init__(self, settings: HostSettings, sandbox: Sandbox, ledger: Ledger, progress: Progress) -> None:
         self.settings, self.sandbox = settings, sandbox
-        self._for_assistants = sandbox.without(settings.modules) if settings.modules else sandbox
+        self._for_assistants = sandbox.without(settings.modules)
         providers = (
             Providers.from_environment(settings.base_url, settings.models)
             if settings.live

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from xml.etree import ElementTree
 
 from rich.text import Text
@@ -22,7 +21,6 @@ _MOST_ROWS = 40
 @dataclass(frozen=True)
 class Check:
     baseline: str
-    run: Path
     regression: Regression
     margin: float
     failed: bool

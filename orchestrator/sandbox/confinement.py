@@ -57,7 +57,9 @@ class Sandbox:
 
     def without(self, modules: Sequence[str]) -> "Sandbox":
         """The same, hiding the copies of these packages that the system's programs carry."""
-        return self if self.name == "none" else replace(self, hidden=(*self.hidden, *copies_of(modules)))
+        if self.name == "none" or not modules:
+            return self
+        return replace(self, hidden=(*self.hidden, *copies_of(modules)))
 
     @contextmanager
     def cell(

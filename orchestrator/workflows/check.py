@@ -22,7 +22,7 @@ from orchestrator.workflows.reuse import VERDICT
 from orchestrator.workflows.run import run_study
 from prompts.loader import shipped_suites
 
-MARKDOWN, JUNIT = VERDICT, "check.xml"
+JUNIT = "check.xml"
 
 
 def study_again(baseline: RunFolder, *, package: str | None = None, **changes: Any) -> Study:
@@ -50,18 +50,19 @@ def check(baseline: RunFolder, study: Study, path: Path, *, margin: float, lenie
     try:
         run = run_study(study, path, yes=yes, reuse=baseline)
     except Incomplete as error:
-        # A library that no longer imports stops the API check, and still fails every trial for certain.
-        run = RunFolder(error.run) if error.run else baseline
-        if run is baseline or missing_trials(run) or any(result.passed is None for result in run.results()):
+        if error.run is None:
             raise
-    before, data = [_as_first_scored(baseline, record) for record in baseline.records()], dataset_of(run)
+        # A library that no longer imports stops the API check, and still fails every trial for certain.
+        run = RunFolder(error.run)
+        if missing_trials(run) or any(result.passed is None for result in run.results()):
+            raise
+    before, data = [_as_the_study_scored(baseline, record) for record in baseline.records()], dataset_of(run)
     found = regression(before, data.results, margin=margin)
     dropped = {(change.pair, change.task) for change in found.changes if change.difference < 0}
     were, are = ([r for r in results if (r.pair, r.task) in dropped] for results in (before, data.results))
     failed = failures(run, are)
     outcome = Check(
         baseline=baseline.meta.name,
-        run=run.path,
         regression=found,
         margin=margin,
         failed=found.verdict == "worse" or (found.verdict == "inconclusive" and not lenient),
@@ -73,12 +74,12 @@ def check(baseline: RunFolder, study: Study, path: Path, *, margin: float, lenie
         other_changes=tuple(_other_changes(baseline, run)),
     )
     with writing(run) as writer:
-        writer.write_derived(MARKDOWN, as_markdown(check_blocks(outcome)).encode())
+        writer.write_derived(VERDICT, as_markdown(check_blocks(outcome)).encode())
         writer.write_derived(JUNIT, junit(outcome))
     return outcome
 
 
-def _as_first_scored(run: RunFolder, record: TrialRecord) -> Result:
+def _as_the_study_scored(run: RunFolder, record: TrialRecord) -> Result:
     """A later `evaluate` with other packages is not what the study asked for."""
     scorings, packages = run.scorings(record.trial), run.meta.libraries[record.library].packages_digest
     own = [scoring for scoring in scorings if scoring.packages_digest == packages] or scorings

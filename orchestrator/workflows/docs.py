@@ -5,10 +5,20 @@ from pathlib import Path
 from contexts.corpus.pages import Corpus
 from contexts.corpus.snapshot import check_vacant, write_snapshot
 from contexts.corpus.sources import load_corpus
+from contexts.library import Library
 from orchestrator.report.console import progress, warn
 from orchestrator.workflows.installing import installed_library
 
 _MOST_WARNINGS = 10
+
+
+def read_docs(source: str, library: Library) -> Corpus:
+    """The docs of a library that is installed already, which `package:NAME` then means."""
+
+    def package(name: str) -> Library:
+        return library if name in (library.name, *library.modules) else installed_library(name)
+
+    return load_corpus(source, progress=progress, package=package, library=library)
 
 
 def open_docs(source: str, package: str | None = None) -> Corpus:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Self
 
 from contexts.corpus.pages import Corpus
-from contexts.corpus.sources import load_corpus
 from contexts.errors import ContextError
 from contexts.library import Library
 from orchestrator.cache import cache_folder, write_atomically
@@ -23,7 +22,7 @@ from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.report import console
 from orchestrator.sandbox.environment import programs_folder
 from orchestrator.spend import STAND_IN
-from orchestrator.workflows.installing import installed_library
+from orchestrator.workflows.docs import read_docs
 from orchestrator.workflows.models import client_api, client_name
 from orchestrator.workflows.planning import Plan
 
@@ -81,27 +80,21 @@ class RunServices:
         return self.corpora[library.name]
 
     def _load(self, library: Library) -> Corpus:
-        def load(source: str) -> Corpus:
-            def package(name: str) -> Library:
-                return library if name in (library.name, *library.modules) else installed_library(name)
-
-            return load_corpus(source, progress=console.progress, package=package, library=library)
-
         docs, installed = self._plan.study.docs, f"package:{library.name}"
         if named := (docs.get(library.name) if isinstance(docs, dict) else docs):
-            return load(named)
+            return read_docs(named, library)
         default = self._plan.suite.libraries[library.name].docs or installed
         if not default.lower().startswith(("http://", "https://")):
-            return load(default)
+            return read_docs(default, library)
         if all(entrant.model == STAND_IN for entrant in self._plan.entrants):
-            return load(installed)
+            return read_docs(installed, library)
         try:
-            return load(default)
+            return read_docs(default, library)
         except ContextError as error:
             self.warn(
                 f"the suite's docs cannot be used ({str(error).rstrip('.')}). Using {installed} instead."
             )
-            return load(installed)
+            return read_docs(installed, library)
 
     def ask(self, prompts: Sequence[str]) -> list[str]:
         if self.rewriter is None:

@@ -10,6 +10,7 @@ from itertools import zip_longest
 from contexts.corpus.examples import code_blocks, python_examples
 from contexts.corpus.names import global_names, with_definitions
 from contexts.corpus.pages import Page
+from orchestrator.analysis.mentions import last_name
 from orchestrator.scoring.api.checker import ApiChecker, Symbol
 
 _LONGEST_PROGRAM = 80
@@ -49,10 +50,6 @@ class Candidate:
     def place(self) -> str:
         file, line = self.snippet.page.origin(self.snippet.line)
         return f"{file}:{line}" if line else file
-
-
-def last_name(symbol: str) -> str:
-    return symbol.rpartition(".")[2]
 
 
 def snippets(pages: Sequence[Page], api: Sequence[Symbol], modules: Sequence[str]) -> Iterator[Snippet]:

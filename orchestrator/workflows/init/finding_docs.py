@@ -6,22 +6,15 @@ from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 from contexts.corpus.pages import Corpus, Page
-from contexts.corpus.sources import load_corpus, read_links
+from contexts.corpus.sources import read_links
 from contexts.errors import ContextError
 from contexts.library import Library
-from orchestrator.report.console import progress, warn
-from orchestrator.workflows.installing import installed_library
+from orchestrator.report.console import warn
+from orchestrator.workflows.docs import read_docs
 
 _FOLDERS = ("docs", "doc", "documentation")
 # Their own llms.txt is about themselves.
 _FORGES = ("github", "gitlab", "bitbucket", "codeberg", "pypi", "sourceforge")
-
-
-def read_docs(source: str, library: Library) -> Corpus:
-    def package(name: str) -> Library:
-        return library if name in (library.name, *library.modules) else installed_library(name)
-
-    return load_corpus(source, progress=progress, package=package, library=library)
 
 
 def find_docs(library: Library, project: Path | None) -> tuple[str, Corpus]:

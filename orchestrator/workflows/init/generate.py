@@ -27,9 +27,10 @@ from orchestrator.scoring.api.checker import ApiChecker, ApiCheckError, Symbol
 from orchestrator.spend import STAND_IN
 from orchestrator.study import Study
 from orchestrator.workflows import consent
+from orchestrator.workflows.docs import read_docs
 from orchestrator.workflows.init import files, wording
 from orchestrator.workflows.init.examples import Candidate, candidates, changed_since, snippets
-from orchestrator.workflows.init.finding_docs import find_docs, read_docs, readme
+from orchestrator.workflows.init.finding_docs import find_docs, readme
 from orchestrator.workflows.installing import install, project_path
 from orchestrator.workflows.models import check_priced, client_api, client_name
 from orchestrator.workflows.validate import validate

@@ -6,8 +6,9 @@ import re
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from contexts.library import Library
+from orchestrator.analysis.mentions import last_name
 from orchestrator.gateway.client import ModelClient, ModelError
-from orchestrator.workflows.init.examples import Candidate, last_name
+from orchestrator.workflows.init.examples import Candidate
 from prompts.suite import ApiRules, Task
 
 FILE = "solution.py"
