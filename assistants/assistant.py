@@ -92,6 +92,8 @@ class Launch:
     """The model's context window in tokens, which few programs know for a model behind a gateway."""
     api: Api = "anthropic"
     """The protocol of the model's provider, for an assistant that speaks several."""
+    max_output: int = 32_000
+    """The most tokens to ask for in one reply, thinking included. It fits into the window."""
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,8 @@ class Ending:
     cost_usd: float | None = None
     context_reported: bool = False
     """Its own events showed the context's servers and tools, and no others."""
+    wait: float | None = None
+    """With `infra_error`: the provider is busy or rate-limited, so wait at least this many seconds."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "detail", storable(self.detail))

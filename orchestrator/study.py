@@ -136,6 +136,8 @@ class Study(BaseModel):
     """Use the packages and the models of that day."""
     pass_on: Annotated[tuple[Metric, ...], BeforeValidator(_listed)] = ()
     """The metrics that make a pass. Default: all that a task declares, the judge aside."""
+    fail_on_deprecated: bool = False
+    """Whether using deprecated API of the library fails a trial. It is reported either way."""
     hypotheses: tuple[Hypothesis, ...] = ()
     """Comparisons to answer first: `{a, b, expect, metric, margin}`."""
     sandbox: Literal["auto", "none"] = "auto"

@@ -85,6 +85,17 @@ class Misuse(Record):
     """The real name that is closest."""
 
 
+class Deprecation(Record):
+    """A use of API that the library has marked as deprecated."""
+
+    message: str
+    """The library's own warning."""
+    symbol: str | None = None
+    """Dotted, where it is known."""
+    file: str = ""
+    line: int | None = None
+
+
 class Measure(Record):
     """One metric of one trial. With neither a value nor an error, it was not measured."""
 
@@ -104,6 +115,8 @@ class Scoring(Record):
     passed: bool | None
     """None while an error leaves it open."""
     misuses: tuple[Misuse, ...] = ()
+    deprecations: tuple[Deprecation, ...] | None = None
+    """None if they were not looked for."""
     missing_symbols: tuple[str, ...] = ()
     """Symbols that the task requires and the script does not use."""
     needed_symbols: tuple[str, ...] = ()
@@ -128,6 +141,7 @@ class Result(TrialRecord):
     score_errors: dict[Metric, str] = {}
     passed: bool | None = None
     misuses: tuple[Misuse, ...] = ()
+    deprecations: tuple[Deprecation, ...] | None = None
     script_model: str | None = None
 
     @classmethod
@@ -140,6 +154,7 @@ class Result(TrialRecord):
             score_errors=scoring.errors,
             passed=scoring.passed,
             misuses=scoring.misuses,
+            deprecations=scoring.deprecations,
             script_model=scoring.script_model,
         )
 

@@ -61,6 +61,7 @@ def _standing_scoring(earlier: RunFolder, record: TrialRecord, prepared: Prepare
         and scoring.packages_digest == prepared.environments[record.library].digest
         and scoring.judge in (None, now.judge)
         and earlier.meta.tasks[record.task] == plan.suite.tasks[record.task].digest
+        and then.fail_on_deprecated == now.fail_on_deprecated
         and earlier.meta.live_scripts == plan.live_scripts
         and (then.judge, then.script_model, then.pass_on) == (now.judge, now.script_model, now.pass_on)
     )

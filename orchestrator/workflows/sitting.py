@@ -44,6 +44,7 @@ def scoring_settings(study: Study, *, live: bool, made_elsewhere: bool = False) 
         script_model=None if study.script_model == STAND_IN else study.script_model,
         as_of=study.as_of,
         pass_on=study.pass_on,
+        fail_on_deprecated=study.fail_on_deprecated,
         made_elsewhere=made_elsewhere,
     )
 
