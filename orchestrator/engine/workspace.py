@@ -1,4 +1,4 @@
-"""What a trial starts with, and what it leaves behind."""
+"""Set up a trial's prompt and workspace, and collect the files that the assistant wrote."""
 
 import difflib
 import errno
@@ -9,9 +9,9 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from assistants.transcript import Event, FileChange, Message
+from assistants.transcript import Event, FileChange
 from contexts.attachment import PYTHON, SITE_PACKAGES, Attachment
-from contexts.corpus.examples import code_blocks
+from orchestrator.engine.final_answer import final_code
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.files import Collected, collect_files, write_files
@@ -55,22 +55,9 @@ def gather(
     """What the assistant made. `ours` are the files and folders that its adapter laid down."""
     given = {*attachment.files, *(name.rstrip("/") for name in ours)} - {task.file, *task.starter}
     collected = collect_files(cell.workspace, first=task.file, without=given)
-    if not attachment.can_write and (code := _code_in_reply(events)):
+    if not attachment.can_write and (code := final_code(events, task)):
         collected.files[task.file] = code.encode()
     return collected
-
-
-def _code_in_reply(events: Sequence[Event]) -> str | None:
-    """The longest block of the last reply that has one, Python before anything else."""
-    replies = [event.text for event in events if isinstance(event, Message) and event.role == "assistant"]
-    for blocks in map(code_blocks, reversed(replies)):
-        if blocks:
-            best = max(
-                blocks,
-                key=lambda block: (block.language.startswith("py"), not block.language, len(block.code)),
-            )
-            return best.code.rstrip("\n") + "\n"
-    return None
 
 
 def changes(before: Files, after: Files) -> Iterator[FileChange]:
