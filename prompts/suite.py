@@ -10,6 +10,10 @@ Files = dict[str, bytes]
 """File contents by relative POSIX path."""
 
 NAME_PATTERN = r"^[a-z0-9][a-z0-9-]*$"
+_ALWAYS_IN_DIGEST = {
+    *("id", "library", "prompt", "file", "metrics", "entry", "input", "wide_input", "rubric", "api"),
+    *("timeout", "generated", "starter", "checks", "reference", "wrong"),
+}
 
 
 class SuiteError(Exception):
@@ -70,6 +74,8 @@ class Task(Data):
     """What the judge looks for in the run's output."""
     api: ApiRules = ApiRules()
     """Symbols that the script must or must not use."""
+    fail_on_deprecated: bool = False
+    """Using API that the library has deprecated fails the trial. Otherwise it is only recorded."""
     timeout: PositiveFloat = 60
     """Seconds that the script gets for each metric."""
     generated: str | None = None
@@ -85,7 +91,9 @@ class Task(Data):
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
+        """Runs store it. So that it stays equal, a field that was added later counts only when it is set."""
+        counted = _ALWAYS_IN_DIGEST | set(self.model_dump(exclude_defaults=True))
+        return hashlib.sha256(self.model_dump_json(include=counted).encode()).hexdigest()
 
 
 class Suite(Data):
