@@ -75,7 +75,9 @@ def _verdict(submission: Submission, judge: str, output: str) -> _Verdict:
     def ask() -> _Verdict:
         with suppress(OSError, ValidationError):
             return _Verdict.model_validate_json(cached.read_bytes())
-        verdict = _ask(ModelClient(gateway, judge, "judge", submission.trial), system, prompt)
+        # A trial with an error is scored once more. Its earlier replies count towards the same TRIES.
+        replies: list[str] = submission.bench.once(("judge's replies", submission.trial, key), list)
+        verdict = _ask(ModelClient(gateway, judge, "judge", submission.trial), system, prompt, replies)
         with suppress(OSError):
             write_atomically(cached, verdict.model_dump_json().encode())
         return verdict
@@ -83,13 +85,14 @@ def _verdict(submission: Submission, judge: str, output: str) -> _Verdict:
     return submission.bench.once(("judge", key), ask)
 
 
-def _ask(client: ModelClient, system: str, prompt: str) -> _Verdict:
-    replies: list[str] = []
-    for _ in range(TRIES):
+def _ask(client: ModelClient, system: str, prompt: str, replies: list[str]) -> _Verdict:
+    while len(replies) < TRIES:
         try:
             replies.append(client.ask(prompt, system=system, schema=_SCHEMA, max_tokens=8_000))
         except ModelError as error:
             raw = "\n".join([*replies, error.raw or ""]).strip()
+            if not error.fault:  # the judge did reply, but was cut off or refused
+                replies.append(error.raw or "")
             fault = ScoringFault.of(error.fault, raw) if error.fault else ScoringFault(str(error), raw)
             raise fault from None
         # Endpoints without structured output put a code fence around it. Prose may quote the graded text.

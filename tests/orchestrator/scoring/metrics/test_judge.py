@@ -46,15 +46,18 @@ def test_the_judge_grades_the_output_as_data_and_is_not_told_the_pair(judge):
     assert "secret-pair" not in str(provider.requests)
 
 
-def test_no_verdict_is_an_error_with_the_replies_kept_and_can_be_judged_again():
+def test_no_verdict_in_four_replies_is_an_error_and_only_a_resumed_run_asks_again():
     replies = ["{}", '{"reason": "Fine."}', '{"reason": "Fine.", "score": null}', "A fine greeting, 10/10."]
-    with judging(*replies, GOOD) as (scoring, asked, _):
+    with judging(*replies, GOOD) as (scoring, asked, provider):
         first = scoring.score("import os; print(os.urandom(8))", JUDGED)
 
         assert values(first) == {"import": 1, "run": 1, "judge": None}
         assert "no score" in first.errors["judge"]
         assert first.measures["judge"].evidence.splitlines() == replies
-        second = scoring.score("import os; print(os.urandom(8))", JUDGED, keep=first)
+        at_once = scoring.score("import os; print(os.urandom(8))", JUDGED, keep=first)
+        assert (len(asked), at_once.measures["judge"]) == (4, first.measures["judge"])
+        with rig(provider.providers(), judge="claude-sonnet-4-6", live=True) as resumed:
+            second = resumed.score("import os; print(os.urandom(8))", JUDGED, keep=first)
 
     assert values(second) == {"import": 1, "run": 1, "judge": 0.75}
     assert asked[-1].turns == asked[0].turns
