@@ -123,7 +123,8 @@ def _text(conversation: Conversation, asked: str) -> str:
     if schema is not None:
         return json.dumps(fill(schema).fill())
     if form := labelled_form(request):
-        return "\n".join(f"{label}: {value}" for label, value in fill(form).fill().items())
+        values, blanks = fill(form).fill(), form["properties"]
+        return "\n".join(f"{label} {values[label]}{blanks[label].get('suffix', '')}" for label in blanks)
     brief = brief_form(request)
     return str(fill(brief).fill()) if brief else prose
 

@@ -22,6 +22,11 @@ JSON_FIELD = re.compile(r'"(\w+)"\s*:\s*((?:(?!"\w+"\s*:)[^\n}])*)')
 LISTED_FIELD = re.compile(r"""(?m)^[ \t]*(?:[-*]|\d\.) +[`'"*]*(\w+)[`'"*]* *[:(] *(.*)""")
 QUOTED_FIELD = re.compile(r"""['"`](\w+)['"`] *\(?([^'"`\n]*)""")
 LABELLED_BLANK = re.compile(r"^[ \t]*([A-Z][\w ]{1,24}): *[\[<](.{1,200})[\]>][ \t]*$", re.M)
+LABELLED_MARK = re.compile(
+    r"((?:\*\*)?\b[A-Z]\w{1,24}(?: [A-Z]\w{1,24}| score| rating)?(?:\*\*)?:(?:\*\*)?) *"
+    r"(?:[NXYnxy#?]{1,2}(?:\.[NXYnxy])?|_+|\d{1,2}-\d{1,3}|[\[<{(][^\n:]{1,30}?[\]>})])"
+    r"( ?/ ?| out of )([1-9]\d{0,2})\b"
+)
 
 
 def json_form(request: str, wanted: bool) -> Schema | None:
@@ -42,8 +47,18 @@ def json_form(request: str, wanted: bool) -> Schema | None:
 
 
 def labelled_form(request: str) -> Schema | None:
-    """Lines to fill in, such as `Score: [1-10]`."""
-    return _object(LABELLED_BLANK.findall(request)) if re.search(f"(?i)format|{ANSWER}", request) else None
+    """Lines to fill in, such as `Score: [1-10]` or `Overall: N/10`.
+
+    A property is named by the text before its blank, and its `suffix` is the text after it.
+    """
+    lines: dict[int, tuple[str, Schema]] = {}
+    for mark in LABELLED_MARK.finditer(request):
+        number = {"type": "integer", "minimum": 0, "maximum": int(mark[3]), "suffix": mark[2] + mark[3]}
+        lines[mark.start()] = mark[1], number
+    if lines or re.search(f"(?i)format|{ANSWER}", request):
+        for blank in LABELLED_BLANK.finditer(request):
+            lines.setdefault(blank.start(1), (f"{blank[1]}:", _like(blank[2])))
+    return {"type": "object", "properties": dict(lines[at] for at in sorted(lines))} if lines else None
 
 
 def brief_form(request: str) -> Schema | None:

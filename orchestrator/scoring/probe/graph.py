@@ -8,6 +8,7 @@ import dataclasses
 import inspect
 import json
 import sys
+import typing
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -73,6 +74,7 @@ def find_graph(module: ModuleType, names: list[str]) -> Any:
 def invoke(graph: Any, given: Any, **settings: Any) -> Any:
     # A graph with a checkpointer needs a thread, as the server would give it.
     config = {"configurable": {"thread_id": str(uuid.uuid4())}, **settings}
+    given = _as_declared(graph, given)
     if not _needs_loop(graph):
         try:
             return graph.invoke(copy.deepcopy(given), config)
@@ -82,6 +84,32 @@ def invoke(graph: Any, given: Any, **settings: Any) -> Any:
     import asyncio
 
     return asyncio.run(graph.ainvoke(copy.deepcopy(given), config))
+
+
+def _as_declared(graph: Any, given: Any) -> Any:
+    """The input, with its chat messages as objects wherever the graph's state declares message classes."""
+    messages = sys.modules.get("langchain_core.messages")
+    if messages is None or not isinstance(given, dict):
+        return given
+    given = dict(given)
+    for schema in getattr(getattr(graph, "builder", None), "schemas", ()):
+        with contextlib.suppress(NameError, TypeError):
+            for key, hint in typing.get_type_hints(schema).items():
+                kinds = set(_classes_in(hint))
+                if dict not in kinds and any(issubclass(kind, messages.BaseMessage) for kind in kinds):
+                    with contextlib.suppress(KeyError, ValueError, NotImplementedError):
+                        if isinstance(given[key], dict):
+                            [given[key]] = messages.convert_to_messages([given[key]])
+                        elif isinstance(given[key], list) and str not in kinds:
+                            given[key] = messages.convert_to_messages(given[key])
+    return given
+
+
+def _classes_in(hint: Any) -> Iterator[type]:
+    if isinstance(kind := typing.get_origin(hint) or hint, type):
+        yield kind
+    for argument in typing.get_args(hint):
+        yield from _classes_in(argument)
 
 
 def _needs_loop(graph: Any) -> bool:

@@ -61,3 +61,31 @@ def test_a_graph_that_is_never_compiled_or_only_in_the_main_block_does_not_run(s
 
 def test_an_exit_with_status_zero_is_no_run(scoring):
     assert run(scoring, "graph = saying('', lambda state: __import__('os')._exit(0)).compile()").value == 0
+
+
+@pytest.mark.parametrize(
+    ("declared", "read"),
+    [
+        ("list[BaseMessage]", ".content"),
+        ("Annotated[Sequence[AnyMessage], operator.add]", ".content"),
+        ("list[dict]", "['content']"),
+        ("list", "['content']"),
+    ],
+)
+def test_messages_arrive_as_the_state_declares_them(scoring, declared, read):
+    source = f"""
+        import operator
+        from typing import Annotated, Sequence, TypedDict
+        from langchain_core.messages import AnyMessage, BaseMessage
+        from langgraph.graph import StateGraph
+        class State(TypedDict):
+            messages: {declared}
+            said: str
+        step = lambda state: {{"said": state["messages"][-1]{read}}}
+        graph = StateGraph(State).add_node("say", step).set_entry_point("say").compile()
+    """
+    given = task("run", entry="graph", input={"messages": [{"role": "user", "content": "Hi"}]})
+    ran = scoring.score(source, given, spec=SPEC).measures["run"]
+
+    assert ran.value == 1, ran.evidence
+    assert json.loads(ran.evidence)["said"] == "Hi"

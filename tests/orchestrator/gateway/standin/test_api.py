@@ -157,10 +157,21 @@ def test_a_loop_that_waits_for_approval_ends_after_one_revision():
         ("Respond with:\nScore: [1-9]", "Score: 5"),
         ("Rate it from 1 to 5. Your response should be a single integer.", "3"),
         ("Use this format:\nSCORE: [1-9]\nVERDICT: <keep or drop>", "SCORE: 5\nVERDICT: keep"),
+        ("Judge the joke. End with a line 'Overall: N/10'.", "Overall: 5/10"),
+        ("Grade it. Finish with Overall Score: X out of 100", "Overall Score: 50 out of 100"),
+        (
+            "Wit: [score]/10\nVerdict: <keep or drop>\n**Overall:** _/4",
+            "Wit: 5/10\nVerdict: keep\n**Overall:** 2/4",
+        ),
+        ("This is reply 1 of the stand-in model. Rate it as Overall: <n>/10", "Overall: 10/10"),
     ],
 )
 def test_a_form_that_is_asked_for_in_words_is_kept_to(prompt, answer):
     assert said(prompt) == answer
+
+
+def test_a_mark_that_was_given_is_not_taken_for_a_form():
+    assert "stand-in" in said("Improve the joke. The critic said: Overall: 4/10")
 
 
 def test_a_list_in_the_prompt_is_not_taken_for_choices():
