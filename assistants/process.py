@@ -1,6 +1,7 @@
-"""An assistant's program in the trial's cell, with its output kept as it comes."""
+"""Run an assistant's program in the trial's sandbox, and record its output as it arrives."""
 
 import io
+import re
 import subprocess
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -40,6 +41,8 @@ class Process:
             self._deadline.cancel()
         self._launch.cell.kill()
         self._listener.join()
+        for name in (self._output, "stderr.txt"):
+            self._launch.raw(name, b"")  # writes what was held back as the possible start of a secret
         for pipe in (self._popen.stdin, self._popen.stdout, self._popen.stderr):
             with suppress(OSError):
                 assert pipe
@@ -91,7 +94,9 @@ class Process:
     @property
     def last_words(self) -> str:
         """The end of its standard error."""
-        return self._stderr.decode(errors="replace").strip()
+        # The cut may have split a secret, whose remainder would no longer be recognised and redacted.
+        whole = re.sub(rb"\A\S*", b"", self._stderr) if len(self._stderr) == _LAST_WORDS else self._stderr
+        return whole.decode(errors="replace").strip()
 
     def crash(self) -> Ending:
         """The ending of a program that exited before its work was done."""

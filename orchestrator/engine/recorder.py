@@ -10,6 +10,8 @@ from orchestrator.engine.spec import Sink
 from orchestrator.gateway.providers import SHORTEST_SECRET
 from orchestrator.store.run_folder import TRANSCRIPT
 
+_REDACTED = b"[redacted]"
+
 
 class Recorder:
     """Never raises: an assistant would take our full disk for a fault of its own."""
@@ -19,6 +21,7 @@ class Recorder:
         self.failure: OSError | None = None
         self._sink, self._abort = sink, abort
         self._secrets: list[bytes] = []
+        self._held: dict[str, bytes] = {}
         self._lock = threading.Lock()
         self._began = time.monotonic()
         self.hide(*secrets)
@@ -29,7 +32,7 @@ class Recorder:
 
     def redacted(self, content: bytes) -> bytes:
         for secret in self._secrets:
-            content = content.replace(secret, b"[redacted]")
+            content = content.replace(secret, _REDACTED)
         return content
 
     def start_clock(self) -> None:
@@ -45,11 +48,29 @@ class Recorder:
         self.append(TRANSCRIPT, event.model_dump_json().encode() + b"\n")
 
     def append(self, name: str, content: bytes) -> None:
+        """Bytes that may be the start of a secret wait for the next call. Empty `content` ends the file."""
         with self._lock:
-            if self.failure:
+            ready = self.redacted(self._held.pop(name, b"") + content)
+            if held := self._start_of_secret(ready):
+                ready = ready[: -len(held)]
+                if content:
+                    self._held[name] = held
+                else:
+                    ready += held if len(held) < SHORTEST_SECRET else _REDACTED
+            if self.failure or not ready:
                 return
             try:
-                self._sink.append(name, self.redacted(content))
+                self._sink.append(name, ready)
             except OSError as error:
                 self.failure = error
                 threading.Thread(target=self._abort).start()
+
+    def _start_of_secret(self, content: bytes) -> bytes:
+        """The longest end of `content` with which a secret begins."""
+        starts = (
+            secret[:length]
+            for secret in self._secrets
+            for length in range(1, len(secret))
+            if secret[length - 1 : length] == content[-1:]
+        )
+        return max(filter(content.endswith, starts), key=len, default=b"")

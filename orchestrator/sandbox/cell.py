@@ -3,7 +3,6 @@
 import marshal
 import os
 import subprocess
-import tempfile
 import threading
 import time
 from collections.abc import Mapping, Sequence
@@ -15,8 +14,8 @@ from typing import Self
 
 from assistants.assistant import Stream
 from orchestrator.sandbox import programs
-from orchestrator.sandbox.files import remove_folder
 from orchestrator.sandbox.walls import View, Walls
+from orchestrator.temporary import TemporaryFolder
 
 _SUPERVISOR = "supervisor.pyc"
 # Ctrl-C reaches the whole foreground group. Were a trial to die of it, that would look like a crash.
@@ -62,12 +61,14 @@ class Cell:
         env: Mapping[str, str],
     ) -> None:
         self._walls, self._doors, self._limits, self._hidden = walls, doors, limits, tuple(hidden)
-        self._root = Path(tempfile.mkdtemp(prefix="orchestrate-")).resolve()
+        self._folder = TemporaryFolder()
+        self._root = self._folder.path
         for part in ("workspace", "home", "tmp", "control"):
             (self._root / part).mkdir()
         self.workspace, self.home = self._root / "workspace", self._root / "home"
         self._control = self._root / "control"
-        (self._control / "status").touch()
+        # Held open, because a confined program can take away the permission to open it.
+        self._status_file = (self._control / "status").open("w+b", buffering=0)
         (self._control / _SUPERVISOR).write_bytes(_compiled_supervisor())
         self._readable = list(programs.needs(programs.PYTHON))
         self._path = [str(programs.PYTHON.parent), *programs.SYSTEM_PATH]
@@ -76,19 +77,18 @@ class Cell:
         self._lifelines: list[tuple[Path, int]] = []
         self._spawned: list[subprocess.Popen[bytes]] = []
         self._commands = 0
-        self._keep = False
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.kill()
-        if not self._keep:
-            remove_folder(self._root)
+        self._status_file.close()
+        self._folder.close()
 
     def keep(self) -> None:
         """Leave the folder on disk, because what it holds could not be saved."""
-        self._keep = True
+        self._folder.keep()
 
     def inside(self, path: Path) -> str:
         if not path.is_relative_to(self._root):
@@ -191,7 +191,7 @@ class Cell:
     @property
     def never_started(self) -> bool:
         """Whether the sandbox itself failed to come up for every command."""
-        return self._commands > 0 and (self._control / "status").stat().st_size == 0
+        return self._commands > 0 and not self._status()
 
     @property
     def breach(self) -> str | None:
@@ -200,8 +200,7 @@ class Cell:
         return self._limits.describe(broken[-1]) if broken else None
 
     def _status(self) -> list[str]:
-        with (self._control / "status").open(errors="replace") as file:
-            return file.read(65536).split()
+        return os.pread(self._status_file.fileno(), 65536, 0).decode(errors="replace").split()
 
 
 @cache

@@ -1,19 +1,23 @@
 """Move files into and out of a folder that untrusted code works in."""
 
 import os
-import shutil
 import stat
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from orchestrator.temporary import remove_folder as remove_folder
 from prompts.suite import Files
 
 MAX_FILES = 2_000
 MAX_FILE_BYTES = 10 * 2**20
 MAX_TOTAL_BYTES = 50 * 2**20
+MAX_PATH_BYTES = 512
+"""With the run's own folder before it, a path must stay within macOS's limit of 1,024 bytes."""
 _CACHES = {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".langgraph_api", ".DS_Store"}
 _GIT_NAMES = {".git", "git~1", ".gitmodules"}
+_LONGEST_ATTRIBUTES = 2_000
+"""A longer line in `.gitattributes` fails `git fsck`."""
 
 
 @dataclass
@@ -21,8 +25,13 @@ class Collected:
     files: Files = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
 
+    def leave_out(self, name: str, reason: str) -> None:
+        if len(self.left_out) < 100:
+            shown = name.encode("utf-8", "surrogateescape").decode(errors="replace")
+            self.left_out.append(f"{shown}: {reason}")
 
-def place(folder: Path, name: str) -> Path:
+
+def _path_in(folder: Path, name: str) -> Path:
     """Names are UTF-8 whatever the locale, and bytes that are not survive as surrogates."""
     return folder / os.fsdecode(name.encode("utf-8", "surrogateescape"))
 
@@ -32,7 +41,9 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, content in files.items():
         if name.startswith("/") or ".." in name.split("/"):
             raise ValueError(f"{name} would lie outside the workspace")
-        path = place(folder, name)
+        if _too_long(name):  # only a run of an earlier release holds such a file
+            continue
+        path = _path_in(folder, name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
 
@@ -52,7 +63,7 @@ def collect_files(
             _open_up(parent, own)
             entries = sorted(parent.iterdir())
         except OSError as error:
-            collected.left_out.append(f"{_shown(prefix)}: {error.strerror}")
+            collected.leave_out(prefix, error.strerror or "unreadable")
             continue
         for path in (path for path in entries if path.name not in _CACHES):
             name = prefix + os.fsencode(path.name).decode("utf-8", "surrogateescape")
@@ -60,7 +71,9 @@ def collect_files(
                 continue
             try:
                 status = path.lstat()
-                reason = _unfit(path, status)
+                reason = (
+                    f"its path is over {MAX_PATH_BYTES} bytes" if _too_long(name) else _unfit(path, status)
+                )
                 if not reason and stat.S_ISDIR(status.st_mode):
                     queue.append((path, name + "/"))
                     continue
@@ -76,8 +89,8 @@ def collect_files(
                     room -= status.st_size
             except OSError as error:
                 reason = error.strerror or "unreadable"
-            if reason and name != ".git" and len(collected.left_out) < 100:
-                collected.left_out.append(f"{_shown(name)}: {reason}")
+            if reason and name != ".git":
+                collected.leave_out(name, reason)
     return collected
 
 
@@ -86,6 +99,10 @@ def _unfit(path: Path, status: os.stat_result) -> str:
     parts = "".join(filter(str.isascii, path.name)).lower().split("\\")
     if any(part.split(":")[0].rstrip(". ") in _GIT_NAMES for part in parts):
         return "git's own files"
+    if any(part.split(":")[0].rstrip(". ") == ".gitattributes" for part in parts) and (
+        stat.S_ISDIR(status.st_mode) or status.st_size > _LONGEST_ATTRIBUTES
+    ):
+        return "git would reject it"
     if stat.S_ISDIR(status.st_mode):
         installed = path.name == "node_modules" or os.path.lexists(path / "pyvenv.cfg")
         return "installed packages" if installed else ""
@@ -94,23 +111,11 @@ def _unfit(path: Path, status: os.stat_result) -> str:
     return f"larger than {MAX_FILE_BYTES >> 20} MB" if status.st_size > MAX_FILE_BYTES else ""
 
 
-def _shown(name: str) -> str:
-    return name.encode("utf-8", "surrogateescape").decode(errors="replace")
+def _too_long(name: str) -> bool:
+    return len(name.encode("utf-8", "surrogateescape")) > MAX_PATH_BYTES
 
 
 def _open_up(path: Path, own: bool) -> None:
     needed = os.R_OK | os.X_OK if path.is_dir() else os.R_OK
     if own and not os.access(path, needed):
         path.chmod(0o700)
-
-
-def remove_folder(folder: Path) -> None:
-    """Remove it whatever rights were left on what it holds."""
-    shutil.rmtree(folder, ignore_errors=True)
-    if folder.exists():
-        folder.chmod(0o700)
-        for parent, folders, _ in os.walk(folder):
-            for path in (Path(parent, name) for name in folders):
-                if not path.is_symlink():
-                    path.chmod(0o700)
-        shutil.rmtree(folder, ignore_errors=True)

@@ -6,11 +6,10 @@ import json
 import os
 import re
 import shutil
-import tempfile
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,12 +20,13 @@ from pydantic import BaseModel
 from branches.repository import Repository
 from contexts.attachment import Attachment
 from contexts.corpus.pages import Corpus
-from orchestrator.cache import write_atomically
+from orchestrator.cache import cache_folder, write_atomically
 from orchestrator.errors import BadInput
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE, Spend
 from orchestrator.store.records import ERRORS, Meta, Scoring, Trial, TrialRecord
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.study import Study
+from orchestrator.temporary import TemporaryFolder
 from prompts.suite import Files, Suite
 
 _UNSAVED = "unsaved.json"
@@ -69,16 +69,31 @@ def new_run_path(runs_dir: Path, name: str | None) -> Path:
     """Where a new run goes. Without a name, it is named by the time."""
     if name is not None:
         return runs_dir / check_run_name(name)
-    stamp = time.strftime("%Y%m%d-%H%M%S")
+    # A run's folder appears only after its preparation, so the names of this second are noted in the cache.
+    notes = cache_folder() / "run-names"
+    with suppress(OSError), FileLock(notes.with_suffix(".lock")):
+        stamp = time.strftime("%Y%m%d-%H%M%S")
+        taken = (
+            [line for line in notes.read_bytes().split(b"\0") if stamp.encode() in line]
+            if notes.exists()
+            else []
+        )
+        path = _unused_path(runs_dir, stamp, taken)
+        notes.write_bytes(b"\0".join([*taken, bytes(path.resolve())]))
+        return path
+    return _unused_path(runs_dir, time.strftime("%Y%m%d-%H%M%S"), [])
+
+
+def _unused_path(runs_dir: Path, stamp: str, taken: Sequence[bytes]) -> Path:
     paths = (runs_dir / (stamp if number == 1 else f"{stamp}-{number}") for number in itertools.count(1))
-    return next(path for path in paths if not path.exists())
+    return next(path for path in paths if not path.exists() and bytes(path.resolve()) not in taken)
 
 
 def create_run(path: Path, inputs: Inputs) -> RunFolder:
     """The folder appears whole or not at all."""
     check_free(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".new-") as scratch:
+    with TemporaryFolder(path.parent, ".new-") as scratch:
         draft = Path(scratch, "run")
         for name, content in _input_files(inputs):
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
@@ -93,7 +108,7 @@ def create_run(path: Path, inputs: Inputs) -> RunFolder:
 def copy_run(run: RunFolder, path: Path) -> RunFolder:
     check_free(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    with writing(run), tempfile.TemporaryDirectory(dir=path.parent, prefix=".new-") as scratch:
+    with writing(run), TemporaryFolder(path.parent, ".new-") as scratch:
         draft = Path(shutil.copytree(run.path, Path(scratch, "run"), symlinks=True))
         meta = run.meta.model_copy(update={"name": path.name, "created": datetime.now(UTC)})
         (draft / "meta.json").write_bytes(_document(meta))
