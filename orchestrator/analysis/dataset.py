@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from assistants.transcript import Event
+from orchestrator.analysis.shared_failures import shared_failures
 from orchestrator.analysis.tally import checked, grouped
 from orchestrator.errors import BadInput
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
@@ -37,12 +38,15 @@ class Dataset:
 
 def dataset_of(run: RunFolder) -> Dataset:
     results = [checked(result) for result in run.results()]
+    notes = [*shared_failures(run, results), *run.meta.notes, *_context_notes(run), *_trial_notes(results)]
+    if not_run := len(run.plan) - len(results):
+        notes.append(f"Not run yet: {not_run} of the {len(run.plan)} planned trials. They are in no mean.")
     return Dataset(
         name=run.meta.name,
         plan=run.plan,
         results=results,
         notices=_notices(run, results),
-        notes=tuple(dict.fromkeys([*run.meta.notes, *_context_notes(run), *_trial_notes(results)])),
+        notes=tuple(dict.fromkeys(notes)),
         hypotheses=run.study.hypotheses,
         conditions=_conditions(run, results),
     )

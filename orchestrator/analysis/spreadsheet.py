@@ -13,7 +13,7 @@ from bs4 import UnicodeDammit
 from orchestrator.analysis.dataset import UNKNOWN, Dataset, shared_conditions
 from orchestrator.analysis.tally import checked
 from orchestrator.errors import BadInput
-from orchestrator.store.records import POINTS, Result
+from orchestrator.store.records import POINTS, Deprecation, Result
 from prompts.suite import Metric
 
 COLUMNS: dict[Metric, str] = {
@@ -23,6 +23,8 @@ COLUMNS: dict[Metric, str] = {
     "deploy": "Deployment Score",
 }
 HEADER = ("Experiment", "Script", *COLUMNS.values())
+DEPRECATED = "Deprecated API"
+"""An optional last column: 1 if the script used any."""
 _WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _BLANKS = {"", "-", "–", "—", "n/a", "#n/a", "na", "none", "null"}
 _STUDY_SUFFIX = re.compile(r"(.+?)_(llmsfull|llmstxt_updated|llmstxt|vectorstore)")
@@ -39,7 +41,11 @@ def read_csv(path: Path) -> Dataset:
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}. Check the path.") from None
     header, rows = _table(path, text)
-    notes = [f'The column "{c}" was not read.' for c in header if c and _key(c) not in map(_key, HEADER)]
+    notes = [
+        f'The column "{c}" was not read.'
+        for c in header
+        if c and _key(c) not in map(_key, (*HEADER, DEPRECATED))
+    ]
     results: list[Result] = []
     spelling: dict[str, str] = {}
     reps: Counter[tuple[str, str]] = Counter()
@@ -50,7 +56,9 @@ def read_csv(path: Path) -> Dataset:
         experiment, task, scores = row
         pair = spelling.setdefault(experiment.lower(), experiment)
         reps[pair, task] += 1
-        results.append(_result(pair, task, reps[pair, task], scores))
+        cell = dict(zip(map(_key, header), cells, strict=False)).get(_key(DEPRECATED), "")
+        deprecated = _score(f"{path}:{line}", DEPRECATED, cell)
+        results.append(_result(pair, task, reps[pair, task], scores, deprecated))
     if not results:
         raise BadInput(f"{path} has a header and no rows. Give a CSV with results in it.")
     # A slip in a name would otherwise pass for another experiment, or another script.
@@ -135,7 +143,7 @@ def _score(place: str, column: str, cell: str) -> float | None:
         ) from None
 
 
-def _result(pair: str, task: str, rep: int, scores: Scores) -> Result:
+def _result(pair: str, task: str, rep: int, scores: Scores, deprecated: float | None) -> Result:
     assistant, context, model = factors(pair.lower())
     row = Result(
         trial=f"{pair}/{task}/{rep}",
@@ -148,6 +156,9 @@ def _result(pair: str, task: str, rep: int, scores: Scores) -> Result:
         library=UNKNOWN,
         library_class=None,
         status="completed",
+        deprecations=None
+        if deprecated is None
+        else (Deprecation(message="Stated in the CSV."),) * bool(deprecated),
     )
     checks = [value == POINTS[m] for m, value in scores.items() if m != "judge" and value is not None]
     decided = scores["run"] is not None or not all(checks)

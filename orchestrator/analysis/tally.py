@@ -95,6 +95,8 @@ class Tally:
     pass_rate: float | None
     misuses: float | None
     """For each trial whose API use was checked."""
+    deprecated: float | None
+    """The share of trials that used deprecated API, among those that were checked for it."""
     adoption: float | None
     never_called: int
     """Trials that were offered a context and did not use it."""
@@ -132,6 +134,7 @@ def tally(plan: Sequence[Trial], results: Sequence[Result]) -> Tally:
         total=Points(sum(p.value for p in parts), sum(p.out_of for p in parts)) if parts else None,
         pass_rate=_mean(fmean(values) for values in rates.values()),
         misuses=_mean(len(r.misuses) for r in decided if r.scores.get("api") is not None),
+        deprecated=_mean(bool(r.deprecations) for r in decided if r.deprecations is not None),
         adoption=_mean(result.context_used for result in ran),
         never_called=sum(result.context_used is False for result in ran),
         unavailable=sum(result.status == "context_error" for result in results),

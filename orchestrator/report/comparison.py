@@ -12,6 +12,7 @@ from orchestrator.analysis.paired import Difference
 from orchestrator.analysis.tally import errored, grouped, scored
 from orchestrator.report import figures
 from orchestrator.report.findings import causes_table, pages_table
+from orchestrator.report.setup_check import NEXT_STEPS, only_proves_setup
 from orchestrator.report.sheet import Block, Sheet
 from orchestrator.report.tables import errors_table, scores_table, trials_table, unused_table
 from orchestrator.report.verdict import conclusion, outcome_name
@@ -46,7 +47,7 @@ def opening(comparison: Comparison) -> list[Block]:
         Text(found.headline, "bold"),
         hypotheses_table(comparison),
         " ".join(found.details),
-        ranking_table(comparison),
+        NEXT_STEPS if only_proves_setup(comparison.data) else ranking_table(comparison),
     ]
 
 
@@ -90,10 +91,19 @@ def ranking_table(comparison: Comparison) -> Sheet:
             figures.span(group.interval),
             f"{group.tally.scored}/{group.tally.planned}",
             figures.percent(group.tally.adoption),
+            figures.percent(group.tally.deprecated),
         ]
         for group in comparison.groups
     ]
-    header = ["#", comparison.by, outcome_name(comparison.method.outcome), "95%", "scored", "adoption"]
+    header = [
+        "#",
+        comparison.by,
+        outcome_name(comparison.method.outcome),
+        "95%",
+        "scored",
+        "adoption",
+        "deprecated",
+    ]
     return Sheet(exploratory(comparison, "Ranking"), header, rows, labels=2)
 
 
@@ -173,11 +183,12 @@ def class_tables(comparison: Comparison) -> list[Sheet]:
             figures.span(group.interval),
             figures.number(group.tally.misuses),
             figures.percent(group.tally.adoption),
+            figures.percent(group.tally.deprecated),
             figures.tokens(group.tally.all_tokens),
         ]
 
     outcome = outcome_name(comparison.method.outcome)
-    header = [comparison.by, "scored", outcome, "95%", "misuses", "adoption", "tokens"]
+    header = [comparison.by, "scored", outcome, "95%", "misuses", "adoption", "deprecated", "tokens"]
     return [
         Sheet(exploratory(comparison, f"Class: {name}"), header, [row(g) for g in groups if g.plan])
         for name, groups in comparison.classes.items()

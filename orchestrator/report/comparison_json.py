@@ -62,6 +62,7 @@ def _group(group: Group) -> dict[str, object]:
         "estimate": group.value,
         "interval": group.interval,
         "misuses": tally.misuses,
+        "deprecated": tally.deprecated,
         "adoption": tally.adoption,
         "tokens": tally.tokens,
         "seconds": tally.seconds,

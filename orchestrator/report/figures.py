@@ -39,6 +39,8 @@ def signed_span(interval: Interval | None) -> str:
 def dollars(value: float | None) -> str:
     if value is None:
         return MISSING
+    if value == 0:
+        return "$0"
     if 0 < value < 0.001:
         return "<$0.001"
     return f"${value:.3f}" if 0 < value < 1 else f"${value:,.2f}"

@@ -6,10 +6,11 @@ from rich.text import Text
 
 from orchestrator.analysis.dataset import Dataset, dataset_of
 from orchestrator.analysis.tally import Tally, grouped, tally
-from orchestrator.report import figures
+from orchestrator.report import figures, setup_check
 from orchestrator.report.console import console
 from orchestrator.report.sheet import Block, show
 from orchestrator.report.tables import errors_table, scores_table, trials_table, unused_table
+from orchestrator.spend import STAND_IN
 from orchestrator.store.run_folder import RunFolder
 
 
@@ -18,6 +19,13 @@ def print_summary(run: RunFolder) -> None:
 
 
 def summary_blocks(data: Dataset) -> list[Block]:
+    remarks: list[Block] = [
+        *(f"Note: {note}" for note in data.notes),
+        *(Text(n, "yellow") for n in data.notices),
+    ]
+    if setup_check.only_proves_setup(data):
+        proved = " ".join(setup_check.what_was_proved(data))
+        return [*remarks, Text(setup_check.HEADLINE, "bold"), proved, setup_check.NEXT_STEPS]
     results = grouped(data.results, lambda result: result.pair)
     plan = sorted(grouped(data.plan, lambda trial: trial.pair).items())
     tallies: dict[str, Tally] = {pair: tally(trials, results.get(pair, [])) for pair, trials in plan}
@@ -26,8 +34,8 @@ def summary_blocks(data: Dataset) -> list[Block]:
         trials_table("pair", tallies),
         unused_table("pair", tallies),
         errors_table(data.results, most=5),
-        *(f"Note: {note}" for note in data.notes),
-        *(Text(notice, "yellow") for notice in data.notices),
+        *remarks,
+        *([setup_check.NEXT_STEPS] if {trial.model for trial in data.plan} == {STAND_IN} else []),
     ]
 
 
@@ -38,7 +46,16 @@ def spend_lines(run: RunFolder) -> Iterator[str]:
     sums = {purpose: sum(spend.cost_usd or 0 for spend in paid) for purpose, paid in priced.items()}
     if sums:
         parts = ", ".join(f"{purpose} {figures.dollars(paid)}" for purpose, paid in sums.items())
-        yield f"Spent {figures.dollars(sum(sums.values()))}, retries included: {parts}."
+        total, budget = sum(sums.values()), run.study.budget
+        yield f"Spent {figures.dollars(total)}" + (f", retries included: {parts}." if total else ".")
+        if estimates := [spend.cost_usd for spend in spends if spend.estimated and spend.cost_usd]:
+            yield (
+                f"Of that, {figures.dollars(sum(estimates))} is an estimate: the provider stated no usage "
+                f"for {figures.counted(len(estimates), 'request')}."
+            )
+        if budget is not None and round(total - budget, 9) > 0:
+            excess = figures.dollars(total - budget)
+            yield f"The total is {excess} over the budget of {figures.dollars(budget)}."
     if unpriced := [spend for spend in spends if spend.cost_usd is None]:
         models = ", ".join(sorted({spend.model for spend in unpriced}))
         yield f"No price is known for {figures.counted(len(unpriced), 'request')} to {models}."

@@ -34,13 +34,18 @@ def trials_table(by: str, tallies: Mapping[str, Tally]) -> Sheet:
             name,
             *(str(count) for count in (tally.planned, tally.scored, tally.errored)),
             figures.percent(tally.adoption),
+            figures.percent(tally.deprecated),
             figures.tokens(tally.all_tokens),
             figures.dollars(tally.cost),
         ]
         for name, tally in tallies.items()
     ]
-    note = f"Tokens and cost are for each trial. {figures.MISSING} means not measured."
-    return Sheet("Trials", [by, "planned", "scored", "errored", "adoption", "tokens", "cost"], rows, note)
+    note = (
+        "Adoption and deprecated are the shares of trials that used their context, and deprecated API. "
+        f"Tokens and cost are for each trial. {figures.MISSING} means not measured."
+    )
+    header = [by, "planned", "scored", "errored", "adoption", "deprecated", "tokens", "cost"]
+    return Sheet("Trials", header, rows, note)
 
 
 def unused_table(by: str, tallies: Mapping[str, Tally]) -> Sheet:

@@ -8,7 +8,7 @@ from orchestrator.analysis.comparison import Comparison, Group
 from orchestrator.analysis.intervals import ALPHA, UNDECIDED, fewest_tasks
 from orchestrator.analysis.paired import Difference
 from orchestrator.analysis.tally import Outcome
-from orchestrator.report import figures
+from orchestrator.report import figures, setup_check
 from orchestrator.report.figures import counted
 
 
@@ -23,6 +23,8 @@ def outcome_name(outcome: Outcome) -> str:
 
 
 def conclusion(comparison: Comparison) -> Conclusion:
+    if setup_check.only_proves_setup(comparison.data):
+        return Conclusion(setup_check.HEADLINE, setup_check.what_was_proved(comparison.data))
     ranked = [group for group in comparison.groups if group.ranked]
     if ranked:
         leader = ranked[0]

@@ -13,6 +13,7 @@ from orchestrator.report.comparison import class_tables, comparison_blocks, note
 from orchestrator.report.findings import pages_table
 from orchestrator.report.markdown import as_markdown, escaped
 from orchestrator.report.page.build import PAGE, page_files
+from orchestrator.report.setup_check import only_proves_setup
 from orchestrator.report.sheet import as_text
 from orchestrator.report.study_csv import results_csv
 from orchestrator.report.summary import spend_lines
@@ -61,13 +62,17 @@ def _files(
 ) -> Iterator[tuple[str, bytes]]:
     from orchestrator.report.charts import charts
 
-    summary = [
-        *opening(comparison),
+    tables = [
         pages_table(pages_to_fix(failed)),
         scores_table("pair", {group.name: group.tally for group in comparison.groups}),
         *class_tables(comparison),
         errors_table(comparison.data.results, most=3),
+    ]
+    summary = [
+        *opening(comparison),
+        *([] if only_proves_setup(comparison.data) else tables),
         *(f"Note: {note}" for note in notes(comparison)),
+        *(spend_lines(run) if run else []),
     ]
     yield SUMMARY, f"## {escaped(comparison.data.name)}\n\n{as_markdown(summary)}\n{_SIGNATURE}\n".encode()
     yield from page_files(comparison, failed, run)

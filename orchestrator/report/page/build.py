@@ -17,6 +17,7 @@ from orchestrator.report import figures, findings, tables
 from orchestrator.report.console import printable
 from orchestrator.report.page.scatter import letter, scatter
 from orchestrator.report.page.trials import trial_views
+from orchestrator.report.setup_check import NEXT_STEPS, only_proves_setup
 from orchestrator.report.verdict import conclusion, outcome_name
 from orchestrator.store.records import Result
 from orchestrator.store.run_folder import RunFolder
@@ -50,6 +51,7 @@ def page_files(
         comparison=comparison,
         meta=run.meta if run else None,
         conclusion=conclusion(comparison),
+        next_steps=NEXT_STEPS if only_proves_setup(comparison.data) else None,
         plot=scatter(comparison),
         grid=grid,
         failed=failed,

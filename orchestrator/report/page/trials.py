@@ -48,6 +48,7 @@ def _facts(result: Result) -> list[tuple[str, str]]:
         ("model", printable(result.model)),
         ("context check", result.context_check),
         ("context calls", str(result.context_calls) if result.context_used is not None else figures.MISSING),
+        ("deprecated API", figures.MISSING if result.deprecations is None else str(len(result.deprecations))),
         ("tokens", figures.tokens(result.tokens.total if result.tokens else None)),
         ("cost", figures.dollars(result.cost_usd)),
         ("time", figures.seconds(result.seconds)),
@@ -69,6 +70,14 @@ def _causes(result: Result, failure: Failure | None) -> Iterator[Entry]:
             for m in result.misuses
         ]
         yield _entry("error", "Misuses", "\n".join(lines))
+    if result.deprecations:
+        lines = [
+            "  ".join(
+                filter(None, [f"{d.file or 'line'}:{d.line}" if d.line else d.file, d.symbol, d.message])
+            )
+            for d in result.deprecations
+        ]
+        yield _entry("error", "Deprecated API", "\n".join(lines))
     if result.pages_read:
         yield _entry("result", f"Pages read: {len(result.pages_read)}", "\n".join(result.pages_read))
 

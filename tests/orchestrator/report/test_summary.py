@@ -39,9 +39,9 @@ def test_the_closing_table(run, capsys):
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
     for expected in [
         "claude-code_llms-txt-optimized 2/2 1/2 0.5/0.5 1/1 1/1 3.5/4.5 50%",
-        "claude-code_llms-txt-optimized 2 2 0 50% 12k $0.020",
+        "claude-code_llms-txt-optimized 2 2 0 50% – 12k $0.020",
         "claude-code_vectorstore – – – – – – no data",
-        "claude-code_vectorstore 2 0 2 – – –",
+        "claude-code_vectorstore 2 0 2 – – – –",
         "pair never called unavailable",
         "claude-code_llms-txt-optimized 1 0",
         "claude-code_vectorstore 0 1",
