@@ -1,6 +1,10 @@
 """Cut text to a size without losing or changing a character."""
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from contexts.corpus.examples import Fence, fences
 
 BYTES_PER_TOKEN = 4
 """No tokenizer serves every model. English docs come to a little more, so real counts are a little lower."""
@@ -21,41 +25,34 @@ def labelled(page: str, text: str) -> str:
 
 def blocks(markdown: str) -> Iterator[str]:
     """Paragraphs, headings and whole fenced code blocks, each with the blank lines after it."""
-    block: list[str] = []
-    fence, ended = "", False
-    for line in markdown.splitlines(keepends=True):
-        bare = line.strip()
-        if block and bare and not fence and (ended or heading(line)):
-            yield "".join(block)
-            block = []
-        block.append(line)
-        fence, ended = open_fence(line, fence), not bare
-    if block:
-        yield "".join(block)
+    lines = markdown.splitlines(keepends=True)
+    code = {
+        at for fence in fences(lines, admonitions=True) for at in range(fence.opening + 1, fence.closing + 1)
+    }
+    starts = [
+        at
+        for at, line in enumerate(lines)
+        if not at or (line.strip() and at not in code and (heading(line) or not lines[at - 1].strip()))
+    ]
+    return ("".join(lines[start:end]) for start, end in pairwise([*starts, len(lines)]))
 
 
 def open_fence(markdown: str, before: str = "") -> str:
     """The first line of the code block in which the text ends. `before` is that of the text before it."""
-    fence = before
-    for line in markdown.splitlines():
-        bare = line.strip()
-        if fence and bare == _marks(bare) and bare.startswith(_marks(fence).strip()):
-            fence = ""
-        elif not fence and bare.startswith(("```", "~~~")) and "`" not in bare.lstrip("`"):
-            fence = line
-    return fence
+    lines = [before, *markdown.splitlines()]
+    return lines[fence.opening] if (fence := _unclosed(lines)) else ""
 
 
 def fenced(markdown: str, before: str) -> str:
     """A piece of a page, with the fences that were cut off put back, so that code still reads as code."""
-    after = open_fence(markdown, before)
-    closing = ("" if markdown.endswith("\n") else "\n") + _marks(after) + "\n" if after else ""
-    return (before and before + "\n") + markdown + closing
+    if fence := _unclosed([before, *markdown.splitlines()]):
+        margin = re.sub(r"[^\s>]", " ", fence.margin)
+        markdown = markdown.removesuffix("\n") + f"\n{margin}{fence.mark}\n"
+    return (before and before + "\n") + markdown
 
 
-def _marks(fence: str) -> str:
-    bare = fence.lstrip()
-    return fence[: len(fence) - len(bare.lstrip(bare[:1]))]
+def _unclosed(lines: list[str]) -> Fence | None:
+    return next((fence for fence in fences(lines, admonitions=True) if fence.closing == len(lines)), None)
 
 
 def heading(block: str) -> tuple[int, str] | None:

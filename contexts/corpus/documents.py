@@ -2,15 +2,16 @@
 
 import gzip
 import io
-import os
 import re
-import ssl
 import time
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
+
+from contexts.certificates import ssl_context
 from contexts.corpus import limits
 from contexts.corpus.addresses import without_login
 from contexts.errors import ContextError, Unreachable
@@ -20,8 +21,7 @@ if TYPE_CHECKING:
 
 _ATTEMPTS = 4
 _LONGEST_WAIT = 30.0
-_PASSING = {408, 429, *range(500, 600)} - {501}
-_META_CHARSET = re.compile(rb"""<meta\b[^>]*charset=["']?([\w-]+)""", re.I)
+_TRANSIENT = {408, 429, *range(500, 600)} - {501}
 _HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)*<(!doctype html|html|head|body)[\s>]", re.I)
 
 
@@ -31,6 +31,12 @@ class Dead(Unreachable):
 
 class NoAnswer(Unreachable):
     """No connection could be made to the host."""
+
+
+class _Transient(Exception):
+    def __init__(self, reason: str, retry_after: str = "") -> None:
+        super().__init__(reason)
+        self.retry_after = retry_after
 
 
 @dataclass(frozen=True)
@@ -47,18 +53,16 @@ class Document:
         return bool(labelled or _HTML.match(self.text))
 
 
-def decode(content: bytes, encoding: str | None = None) -> str:
-    """In the server's encoding, or else the one that an HTML page declares, or else UTF-8."""
-    opening = content[:2048]
-    if not encoding and _HTML.match(opening.decode("latin-1")) and (meta := _META_CHARSET.search(opening)):
-        encoding = meta[1].decode()
-    try:
-        text = io.TextIOWrapper(io.BytesIO(content), encoding or "utf-8", errors="replace").read()
-    except (LookupError, UnicodeError):
-        return decode(content, "utf-8")
+def _document(address: str, content: bytes, media_type: str = "", charset: str | None = None) -> Document:
+    content = _unpacked(content)
+    text = content.decode(charset or "utf-8", "replace")
+    if not charset and Document(address, text, media_type).is_html:
+        from bs4 import UnicodeDammit
+
+        text = UnicodeDammit(content, user_encodings=["utf-8"], is_html=True).unicode_markup or ""
     if "\0" in text:
         raise ContextError("not UTF-8 text")
-    return text.removeprefix("\ufeff")
+    return Document(address, re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")), media_type)
 
 
 def read_file(path: Path) -> Document:
@@ -68,7 +72,7 @@ def read_file(path: Path) -> Document:
             raise Dead("not a file" if path.exists() else "no such file")
         if path.stat().st_size > limits.FILE_BYTES:
             raise limits.TooLarge
-        return Document(str(path), decode(_unpacked(path.read_bytes())))
+        return _document(str(path), path.read_bytes())
     except OSError as error:
         raise ContextError(error.strerror or str(error)) from error
 
@@ -86,18 +90,12 @@ def _unpacked(content: bytes) -> bytes:
 
 
 def web_client() -> "httpx.Client":
-    """It takes proxies from the environment, and certificates from there and from the system."""
-    import certifi
+    """An HTTP client that uses the proxies and certificates which the environment names."""
     import httpx
 
-    trusted = ssl.create_default_context()
-    trusted.load_verify_locations(certifi.where())
     try:
-        for name in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"):
-            if bundle := os.environ.get(name):
-                trusted.load_verify_locations(bundle)
         return httpx.Client(
-            verify=trusted,
+            verify=ssl_context(),
             follow_redirects=True,
             timeout=httpx.Timeout(30, connect=5),
             headers={"User-Agent": "orchestrate", "Accept": "text/markdown, text/html;q=0.9, */*;q=0.8"},
@@ -108,35 +106,44 @@ def web_client() -> "httpx.Client":
 
 
 def fetch(client: "httpx.Client", url: str) -> Document:
-    """Waits out a busy server. Raises ContextError with a reason that does not repeat the address."""
+    """Retries transient errors. Raises ContextError with a reason that does not repeat the address."""
+    transient, stop = retry_if_exception_type(_Transient), stop_after_attempt(_ATTEMPTS)
+    try:
+        return Retrying(retry=transient, stop=stop, wait=_backoff, reraise=True)(_get, client, url)
+    except _Transient as error:
+        raise Unreachable(f"{error}, {_ATTEMPTS} times") from error
+
+
+def _backoff(state: RetryCallState) -> float:
+    asked = getattr(state.outcome and state.outcome.exception(), "retry_after", "")
+    return min(float(asked), _LONGEST_WAIT) if asked.isdecimal() else 0.25 * 2.0**state.attempt_number
+
+
+def _get(client: "httpx.Client", url: str) -> Document:
     import httpx
 
-    for attempt in range(1, _ATTEMPTS + 1):
-        wait = 0.25 * 2**attempt
-        try:
-            with client.stream("GET", url) as response:
-                if response.is_success:
-                    return _received(response)
-                reason = f"HTTP {response.status_code}"
-                if response.history:
-                    reason += f" at {without_login(str(response.url))}"
-                if response.status_code not in _PASSING:
-                    raise Dead(reason)
-                asked = response.headers.get("retry-after", "")
-                wait = min(float(asked), _LONGEST_WAIT) if asked.isdecimal() else wait
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            raise NoAnswer(f"no connection ({error})") from error
-        except httpx.TooManyRedirects as error:
-            raise Dead("endless redirects") from error
-        except (httpx.InvalidURL, httpx.UnsupportedProtocol, ValueError) as error:
-            raise Dead(f"not a web address ({error})") from error
-        except httpx.TimeoutException as error:
-            raise Unreachable("no answer in 30 seconds") from error
-        except httpx.HTTPError as error:
-            reason = f"a broken reply ({error})"
-        if attempt < _ATTEMPTS:
-            time.sleep(wait)
-    raise Unreachable(f"{reason}, {_ATTEMPTS} times")
+    try:
+        with client.stream("GET", url) as response:
+            if response.is_success:
+                return _received(response)
+            reason = f"HTTP {response.status_code}"
+            if response.history:
+                reason += f" at {without_login(str(response.url))}"
+            if response.status_code in _TRANSIENT:
+                raise _Transient(reason, response.headers.get("retry-after", ""))
+            raise Dead(reason)
+    except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+        raise NoAnswer(f"no connection ({error})") from error
+    except httpx.TooManyRedirects as error:
+        raise Dead("endless redirects") from error
+    except (httpx.InvalidURL, httpx.UnsupportedProtocol, ValueError) as error:
+        raise Dead(f"not a web address ({error})") from error
+    except LookupError as error:
+        raise ContextError("its charset is not a text encoding") from error
+    except httpx.TimeoutException as error:
+        raise Unreachable("no answer in 30 seconds") from error
+    except httpx.HTTPError as error:
+        raise _Transient(f"a broken reply ({error})") from error
 
 
 def _received(response: "httpx.Response") -> Document:
@@ -153,5 +160,5 @@ def _received(response: "httpx.Response") -> Document:
             raise limits.TooLarge
         if time.monotonic() > deadline:
             raise Unreachable("still not complete after 2 minutes")
-    text = decode(_unpacked(bytes(content)), response.charset_encoding)
-    return Document(without_login(str(response.url)).partition("#")[0], text, media_type)
+    address = without_login(str(response.url)).partition("#")[0]
+    return _document(address, bytes(content), media_type, response.charset_encoding and response.encoding)

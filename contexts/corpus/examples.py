@@ -33,22 +33,24 @@ class Fence(NamedTuple):
     closing: int
     """Indexes of lines. A fence that is never closed ends one past the last line."""
     margin: str
+    mark: str
     info: str
 
 
-def fences(lines: Sequence[str]) -> Iterator[Fence]:
+def fences(lines: Sequence[str], *, admonitions: bool = False) -> Iterator[Fence]:
+    """The fenced blocks. A MyST admonition is searched for them, or with `admonitions` counts as one."""
     containers: list[str] = []
     index = 0
     while index < len(lines):
         if found := _OPENING.match(lines[index]):
             margin, mark, info = found[1], found[2], found[3].strip()
-            if _MYST_PROSE.match(info):
+            if not admonitions and _MYST_PROSE.match(info):
                 containers.append(mark)
             elif containers and not info and mark == containers[-1]:
                 containers.pop()
             else:
                 end = _closing(lines, index, margin, mark)
-                yield Fence(index, end, margin, info)
+                yield Fence(index, end, margin, mark, info)
                 index = end
         index += 1
 

@@ -21,12 +21,13 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.types import CONNECTION_CLOSED, CallToolResult, TextContent, Tool
 
 from contexts.attachment import HttpServer, StdioServer
+from contexts.certificates import certificate_files, ssl_context
 from contexts.errors import ContextError
 from contexts.servers.secrets import conceal, expand
 
 START_SECONDS = 120
 _CALL_SECONDS = 360
-_PASSED_ON = re.compile(r"PATH|SSL_CERT_.*|NODE_EXTRA_CA_CERTS|(HTTPS?|ALL|NO)_PROXY", re.I)
+_PASSED_ON = re.compile(r"PATH|SSL_CERT_DIR|(HTTPS?|ALL|NO)_PROXY", re.I)
 # To a proxy, loopback is the proxy's own machine, and it would get the server's secret headers.
 _NO_PROXY = dict.fromkeys(f"all://{host}" for host in ("localhost", "127.0.0.1", "[::1]"))
 
@@ -87,6 +88,7 @@ class Connection:
 @contextmanager
 def connect_stdio(server: StdioServer, secrets: dict[str, str], confine: Confine) -> Iterator[Connection]:
     env = {name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)}
+    env |= {name: str(file) for name, file in certificate_files().items()}
     env |= {name: secrets[name] for name in server.secrets}
     env |= {name: expand(value, secrets) for name, value in server.env.items()}
     enter = ("/bin/sh", "-c", 'cd -- "$0" && exec "$@"', server.cwd) if server.cwd else ()
@@ -114,7 +116,9 @@ def connect_http(server: HttpServer, secrets: dict[str, str]) -> Iterator[Connec
         headers = {name: expand(value, secrets) for name, value in server.headers.items()}
         timeout = httpx2.Timeout(30, read=_CALL_SECONDS)
         async with (
-            httpx2.AsyncClient(headers=headers, timeout=timeout, mounts=_NO_PROXY) as http,
+            httpx2.AsyncClient(
+                headers=headers, timeout=timeout, mounts=_NO_PROXY, verify=ssl_context()
+            ) as http,
             streamable_http_client(
                 expand(server.url, secrets), http_client=http, max_sse_event_size=None
             ) as streams,

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from contexts.certificates import certificate_files
 from contexts.errors import ContextError
 
 # npm gets the user's registry, proxy and certificate settings, and no key.
-_PASSED_ON = re.compile(r"NPM_CONFIG_.*|NODE_EXTRA_CA_CERTS|(HTTPS?|NO)_PROXY|PATH|HOME|TMPDIR", re.I)
+_PASSED_ON = re.compile(r"NPM_CONFIG_.*|(HTTPS?|NO)_PROXY|PATH|HOME|TMPDIR", re.I)
 
 
 def npm_program(package: str, program: str, cache: Path) -> Path:
@@ -46,6 +47,7 @@ def _package_of(program: Path) -> str | None:
 def _install(package: str, folder: Path) -> None:
     quiet = ["--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund", "--no-update-notifier"]
     env = {name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)}
+    env |= {name: str(file) for name, file in certificate_files().items()}
     line = ["npm", "install", "--prefix", str(folder), *quiet, "--", package]
     try:
         subprocess.run(line, env=env, cwd=folder, capture_output=True, check=True, timeout=600)

@@ -12,7 +12,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from orchestrator.network import LOOPBACK, certificate_files, proxy_for
+from contexts.certificates import certificate_files
+from orchestrator.network import LOOPBACK, proxy_for
 from orchestrator.sandbox.cell import Door
 from orchestrator.sandbox.supervisor import relay
 from orchestrator.sockets import socket_folder

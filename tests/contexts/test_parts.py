@@ -25,3 +25,10 @@ def test_a_piece_of_a_code_block_gets_its_fences_back():
     assert fenced("  b = 2\n", before) == "  ```python\n  b = 2\n  ```\n"
     assert fenced("  c = 3\n  ```\nText\n", before) == "  ```python\n  c = 3\n  ```\nText\n"
     assert fenced("Say ```x``` here.", "") == "Say ```x``` here."
+
+
+def test_headings_are_found_after_a_fence_that_opens_on_a_list_item():
+    item = "- ```python\n  # a comment\n\n  a = 1\n  ```\n\n"
+    assert list(blocks(f"{item}## Next\n\nText\n## Last\n")) == [item, "## Next\n\n", "Text\n", "## Last\n"]
+    assert open_fence(item) == ""
+    assert fenced("1. ```py\n   a = 1\n", "") == "1. ```py\n   a = 1\n   ```\n"
