@@ -7,6 +7,7 @@ from assistants.assistant import Ending, Launch, Options, Profile
 from assistants.delivery import put, put_skills, tool_call
 from assistants.failures import failure
 from assistants.installed import admit, find, version_of
+from assistants.model_names import api_name, is_openai_model
 from assistants.process import Process
 from assistants.stream import Json, Reader, follow
 from assistants.transcript import Event, Message, Thinking, ToolResult, Unknown
@@ -85,18 +86,19 @@ def _lend_ripgrep(launch: Launch) -> None:
 
 
 def _model(launch: Launch) -> Json:
+    name = api_name(launch.model)
     provider, version = {
         "anthropic": ("anthropic", "v1"),
         "gemini": ("google", "v1beta"),
         # Other makers' models are mostly served by endpoints that know only chat completions.
-        "openai": ("openai" if re.match(r"gpt-\d|o\d", launch.model) else "openai-compatible", "v1"),
+        "openai": ("openai" if is_openai_model(name) else "openai-compatible", "v1"),
     }[launch.api]
     settings = {
         "npm": f"@ai-sdk/{provider}",
         "options": {"baseURL": f"{launch.gateway_url}/{version}", "apiKey": launch.token},
-        "models": {launch.model: {"limit": {"context": launch.window, "output": 16_000}}},
+        "models": {name: {"limit": {"context": launch.window, "output": launch.max_output}}},
     }
-    model = f"{provider}/{launch.model}"
+    model = f"{provider}/{name}"
     return {
         "model": model,
         "small_model": model,
@@ -116,11 +118,14 @@ def _permissions(launch: Launch) -> Json:
 
 
 class OpenCodeReader(Reader):
+    _cut = False
+
     def translate(self, event: Json) -> Iterator[Event]:
         match event:
             case {"type": "step_start"}:
                 self.ending = None
             case {"type": "step_finish", "part": {"reason": reason}}:
+                self._cut = reason == "length"
                 if reason == "stop":
                     self.ending = Ending("completed")
             case {"type": "text", "part": {"text": text}}:
@@ -139,4 +144,8 @@ class OpenCodeReader(Reader):
 
     def exited(self, process: Process) -> Ending:
         # It has no closing event.
-        return Ending("completed") if self.heard and process.wait() == 0 else super().exited(process)
+        if not self.heard or process.wait() != 0:
+            return super().exited(process)
+        if self._cut:
+            return Ending("turn_limit", "its last reply was cut at the limit on tokens: raise --max-output")
+        return Ending("completed")

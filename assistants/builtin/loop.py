@@ -2,81 +2,100 @@
 
 import asyncio
 import operator
-from contextlib import AsyncExitStack
+from collections.abc import Callable
+from contextlib import AsyncExitStack, aclosing
 from typing import Annotated, TypedDict
 
-import anthropic
-import httpx2
-from anthropic.types import MessageParam, ToolResultBlockParam, ToolUseBlock
 from langgraph.graph import END, START, StateGraph
 from langsmith import tracing_context
 
-from assistants.assistant import Ending, Launch
+from assistants.assistant import Api, Ending, Launch
+from assistants.builtin.chat import Call, Chat, Reply, RequestFailed
 from assistants.builtin.toolbox import Toolbox
 from assistants.delivery import briefing, paragraphs
-from assistants.failures import failure
-from assistants.transcript import Message, Thinking
+from assistants.stream import Json
+from assistants.transcript import Message, Notice, Thinking
 
 _ROLE = "You are a coding assistant. Do the user's task on your own: nobody can answer a question."
-_REPLY_TOKENS = 16_000
+_MOST_CUTS = 2
+_AFTER_A_CUT = (
+    "Your reply was too long and was cut off. None of its tool calls was run. "
+    "Go on with the task in shorter replies, and think less before each."
+)
 
 
 class State(TypedDict):
-    messages: Annotated[list[MessageParam], operator.add]
-    calls: list[ToolUseBlock]
+    messages: Annotated[list[Json], operator.add]
+    calls: list[Call]
 
 
 class Loop:
-    def __init__(self, launch: Launch, client: anthropic.AsyncAnthropic, toolbox: Toolbox) -> None:
-        self._launch, self._client, self._toolbox = launch, client, toolbox
+    def __init__(self, launch: Launch, chat: Chat, toolbox: Toolbox) -> None:
+        self._launch, self._chat, self._toolbox = launch, chat, toolbox
         workspace = f"Your working directory is {launch.cell.inside(launch.cell.workspace)}."
         self._system = paragraphs(_ROLE, workspace, briefing(launch))
-        self._turns = 0
+        self._turns = self._cuts = 0
+        self._ending: Ending | None = None
 
     async def run(self) -> Ending:
         graph = StateGraph(State)
         graph.add_node("ask", self._ask)
         graph.add_node("use_tools", self._use_tools)
         graph.add_edge(START, "ask")
-        graph.add_conditional_edges("ask", lambda state: "use_tools" if state["calls"] else END)
-        graph.add_conditional_edges(
-            "use_tools", lambda _: "ask" if self._turns < self._launch.max_turns else END
-        )
+        graph.add_conditional_edges("ask", self._next_step)
+        graph.add_conditional_edges("use_tools", self._next_step)
         start = State(messages=[{"role": "user", "content": self._launch.prompt}], calls=[])
         # The user's LANGSMITH_TRACING would send every prompt away.
         with tracing_context(enabled=False):
-            end = await graph.compile().ainvoke(start, {"recursion_limit": 2 * self._launch.max_turns + 2})
-        return Ending("turn_limit" if end["calls"] else "completed")
+            await graph.compile().ainvoke(start, {"recursion_limit": 2 * self._launch.max_turns + 2})
+        return self._ending or Ending("turn_limit", f"the limit of {self._turns} turns was reached")
+
+    def _next_step(self, state: State) -> str:
+        if state["calls"]:
+            return "use_tools"
+        return END if self._ending or self._turns >= self._launch.max_turns else "ask"
 
     async def _ask(self, state: State) -> State:
         self._turns += 1
-        async with self._client.messages.stream(
-            model=self._launch.model,
-            max_tokens=_REPLY_TOKENS,
-            system=[{"type": "text", "text": self._system, "cache_control": {"type": "ephemeral"}}],
-            messages=state["messages"],
-            tools=self._toolbox.offers or anthropic.omit,
-            cache_control={"type": "ephemeral"},
-        ) as stream:
-            reply = await stream.get_final_message()
-        self._launch.raw("replies.jsonl", reply.to_json(indent=None).encode() + b"\n")
-        for block in reply.content:
-            if block.type == "text":
-                self._launch.emit(Message(role="assistant", text=block.text))
-            elif block.type == "thinking":
-                self._launch.emit(Thinking(text=block.thinking))
-        calls = [block for block in reply.content if block.type == "tool_use"]
-        return State(messages=[{"role": "assistant", "content": reply.content}], calls=calls)
+        reply = await self._chat.ask(self._system, state["messages"], self._toolbox.offers)
+        if reply.thinking:
+            self._launch.emit(Thinking(text=reply.thinking))
+        if reply.text:
+            self._launch.emit(Message(role="assistant", text=reply.text))
+        if reply.cut:
+            return State(messages=self._after_cut(reply), calls=[])
+        if reply.refused:
+            self._ending = Ending("completed", "the model refused the task")
+        elif not reply.calls:
+            self._ending = Ending("completed", "" if reply.text else "the model's last reply was empty")
+        return State(messages=[reply.message], calls=[] if self._ending else reply.calls)
+
+    def _after_cut(self, reply: Reply) -> list[Json]:
+        """The messages that ask for a shorter reply. Ends the work if that was tried, or would be unfair."""
+        self._cuts += 1
+        cut = f"a reply was cut at its limit (at most {self._launch.max_output:,} tokens)"
+        self._launch.emit(Notice(text=f"{cut.capitalize()}."))
+        # Where the reply is the answer, it is scored as it stands. Asking again would be a second attempt.
+        answered = reply.text and not reply.calls and not self._launch.attachment.can_write
+        if answered or self._cuts >= _MOST_CUTS:
+            self._ending = Ending("turn_limit", f"{cut}: raise --max-output or the model's window")
+        # The reply is left out: a provider refuses unfinished thinking or calls, and it may fill the window.
+        return [{"role": "assistant", "content": "[cut off]"}, {"role": "user", "content": _AFTER_A_CUT}]
 
     async def _use_tools(self, state: State) -> State:
-        results = [await self._toolbox.use(call.id, call.name, call.input) for call in state["calls"]]
-        blocks = [
-            ToolResultBlockParam(
-                type="tool_result", tool_use_id=each.id, content=each.text, is_error=each.is_error
-            )
-            for each in results
-        ]
-        return State(messages=[{"role": "user", "content": blocks}], calls=state["calls"])
+        results = [await self._toolbox.use(call) for call in state["calls"]]
+        return State(messages=self._chat.result_messages(results), calls=[])
+
+
+def chat_for(api: Api) -> Callable[[Launch], Chat]:
+    """Each client library takes about a second to import, so none is loaded before it is asked for."""
+    if api == "openai":
+        from assistants.builtin.openai_chat import OpenAIChat
+
+        return OpenAIChat
+    from assistants.builtin.anthropic_chat import AnthropicChat
+
+    return AnthropicChat
 
 
 def work(launch: Launch) -> Ending:
@@ -108,16 +127,11 @@ async def _work(launch: Launch) -> Ending:
 
 
 async def _converse(launch: Launch, toolbox: Toolbox) -> Ending:
-    http = anthropic.DefaultAsyncHttpxClient(trust_env=False)
-    async with anthropic.AsyncAnthropic(
-        base_url=launch.gateway_url, api_key=launch.token, http_client=http, max_retries=3
-    ) as client:
+    async with aclosing(chat_for(launch.api)(launch)) as chat:
         try:
-            return await Loop(launch, client, toolbox).run()
-        except anthropic.APIStatusError as error:
-            return failure(error.message, error.status_code)
-        except (anthropic.APIError, httpx2.HTTPError) as error:
-            return Ending("infra_error", str(error))
+            return await Loop(launch, chat, toolbox).run()
+        except RequestFailed as failed:
+            return failed.ending
 
 
 def _first(error: BaseException) -> BaseException:

@@ -7,11 +7,11 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 import httpx2
-from anthropic.types import ToolParam
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
-from assistants.assistant import Endpoint, Launch
+from assistants.assistant import Api, Endpoint, Launch
+from assistants.builtin.chat import Call, Offer
 from assistants.delivery import put
 from assistants.process import Process
 from assistants.stream import Json, text_of
@@ -19,14 +19,14 @@ from assistants.transcript import ToolCall, ToolResult
 from contexts.attachment import Tool
 
 
-def _tool(name: str, description: str, required: list[str], **optional: str) -> ToolParam:
+def _tool(name: str, description: str, required: list[str], **optional: str) -> Offer:
     types = dict.fromkeys(required, "string") | optional
     properties = {key: {"type": kind} for key, kind in types.items()}
     schema: Json = {"type": "object", "properties": properties, "required": required}
-    return {"name": name, "description": description, "input_schema": schema}
+    return Offer(name, description, schema)
 
 
-_OWN: dict[Tool, ToolParam] = {
+_OWN: dict[Tool, Offer] = {
     "read": _tool(
         "read_file",
         "Read a file: `limit` lines from line `offset`.",
@@ -65,22 +65,24 @@ class Toolbox:
         http = await stack.enter_async_context(httpx2.AsyncClient(trust_env=False, timeout=300))
         client = await stack.enter_async_context(Client(streamable_http_client(server.url, http_client=http)))
         for tool in (await client.list_tools()).tools:
-            name = _offered_name(server.name, tool.name)
+            name = _offered_name(server.name, tool.name, self._launch.api)
             self._remote[name] = client, server.name, tool.name
-            self.offers.append(
-                {"name": name, "description": tool.description or "", "input_schema": tool.input_schema}
-            )
+            self.offers.append(Offer(name, tool.description or "", tool.input_schema))
 
-    async def use(self, call_id: str, name: str, arguments: Json) -> ToolResult:
+    async def use(self, call: Call) -> ToolResult:
+        name = call.name
+        arguments = call.arguments if isinstance(call.arguments, dict) else {"input": call.arguments}
         client, server, tool = self._remote.get(name, (None, None, name))
-        self._launch.emit(ToolCall(id=call_id, name=tool, arguments=arguments, server=server))
-        if client:
+        self._launch.emit(ToolCall(id=call.id, name=tool, arguments=arguments, server=server))
+        if isinstance(call.arguments, str):
+            text, failed = "The arguments are not a JSON object.", True
+        elif client:
             text, failed = await _ask_server(client, tool, arguments)
-        elif any(offer["name"] == name for offer in self.offers):
+        elif any(offer.name == name for offer in self.offers):
             text, failed = await asyncio.to_thread(self._run_inside, name, arguments)
         else:
             text, failed = f"There is no tool named {name}.", True
-        result = ToolResult(id=call_id, text=text or "(no output)", is_error=failed)
+        result = ToolResult(id=call.id, text=text or "(no output)", is_error=failed)
         self._launch.emit(result)
         return result
 
@@ -100,6 +102,7 @@ async def _ask_server(client: Client, tool: str, arguments: Json) -> tuple[str, 
     return text_of([block.model_dump(mode="json") for block in result.content]), result.is_error
 
 
-def _offered_name(server: str, tool: str) -> str:
-    """The API takes 128 letters, digits, hyphens and underscores."""
-    return re.sub(r"[^a-zA-Z0-9_-]", "_", f"mcp__{server}__{tool}")[-128:]
+def _offered_name(server: str, tool: str, api: Api) -> str:
+    """A name may have letters, digits, hyphens and underscores: 64 for OpenAI, and 128 for Anthropic."""
+    longest = 64 if api == "openai" else 128
+    return re.sub(r"[^a-zA-Z0-9_-]", "_", f"mcp__{server}__{tool}")[-longest:]

@@ -27,7 +27,9 @@ class AcpReader(Reader):
                 yield from self._tool(call)
             case {"result": {"stopReason": "max_turn_requests"}}:
                 self.ending = Ending("turn_limit")
-            case {"result": {"stopReason": "end_turn" | "max_tokens" | "refusal"}}:
+            case {"result": {"stopReason": "max_tokens"}}:
+                self.ending = Ending("turn_limit", "its last reply was cut at the limit on tokens")
+            case {"result": {"stopReason": "end_turn" | "refusal"}}:
                 self.ending = Ending("completed")
             case {"result": {"stopReason": reason}}:
                 self.ending = Ending("crashed", f"the agent stopped: {reason}")

@@ -42,6 +42,7 @@ open("kettle.py", "w").write(re.search(r"```python\n(.*?)```", text, re.S)[1])
 """
 ASSISTANTS = {
     **{kind: {"kind": kind} for kind in ("claude-code", "codex", "gemini", "opencode", "builtin", "cursor")},
+    "builtin-openai": {"kind": "builtin", "api": "openai"},
     "acp-gemini": {"kind": "acp", "run": ["gemini", "--acp"]},
     "acp-opencode": {"kind": "acp", "run": ["opencode", "acp"]},
     "command": {"kind": "command", "run": ["python3", "-c", OWN_AGENT]},
