@@ -17,7 +17,7 @@ from assistants.delivery import (
     tool_call,
     write,
 )
-from assistants.failures import failure
+from assistants.failures import direct_failure
 from assistants.installed import admit, find, version_of
 from assistants.process import Process
 from assistants.stream import Json, Reader, follow, text_of
@@ -91,8 +91,10 @@ class CursorReader(Reader):
         super().__init__(launch)
         self._calls: dict[str, ToolCall] = {}
         self._outcomes: list[tuple[ToolCall, str]] = []
+        self._answered = False
 
     def translate(self, event: Json) -> Iterator[Event]:
+        self._answered = self._answered or event.get("type") in ("assistant", "thinking", "tool_call")
         match event:
             case (
                 {"type": "system", "subtype": "init"}
@@ -108,15 +110,17 @@ class CursorReader(Reader):
                 yield from self._tool(event.get("call_id") or body["toolCallId"], body, event["subtype"])
             case {"type": "result"}:
                 failed = event.get("is_error") or event.get("subtype") != "success"
-                ending = failure(text_of(event.get("result") or event)) if failed else self._finished()
+                ending = self._failure(text_of(event.get("result") or event)) if failed else self._finished()
                 self.ending = replace(ending, tokens=_tokens(event.get("usage")))
             case _:
                 yield Unknown(raw=event)
 
     def exited(self, process: Process) -> Ending:
         # It tells of a refused key or a limit only on standard error.
-        told = failure(process.crash().detail)
-        return told if told.status == "infra_error" else super().exited(process)
+        return self._failure(process.crash().detail)
+
+    def _failure(self, message: str) -> Ending:
+        return direct_failure(message, answered=self._answered)
 
     def _tool(self, key: str, body: Json, stage: str) -> Iterator[Event]:
         [kind] = [name for name in body if name.endswith("ToolCall") or name == "function"]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from assistants.assistant import Ending, Launch
 from assistants.delivery import tool_call
-from assistants.failures import failure
+from assistants.failures import direct_failure, failure
 from assistants.stream import Json, Reader, text_of
 from assistants.transcript import Event, Message, Notice, Thinking, Tokens, ToolResult, Unknown
 
@@ -18,9 +18,10 @@ def is_control(event: Json) -> bool:
 
 
 class ClaudeReader(Reader):
-    def __init__(self, launch: Launch) -> None:
+    def __init__(self, launch: Launch, direct: bool) -> None:
         super().__init__(launch)
-        self._reported = False
+        self._direct = direct
+        self._reported = self._answered = self._plan_used_up = False
         self._status: int | None = None
 
     def translate(self, event: Json) -> Iterator[Event]:
@@ -33,10 +34,13 @@ class ClaudeReader(Reader):
                 yield Notice(text="The conversation was compacted.")
             case {"type": "system", "subtype": "status" | "thinking_tokens"} | {"type": "tool_progress"}:
                 pass
+            case {"type": "rate_limit_event", "rate_limit_info": {"status": str(status)}}:
+                self._plan_used_up = status == "rejected"
             case {"type": "assistant", "error": str(error), "message": message}:
                 self._status = _STATUS.get(error)
                 yield Notice(text=text_of(message))
             case {"type": "assistant" | "user" as role, "message": {"content": list(blocks)}}:
+                self._answered = self._answered or role == "assistant"
                 yield from (self._block(role, block) for block in blocks)
             case {"type": "user", "message": {"content": str(text)}}:
                 yield Notice(text=text)
@@ -75,11 +79,18 @@ class ClaudeReader(Reader):
             ending = Ending("turn_limit")
         # An API error arrives with the subtype `success`.
         elif event.get("is_error") or event.get("subtype") != "success":
-            ending = failure(said, event.get("api_error_status") or self._status)
+            ending = self._failure(said, event.get("api_error_status") or self._status)
         else:
             ending = Ending("completed")
         cost = event.get("total_cost_usd")
         return replace(ending, tokens=_tokens(event), cost_usd=cost, context_reported=self._reported)
+
+    def _failure(self, message: str, status: object) -> Ending:
+        if not self._direct:
+            return failure(message, status)
+        if self._plan_used_up and status == 429:
+            return Ending("infra_error", message, fatal=True)
+        return direct_failure(message, status, answered=self._answered)
 
 
 def _tokens(result: Json) -> Tokens | None:

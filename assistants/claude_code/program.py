@@ -71,7 +71,7 @@ class ClaudeCode(Options):
         from assistants.claude_code.session import hold_session
 
         argv = [*admit(launch.cell, installed()[0]), *self._flags(launch), *_context_flags(launch)]
-        return hold_session(launch, argv, self._environment(launch))
+        return hold_session(launch, argv, self._environment(launch), direct=bool(self.sign_in))
 
     def _direct(self) -> SignIn | None:
         return sign_in_for(self.sign_in) if self.sign_in else None
@@ -88,8 +88,12 @@ class ClaudeCode(Options):
         ]
 
     def _environment(self, launch: Launch) -> dict[str, str]:
+        temporary = launch.cell.home / "tmp"
+        temporary.mkdir(exist_ok=True)
         env = dict.fromkeys(QUIET, "1") | {
             "CLAUDE_CONFIG_DIR": launch.cell.inside(launch.cell.home / ".claude"),
+            # On macOS it ignores TMPDIR and uses /tmp, where the sandbox does not let it write.
+            "CLAUDE_CODE_TMPDIR": launch.cell.inside(temporary),
             "CLAUDE_CODE_ENTRYPOINT": "sdk-py",
             "CLAUDE_CODE_MAX_RETRIES": "3",
             "ENABLE_CLAUDEAI_MCP_SERVERS": "false",

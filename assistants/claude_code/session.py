@@ -39,8 +39,8 @@ class CellTransport(Transport):
         return not self._channel.over.done()
 
 
-def hold_session(launch: Launch, argv: Sequence[str], env: Mapping[str, str]) -> Ending:
-    return converse(ClaudeReader(launch), argv, env, is_control, partial(_talk, launch))
+def hold_session(launch: Launch, argv: Sequence[str], env: Mapping[str, str], direct: bool) -> Ending:
+    return converse(ClaudeReader(launch, direct), argv, env, is_control, partial(_talk, launch))
 
 
 async def _talk(launch: Launch, channel: Channel) -> Ending:

@@ -42,15 +42,39 @@ def said(block, **more):
 @pytest.mark.parametrize(
     ("result", "expected"),
     [
-        ({"is_error": True, "result": "You've hit your usage limit."}, ("infra_error", False)),
+        ({"is_error": True, "result": "You've hit your usage limit."}, ("infra_error", True)),
         ({"is_error": True, "result": "Forbidden", "api_error_status": 403}, ("infra_error", True)),
         ({"result": "On a 429 rate limit or usage limit, wait and retry."}, ("completed", False)),
         ({"subtype": "error_max_turns", "is_error": True}, ("turn_limit", False)),
     ],
 )
 def test_a_limit_dressed_as_success_is_the_providers_fault_and_talk_of_limits_is_not(play, result, expected):
-    ending = play(INIT, said({"type": "text", "text": "A good turn."}), RESULT | result).ending
+    turn = said({"type": "text", "text": "A good turn."})
+    ending = play(INIT, turn, RESULT | result, sign_in="subscription").ending
     assert (ending.status, ending.fatal) == expected
+
+
+@pytest.mark.parametrize(("plan", "expected"), [("rejected", (True, None)), ("allowed", (False, 60))])
+def test_a_used_up_plan_pauses_the_run_and_a_rate_limit_is_waited_for(play, plan, expected):
+    limit = {"type": "rate_limit_event", "rate_limit_info": {"status": plan, "rateLimitType": "five_hour"}}
+    error = said({"type": "text", "text": "In new words."}) | {"error": "rate_limit"}
+    result = RESULT | {"is_error": True, "result": "In new words."}
+    ending = play(INIT, limit, error, result, sign_in="subscription").ending
+    assert (ending.status, ending.fatal, ending.wait) == ("infra_error", *expected)
+
+
+def test_a_direct_request_that_is_refused_before_any_answer_is_not_scored(play):
+    result = RESULT | {"is_error": True, "result": "Data retention is off.", "api_error_status": 400}
+    ending = play(INIT, result, sign_in="subscription").ending
+    assert (ending.status, ending.detail) == (
+        "infra_error",
+        "the model never answered: Data retention is off.",
+    )
+
+
+def test_it_is_given_a_temporary_folder_that_it_can_write_to(play):
+    source = 'import os\nos.mkdir(os.environ["CLAUDE_CODE_TMPDIR"] + "/claude-0")\n' + PLAYER
+    assert play(INIT, RESULT, source=source).ending.status == "completed"
 
 
 def test_usage_that_is_repeated_on_each_block_is_counted_once(play):
