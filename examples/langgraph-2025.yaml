@@ -7,7 +7,9 @@ reps: 1
 as_of: 2025-04-02
 parameters: {model: claude-3-5-sonnet-latest}
 script_model: claude-sonnet-4-6
-judge: openai:o3-mini
+
+# The study's judge, o3-mini, is retired too. This is a later small reasoning model from the same maker.
+judge: openai:gpt-5.4-mini
 
 # The default is today's llms.txt, which describes today's LangGraph. For the study's, name a copy of that time:
 # docs: ./langgraph/docs/docs

@@ -11,21 +11,36 @@ on:
   pull_request:
     paths: ["docs/**", "src/**"]
   workflow_dispatch:
+  schedule:
+    - cron: "17 4 * * 1,4"
 
 permissions:
   contents: read
 
 jobs:
+  # GitHub deletes a cache that nobody has read for a week. Reading it calls no model.
+  keep-baseline:
+    if: github.event_name == 'schedule'
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/cache/restore@v6
+        with:
+          path: runs/baseline
+          key: orchestrate-baseline-
+          restore-keys: orchestrate-baseline-
+
   check:
     # A fork's pull request gets no secret, and must not spend your money.
-    if: github.event_name != 'pull_request' || github.event.pull_request.head.repo.full_name == github.repository
+    if: >-
+      github.event_name == 'push' || github.event_name == 'workflow_dispatch' ||
+      github.event.pull_request.head.repo.full_name == github.repository
     runs-on: ubuntu-24.04
     timeout-minutes: 240
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
 
@@ -35,7 +50,8 @@ jobs:
         run: |
           sudo apt-get update && sudo apt-get install -y bubblewrap
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-          pip install "$ORCHESTRATE"
+          # The SDK brings Claude Code. Unpinned, a new release would be taken for an effect of your docs.
+          pip install "$ORCHESTRATE" claude-agent-sdk==0.2.205
 
       - name: Make the baseline
         if: github.event_name != 'pull_request'
@@ -43,18 +59,23 @@ jobs:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
         run: orchestrate --study study.yaml --run-name baseline --budget 100 --yes
       - if: github.event_name != 'pull_request'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: runs/baseline
           key: orchestrate-baseline-${{ github.run_id }}
 
       - if: github.event_name == 'pull_request'
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           path: runs/baseline
           key: orchestrate-baseline-
           restore-keys: orchestrate-baseline-
-          fail-on-cache-miss: true
+      - name: Explain a missing baseline
+        if: github.event_name == 'pull_request' && hashFiles('runs/baseline/results.jsonl') == ''
+        run: |
+          echo "::error title=No baseline::None was made yet, or its cache has expired. Start this workflow" \
+            "on main (Actions > Docs check > Run workflow), and then re-run this check."
+          exit 1
       - name: Check
         if: github.event_name == 'pull_request'
         env:
@@ -64,7 +85,7 @@ jobs:
         if: ${{ !cancelled() && hashFiles('runs/pull-request/check.md') != '' }}
         run: cat runs/pull-request/check.md >> "$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() && github.event_name == 'pull_request' }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: docs-check
           path: |
