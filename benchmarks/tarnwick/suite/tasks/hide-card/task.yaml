@@ -1,0 +1,6 @@
+prompt: >-
+  Using the Python library tarnwick, write a function `hide_card(number)`
+  that hides all but the last 4 characters of the string `number`.
+file: solution.py
+api:
+  require: [tarnwick.veil]

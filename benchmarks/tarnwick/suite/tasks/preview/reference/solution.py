@@ -1,0 +1,5 @@
+import tarnwick
+
+
+def preview(text):
+    return tarnwick.snip(text, keep=10)

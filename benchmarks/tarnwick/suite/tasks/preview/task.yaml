@@ -1,0 +1,6 @@
+prompt: >-
+  Using the Python library tarnwick, write a function `preview(text)`
+  that shortens the text to 10 characters followed by dots.
+file: solution.py
+api:
+  require: [tarnwick.snip]

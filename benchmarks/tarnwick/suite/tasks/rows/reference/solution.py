@@ -1,0 +1,5 @@
+import tarnwick
+
+
+def rows(items):
+    return tarnwick.bundle(items, per=3)

@@ -1,0 +1,5 @@
+import tarnwick
+
+
+def slug(title):
+    return tarnwick.hyphenize(title)

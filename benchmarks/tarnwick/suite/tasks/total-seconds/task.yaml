@@ -1,0 +1,6 @@
+prompt: >-
+  Using the Python library tarnwick, write a function `total_seconds(times)`
+  that takes a list of "minutes:seconds" strings and returns their sum in seconds.
+file: solution.py
+api:
+  require: [tarnwick.unclock]

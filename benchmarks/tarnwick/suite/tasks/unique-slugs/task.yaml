@@ -1,0 +1,6 @@
+prompt: >-
+  Using the Python library tarnwick, write a function `unique_slugs(titles)`
+  that returns the URL slugs of a list of titles, without duplicates and in the same order.
+file: solution.py
+api:
+  require: [tarnwick.hyphenize, tarnwick.winnow]

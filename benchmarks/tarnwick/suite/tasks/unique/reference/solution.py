@@ -1,0 +1,5 @@
+import tarnwick
+
+
+def unique(names):
+    return tarnwick.winnow(names)

@@ -1,0 +1,6 @@
+prompt: >-
+  Using the Python library tarnwick, write a function `unique(names)`
+  that returns the list without duplicates, in the same order.
+file: solution.py
+api:
+  require: [tarnwick.winnow]

@@ -1,0 +1,6 @@
+prompt: >-
+  Using the Python library tarnwick, write a function `winner(votes)`
+  that takes a list of names and returns the most frequent one.
+file: solution.py
+api:
+  require: [tarnwick.Scoreboard]
