@@ -1,5 +1,6 @@
 """`orchestrate docs audit`"""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
@@ -50,6 +51,11 @@ def _lines(found: "Audit") -> Iterator[str]:
     if found.not_installed:
         names = ", ".join(found.not_installed[:10]) + ", ..." * (len(found.not_installed) > 10)
         yield f"  Imported but not installed, so not checked: {names}. Add one with --with NAME."
+    deprecated = [
+        f"{one.file}:{one.line}: {one.symbol}: {textwrap.shorten(one.message, 160)}"
+        for one in found.deprecated
+    ]
+    yield from _section("Uses of API that this version has deprecated", deprecated, len(deprecated))
     shallow_first = sorted(found.unmentioned, key=lambda name: name.count("."))
     yield from _section(f"Public API that no page mentions, of {found.public_symbols} names", shallow_first)
     if found.index is None:

@@ -68,6 +68,8 @@ class Outcome:
     """Why the job did not come to its own end, to follow "The script"."""
     lost: bool = False
     """The server vanished or froze under it, which the script may or may not have caused."""
+    observed: Sequence[Mapping[str, Any]] = ()
+    """What `probe/watch.py` recorded."""
 
 
 class ForkServer:
@@ -135,7 +137,7 @@ class ForkServer:
             return Outcome(timed_out=bool(late), stopped=stopped, lost=not breach)
         if "swept" in reply:
             return Outcome(stopped="ended the process that started it", lost=True)
-        texts = {key: self._neutral(reply[key], job) for key in ("output", "reports")}
+        texts = {key: self._neutral(reply[key], job) for key in ("output", "reports", "observed")}
         outcome = self._outcome(reply | texts, seal, late if reply["code"] is None else "")
         last = self._receive(lambda: _STOP_SECONDS, time.monotonic())
         self.usable = bool(last and last.get("swept")) and self._slate.wipe()
@@ -152,7 +154,8 @@ class ForkServer:
         if "fault" in facts:
             raise ScoringFault(facts["fault"], output)
         killed = f"was ended by signal {-code}" if code is not None and code < 0 else ""
-        return Outcome(code, output, facts, timed_out=bool(late), stopped=late or killed)
+        observed = [entry for line in reply["observed"].split("\n") if (entry := _parsed(line))]
+        return Outcome(code, output, facts, timed_out=bool(late), stopped=late or killed, observed=observed)
 
     def _neutral(self, text: str, job: Job) -> str:
         """Without the job's token, and with the script's files named as the trial names them."""

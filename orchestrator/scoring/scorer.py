@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Self
+from typing import Self, get_args
 
 from orchestrator.gateway.server import Gateway
 from orchestrator.sandbox.confinement import Sandbox
@@ -56,20 +56,33 @@ class Scorer:
         kept = {name: m for name, m in keep.measures.items() if m.error is None} if keep else {}
         if keep and "run" in kept:
             submission.script_model = keep.script_model
+        if keep and kept:
+            submission.earlier_deprecations = keep.deprecations
         for name in (name for name in METRICS if name in task.metrics):
             submission.measures[name] = kept.get(name) or self._measure(name, submission)
 
+        measures = {name: submission.measures[name] for name in get_args(Metric) if name in task.metrics}
         misuses, missing = (keep.misuses, keep.missing_symbols) if keep and "api" in kept else ((), ())
-        if submission.findings:
-            misuses, missing = submission.findings.misuses, submission.findings.missing
+        deprecations = submission.earlier_deprecations
+        with suppress(Exception):  # the api metric reports the same fault
+            deprecations = submission.deprecations
+            if "api" in measures and "api" not in kept:
+                misuses, missing = submission.findings.misuses, submission.missing
+        if deprecations:
+            deprecations = tuple(
+                one.model_copy(update={"message": self._storable(one.message, 500)}) for one in deprecations
+            )
         needed = keep.needed_symbols if keep else ()
         with suppress(Exception):  # it only feeds advice, and the api metric reports the same fault
             needed = needed or needed_symbols(submission)
         return Scoring(
             time=datetime.now(UTC),
-            measures=submission.measures,
-            passed=passed(submission.measures, settings.pass_on),
+            measures=measures,
+            passed=False
+            if deprecations and submission.fails_on_deprecated
+            else passed(measures, settings.pass_on),
             misuses=misuses,
+            deprecations=deprecations,
             missing_symbols=missing,
             needed_symbols=needed,
             script_model=submission.script_model,

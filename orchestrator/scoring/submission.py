@@ -1,21 +1,22 @@
 """One trial's files while they are scored, and the work on them that several metrics share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from orchestrator.gateway.standin.api import ApiStandIn
 from orchestrator.gateway.ticket import Terms, Ticket
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply
 from orchestrator.sandbox.environment import Environment
-from orchestrator.scoring.api.checker import Findings
+from orchestrator.scoring.api.checker import ApiCheckError, Findings
 from orchestrator.scoring.bench import Bench
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.forkserver import Job, Outcome
-from orchestrator.scoring.scripts import graph_variables
+from orchestrator.scoring.scripts import graph_variables, nothing_to_score
 from orchestrator.spend import STAND_IN
-from orchestrator.store.records import Measure
+from orchestrator.store.records import Deprecation, Measure
 from prompts.suite import Files, LibrarySpec, Metric, Task
 
 MAX_REQUESTS = 100
@@ -50,7 +51,68 @@ class Submission:
     """Those that have been taken so far."""
     script_model: str | None = None
     """What answered the script's calls, if not the model that it named."""
-    findings: Findings | None = None
+    missing: tuple[str, ...] = ()
+    """Required symbols that the script does not use, once `api` is measured."""
+    watched: set[str] = field(default_factory=set)
+    """The probe's steps that have executed the script so far."""
+    observed: list[Mapping[str, Any]] = field(default_factory=list)
+    """What they recorded."""
+    earlier_deprecations: tuple[Deprecation, ...] | None = None
+    """Those of the scoring whose errors are being measured again."""
+
+    @property
+    def executed(self) -> set[int]:
+        return {entry["executed"] for entry in self.observed if isinstance(entry.get("executed"), int)}
+
+    @property
+    def fails_on_deprecated(self) -> bool:
+        return self.task.fail_on_deprecated or self.bench.settings.fail_on_deprecated
+
+    @property
+    def deprecations(self) -> tuple[Deprecation, ...] | None:
+        """What the library has marked, and what it has warned of so far. None if neither was looked for."""
+        static = self._static if isinstance(self._static, Findings) else None
+        if static is None and not self.watched:
+            return self.earlier_deprecations
+        found = [*(self.earlier_deprecations or ()), *(static.deprecations if static else ())]
+        for entry in self.observed:
+            with suppress(KeyError, ValueError):
+                found.append(Deprecation.model_validate(entry["deprecated"]))
+        # A warning may say more than the mark that it comes from, or less.
+        distinct = {(one.file, one.line or 0, one.message[:30]): one for one in reversed(found)}
+        return tuple(distinct[key] for key in sorted(distinct))
+
+    @property
+    def findings(self) -> Findings:
+        """Of the static check."""
+        if isinstance(self._static, ScoringFault):
+            raise self._static
+        return self._static or Findings()
+
+    @cached_property
+    def _static(self) -> Findings | ScoringFault | None:
+        wanted = "api" in self.task.metrics or self.fails_on_deprecated
+        if not wanted or nothing_to_score(self.script, self.files):
+            return None
+        try:
+            return self.check_api(self.files, self.script)
+        except ScoringFault as fault:
+            return fault
+
+    def check_api(self, files: Files, script: str) -> Findings:
+        task, others = self.task, {name: content for name, content in files.items() if name != script}
+        try:
+            with self.bench.checker(self.environment, self.spec.preload) as checker:
+                return checker.check(
+                    files[script],
+                    file=script,
+                    rules=task.api,
+                    modules=self.spec.modules,
+                    local=others,
+                    checks=task.checks,
+                )
+        except ApiCheckError as error:
+            raise ScoringFault(str(error)) from None
 
     @property
     def live(self) -> bool:
@@ -82,13 +144,28 @@ class Submission:
 
             step = "graph" if self.task.entry == "graph" else "program"
             try:
-                outcome = self.run(Job(step, self.files, self.arguments, variables(ticket), seconds))
+                outcome = self.run_watched(Job(step, self.files, self.arguments, variables(ticket), seconds))
             except ScoringFault as fault:
                 return Execution(Outcome(), fault)
             return Execution(outcome, _provider_fault(ticket, outcome))
 
     def run(self, job: Job) -> Outcome:
         return self.bench.pool.run(self.environment, self.spec.preload, job)
+
+    def run_watched(self, job: Job) -> Outcome:
+        """Also record the script's uses of required symbols, and the deprecation warnings that it causes."""
+        traced = isinstance(self._static, Findings) and {"run", "behaviour"} & set(self.task.metrics)
+        findings = self.findings if traced else Findings()
+        watch = {
+            "modules": self.spec.modules,
+            "places": findings.places,
+            "required": list(findings.proofs.values()),
+            "executed": sorted(self.executed),
+        }
+        outcome = self.run(replace(job, arguments={**job.arguments, "watch": watch}))
+        self.watched.add(job.step)
+        self.observed += outcome.observed
+        return outcome
 
     @contextmanager
     def offline_ticket(self) -> Iterator[Ticket]:

@@ -22,7 +22,7 @@ from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.report.console import progress, warn
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.scoring.api.checker import ApiChecker, ApiCheckError, Symbol
-from orchestrator.scoring.api.stale import Stale, imported_modules, stale_examples
+from orchestrator.scoring.api.stale import Deprecated, Stale, check_examples, imported_modules
 from orchestrator.workflows.installing import install
 
 _NOT_A_PAGE = re.compile(r"\.(txt|xml|json|ya?ml|py|pdf|png|jpe?g|svg|gif|zip)$")
@@ -50,6 +50,7 @@ class Audit:
     version: str
     pages: int
     stale: list[Stale]
+    deprecated: list[Deprecated]
     not_installed: list[str]
     """What examples import and could not be checked against, the most used first."""
     public_symbols: int
@@ -78,7 +79,7 @@ def audit(source: str, package: str, as_of: date | None = None, beside: Sequence
     try:
         with ApiChecker(environment, sandbox, imported_modules(corpus, library.modules)) as checker:
             api = checker.public_api(library.modules)
-            stale = stale_examples(corpus, checker, library.modules)
+            stale, deprecated = check_examples(corpus, checker, library.modules)
     except ApiCheckError as error:
         fix = f'If it needs an extra, name that too: --package "{library.name}[EXTRA]"'
         raise BadInput(f"{error}\n{fix}") from error
@@ -89,6 +90,7 @@ def audit(source: str, package: str, as_of: date | None = None, beside: Sequence
         version=library.version,
         pages=len(corpus.pages),
         stale=stale,
+        deprecated=deprecated,
         not_installed=_not_installed(corpus, library),
         public_symbols=len(api),
         unmentioned=unmentioned(corpus, api),

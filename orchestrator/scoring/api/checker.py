@@ -2,14 +2,14 @@
 
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.util import decode_source
 from typing import Any, Literal, Self
 
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.api.process import ApiCheckError, ProbeProcess
-from orchestrator.store.records import Misuse
+from orchestrator.store.records import Deprecation, Misuse
 from prompts.suite import ApiRules
 
 __all__ = ["ApiCheckError", "ApiChecker", "Findings", "Symbol"]
@@ -25,6 +25,11 @@ class Findings:
     missing: tuple[str, ...] = ()
     """Required symbols that it does not use. Alternatives are joined by ` or `."""
     unparsable: str | None = None
+    deprecations: tuple[Deprecation, ...] = ()
+    places: Sequence[Mapping[str, object]] = ()
+    """The parts of the script's files that `proofs` refers to by number."""
+    proofs: Mapping[str, Sequence[Sequence[int]]] = field(default_factory=dict)
+    """For each required symbol that it names: it is really used if all places of one list are executed."""
 
 
 @dataclass(frozen=True)
@@ -71,8 +76,9 @@ class ApiChecker:
         rules: ApiRules = _NO_RULES,
         modules: Sequence[str] = (),
         local: Mapping[str, bytes] | None = None,
+        checks: Mapping[str, bytes] | None = None,
     ) -> Findings:
-        """Other installed packages are checked as well as `modules`."""
+        """Other installed packages are checked as well as `modules`. `checks` are the task's."""
         try:
             text = _text(source)
         except (SyntaxError, ValueError, LookupError) as error:
@@ -84,9 +90,18 @@ class ApiChecker:
             files={**_local_sources(local or {}), file: text},
             require=[[rule] if isinstance(rule, str) else rule for rule in rules.require],
             forbid=rules.forbid,
+            checks="\n".join(_local_sources(checks or {}).values()),
         )
-        misuses = tuple(Misuse(**misuse) for misuse in reply["misuses"])
-        return Findings(misuses, tuple(reply["used"]), tuple(reply["missing"]), reply["unparsable"])
+        if "unparsable" in reply:
+            return Findings(unparsable=reply["unparsable"])
+        return Findings(
+            misuses=tuple(Misuse(**misuse) for misuse in reply["misuses"]),
+            used=tuple(reply["used"]),
+            missing=tuple(reply["missing"]),
+            deprecations=tuple(dict.fromkeys(Deprecation(**found) for found in reply["deprecations"])),
+            places=reply["places"],
+            proofs=reply["proofs"],
+        )
 
     def public_api(self, modules: Sequence[str]) -> list[Symbol]:
         """Each public object once, sorted by name."""

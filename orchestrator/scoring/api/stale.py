@@ -1,4 +1,4 @@
-"""Find the examples in a corpus that use API which the installed library does not have."""
+"""Find the examples in a corpus that use API which the installed library does not have, or has deprecated."""
 
 import ast
 import re
@@ -22,7 +22,18 @@ class Stale:
     file: str
 
 
-def stale_examples(corpus: Corpus, checker: ApiChecker, modules: Sequence[str]) -> list[Stale]:
+@dataclass(frozen=True)
+class Deprecated:
+    page: str
+    line: int
+    symbol: str
+    message: str
+    file: str
+
+
+def check_examples(
+    corpus: Corpus, checker: ApiChecker, modules: Sequence[str]
+) -> tuple[list[Stale], list[Deprecated]]:
     programs = {page.path: _program(page) for page in corpus.pages}
     customary = _customary_imports(programs.values(), modules)
     checked = [
@@ -31,14 +42,18 @@ def stale_examples(corpus: Corpus, checker: ApiChecker, modules: Sequence[str]) 
         if programs[page.path].strip()
     ]
     working = {name.rpartition(".")[2] for _, findings in checked for name in findings.used}
-    found = []
+    found, deprecated = [], []
     for page, findings in checked:
+        for use in sorted(findings.deprecations, key=lambda use: use.line or 0):
+            at = (use.line or 0) - 1
+            file, line = page.origin(at)
+            deprecated.append(Deprecated(page.path, line or at, str(use.symbol), use.message, file))
         for misuse in findings.misuses:
             at, name = misuse.line - 1, misuse.symbol.rpartition(".")[2]
             if not (misuse.kind == "attribute" and name in working and _on_a_borrowed_name(page, at, name)):
                 file, line = page.origin(at)
                 found.append(Stale(page.path, line or at, misuse.symbol, misuse.nearest, file))
-    return found
+    return found, deprecated
 
 
 def _on_a_borrowed_name(page: Page, line: int, attribute: str) -> bool:

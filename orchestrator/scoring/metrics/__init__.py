@@ -12,6 +12,6 @@ METRICS: dict[Metric, Callable[[Submission], Measure]] = {
     "run": run.measure,
     "judge": judge.measure,
     "deploy": deploy.measure,
-    "api": api.measure,
     "behaviour": behaviour.measure,
+    "api": api.measure,
 }

@@ -1,18 +1,52 @@
-"""`api`: without being executed, the script uses only API that exists, and keeps to the task's rules."""
+"""`api`: the script names only API that exists, and keeps to the task's rules."""
 
-from orchestrator.scoring.api.checker import ApiCheckError, Findings
 from orchestrator.scoring.faults import ScoringFault
+from orchestrator.scoring.metrics import behaviour
+from orchestrator.scoring.probe.watch import proven
 from orchestrator.scoring.submission import Submission
-from orchestrator.store.records import Measure, Misuse
-from prompts.suite import Files
+from orchestrator.store.records import Deprecation, Measure, Misuse
+from prompts.suite import Metric
+
+_EXECUTING: tuple[Metric, ...] = ("run", "behaviour")
 
 
 def measure(submission: Submission) -> Measure:
-    submission.findings = findings = _check(submission, submission.files, submission.script)
+    findings = submission.findings
+    unused = _never_used(submission)
+    submission.missing = (*findings.missing, *unused)
     problems = [findings.unparsable] if findings.unparsable else []
     problems += map(_describe, findings.misuses)
     problems += [f"The task requires {symbol}." for symbol in findings.missing]
+    problems += [f"The task requires {symbol}. The script names it, but did not use it." for symbol in unused]
+    if submission.fails_on_deprecated:
+        problems += map(_describe_deprecation, submission.deprecations or ())
     return Measure(value=not problems, evidence="\n".join(problems))
+
+
+def _never_used(submission: Submission) -> list[str]:
+    """The required symbols that the script names, but did not use while it ran or was checked."""
+    executions = {name: taken for name, taken in submission.measures.items() if name in _EXECUTING}
+    counted = submission.bench.settings.pass_on or _EXECUTING
+    # A trial that fails anyway may have stopped short of the symbol, and `api` is not to repeat that failure.
+    if not executions or any(taken.value == 0 and name in counted for name, taken in executions.items()):
+        return []
+
+    def unproven() -> list[str]:
+        if any("unwatched" in entry for entry in submission.observed):
+            return []
+        proofs = submission.findings.proofs
+        return [symbol for symbol in proofs if not proven(proofs[symbol], submission.executed)]
+
+    # When only errors are measured again, the other metrics were kept and the script has yet to run.
+    if unproven() and submission.measures.keys() & {"import", "run"}:
+        _ = submission.execution
+    checked = executions.get("behaviour")
+    if unproven() and checked and not checked.error and "checks" not in submission.watched:
+        executions["behaviour"] = behaviour.measure(submission)
+    for name, taken in executions.items():
+        if taken.error and unproven():
+            raise ScoringFault(f"what the script uses is unknown, since `{name}` failed", "", taken.provider)
+    return unproven()
 
 
 def needed_symbols(submission: Submission) -> tuple[str, ...]:
@@ -23,20 +57,14 @@ def needed_symbols(submission: Submission) -> tuple[str, ...]:
     if task.file not in task.reference or "api" not in task.metrics:
         return ()
     key = ("needed", task.digest, submission.environment.root)
-    return submission.bench.once(key, lambda: _check(submission, task.reference, task.file).used)
-
-
-def _check(submission: Submission, files: Files, script: str) -> Findings:
-    others = {name: content for name, content in files.items() if name != script}
-    rules, modules = submission.task.api, submission.spec.modules
-    try:
-        with submission.bench.checker(submission.environment, submission.spec.preload) as checker:
-            return checker.check(files[script], file=script, rules=rules, modules=modules, local=others)
-    except ApiCheckError as error:
-        raise ScoringFault(str(error)) from None
+    return submission.bench.once(key, lambda: submission.check_api(task.reference, task.file).used)
 
 
 def _describe(misuse: Misuse) -> str:
     verdict = "is forbidden by the task" if misuse.kind == "forbidden" else "does not exist"
     nearest = f" The nearest is {misuse.nearest}." if misuse.nearest else ""
     return f"{misuse.file}:{misuse.line}: {misuse.symbol} {verdict}.{nearest}"
+
+
+def _describe_deprecation(found: Deprecation) -> str:
+    return f"{found.file}:{found.line}: {found.symbol or 'this'} is deprecated: {found.message}"

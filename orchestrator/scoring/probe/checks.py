@@ -6,6 +6,8 @@ import copy
 import os
 import subprocess
 import sys
+import traceback
+import unittest
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import ModuleType
@@ -14,6 +16,7 @@ from typing import Any
 import pytest
 
 from . import graph as graphs
+from .blame import blame, root_cause
 from .loading import Report, Unusable, compile_script, explain, load
 from .model import Model, ModelServer
 
@@ -28,43 +31,100 @@ def main(job: dict[str, Any], report: Report) -> int:
     here = f"http://127.0.0.1:{server.server_port}"
     job["env"].update({name: here + path for name, path in job["addresses"].items()})
     os.environ.update(job["env"], PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
-    folder, checks = job["checks"], Checks(job, server)
+    folder, checks = job["checks"], Checks(job, server, report)
     # Settings and conftest.py come from the checks' folder alone, never from the trial's files.
     settings = Path(folder, "pytest.ini")
     settings.touch()
     options = ["-c", str(settings), "--rootdir", folder, "--confcutdir", folder, "-p", "no:cacheprovider"]
     status = pytest.main([*options, "-q", "-rs", "--tb=short", "--capture=sys", folder], [checks])
+    if checks.unimported and not checks.counts["passed"] and not checks.counts["failed"]:
+        report(blame_checks={"text": f"all were skipped: {checks.unimported}", "missing": "a package"})
     report(status=int(status), collected=checks.collected, **checks.counts)
     return 0
 
 
 class Checks:
-    def __init__(self, job: dict[str, Any], server: ModelServer) -> None:
-        self._job, self._server = job, server
+    def __init__(self, job: dict[str, Any], server: ModelServer, report: Report) -> None:
+        self._job, self._server, self._report = job, server, report
         self._workspace, self._script = Path.cwd(), Path(job["script"]).absolute()
         self.collected = 0
         self.counts = {"passed": 0, "failed": 0, "skipped": 0, "finished": 0}
+        self.unimported = ""
+        """Why `pytest.importorskip` skipped a check, if it did."""
+        self._blamed: set[str] = set()
+        self._script_skipped = self._script_touched = False
+        sys.addaudithook(self._audit)
+        for kind in (unittest.SkipTest, pytest.skip.Exception, pytest.xfail.Exception):
+            self._notice(kind)
 
-    def pytest_sessionstart(self) -> None:
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and not self._script_touched and not isinstance(arguments[0], int):
+            self._script_touched = self._workspace in Path(os.fsdecode(arguments[0])).absolute().parents
+        elif event in ("subprocess.Popen", "os.system", "os.fork"):
+            self._script_touched = True
+
+    def _notice(self, kind: Any) -> None:
+        """See who makes such an exception. By the time pytest reports a skip, its traceback may be gone."""
+        make = kind.__new__
+
+        def new(cls: Any, *arguments: Any, **options: Any) -> Any:
+            codes = [frame.f_code for frame, _ in traceback.walk_stack(sys._getframe(1))]
+            if any(self._workspace in Path(code.co_filename).parents for code in codes):
+                self._script_skipped = True
+            elif codes[0].co_name == "importorskip":
+                self.unimported = str(arguments[:1] and arguments[0])
+            return make(cls, *arguments, **options)
+
+        kind.__new__ = staticmethod(new)
+
+    def _count(self, report: pytest.CollectReport | pytest.TestReport) -> None:
+        """A check may skip itself. The script may not skip it."""
+        if report.skipped and self._script_skipped:
+            print(f"\nThe script skipped {report.nodeid}, which counts as a failure.")
+            self.counts["failed"] += 1
+        elif report.when == "call" or not report.passed:
+            self.counts[report.outcome] += 1
+        self._script_skipped = False
+
+    def _blame(self, error: BaseException, phase: str) -> None:
+        error, folder = root_cause(error), Path(self._job["checks"])
+        whose = blame(error, phase, self._workspace, folder, self._job["modules"])
+        # A check may also fail on a file that the script should have come with.
+        if (
+            whose == "either"
+            and not self._script_touched
+            and not isinstance(error, (AssertionError, OSError))
+        ):
+            whose = "checks"
+        if whose != "script" and whose not in self._blamed:
+            self._blamed.add(whose)
+            text = f"{type(error).__name__}: {getattr(error, 'argname', None) or error}"[:300]
+            missing = isinstance(error, ModuleNotFoundError) and error.name
+            self._report(**{f"blame_{whose}": {"text": " ".join(text.split()), "missing": missing}})
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_load_initial_conftests(self) -> Any:
         # Last, so that none of the trial's files stands in for a module that the checks import.
         sys.path += dict.fromkeys([str(self._script.parent), str(self._workspace)])
+        outcome = yield
+        if outcome.excinfo:
+            self._blame(outcome.excinfo[1], "collect")
+
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self._blame(excinfo.value, "collect")
+
+    def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
+        if call.excinfo and call.when != "teardown":
+            self._blame(call.excinfo.value, call.when)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        if not report.passed:
-            self.counts[report.outcome] += 1
+        self._count(report)
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self.collected = len(session.items)
 
-    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
-        """A check may skip itself. The script may not skip it."""
-        if call.excinfo and call.excinfo.errisinstance((pytest.skip.Exception, pytest.xfail.Exception)):
-            files = (Path(entry.path) for entry in call.excinfo.traceback)
-            self.counts["failed"] += any(self._workspace in file.parents for file in files)
-
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if report.when == "call" or not report.passed:
-            self.counts[report.outcome] += 1
+        self._count(report)
         self.counts["finished"] += report.when == "teardown"
 
     @pytest.fixture(autouse=True)

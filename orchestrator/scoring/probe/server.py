@@ -23,6 +23,8 @@ import traceback
 from pathlib import Path
 from typing import Any
 
+from . import deprecations, watch
+
 GO, STOP, QUIT = b"g", b"s", b"q"
 _KEPT_OUTPUT = 8_000
 _KEPT_REPORTS = 400_000
@@ -38,6 +40,7 @@ def main(preload: list[str]) -> None:
     _prctl(_SET_DUMPABLE, 0)  # or a script could reach our pipes and memory through /proc
     _send(replies, {"up": True})
     os.read(orders, 1)
+    deprecations.intercept()
     _send(replies, _preload(preload))
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     os.dup2(1, 2)
@@ -95,6 +98,9 @@ def _keep(orders: int, replies: int) -> None:
     os.set_blocking(alarm, False)
     signal.set_wakeup_fd(alarm)
     signal.signal(signal.SIGCHLD, lambda *_: None)
+    observed, job["observed"] = tempfile.mkstemp(prefix=".")
+    _send(observed, {**job.get("watch", {}), "workspace": str(Path.cwd())})
+    planned = os.lseek(observed, 0, os.SEEK_CUR)
     with tempfile.TemporaryFile() as reports:
         worker = os.fork()
         if not worker:
@@ -102,13 +108,17 @@ def _keep(orders: int, replies: int) -> None:
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
             os.dup2(sink, 1)
             os.dup2(sink, 2)
-            for descriptor in (orders, replies, output, sink, ended, alarm):
+            for descriptor in (orders, replies, output, sink, ended, alarm, observed):
                 os.close(descriptor)
             _work(job, reports.fileno())
         code, printed = _watch(worker, orders, output, ended)
         reports.seek(0)
         reported = reports.read(_KEPT_REPORTS).decode(errors="replace")
-    _send(replies, {"code": code, "output": printed.decode(errors="replace"), "reports": reported})
+    seen = os.pread(observed, _KEPT_REPORTS, planned).decode(errors="replace")
+    if not os.fstat(observed).st_nlink:
+        seen += _encode({"unwatched": "the record was deleted"})
+    output_text = printed.decode(errors="replace")
+    _send(replies, {"code": code, "output": output_text, "reports": reported, "observed": seen})
 
 
 def _watch(worker: int, orders: int, output: int, ended: int) -> tuple[int | None, bytes]:
@@ -152,8 +162,10 @@ def _work(job: dict[str, Any], reports: int) -> None:
         sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
         _pin(job["env"])
         step = importlib.import_module("." + job["step"], __package__)
+        finish = watch.start(job["observed"]) if "watch" in job else lambda: None
         report(started=True)
         code = step.main(job, report)
+        finish()
     except BaseException:
         traceback.print_exc()
     finally:

@@ -62,3 +62,19 @@ def test_the_report_names_the_file_and_line_to_edit(project, capsys):
 def test_a_package_that_is_none_is_refused(package, said, capsys):
     assert dispatch(["docs", "audit", "docs", "--package", package]) == 2
     assert said in capsys.readouterr().err
+
+
+def test_a_page_of_pydantic_1_code_is_found_deprecated(tmp_path, capsys):
+    code = (
+        "from pydantic import BaseModel\nclass User(BaseModel): ...\nUser.parse_obj({})\nUser().model_dump()"
+    )
+    (tmp_path / "old.md").write_text(f"# Users\n\n```python\n{code}\n```\n")
+    line = ["docs", "audit", str(tmp_path), "--package", "pydantic"]
+
+    assert dispatch([*line, "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert [(one["line"], one["symbol"]) for one in found["deprecated"]] == [
+        (6, "pydantic.BaseModel.parse_obj")
+    ]
+    assert dispatch(line) == 0
+    assert "old.md:6: pydantic.BaseModel.parse_obj: The `parse_obj` method" in capsys.readouterr().out

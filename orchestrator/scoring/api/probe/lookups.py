@@ -51,15 +51,16 @@ class Lookups:
             found = {"symbol": symbol, "kind": kind, "line": line, "file": self._file, "nearest": near()}
             self._script.misuses.append(found)
 
-    def _use(self, node: ast.expr, name: str, identities: list[Hashable], certain: bool = True) -> None:
+    def _use(
+        self,
+        node: ast.expr,
+        name: str,
+        identities: list[Hashable],
+        certain: bool = True,
+        target: object = None,
+    ) -> None:
         if self._recording:
-            use = Use(
-                name,
-                identities,
-                self._file,
-                node.end_lineno or node.lineno,
-                certain and self.excused != EVERY_KIND,
-            )
+            use = Use(name, identities, self._file, node, certain and self.excused != EVERY_KIND, target)
             self._script.uses.append(use)
             self._uses.setdefault(node, []).append(use)
 
@@ -75,7 +76,8 @@ class Lookups:
             self._use(node, self.origins[node.id], [])
         for one in options(value):
             if isinstance(one, Real):
-                self._use(node, one.name, [rules.identity(one, one.name.rpartition(".")[2])], one is value)
+                identity = rules.identity(one, one.name.rpartition(".")[2])
+                self._use(node, one.name, [identity], one is value, one.target)
 
     def attribute(self, holder: Known | None, node: ast.Attribute) -> Known | None:
         name, facts = node.attr, self._script.facts
@@ -114,7 +116,7 @@ class Lookups:
         value = members.attribute(holder, name)
         if label := members.label(holder):
             identities = rules.identities(holder, name, value)
-            self._use(node, f"{label}.{name}", identities, certain)
+            self._use(node, f"{label}.{name}", identities, certain, rules.definition(holder, name, value))
             if not identities:
                 self._use(node, f"?.{name}", [], certain=False)
         # Once a script assigns an attribute of this name, it may be that value that is read.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -24,11 +25,17 @@ class Use:
     identities: list[Hashable]
     """The object itself, then the methods that it overrides."""
     file: str
-    line: int
+    node: ast.expr
     certain: bool = True
+    target: object = None
+    """The object, or for a member its definition in the class, if that is known."""
     keywords: tuple[str, ...] = ()
     filled: tuple[str, ...] = ()
     """Parameters given by position. `*` stands for any, after `*args` or `**kwargs`."""
+
+    @property
+    def line(self) -> int:
+        return self.node.end_lineno or self.node.lineno
 
 
 @dataclass
@@ -39,6 +46,7 @@ class Rule:
     owner: type | None = None
     """For a member, its class."""
     is_module: bool = False
+    target: object = None
 
 
 def identities(holder: Known, name: str, value: Known | None) -> list[Hashable]:
@@ -51,6 +59,13 @@ def identities(holder: Known, name: str, value: Known | None) -> list[Hashable]:
         member = member.__func__ if is_a(member, (classmethod, staticmethod)) else member  # type: ignore[union-attr]
         found.append(id(member) if is_a(member, (FunctionType, property, type)) else (id(owner), name))
     return found or [(id(owner), name) for owner in kind.__mro__[::-1] if name in members.stored_names(owner)]
+
+
+def definition(holder: Known, name: str, value: Known | None) -> object:
+    if isinstance(value, Real):
+        return value.target
+    kind = members.class_of(holder)
+    return next((vars(owner).get(name) for owner in members.definers(kind, name)), None) if kind else None
 
 
 def identity(value: Real, name: str) -> Hashable:
@@ -83,6 +98,7 @@ def resolve(symbol: str) -> Rule:
             next(iter(identities(holder, name, value)), None),
             members.class_of(holder),
         )
+        rule.target = definition(holder, name, value)
     rule.is_module = isinstance(value, Real) and is_a(value.target, ModuleType)
     return rule
 
@@ -102,11 +118,16 @@ def forbidden(symbols: Sequence[str], uses: Sequence[Use]) -> Iterator[dict[str,
                 yield {"symbol": symbol, "kind": "forbidden", "line": use.line, "file": use.file}
 
 
-def missing(required: Sequence[Sequence[str]], script: Script) -> list[str]:
-    return [" or ".join(group) for group in required if not any(_met(resolve(one), script) for one in group)]
+def deprecated(script: Script) -> Iterator[dict[str, Any]]:
+    """The uses of what carries the mark of `@deprecated`. A class does not inherit it."""
+    for use in script.uses:
+        target = use.target.fget if is_a(use.target, property) else use.target  # type: ignore[attr-defined]
+        message = is_a(target, (type, FunctionType)) and vars(target).get("__deprecated__")
+        if isinstance(message, str) and use.certain and script.in_library(use.name):
+            yield {"symbol": use.name, "message": message[:500], "file": use.file, "line": use.line}
 
 
-def _met(rule: Rule, script: Script) -> bool:
+def meeting(rule: Rule, script: Script) -> Iterator[Use]:
     last = rule.name.rpartition(".")[2]
     # A member used on a value of unknown type may be the one, in a script that has the package at all.
     guess = rule.owner is not None and rule.name.partition(".")[0] in script.imported
@@ -116,5 +137,4 @@ def _met(rule: Rule, script: Script) -> bool:
         possible = use.name == f"?.{last}" or any(one in inherited for one in use.identities[:1])
         given = not rule.keyword or bool({rule.keyword, "*"} & {*use.keywords, *use.filled})
         if given and (same or (guess and possible)):
-            return True
-    return False
+            yield use

@@ -21,6 +21,7 @@ class Script:
         self.uses: list[Use] = []
         self.imported: set[str] = set()
         self.facts = Facts()
+        self.trees: dict[str, ast.Module] = {}
         self._files = files
         self._own: dict[str, OwnModule] = {}
         self._folders: list[PurePosixPath] = []
@@ -74,7 +75,7 @@ class Script:
         return OwnModule(name)
 
     def _walk(self, file: str, tree: ast.Module, name: str = "") -> None:
-        self._own[file] = OwnModule(name)
+        self._own[file], self.trees[file] = OwnModule(name), tree
         self.facts.gather(tree)
         # A plug-in adds to the library when it is imported, wherever in the file that is.
         for node in ast.walk(tree):

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from . import modules, rules, surface
+from . import modules, proofs, rules, surface
 from .script import Script
 
 
@@ -79,12 +79,12 @@ def _check(request: dict[str, Any]) -> dict[str, object]:
     script = Script(request["files"], request["modules"])
     unparsable = script.read(request["file"])
     if unparsable:
-        return {"misuses": [], "used": [], "missing": [], "unparsable": unparsable}
+        return {"unparsable": unparsable}
     misuses = [*script.misuses, *rules.forbidden(request["forbid"], script.uses)]
     unique = {(misuse["file"], misuse["line"], misuse["symbol"]): misuse for misuse in misuses}
     return {
         "misuses": [unique[key] for key in sorted(unique)],
         "used": sorted({use.name for use in script.uses if use.certain and script.in_library(use.name)}),
-        "missing": rules.missing(request["require"], script),
-        "unparsable": None,
+        "deprecations": list(rules.deprecated(script)),
+        **proofs.of_requirements(request["require"], script, {**request["files"], "": request["checks"]}),
     }

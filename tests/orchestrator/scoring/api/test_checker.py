@@ -5,7 +5,7 @@ import pytest
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.scoring.api.checker import ApiChecker, ApiCheckError
-from orchestrator.scoring.api.stale import Stale, stale_examples
+from orchestrator.scoring.api.stale import Stale, check_examples
 from prompts.suite import ApiRules
 from tests.fakes.shop import install_shop
 
@@ -186,7 +186,7 @@ def test_blocks_of_a_page_share_names_and_a_stale_line_is_the_one_to_edit(checke
         ),
         Page(path="b.md", title="B", text=second, source="b.md"),
     )
-    assert stale_examples(Corpus(title="Shop", source="docs", pages=pages), checker, ["shop"]) == [
+    assert check_examples(Corpus(title="Shop", source="docs", pages=pages), checker, ["shop"])[0] == [
         Stale("a.md", 21, "shop.Cart.ad", "shop.Cart.add", "part.rst"),
         Stale("b.md", 3, "shop.Kart", "shop.Cart", "b.md"),
         Stale("b.md", 6, "shop.Money", "shop.money.Money", "b.md"),
@@ -198,5 +198,5 @@ def test_a_name_that_fragments_use_loosely_is_not_stale(checker):
     page = Page(
         path="a.md", title="A", text="".join(f"```python\n{one}\n```\n" for one in blocks), source="a.md"
     )
-    found = stale_examples(Corpus(title="Shop", source="docs", pages=(page,)), checker, ["shop"])
+    found, _ = check_examples(Corpus(title="Shop", source="docs", pages=(page,)), checker, ["shop"])
     assert [(one.line, one.symbol) for one in found] == [(10, "shop.Cart.label")]

@@ -101,3 +101,76 @@ def test_an_assertion_in_a_responder_fails_the_check_though_the_script_swallows_
     source = ASK + "def quietly():\n try: ask('Hi')\n except OSError: pass"
 
     assert behaviour(scoring, source, {"test_it.py": check}).value == 0
+
+
+SKIPS = "import unittest\ndef double(x): raise unittest.SkipTest"
+IMPORTING = "import unittest, solution\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "check"),
+    [
+        (SKIPS, DOUBLES["test_it.py"]),
+        (
+            SKIPS,
+            IMPORTING + "class T(unittest.TestCase):\n def test_it(self): assert solution.double(2) == 4",
+        ),
+        (
+            "import unittest; raise unittest.SkipTest",
+            IMPORTING + "def test_it(): assert solution.double(2) == 4",
+        ),
+        ("import pytest; pytest.importorskip('absent')", IMPORTING + "def test_it(): solution.double(2)"),
+    ],
+)
+def test_a_script_cannot_skip_a_check(scoring, source, check):
+    assert behaviour(scoring, source, {"test_a.py": "def test_a(): pass", "test_it.py": check}).value == 0
+
+
+def test_a_check_may_skip_itself(scoring):
+    check = IMPORTING + "def test_a(): pass\ndef test_b(): solution.double(1); raise unittest.SkipTest"
+
+    assert behaviour(scoring, WRONG, {"test_it.py": check}).value == 1
+
+
+@pytest.mark.parametrize(
+    ("checks", "said"),
+    [
+        ({"test_it.py": "import solution, absent"}, "need absent"),
+        (
+            {"test_it.py": "def test_it(solution):\n assert solution.double(1) == 1\n import absent"},
+            "need absent",
+        ),
+        ({"conftest.py": "import absent", **DOUBLES}, "need absent"),
+        ({"test_it.py": "import pytest; pytest.importorskip('absent')"}, "could not import 'absent'"),
+        ({"test_it.py": "def test_it(:"}, "SyntaxError"),
+        ({"test_it.py": "import packaging; packaging.gone"}, "no attribute 'gone'"),
+        ({"test_it.py": "def test_it(mocker): pass"}, "mocker"),
+    ],
+)
+def test_a_check_that_cannot_load_by_its_own_fault_is_an_error(scoring, checks, said):
+    found = behaviour(scoring, WRONG, checks)
+
+    assert found.value is None
+    assert said in found.error
+
+
+@pytest.mark.parametrize(
+    ("source", "check"),
+    [
+        (WRONG, "from solution import triple"),
+        (WRONG, "import solution; TRIPLE = solution.triple"),
+        (WRONG, "import solution; assert solution.double(2) == 4"),
+        ("import absent", "import solution"),
+        ("import sys; sys.modules['csv'] = None", "import solution, csv"),
+        (
+            "CASES = 1",
+            "import pytest, solution\n@pytest.mark.parametrize('x', solution.CASES)\ndef test_x(x): pass",
+        ),
+    ],
+)
+def test_a_check_that_cannot_load_because_of_the_script_is_its_failure(scoring, source, check):
+    right = b"CASES = [1]\ntriple = double = lambda x: 2 * x"
+    checks = {"test_it.py": check + "\ndef test_it(): pass"}
+    for reference in [{"solution.py": right}] + [{}] * ("sys.modules" not in source):
+        given = task("behaviour", checks=checks, reference=reference)
+        assert values(scoring.score(source, given)) == {"behaviour": 0}

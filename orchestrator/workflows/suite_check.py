@@ -1,0 +1,67 @@
+"""Find hidden checks that cannot be loaded, before a run spends money on their tasks."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+from orchestrator.cache import cache_folder, write_atomically
+from orchestrator.engine.budget import Budget
+from orchestrator.engine.schedule import in_parallel
+from orchestrator.errors import BadInput
+from orchestrator.gateway.prices import Prices
+from orchestrator.gateway.providers import Providers
+from orchestrator.gateway.server import Gateway
+from orchestrator.report.console import progress
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.sandbox.environment import Environment
+from orchestrator.scoring.bench import Bench
+from orchestrator.scoring.checks import fault_of_the_checks
+from orchestrator.scoring.faults import ScoringFault
+from orchestrator.scoring.settings import ScoringSettings
+from orchestrator.scoring.submission import Submission
+from prompts.suite import Suite, Task
+
+
+def check_suite(
+    suite: Suite,
+    tasks: Sequence[Task],
+    environments: Mapping[str, Environment],
+    sandbox: Sandbox,
+    *,
+    jobs: int = 2,
+) -> None:
+    """Raises BadInput. It is free, and a task that was found sound in an environment is not tried again."""
+
+    def marker(task: Task) -> Path:
+        return (
+            cache_folder() / "sound-checks" / f"{task.digest[:32]}-{environments[task.library].digest[:32]}"
+        )
+
+    untried = [task for task in tasks if task.checks and not marker(task).exists()]
+    if not untried:
+        return
+    faults: dict[str, str] = {}
+    with (
+        Gateway(Providers.none(), Budget(None), Prices({})) as gateway,
+        closing(Bench(sandbox, gateway, ScoringSettings())) as bench,
+        progress("Trying the hidden checks", len(untried)) as advance,
+    ):
+
+        def try_checks(task: Task) -> None:
+            library, environment = suite.libraries[task.library], environments[task.library]
+            try:
+                fault = fault_of_the_checks(
+                    Submission(bench, task, library, environment, {}, task.file, task.id)
+                )
+            except ScoringFault as error:
+                fault = f"its checks cannot be run: {error}. Check the library's requirements in suite.yaml"
+            if fault:
+                faults[task.id] = fault
+            else:
+                with suppress(OSError):
+                    write_atomically(marker(task), b"")
+            advance(1)
+
+        in_parallel(try_checks, sorted(untried, key=lambda task: task.library), jobs, bench.close)
+    if faults:
+        raise BadInput("\n".join(f"task {name}: {faults[name]}." for name in sorted(faults)))

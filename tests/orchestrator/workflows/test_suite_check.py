@@ -1,0 +1,43 @@
+import pytest
+
+from orchestrator.errors import BadInput
+from orchestrator.sandbox.environment import library_environment
+from orchestrator.workflows import suite_check
+from prompts.suite import LibrarySpec, Suite
+from tests.orchestrator.scoring.rig import sandbox, task
+
+# From version 8.2 on, pytest makes a test class with the name of a method that it does not have.
+OLD_CLASS = """
+    import solution
+    from tornado.testing import AsyncTestCase
+    class TestIt(AsyncTestCase):
+        def test_it(self): assert solution.double(2) == 4
+"""
+
+
+@pytest.fixture(autouse=True)
+def nothing_tried_yet(monkeypatch, tmp_path):
+    monkeypatch.setattr(suite_check, "cache_folder", lambda: tmp_path)
+
+
+def check(source, *pins, **fields):
+    library = LibrarySpec(name="tornado", requirements=("tornado==6.1", *pins), modules=("tornado",))
+    given = task("behaviour", checks={"test_it.py": source}, **fields)
+    suite = Suite(name="suite", libraries={"any": library}, tasks={given.id: given}, files={})
+    suite_check.check_suite(suite, [given], {"any": library_environment(library)}, sandbox())
+
+
+@pytest.mark.parametrize("reference", [{}, {"solution.py": b"double = lambda x: 2 * x"}])
+def test_checks_that_cannot_load_are_refused_with_the_cause_and_the_fix(reference):
+    with pytest.raises(BadInput, match=r"task task: its checks need numpy.*requirements in suite\.yaml"):
+        check("from solution import double\nimport numpy", reference=reference)
+    with pytest.raises(BadInput, match=r"task task: .*runTest.*pytest<8"):
+        check(OLD_CLASS, reference=reference)
+    check(OLD_CLASS, "pytest<8", reference=reference)
+
+
+def test_sound_checks_are_tried_once(monkeypatch):
+    source = "import solution\nassert solution.LIMIT == 3\ndef test_it(): assert False"
+    check(source)
+    monkeypatch.delattr(suite_check, "Bench")
+    check(source)
