@@ -81,7 +81,7 @@ class Process:
             yield bytes(pending)
 
     def end_within(self, seconds: float) -> None:
-        """For a program that has said its last word and may never exit."""
+        """Kill the program after this time. For one that has sent its result but may never exit."""
         if self._deadline is None:
             self._deadline = threading.Timer(seconds, self._launch.cell.kill)
             self._deadline.start()

@@ -1,1 +1,1 @@
-"""Where the output is kept: the run's git repository."""
+"""The run's git repository, which stores the code that each trial wrote."""

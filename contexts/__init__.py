@@ -1,1 +1,1 @@
-"""What the assistant may know: corpora, and the ways of handing them over."""
+"""Contexts: the ways of giving a library's docs to an assistant, and the code that reads those docs."""

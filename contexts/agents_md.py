@@ -1,4 +1,4 @@
-"""An index of the docs in the assistant's own instruction file, with the pages on disk."""
+"""The `agents-md` context: docs pages on disk, indexed in the assistant's CLAUDE.md or AGENTS.md."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""What a context yields: plain data that every assistant translates, and that holds no path of this machine.
+"""`Attachment`: the data that a context produces for an assistant, such as text, files and MCP servers.
 
 `${SITE_PACKAGES}` and `${PYTHON}` in an instruction, a readable folder or a server's settings stand for
 the library's environment, wherever the trial runs.

@@ -18,6 +18,6 @@ def certificate_files() -> dict[str, Path]:
 def ssl_context() -> ssl.SSLContext:
     """Raises OSError if a named file holds no certificates."""
     context = ssl.create_default_context()
-    for file in (certifi.where(), *certificate_files().values()):
+    for file in (Path(certifi.where()), *certificate_files().values()):
         context.load_verify_locations(file)
     return context

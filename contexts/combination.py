@@ -1,4 +1,4 @@
-"""Several contexts at once."""
+"""The `combination` context: merge the attachments of several contexts into one."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ from contexts.attachment import ALL_TOOLS, Attachment
 from contexts.context import Options, Services
 from contexts.errors import ContextError
 from contexts.library import Library
-from contexts.registry import Declared, build_context, context_kinds
+from contexts.registry import ContextDeclarations, build_context, context_kinds
 from contexts.settings import study_folder
 
 
@@ -55,7 +55,7 @@ class Combination(Options):
 
 
 def _member(member: object, info: ValidationInfo) -> tuple[str, Options]:
-    declared: Declared = (info.context or {}).get("declared", {})
+    declared: ContextDeclarations = (info.context or {}).get("declared", {})
     if isinstance(member, Mapping):
         options = {key: value for key, value in member.items() if key not in ("kind", "name")}
         kind = str(member.get("kind", member.get("name")))

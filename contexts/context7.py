@@ -1,4 +1,4 @@
-"""Context7's own MCP server, which asks its service for docs."""
+"""The `context7` context: Context7's MCP server, which gets docs from that service."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""How a context, or the docs behind it, says that it cannot be used."""
+"""The exceptions raised when a context or its docs cannot be used."""
 
 
 class ContextError(Exception):

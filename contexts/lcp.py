@@ -1,4 +1,4 @@
-"""The Library Context Protocol's own server, which describes a library's API."""
+"""The `lcp` contexts: the Library Context Protocol's MCP server, which describes a library's API."""
 
 import os
 import re

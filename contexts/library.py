@@ -1,4 +1,4 @@
-"""The library under test, as installed in the suite's environment on this machine."""
+"""`Library`: the name, version and paths of the installed library under test."""
 
 from dataclasses import dataclass
 from pathlib import Path

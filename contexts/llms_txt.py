@@ -1,4 +1,4 @@
-"""An index of the docs, and a tool that fetches the pages which it lists."""
+"""The `llms-txt` context: an index of the docs, and an MCP tool that fetches its pages."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""An llms.txt whose descriptions are rewritten from the pages themselves."""
+"""The `llms-txt-optimized` context: an llms.txt whose descriptions a model has rewritten."""
 
 import re
 from collections.abc import Sequence

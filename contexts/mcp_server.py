@@ -1,4 +1,4 @@
-"""Any MCP server of the user's."""
+"""The `mcp` context: attach the user's own MCP server, over stdio or HTTP."""
 
 import hashlib
 import os
@@ -135,5 +135,5 @@ def _digest(path: Path) -> bytes:
             return hashlib.file_digest(file, "sha256").digest()
     except OSError as error:
         raise ContextError(
-            f"cannot read {path}: {error.strerror}. Correct its rights, or `command`."
+            f"cannot read {path}: {error.strerror}. Correct its permissions, or `command`."
         ) from None

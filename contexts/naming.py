@@ -1,4 +1,4 @@
-"""Names that are made from a library's own."""
+"""Turn a library's name into a slug for folders, skills and MCP servers."""
 
 import re
 

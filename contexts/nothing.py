@@ -1,4 +1,4 @@
-"""The control: the task alone."""
+"""The `none` context: the control, in which the assistant gets no docs."""
 
 from contexts.attachment import Attachment
 from contexts.context import Options, Services

@@ -1,4 +1,4 @@
-"""Cut text to a size without losing or changing a character."""
+"""Split Markdown into parts of a limited size, and estimate token counts."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Tell which pages of a corpus show in a text, by the lines that only one page has."""
+"""Detect which docs pages an assistant was shown, by finding lines that are unique to a page."""
 
 import re
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""Every kind of context by its name: ours, and those of the entry points `orchestrate.contexts`."""
+"""Look up and build contexts by name: the built-in ones, and plug-ins under `orchestrate.contexts`."""
 
 import pkgutil
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from typing import Any
 from contexts.context import Options
 from contexts.errors import ContextError
 
-Declared = Mapping[str, tuple[str, Mapping[str, Any]]]
+ContextDeclarations = Mapping[str, tuple[str, Mapping[str, Any]]]
 """A study's contexts: the kind and the options of each, by its name."""
 
 
@@ -61,7 +61,9 @@ def option_names(kind: str) -> list[str]:
     return list(_load(kind).model_fields)
 
 
-def build_context(kind: str, options: Mapping[str, Any], folder: Path, declared: Declared) -> Options:
+def build_context(
+    kind: str, options: Mapping[str, Any], folder: Path, declared: ContextDeclarations
+) -> Options:
     """Raises KeyError for an unknown kind, and pydantic's ValidationError for bad options."""
     name = next((name for name, entry in declared.items() if tuple(entry) == (kind, options)), None)
     preset = _kinds()[kind].preset

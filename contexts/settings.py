@@ -1,4 +1,4 @@
-"""Types of the options that several contexts take."""
+"""Pydantic types for the path and URL options that several contexts share."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The library's installed source."""
+"""The `sitepkg` context: let the assistant read the library's installed source."""
 
 from contexts.attachment import SITE_PACKAGES, Attachment
 from contexts.context import Options, Services

@@ -1,4 +1,4 @@
-"""The docs as an Agent Skill."""
+"""The `skill` context: the docs packaged as an Agent Skill."""
 
 from contexts.attachment import Attachment, Skill
 from contexts.context import Options, Services

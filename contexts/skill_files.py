@@ -1,4 +1,4 @@
-"""Agent Skills as files: write one, or read the user's."""
+"""Build an Agent Skill's files, or read and validate a skill from the user's folder."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""A tool that searches the docs."""
+"""The `vectorstore` and `hybrid` contexts: an MCP tool that searches the docs."""
 
 from typing import Literal, Self
 

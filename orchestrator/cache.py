@@ -1,4 +1,4 @@
-"""The folder for what is slow or costly to rebuild: environments, indexes and a model's answers."""
+"""Locate the user's cache folder, and write files atomically."""
 
 import os
 import tempfile

@@ -1,1 +1,1 @@
-"""A library's docs as Markdown pages, from whichever source."""
+"""Read a library's docs from the web, a folder or a package into a corpus of Markdown pages."""

@@ -1,4 +1,4 @@
-"""When two addresses mean one page, and the file name that an address stands for."""
+"""Normalise the URLs of docs pages for comparison, and derive safe file names from them."""
 
 import re
 from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit

@@ -1,4 +1,4 @@
-"""A package's objects as Markdown, read from its source files. Nothing in it is imported."""
+"""Render a package's signatures and docstrings as Markdown with griffe, without importing it."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -6,12 +6,12 @@ from pathlib import Path
 
 import griffe
 
-from contexts.corpus.lines import Line, fenced, traced
+from contexts.corpus.lines import Line, fenced, source_lines
 from contexts.corpus.project import Project
 from contexts.corpus.rst import Rst
 
-_TELLING_DECORATORS = ("classmethod", "staticmethod", "property", "dataclass", "deprecated", "contextmanager")
-_TELLING_METHODS = {"__init__", "__call__"}
+_SHOWN_DECORATORS = ("classmethod", "staticmethod", "property", "dataclass", "deprecated", "contextmanager")
+_SHOWN_METHODS = {"__init__", "__call__"}
 _LONGEST_VALUE = 120
 
 
@@ -101,19 +101,21 @@ class Api:
             source = item.lines_collection[item.filepath][first - 1 : item.docstring.endlineno]
             opening = item.docstring.value.partition("\n")[0].strip()
             first += next((offset for offset, line in enumerate(source) if opening in line), 0)
-        lines = Rst(top_level=level + 1).convert(traced(item.docstring.value, self.file_of(item), first))
-        return [*lines, lines[-1].saying("")] if lines else []
+        lines = Rst(top_level=level + 1).convert(
+            source_lines(item.docstring.value, self.file_of(item), first)
+        )
+        return [*lines, lines[-1].with_text("")] if lines else []
 
     def section(self, item: griffe.Object, path: str, level: int) -> list[Line]:
         """An object's heading, signature and docstring."""
         at = Line("", self.file_of(item), item.lineno or None)
         module, _, name = path.rpartition(".")
-        heading = [at.saying(f"{'#' * min(level, 6)} `{path}`"), at]
+        heading = [at.with_text(f"{'#' * min(level, 6)} `{path}`"), at]
         if item.is_module:
             return [*heading, *self.docstring(item, level)]
         if module and item.parent and item.parent.is_module:
-            heading += [at.saying(f"`from {module} import {name}`"), at]
-        code = fenced([at.saying(line) for line in _signature(item, name)], "python-signature")
+            heading += [at.with_text(f"`from {module} import {name}`"), at]
+        code = fenced([at.with_text(line) for line in _signature(item, name)], "python-signature")
         return [*heading, *code, at, *self.docstring(item, level)]
 
     def members(
@@ -142,7 +144,7 @@ class Api:
             target = (
                 self.target(owner.members[name]) if inherited or owner is item or _is_hidden(owner) else None
             )
-            if target is None or (name.startswith("_") and name not in _TELLING_METHODS):
+            if target is None or (name.startswith("_") and name not in _SHOWN_METHODS):
                 continue
             if target.has_docstring or (name != "__init__" and not target.is_attribute):
                 yield name, target
@@ -164,7 +166,7 @@ def _signature(item: griffe.Object, name: str) -> list[str]:
     decorators = [
         f"@{_short(decorator.value, 400)}"
         for decorator in getattr(item, "decorators", ())
-        if str(decorator.value).partition("(")[0].endswith(_TELLING_DECORATORS)
+        if str(decorator.value).partition("(")[0].endswith(_SHOWN_DECORATORS)
     ]
     if isinstance(item, griffe.Function):
         return [*decorators, *_function(item, name)]

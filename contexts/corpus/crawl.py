@@ -1,4 +1,4 @@
-"""Docs from an index: an llms.txt or a sitemap, and every page that it leads to."""
+"""Build a corpus by fetching every page that an llms.txt or a sitemap links to."""
 
 import re
 from collections import Counter
@@ -12,12 +12,12 @@ import httpx
 from contexts.context import Progress
 from contexts.corpus import limits
 from contexts.corpus.addresses import address_key, is_url, resolve, without_login
-from contexts.corpus.arrivals import Arrival, is_error_page, pages_from
-from contexts.corpus.documents import Dead, Document, NoAnswer, fetch
+from contexts.corpus.documents import ConnectionFailed, DeadLink, Document, fetch
+from contexts.corpus.fetched_pages import FetchedPage, is_error_page, pages_from
 from contexts.corpus.formats import PAGE_SUFFIXES, markdown_lines
 from contexts.corpus.html import read_html
 from contexts.corpus.indexes import is_index, is_sitemap, names_whole_docs, parts_of, read_index
-from contexts.corpus.lines import text_of, traced
+from contexts.corpus.lines import source_lines, text_of
 from contexts.corpus.llms_txt import Link
 from contexts.corpus.markdown import title_of
 from contexts.corpus.pages import Corpus, Skipped
@@ -41,7 +41,7 @@ class Crawl:
         )
         self._seen = {start.address}
         self._hosts = {_host(start.address)}
-        self._arrivals: list[Arrival] = []
+        self._fetched: list[FetchedPage] = []
         self._skipped: list[Skipped] = []
         self._whole_docs: list[Link] = []
         self._own_pages = 0
@@ -55,12 +55,12 @@ class Crawl:
         self._seen.add(first.address)
         self._follow(self._open_index(first))
         for link in sorted(self._whole_docs, key=lambda link: "full" not in link.url):
-            if len(self._arrivals) > self._own_pages:
+            if len(self._fetched) > self._own_pages:
                 self._skip(link, "it repeats the other pages in one file")
             else:
                 self._follow([link])
-                self._own_pages = min(self._own_pages, len(self._arrivals) - 1) if self._arrivals else 0
-        pages = pages_from(self._arrivals, self._skipped)
+                self._own_pages = min(self._own_pages, len(self._fetched) - 1) if self._fetched else 0
+        pages = pages_from(self._fetched, self._skipped)
         if self._unreached and not pages:
             raise Unreachable(
                 f"no page of {start.address} can be fetched: {self._unreached[0]}. "
@@ -89,7 +89,9 @@ class Crawl:
         index = read_index(document)
         if index.is_docs and document.text.strip():
             parts = [part for part in parts_of(document.text, document.address) if text_of(part).strip()]
-            self._arrivals += [Arrival(Link("", document.address), document.address, part) for part in parts]
+            self._fetched += [
+                FetchedPage(Link("", document.address), document.address, part) for part in parts
+            ]
             self._own_pages += len(parts)
         links: list[Link] = []
         for written in index.links:
@@ -121,11 +123,11 @@ class Crawl:
             with self._progress("Fetching docs", len(links)) as advance:
                 for link, found in zip(links, pool.map(self._get, links), strict=True):
                     limits.check_size(self._start.address, size=self._size)
-                    if isinstance(found, Arrival):
-                        self._arrivals.append(found)
+                    if isinstance(found, FetchedPage):
+                        self._fetched.append(found)
                     elif isinstance(found, ContextError):
                         self._skip(link, str(found))
-                        if isinstance(found, Unreachable) and not isinstance(found, Dead):
+                        if isinstance(found, Unreachable) and not isinstance(found, DeadLink):
                             self._unreached.append(f"{without_login(link.url)}: {found}")
                     elif found.address == link.url or found.address not in self._seen:
                         self._seen.add(found.address)
@@ -135,12 +137,12 @@ class Crawl:
             pool.shutdown(wait=False, cancel_futures=True)
         return indexes
 
-    def _get(self, link: Link) -> Arrival | Document | ContextError:
+    def _get(self, link: Link) -> FetchedPage | Document | ContextError:
         try:
             if self._size > limits.CORPUS_BYTES:
                 raise ContextError("over the limit")
             document = self._download(link.url) if is_url(link.url) else self._local(link.url)
-            found = document if is_index(document) else self._arrival(link, document)
+            found = document if is_index(document) else self._as_page(link, document)
         except ContextError as error:
             return error
         self._size += len(found.text if isinstance(found, Document) else text_of(found.lines))
@@ -149,11 +151,11 @@ class Crawl:
     def _download(self, url: str) -> Document:
         host = address_key(url)[0]
         if self._failures[host] >= _FAILURES_PER_HOST:
-            raise NoAnswer("its host keeps failing")
+            raise ConnectionFailed("its host keeps failing")
         try:
             document = fetch(self._client, url)
         except Unreachable as error:
-            self._failures[host] += not isinstance(error, Dead)
+            self._failures[host] += not isinstance(error, DeadLink)
             raise
         self._failures[host] = 0
         return document
@@ -170,9 +172,9 @@ class Crawl:
             for file in (self._project.docs / guess.lstrip("/") for guess in (name, *guesses)):
                 if len(str(file).encode()) < 4000 and max(map(len, file.parts)) < 200 and file.is_file():
                     return Document(self._project.name_of(file), self._project.read(file))
-        raise Dead("no such file beside the index")
+        raise DeadLink("no such file beside the index")
 
-    def _arrival(self, link: Link, document: Document, hops: int = 3) -> Arrival:
+    def _as_page(self, link: Link, document: Document, hops: int = 3) -> FetchedPage:
         address, title = document.address, ""
         suffix = PurePosixPath(address.partition("?")[0]).suffix.lower()
         if document.is_html or (suffix == ".html" and not document.media_type):
@@ -180,12 +182,12 @@ class Crawl:
             if page.moved_to:
                 if not hops or not is_url(address):
                     raise ContextError(f"it redirects to {page.moved_to}")
-                return self._arrival(link, self._download(resolve(page.moved_to, address)), hops - 1)
+                return self._as_page(link, self._download(resolve(page.moved_to, address)), hops - 1)
             if re.search(r"llms[^/]*\.txt$|sitemap[^/]*\.xml$", link.url):
                 raise ContextError("an HTML page in place of an index")
             if is_url(address) and _host(address) not in self._hosts and "```" not in page.text:
                 raise ContextError("a web page without code, on another site")
-            lines, title = traced(page.text, address, None), page.title
+            lines, title = source_lines(page.text, address, None), page.title
         else:
             lines = markdown_lines(document.text, address, suffix)
         text = text_of(lines)
@@ -193,7 +195,7 @@ class Crawl:
             raise ContextError("empty, or drawn by JavaScript" if document.is_html else "empty")
         if is_error_page(title or title_of(text), text):
             raise ContextError("an error or sign-in page")
-        return Arrival(replace(link, url=without_login(link.url)), address, lines, title)
+        return FetchedPage(replace(link, url=without_login(link.url)), address, lines, title)
 
     def _skip(self, link: Link, reason: str) -> None:
         self._skipped.append(Skipped(source=without_login(link.url), reason=reason))

@@ -1,4 +1,4 @@
-"""Replace the directives that draw on other files, or on the library's source, with what they stand for."""
+"""Expand the include and API directives of Sphinx, MkDocs and MDX in a docs page."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -90,7 +90,7 @@ class Directives:
                 if not snippet[2]:
                     end = next((i + 1 for i in range(end, len(lines)) if _SNIPPET.match(texts[i])), end)
                 resolved = self._snippets(
-                    [line.saying(snippet[2])] if snippet[2] else lines[index + 1 : end - 1]
+                    [line.with_text(snippet[2])] if snippet[2] else lines[index + 1 : end - 1]
                 )
             elif (
                 index not in code
@@ -151,7 +151,7 @@ class Directives:
         if name == "eval-rst":
             return Rst(self._sphinx, top_level=2).convert(dedented(body))
         if body and body[0].text.strip() == "---":
-            body = [line.saying(f":{line.text.strip()}") for line in body if line.text.strip() != "---"]
+            body = [line.with_text(f":{line.text.strip()}") for line in body if line.text.strip() != "---"]
         return self._sphinx(directive_from(name, argument, body, at), as_markdown=True)
 
     def _sphinx(self, directive: Directive, *, as_markdown: bool = False) -> list[Line] | None:

@@ -1,4 +1,4 @@
-"""Fetch one file, from the web or from disk."""
+"""Download or read one docs file as text, with size limits and retries."""
 
 import gzip
 import io
@@ -25,11 +25,11 @@ _TRANSIENT = {408, 429, *range(500, 600)} - {501}
 _HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)*<(!doctype html|html|head|body)[\s>]", re.I)
 
 
-class Dead(Unreachable):
+class DeadLink(Unreachable):
     """There is no such document, and asking again will not help."""
 
 
-class NoAnswer(Unreachable):
+class ConnectionFailed(Unreachable):
     """No connection could be made to the host."""
 
 
@@ -69,7 +69,7 @@ def read_file(path: Path) -> Document:
     """Raises ContextError with a reason that does not repeat the path."""
     try:
         if not path.is_file():
-            raise Dead("not a file" if path.exists() else "no such file")
+            raise DeadLink("not a file" if path.exists() else "no such file")
         if path.stat().st_size > limits.FILE_BYTES:
             raise limits.TooLarge
         return _document(str(path), path.read_bytes())
@@ -131,13 +131,13 @@ def _get(client: "httpx.Client", url: str) -> Document:
                 reason += f" at {without_login(str(response.url))}"
             if response.status_code in _TRANSIENT:
                 raise _Transient(reason, response.headers.get("retry-after", ""))
-            raise Dead(reason)
+            raise DeadLink(reason)
     except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-        raise NoAnswer(f"no connection ({error})") from error
+        raise ConnectionFailed(f"no connection ({error})") from error
     except httpx.TooManyRedirects as error:
-        raise Dead("endless redirects") from error
+        raise DeadLink("endless redirects") from error
     except (httpx.InvalidURL, httpx.UnsupportedProtocol, ValueError) as error:
-        raise Dead(f"not a web address ({error})") from error
+        raise DeadLink(f"not a web address ({error})") from error
     except LookupError as error:
         raise ContextError("its charset is not a text encoding") from error
     except httpx.TimeoutException as error:

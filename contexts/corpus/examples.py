@@ -1,4 +1,4 @@
-"""The code examples in a Markdown page."""
+"""Find the fenced code blocks in Markdown, and extract the Python examples."""
 
 import re
 from collections.abc import Iterator, Sequence

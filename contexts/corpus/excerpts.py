@@ -1,10 +1,11 @@
-"""The part of an included file that a directive asks for."""
+"""Select the lines of an included file that a Sphinx or MkDocs directive asks for."""
 
 import ast
 import re
 from collections.abc import Mapping
 
 from contexts.corpus.lines import Line, dedented, text_of
+from contexts.corpus.names import parse_python
 from contexts.errors import ContextError
 
 _SECTION_MARK = re.compile(r"-+8<-+\s*\[\s*(start|end)\s*:\s*([\w-]+)\s*\]")
@@ -70,10 +71,9 @@ def _position(lines: list[Line], mark: str) -> int:
 
 
 def _python_object(lines: list[Line], path: str) -> list[Line]:
-    try:
-        body = ast.parse(text_of(lines)).body
-    except (SyntaxError, ValueError) as error:
-        raise ContextError("it is not valid Python") from error
+    if not (tree := parse_python(text_of(lines))):
+        raise ContextError("it is not valid Python")
+    body = tree.body
     for name in path.split("."):
         kinds = ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef
         found = next((node for node in body if isinstance(node, kinds) and node.name == name), None)

@@ -1,4 +1,4 @@
-"""Docs from a folder: the sources of a site, or the site as it was built."""
+"""Build a corpus from a local folder of docs sources or of built HTML."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from contexts.corpus.addresses import page_path, path_key
 from contexts.corpus.directives import Directives
 from contexts.corpus.documents import Document
 from contexts.corpus.formats import PAGE_SUFFIXES, markdown_lines
-from contexts.corpus.lines import Line, text_of, traced
+from contexts.corpus.lines import Line, source_lines, text_of
 from contexts.corpus.markdown import page_of
 from contexts.corpus.pages import Corpus, Page, Skipped
 from contexts.corpus.project import Project
@@ -31,7 +31,7 @@ _HTML = (".html", ".htm")
 
 def read_folder(folder: Path, library: Library | None, progress: Progress) -> Corpus:
     skipped: list[Skipped] = []
-    files = _without_twins(list(_page_files(folder, skipped)), folder, skipped)
+    files = _without_built_copies(list(_page_files(folder, skipped)), folder, skipped)
     return read_files(files, Project.around(folder), library, progress, skipped)
 
 
@@ -80,7 +80,7 @@ def _read(file: Path, name: str, project: Project, directives: Directives) -> tu
         page = read_html(text)
         if page.moved_to:
             raise ContextError(f"it redirects to {page.moved_to}")
-        lines, title = traced(page.text, name, None), page.title
+        lines, title = source_lines(page.text, name, None), page.title
     else:
         lines = markdown_lines(text, name, suffix, directives.page)
     if not text_of(lines).strip():
@@ -127,11 +127,11 @@ def _has_sources(folder: Path, built: Path) -> bool:
     return any(file.suffix in (".md", ".mdx", ".rst") and not file.is_relative_to(built) for file in files)
 
 
-def _without_twins(files: list[Path], folder: Path, skipped: list[Skipped]) -> list[Path]:
+def _without_built_copies(files: list[Path], folder: Path, skipped: list[Skipped]) -> list[Path]:
     """An HTML file that was built from a source beside it would double the page."""
     keys = {file: path_key(file.relative_to(folder).as_posix()) for file in files}
     written = {key for file, key in keys.items() if file.suffix not in _HTML and file.stem != "README"}
-    twins = {file for file in files if file.suffix in _HTML and keys[file] in written}
+    copies = {file for file in files if file.suffix in _HTML and keys[file] in written}
     reason = "built from a page that is there as well"
-    skipped += [Skipped(source=file.relative_to(folder).as_posix(), reason=reason) for file in sorted(twins)]
-    return [file for file in files if file not in twins]
+    skipped += [Skipped(source=file.relative_to(folder).as_posix(), reason=reason) for file in sorted(copies)]
+    return [file for file in files if file not in copies]

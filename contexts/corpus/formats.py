@@ -1,10 +1,10 @@
-"""One document, in whichever format, as the lines of a Markdown page."""
+"""Convert a reStructuredText file, a notebook or a source file to lines of Markdown."""
 
 import json
 import re
 from collections.abc import Callable
 
-from contexts.corpus.lines import Line, fenced, traced
+from contexts.corpus.lines import Line, fenced, source_lines
 from contexts.corpus.rst import Rst
 from contexts.errors import ContextError
 
@@ -24,8 +24,8 @@ def _unexpanded(lines: list[Line], suffix: str) -> list[Line]:
 
 def markdown_lines(text: str, source: str, suffix: str, expand: Expand = _unexpanded) -> list[Line]:
     if suffix in _CODE:
-        return fenced(traced(text, source), _CODE[suffix])
-    return expand(_notebook(text, source) if suffix == ".ipynb" else traced(text, source), suffix)
+        return fenced(source_lines(text, source), _CODE[suffix])
+    return expand(_notebook(text, source) if suffix == ".ipynb" else source_lines(text, source), suffix)
 
 
 def _notebook(text: str, source: str) -> list[Line]:
@@ -40,13 +40,13 @@ def _notebook(text: str, source: str) -> list[Line]:
             content = cell.get("source", "")
             located = len(starts) == len(cells) and isinstance(content, list)
             whole = "".join(content).replace("\r\n", "\n").encode(errors="replace").decode().rstrip("\n")
-            part = traced(whole, source, starts[index] + 1 if located else None)
+            part = source_lines(whole, source, starts[index] + 1 if located else None)
             if cell["cell_type"] == "code":
                 part = fenced(part, language.lower())
             else:
-                part = [line.saying(_EMBEDDED_IMAGE.sub("", line.text)) for line in part]
+                part = [line.with_text(_EMBEDDED_IMAGE.sub("", line.text)) for line in part]
             if whole.strip() and cell["cell_type"] != "raw":
-                lines += [*part, part[-1].saying("")]
+                lines += [*part, part[-1].with_text("")]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise ContextError("not a valid notebook") from error
     return lines

@@ -1,4 +1,4 @@
-"""A docs site's HTML page as Markdown: its article, with the code as it was written."""
+"""Convert the main content of an HTML docs page to Markdown, leaving its code unchanged."""
 
 import re
 import secrets
@@ -41,7 +41,7 @@ class WebPage:
     title: str
     text: str
     moved_to: str | None
-    """Where a page that only redirects leads."""
+    """The target, if the page is only a redirect."""
 
 
 def read_html(html: str, url: str | None = None) -> WebPage:

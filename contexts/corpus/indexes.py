@@ -1,4 +1,4 @@
-"""What an index offers: links to follow, and text of its own."""
+"""Recognise sitemaps and llms.txt files, and extract their links and any docs text in them."""
 
 import re
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from itertools import pairwise
 from contexts.corpus.addresses import address_key
 from contexts.corpus.documents import Document
 from contexts.corpus.examples import fenced_lines
-from contexts.corpus.lines import Line, traced
+from contexts.corpus.lines import Line, source_lines
 from contexts.corpus.llms_txt import Link, parse_links
 
 _SITEMAP = re.compile(r"\s*(<[?!][^>]*>\s*)*<(\w+:)?(urlset|sitemapindex)\b")
@@ -21,7 +21,7 @@ _LONG_TEXT = 30_000
 class Index:
     links: list[Link]
     is_docs: bool
-    """Whether its own text teaches something."""
+    """Whether it holds documentation itself, besides links."""
 
 
 def is_sitemap(document: Document) -> bool:
@@ -58,7 +58,7 @@ def read_index(document: Document) -> Index:
 
 def parts_of(text: str, source: str) -> list[list[Line]]:
     """Docs that come as one long file, cut where their pages begin."""
-    lines = traced(text, source)
+    lines = source_lines(text, source)
     if len(text) < _LONG_TEXT:
         return [lines]
     texts = [line.text for line in lines]

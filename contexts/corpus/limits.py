@@ -1,4 +1,4 @@
-"""How large a corpus may be."""
+"""The size limits of a corpus, and the errors for exceeding them."""
 
 from contexts.errors import ContextError
 

@@ -1,4 +1,4 @@
-"""Text whose every line remembers where it was written."""
+"""`Line`: a line of text with its source file and line number, and operations on lists of them."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,11 +10,11 @@ class Line(NamedTuple):
     file: str
     number: int | None
 
-    def saying(self, text: str) -> "Line":
+    def with_text(self, text: str) -> "Line":
         return Line(text, self.file, self.number)
 
 
-def traced(text: str, file: str, first: int | None = 1) -> list[Line]:
+def source_lines(text: str, file: str, first: int | None = 1) -> list[Line]:
     return [Line(line, file, first and first + offset) for offset, line in enumerate(text.split("\n"))]
 
 
@@ -23,7 +23,7 @@ def text_of(lines: Iterable[Line]) -> str:
 
 
 def origins_of(lines: Sequence[Line], source: str) -> tuple[tuple[int, str, int | None], ...]:
-    """The short form that a page stores."""
+    """The lines' source positions, run-length encoded as in `Page.origins`."""
     runs: list[tuple[int, str, int | None]] = []
     expected = None
     for position, line in enumerate(lines, 1):
@@ -39,11 +39,11 @@ def indent_of(text: str) -> int:
 
 def dedented(lines: Sequence[Line]) -> list[Line]:
     margin = min((indent_of(line.text) for line in lines if line.text.strip()), default=0)
-    return [line.saying(line.text[margin:]) for line in lines]
+    return [line.with_text(line.text[margin:]) for line in lines]
 
 
 def indented(lines: Iterable[Line], margin: str) -> list[Line]:
-    return [line.saying(margin + line.text) if line.text else line for line in lines]
+    return [line.with_text(margin + line.text) if line.text else line for line in lines]
 
 
 def trimmed(lines: Sequence[Line]) -> list[Line]:
@@ -70,4 +70,4 @@ def fenced(code: Sequence[Line], language: str) -> list[Line]:
     if not (code := trimmed(code)):
         return []
     fence = fence_for(text_of(code))
-    return [code[0].saying(fence + language), *code, code[-1].saying(fence)]
+    return [code[0].with_text(fence + language), *code, code[-1].with_text(fence)]

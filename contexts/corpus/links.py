@@ -1,4 +1,4 @@
-"""Find the page that a link means."""
+"""Resolve a link to the page of the corpus that it points to."""
 
 from contexts.corpus.addresses import address_key
 from contexts.corpus.pages import Corpus, Page

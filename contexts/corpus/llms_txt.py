@@ -1,4 +1,4 @@
-"""The links that an llms.txt offers its reader, however untidily it is written."""
+"""Parse the links in an llms.txt, tolerating files that do not follow the format."""
 
 import re
 from collections.abc import Iterator
@@ -80,7 +80,7 @@ def every_link(text: str) -> Iterator[Link]:
             continue
         heading = _HEADING.match(line)
         content = heading[2].rstrip("# ") if heading else _BULLET.sub("", line).lstrip("> \t")
-        pieces = _pieces(reader.parseInline(_closed_up(content), references)[0].children or [])
+        pieces = _pieces(reader.parseInline(_with_bracketed_targets(content), references)[0].children or [])
         words = "".join(piece for piece, _ in pieces).strip()
         if heading and len(heading[1]) == 1:
             # A second title is a section, unless the first was a comment above robots.txt rules.
@@ -95,7 +95,7 @@ def every_link(text: str) -> Iterator[Link]:
             yield replace(link, description=description, section=section, line=index + 1)
 
 
-def _closed_up(content: str) -> str:
+def _with_bracketed_targets(content: str) -> str:
     """Generators write file names with spaces into links, where Markdown allows none."""
     return re.sub(r"\]\(([^\s()<>\"']+(?: [^\s()<>\"']+)+)\)", r"](<\1>)", content)
 

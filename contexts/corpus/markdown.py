@@ -1,4 +1,4 @@
-"""What a Markdown page says about itself, and the page that is made of it."""
+"""Read a Markdown page's title and front matter, and build a corpus `Page` from it."""
 
 import re
 from collections.abc import Sequence

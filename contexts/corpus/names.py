@@ -1,10 +1,20 @@
-"""Examples on a page build on each other. This finds the earlier ones that an example needs."""
+"""Find the names that a code example defines and needs, and the earlier examples that supply them."""
 
+import ast
 import builtins
 import symtable
 import warnings
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+
+
+def parse_python(code: str) -> ast.Module | None:
+    """None if it is not valid Python."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
 
 
 def with_definitions(blocks: Sequence[str]) -> str:

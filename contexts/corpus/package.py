@@ -1,4 +1,4 @@
-"""Docs made from an installed package: its README, and its public signatures and docstrings."""
+"""Build a corpus from an installed package's README, public signatures and docstrings."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ import griffe
 from contexts.corpus.addresses import page_path
 from contexts.corpus.api import Api
 from contexts.corpus.examples import fenced_lines
-from contexts.corpus.lines import Line, traced
+from contexts.corpus.lines import Line, source_lines
 from contexts.corpus.markdown import page_of
 from contexts.corpus.pages import Corpus, Page
 from contexts.corpus.rst import Rst
@@ -30,7 +30,7 @@ def read_package(library: Library, source: str) -> Corpus:
     modules = [module for top in found for module in _public_modules(top)]
     taken: set[str] = set()
     pages = list(_readme(installed, library, taken))
-    homes = _homes(api, modules)
+    homes = _documenting_modules(api, modules)
     for module in modules:
         pages += _module_pages(api, module, homes, taken)
     warnings = () if modules else (f"{library.name} has no Python source or stubs to take signatures from",)
@@ -47,7 +47,7 @@ def _readme(installed: Distribution | None, library: Library, taken: set[str]) -
     about = installed.metadata.json if installed else {}
     text = str(about.get("description", "")).strip()
     if text and text != "UNKNOWN":
-        lines = traced(text + "\n", "README", None)
+        lines = source_lines(text + "\n", "README", None)
         if "markdown" not in str(about.get("description_content_type")):
             lines = Rst().convert(lines)
         # Some READMEs carry the whole changelog.
@@ -66,7 +66,7 @@ def _public_modules(module: griffe.Object) -> Iterator[griffe.Object]:
             yield from _public_modules(member)
 
 
-def _homes(api: Api, modules: list[griffe.Object]) -> dict[tuple[str, str], str]:
+def _documenting_modules(api: Api, modules: list[griffe.Object]) -> dict[tuple[str, str], str]:
     """The module to document each object in: the shortest import, and among those where it is defined."""
     best: dict[tuple[str, str], tuple[int, bool, str]] = {}
     for module in modules:
@@ -96,7 +96,7 @@ def _module_pages(
     for path, parts in {module.path: sections, **large}.items():
         for number, lines in enumerate(_packed(parts), 1):
             title = path if number == 1 else f"{path} (part {number})"
-            heading = [lines[0].saying(f"# {title}"), lines[0].saying("")]
+            heading = [lines[0].with_text(f"# {title}"), lines[0].with_text("")]
             page = page_of([*heading, *lines], page_path(tuple(path.split(".")), taken), lines[0].file, title)
             yield page.model_copy(update={"section": ".".join(module.path.split(".")[:2])})
 

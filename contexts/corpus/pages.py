@@ -1,4 +1,4 @@
-"""A corpus: a snapshot of a library's docs as Markdown pages, named by its content."""
+"""The `Corpus` and `Page` types: a library's docs as Markdown pages, identified by a digest."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""The files that a docs folder may draw on. Whatever is read is sent to a model and kept in the run."""
+"""Read files for a docs folder, refusing those outside its project or likely to hold secrets."""
 
 import os
 import re
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from contexts.corpus.documents import read_file
-from contexts.corpus.lines import Line, traced
+from contexts.corpus.lines import Line, source_lines
 from contexts.errors import ContextError
 
 _ROOT_MARKERS = (".git", "pyproject.toml", "setup.py"), ("mkdocs.yml", "mkdocs.yaml", "package.json")
@@ -34,7 +34,7 @@ class Project:
         return Path(os.path.relpath(file, self.docs)).as_posix()
 
     def read(self, file: Path) -> str:
-        """Raises ContextError with the reason alone."""
+        """The file's text, which will reach a model and the run folder. Raises ContextError if refused."""
         try:
             real = Path(os.path.realpath(file))
         except ValueError as error:
@@ -56,4 +56,4 @@ class Project:
         files = [Path(os.path.normpath(base / relative)) for base in bases[relative != target :]]
         others = (file for file in files if file != page and os.path.isfile(file))  # noqa: PTH113
         file = next(others, files[0])
-        return traced(self.read(file).removesuffix("\n"), self.name_of(file))
+        return source_lines(self.read(file).removesuffix("\n"), self.name_of(file))

@@ -1,4 +1,4 @@
-"""reStructuredText and docstrings as Markdown, line by line, so that each line keeps its origin.
+"""Convert reStructuredText and docstrings to Markdown, keeping each line's source position.
 
 docutils would drop the content of every directive that a Sphinx extension defines, and loses line numbers.
 """
@@ -8,14 +8,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from contexts.corpus.examples import fences
-from contexts.corpus.lines import Line, block_end, dedented, fenced, indent_of, trimmed
+from contexts.corpus.lines import Line, block_end, dedented, fenced, indent_of, text_of, trimmed
+from contexts.corpus.names import parse_python
 
 _DIRECTIVE = re.compile(r"\s*\.\. +([\w:.-]+?) ?::(?:\s+(.*))?$")
 _RULE = re.compile(r"""([=\-~^"'`#*+_:.])\1{2,}\s*$""")
 _ROLE = re.compile(r"(?<![\w`]):(?:[\w-]+:){1,2}`([^`]+)`")
 _CODE = {"code", "code-block", "sourcecode"}
 _PYTHON = {"doctest", "testcode", "ipython", "plot", "jupyter-execute"}
-_UNSEEN = {
+_NOT_RENDERED = {
     "index",
     "meta",
     "raw",
@@ -92,8 +93,8 @@ class Rst:
                     directive_from(name, found[2] or "", lines[index + 1 : end], line)
                 ), end
             worth_keeping = re.match(r"\.\. (\[|_.+: +http|\|.+\| replace::)", text)
-            kept = [line.saying(text[3:].lstrip("_")), *lines[index + 1 : end]] if worth_keeping else []
-            return [each.saying(_inline(each.text)) for each in kept], end
+            kept = [line.with_text(text[3:].lstrip("_")), *lines[index + 1 : end]] if worth_keeping else []
+            return [each.with_text(_inline(each.text)) for each in kept], end
         if text.startswith(">>>"):
             end = index
             while end < len(lines) and lines[end].text.strip() and indent_of(lines[end].text) >= margin:
@@ -106,27 +107,19 @@ class Rst:
             if style not in self._underlines:
                 self._underlines.append(style)
             level = min(self._underlines.index(style) + self.top_level, 6)
-            return [title.saying(f"{'#' * level} {_inline(title.text.strip())}")], index + overlined + 2
+            return [title.with_text(f"{'#' * level} {_inline(title.text.strip())}")], index + overlined + 2
         if text.endswith("::") and (end := block_end(lines, index + 1, margin)) > index + 1:
             lead = _inline(re.sub(r"(^|\s)::$|(?<=:):$", "", line.text.rstrip()))
             code = fenced(dedented(lines[index + 1 : end]), self._language_of(lines[index + 1 : end]))
-            return [line.saying(lead), line.saying(""), *code] if lead.strip() else code, end
-        return [line.saying(_inline(line.text.rstrip()))], index + 1
+            return [line.with_text(lead), line.with_text(""), *code] if lead.strip() else code, end
+        return [line.with_text(_inline(line.text.rstrip()))], index + 1
 
     def _language_of(self, code: Sequence[Line]) -> str:
         """Sphinx calls a literal block Python only if it reads as Python."""
-        import ast
-        import warnings
-
-        source = "\n".join(line.text for line in trimmed(dedented(code)))
+        source = text_of(trimmed(dedented(code)))
         if self.language != "python" or source.startswith(">>>"):
             return self.language
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                ast.parse(source)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return "text"
-        return "python"
+        return "python" if parse_python(source) else "text"
 
     @staticmethod
     def _is_title(lines: Sequence[Line], index: int, *, inset: bool = False) -> bool:
@@ -143,7 +136,7 @@ class Rst:
             return resolved
         if name == "highlight":
             self.language = "python" if argument in ("default", "python3") else argument
-        if name in _UNSEEN or name in ("highlight", "currentmodule"):
+        if name in _NOT_RENDERED or name in ("highlight", "currentmodule"):
             return []
         if name in _CODE:
             return fenced(directive.body, argument or self._language_of(directive.body))
@@ -153,7 +146,7 @@ class Rst:
         lead = f"**{label or name.capitalize()}:** {_inline(argument)}".rstrip()
         if name in _OBJECTS:
             lead = f"**{name}** `{argument}`"
-        return [at.saying(lead), at.saying(""), *self.convert(directive.body)]
+        return [at.with_text(lead), at.with_text(""), *self.convert(directive.body)]
 
 
 def _inline(text: str) -> str:

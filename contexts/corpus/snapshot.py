@@ -1,4 +1,4 @@
-"""A corpus as a folder of Markdown files that remembers where each came from."""
+"""Save a corpus as a folder of Markdown files with a manifest, and load it again."""
 
 import hashlib
 import json
@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from contexts.corpus import limits
-from contexts.corpus.lines import traced
+from contexts.corpus.lines import source_lines
 from contexts.corpus.markdown import page_of
 from contexts.corpus.pages import Corpus, Page
 from contexts.corpus.project import Project
@@ -66,7 +66,9 @@ def read_snapshot(folder: Path) -> Corpus:
             if name.startswith(".") or "/." in name or not (text := project.read(folder / name)).strip():
                 continue
             page = (
-                Page(**known[name], text=text) if name in known else page_of(traced(text, name), name, name)
+                Page(**known[name], text=text)
+                if name in known
+                else page_of(source_lines(text, name), name, name)
             )
             edited = name in known and known[name]["sha256"] != _digest(text)
             pages.append(page.model_copy(update={"source": name, "origins": ()}) if edited else page)

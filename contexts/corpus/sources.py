@@ -1,4 +1,4 @@
-"""Turn whatever a user names as docs into a corpus."""
+"""Load a corpus from the user's `--docs` value: a URL, a file, a folder or `package:NAME`."""
 
 import os
 from collections.abc import Callable
@@ -7,8 +7,8 @@ from pathlib import Path
 from contexts.context import Progress
 from contexts.corpus import limits
 from contexts.corpus.addresses import is_url, without_login
-from contexts.corpus.arrivals import is_error_page
 from contexts.corpus.documents import Document, fetch, read_file, web_client
+from contexts.corpus.fetched_pages import is_error_page
 from contexts.corpus.indexes import is_sitemap, read_index
 from contexts.corpus.llms_txt import Link, parse_links
 from contexts.corpus.markdown import title_of

@@ -1,1 +1,1 @@
-"""Chunks, embedders and the index behind the search contexts."""
+"""Docs search for the `vectorstore` and `hybrid` contexts: chunking, embeddings and ranking."""

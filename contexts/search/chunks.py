@@ -1,4 +1,4 @@
-"""Cut pages into chunks, which a search returns, and those into passages, which it scores.
+"""Split docs pages into chunks, which a search returns, and chunks into passages, which it embeds.
 
 A small model reads a few hundred tokens at most, so a chunk counts as its best passage.
 """
@@ -13,7 +13,7 @@ from contexts.search.settings import SearchSettings
 
 _PASSAGE_BYTES = 1000
 _NOISE = re.compile(r"\]\([^()\s]*\)|https?://\S+|</?(?:div|p|a|span|img|br)\b[^<>]*>|[A-Za-z0-9_+/=]{80,}")
-_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CAMEL_CASE_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 # The ranges hold accents and vowel signs, which `\w` leaves out.
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0eff])+(?:'[a-z]+)?(?:[.?](?=\s))?")
 
@@ -21,13 +21,13 @@ _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0eff])+(?:'[a-z]+)?(?:[.?]
 @dataclass(frozen=True)
 class Passage:
     text: str
-    trail: str
+    breadcrumb: str
     """The page's title and the headings above the text."""
     opens_section: bool
 
     @property
     def words(self) -> str:
-        return f"{words(self.trail)}. {words(self.text)}"
+        return f"{words(self.breadcrumb)}. {words(self.text)}"
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Chunk:
 
 def words(text: str) -> str:
     """Without markup and with identifiers taken apart, code takes fewer tokens and reads as prose."""
-    return " ".join(_WORD.findall(_HUMP.sub(" ", _NOISE.sub(" ", text))))
+    return " ".join(_WORD.findall(_CAMEL_CASE_BOUNDARY.sub(" ", _NOISE.sub(" ", text))))
 
 
 def chunk_corpus(corpus: Corpus, settings: SearchSettings) -> list[Chunk]:
@@ -76,9 +76,9 @@ def _groups(page: Page, limit: int, by_heading: bool) -> Iterator[list[Passage]]
 def _runs(page: Page, limit: int) -> Iterator[list[Passage]]:
     """Passages that belong in one chunk, such as those of a long code block."""
     most = min(limit, _PASSAGE_BYTES)
-    for trail, section in _sections(page):
+    for breadcrumb, section in _sections(page):
         for number, text in enumerate(pack(section, most)):
-            run = [Passage(piece, trail, number == at == 0) for at, piece in enumerate(cut(text, most))]
+            run = [Passage(piece, breadcrumb, number == at == 0) for at, piece in enumerate(cut(text, most))]
             yield from [run] if size(text) <= limit else ([passage] for passage in run)
 
 
@@ -89,14 +89,14 @@ def _sections(page: Page) -> Iterator[tuple[str, list[str]]]:
     for block in blocks(page.text):
         if found := heading(block):
             if has_body:
-                yield _trail(above), section
+                yield _breadcrumb(above), section
                 section, has_body = [], False
             above = {level: text for level, text in above.items() if level < found[0]} | dict([found])
         section.append(block)
         has_body = has_body or not found or "\n" in block.strip()
     if section:
-        yield _trail(above), section
+        yield _breadcrumb(above), section
 
 
-def _trail(above: dict[int, str]) -> str:
+def _breadcrumb(above: dict[int, str]) -> str:
     return ". ".join(dict.fromkeys(text[:120] for text in above.values()))

@@ -1,4 +1,4 @@
-"""What turns text into vectors."""
+"""The interface of an embedding model."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -15,7 +15,7 @@ def unit(vectors: Vectors) -> Vectors:
 
 class Embedder(Protocol):
     identity: str
-    """Differs whenever the vectors would."""
+    """A digest of the model, used as its cache key."""
     paid: bool
 
     def embed(self, texts: Sequence[str]) -> Vectors:

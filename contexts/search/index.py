@@ -1,4 +1,4 @@
-"""Search a corpus."""
+"""The search index of a corpus: rank its chunks for a query by embeddings, optionally with BM25."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -14,16 +14,16 @@ from contexts.errors import ContextError
 from contexts.parts import fenced, labelled, tokens
 from contexts.search.chunks import Chunk, chunk_corpus, words
 from contexts.search.embedder import Embedder, Vectors, unit
-from contexts.search.keywords import Keywords
+from contexts.search.keywords import KeywordIndex
 from contexts.search.models import load_embedder
 from contexts.search.settings import SearchSettings
-from contexts.search.store import VectorCache
+from contexts.search.vector_cache import VectorCache
 
 _LONGEST_QUERY = 6000
-_MEANING = 0.6
+_EMBEDDING_WEIGHT = 0.6
 """The embeddings' weight beside BM25, once both are in standard deviations."""
-_REPEAT = 0.5
-"""What a chunk loses for each better one of its page."""
+_SAME_PAGE_PENALTY = 0.5
+"""Subtracted from a chunk's score for each better chunk of the same page."""
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,8 @@ class SearchIndex:
         self._cache = VectorCache(cache, self._embedder)
         self._cache.fill(self._passages, progress)
         self._vectors = self._cache.get(self._passages)
-        documents = ((chunk.passages[0].trail, chunk.text) for chunk in self._chunks)
-        self._keywords = Keywords(documents) if settings.ranking == "fused" else None
+        documents = ((chunk.passages[0].breadcrumb, chunk.text) for chunk in self._chunks)
+        self._keywords = KeywordIndex(documents) if settings.ranking == "fused" else None
 
     def search(self, query: str) -> list[Hit]:
         """The best chunks, best first."""
@@ -63,8 +63,8 @@ class SearchIndex:
         (asked,) = unit(embed([words(query)]))
         scores = np.maximum.reduceat(self._vectors @ asked, self._starts)
         if self._keywords:
-            by_words = _standard(self._keywords.scores(query))
-            scores = self._spread(_MEANING * _standard(scores) + (1 - _MEANING) * by_words)
+            by_words = _z_scores(self._keywords.scores(query))
+            scores = self._spread(_EMBEDDING_WEIGHT * _z_scores(scores) + (1 - _EMBEDDING_WEIGHT) * by_words)
         hits: list[Hit] = []
         room = self._settings.max_tokens or inf
         for at in np.argsort(-scores, kind="stable")[: self._settings.k]:
@@ -77,10 +77,10 @@ class SearchIndex:
         return hits
 
     def _spread(self, scores: Vectors) -> Vectors:
-        """A page's second chunk says less that is new than another page's first."""
+        """Penalise further chunks of the same page, so that the results cover more pages."""
         seen: Counter[str] = Counter()
         for at in np.argsort(-scores, kind="stable"):
-            scores[at] -= _REPEAT * seen[self._chunks[at].page]
+            scores[at] -= _SAME_PAGE_PENALTY * seen[self._chunks[at].page]
             seen[self._chunks[at].page] += 1
         return scores
 
@@ -104,5 +104,5 @@ def _passages(chunks: list[Chunk]) -> list[str]:
     return [passage.words for chunk in chunks for passage in chunk.passages]
 
 
-def _standard(scores: Vectors) -> Vectors:
+def _z_scores(scores: Vectors) -> Vectors:
     return np.asarray((scores - scores.mean()) / (scores.std() or 1), np.float32)

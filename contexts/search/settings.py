@@ -1,4 +1,4 @@
-"""All that decides what a search returns, beside the corpus."""
+"""The settings of a docs search, such as chunk size, ranking and embedding model."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""Start or reach an outside MCP server, and talk to it from ordinary threads."""
+"""A blocking MCP client that starts or connects to a third-party server."""
 
 import os
 import re
@@ -23,7 +23,7 @@ from mcp.types import CONNECTION_CLOSED, CallToolResult, TextContent, Tool
 from contexts.attachment import HttpServer, StdioServer
 from contexts.certificates import certificate_files, ssl_context
 from contexts.errors import ContextError
-from contexts.servers.secrets import conceal, expand
+from contexts.servers.secrets import expand, redact
 
 START_SECONDS = 120
 _CALL_SECONDS = 360
@@ -101,9 +101,9 @@ def connect_stdio(server: StdioServer, secrets: dict[str, str], confine: Confine
             )
         except Exception as error:
             log.seek(0)
-            said = " ".join(conceal(log.read(), secrets).split())[-400:]
+            said = " ".join(redact(log.read(), secrets).split())[-400:]
             raise ContextError(
-                f'the MCP server "{server.name}" did not start: {said or conceal(_reason(error), secrets)}. '
+                f'the MCP server "{server.name}" did not start: {said or redact(_reason(error), secrets)}. '
                 "Check that its command runs, and speaks MCP on standard input and output."
             ) from None
         yield connection
@@ -131,7 +131,7 @@ def connect_http(server: HttpServer, secrets: dict[str, str]) -> Iterator[Connec
         except Exception as error:
             raise ContextError(
                 f'the MCP server "{server.name}" did not answer at {server.url}: '
-                f"{conceal(_reason(error), secrets)}. Check its address and headers, and that it speaks "
+                f"{redact(_reason(error), secrets)}. Check its address and headers, and that it speaks "
                 "streamable HTTP."
             ) from None
         yield connection

@@ -1,4 +1,4 @@
-"""The docs servers of one process: ours are warm and shared, and others' are started for each trial."""
+"""Provide each trial's MCP servers: ours are shared, and third-party ones start for each trial."""
 
 import os
 import threading
@@ -11,14 +11,14 @@ from contexts.attachment import Attachment, HttpServer, OwnServer, StdioServer
 from contexts.context import Progress
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
+from contexts.servers.backend import ToolBackend
 from contexts.servers.connection import Confine, connect_http, connect_stdio
 from contexts.servers.in_parts import InParts
 from contexts.servers.npm import npm_program
-from contexts.servers.own import own_toolbox
-from contexts.servers.proxy import Playback, Proxy
+from contexts.servers.own_backends import own_backend
+from contexts.servers.proxy import Proxy, RecordedServer
 from contexts.servers.secrets import secret_names, secret_values
 from contexts.servers.served import Served
-from contexts.servers.toolbox import Toolbox
 
 
 class DocsServers:
@@ -28,7 +28,7 @@ class DocsServers:
         self, cache: Path, progress: Progress, confine: Confine, environment: Callable[[Sequence[str]], Path]
     ) -> None:
         self._cache, self._progress, self._confine, self._environment = cache, progress, confine, environment
-        self._own: dict[tuple[str, str], Toolbox] = {}
+        self._own: dict[tuple[str, str], ToolBackend] = {}
         self._building: dict[tuple[str, str], threading.Lock] = {}
 
     def __enter__(self) -> Self:
@@ -41,7 +41,7 @@ class DocsServers:
         """Build indexes, install programs and check secrets, so that no trial waits or fails for them."""
         for server in attachment.servers:
             if isinstance(server, OwnServer):
-                self._own_toolbox(server, corpus)
+                self._own_backend(server, corpus)
             elif not replay:
                 secret_values(server)
                 if isinstance(server, StdioServer):
@@ -62,27 +62,27 @@ class DocsServers:
             served = []
             for server in attachment.servers:
                 if isinstance(server, OwnServer):
-                    toolbox = self._own_toolbox(server, corpus)
+                    backend = self._own_backend(server, corpus)
                 elif replay is not None:
-                    toolbox = Playback(server, replay)
+                    backend = RecordedServer(server, replay)
                 else:
-                    toolbox = stack.enter_context(self._proxy(server, record))
-                served.append(Served(server.name, InParts(toolbox) if in_parts else toolbox))
+                    backend = stack.enter_context(self._proxy(server, record))
+                served.append(Served(server.name, InParts(backend) if in_parts else backend))
             yield served
 
     def secrets(self, attachment: Attachment) -> list[str]:
-        """Values to keep out of records."""
+        """The values of the servers' secrets, to be redacted from records."""
         outside = [server for server in attachment.servers if not isinstance(server, OwnServer)]
         values = [os.environ.get(name, "").strip() for server in outside for name in secret_names(server)]
         return [value for value in values if value]
 
-    def _own_toolbox(self, server: OwnServer, corpus: Corpus | None) -> Toolbox:
+    def _own_backend(self, server: OwnServer, corpus: Corpus | None) -> ToolBackend:
         if corpus is None:
             raise ContextError(f'the server "{server.name}" needs docs. Set `corpus` in its attachment.')
         key = (corpus.digest, server.model_dump_json())
         with self._building.setdefault(key, threading.Lock()):
             if key not in self._own:
-                self._own[key] = own_toolbox(server, corpus, self._cache, self._progress)
+                self._own[key] = own_backend(server, corpus, self._cache, self._progress)
             return self._own[key]
 
     @contextmanager

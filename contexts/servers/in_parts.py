@@ -1,4 +1,4 @@
-"""Hand long results over in parts, to an assistant that would otherwise cut them."""
+"""Paginate long MCP tool results, for assistants that would truncate them."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -7,7 +7,7 @@ from typing import Any
 from mcp.types import Tool
 
 from contexts.parts import split
-from contexts.servers.toolbox import Answer, Toolbox
+from contexts.servers.backend import Answer, ToolBackend
 
 PART_BYTES = 60_000
 """About 15,000 tokens. Assistants have refused results of 25,000, and Gemini CLI cuts one at 64 KiB."""
@@ -28,7 +28,7 @@ def part_of(text: str, wanted: object, tool: str, pages: Sequence[str]) -> Answe
 class InParts:
     """The same tools, each with a `part` argument. The server is asked once for all parts of a result."""
 
-    def __init__(self, whole: Toolbox) -> None:
+    def __init__(self, whole: ToolBackend) -> None:
         self._whole, self.instructions = whole, whole.instructions
         self._ours = {tool.name for tool in whole.tools if "part" not in _properties(tool)}
         self.tools: Sequence[Tool] = [_with_part(t) if t.name in self._ours else t for t in whole.tools]
@@ -44,11 +44,11 @@ class InParts:
         own = {name: value for name, value in arguments.items() if name != "part"}
         key = json.dumps([tool, own], sort_keys=True)
         answer = self._long.get(key) or self._whole.call(tool, own)
-        if answer.outcome != "docs" or len(answer.text.encode(errors="replace")) <= PART_BYTES:
+        if answer.kind != "docs" or len(answer.text.encode(errors="replace")) <= PART_BYTES:
             return answer
         self._long[key] = answer
         part = part_of(answer.text, arguments.get("part"), tool, ())
-        return Answer(part.result, part.outcome, tuple(page for page in answer.pages if page in part.text))
+        return Answer(part.result, part.kind, tuple(page for page in answer.pages if page in part.text))
 
 
 def _properties(tool: Tool) -> dict[str, Any]:

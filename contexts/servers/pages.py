@@ -1,4 +1,4 @@
-"""The tools of `llms-txt`: an index, and the corpus's pages byte for byte. Nothing is ever fetched."""
+"""The MCP tools of the `llms-txt` context, which return the index and the pages of the corpus."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,8 +8,8 @@ from pydantic import BaseModel
 
 from contexts.corpus.links import page_for
 from contexts.corpus.pages import Corpus, Page
+from contexts.servers.backend import Answer, read_only_tool
 from contexts.servers.in_parts import part_of
-from contexts.servers.toolbox import Answer, read_only_tool
 
 INDEX = "llms.txt"
 

@@ -1,4 +1,4 @@
-"""An outside server's tools as an assistant gets them: passed on and recorded, or played back."""
+"""Forward tool calls to a third-party MCP server and record them, or replay such a recording."""
 
 import json
 import re
@@ -12,9 +12,9 @@ from pydantic import BaseModel, JsonValue, TypeAdapter, ValidationError
 
 from contexts.attachment import OutsideServer
 from contexts.errors import ContextError
+from contexts.servers.backend import Answer, AnswerKind
 from contexts.servers.connection import Connection
-from contexts.servers.secrets import conceal
-from contexts.servers.toolbox import Answer, Outcome
+from contexts.servers.secrets import redact
 
 # Many servers send their errors as successes.
 _ERROR_OBJECT = re.compile(r'\s*\{\s*"error"\s*:\s*(?:\{|"[^"])')
@@ -69,10 +69,10 @@ class Proxy:
     def call(self, tool: str, arguments: Mapping[str, Any]) -> Answer:
         result = _as_text(self._connection.call(tool, arguments))
         exchange = Exchange(server=self._server.name, tool=tool, arguments=dict(arguments), result=result)
-        answer = _judged(self._server, Exchange.model_validate(self._write(exchange)))
+        answer = _classified(self._server, Exchange.model_validate(self._write(exchange)))
         if self._connection.closed and not self._ended:
             self.broken = "stopped during the trial"
-        return replace(answer, outcome="mistake") if self._ended else answer
+        return replace(answer, kind="mistake") if self._ended else answer
 
     def close(self) -> None:
         """A call that the end of the trial cuts off is not recorded, and is not the server's failure."""
@@ -80,22 +80,22 @@ class Proxy:
             self._ended = True
 
     def _write(self, line: Listing | Exchange) -> JsonValue:
-        """What was recorded, which holds no secret, and so is fit for the assistant too."""
-        cleared = self._cleared(line.model_dump(mode="json", by_alias=True, exclude_none=True))
+        """Record the line with its secrets redacted, and return it in that form for the assistant."""
+        cleared = self._redacted(line.model_dump(mode="json", by_alias=True, exclude_none=True))
         with self._lock:
             if not self._ended:
                 self._record(json.dumps(cleared).encode() + b"\n")
         return cleared
 
-    def _cleared(self, value: JsonValue) -> JsonValue:
+    def _redacted(self, value: JsonValue) -> JsonValue:
         if isinstance(value, dict):
-            return {key: self._cleared(item) for key, item in value.items()}
+            return {key: self._redacted(item) for key, item in value.items()}
         if isinstance(value, list):
-            return [self._cleared(item) for item in value]
-        return conceal(value, self._secrets) if isinstance(value, str) else value
+            return [self._redacted(item) for item in value]
+        return redact(value, self._secrets) if isinstance(value, str) else value
 
 
-class Playback:
+class RecordedServer:
     def __init__(self, server: OutsideServer, recording: bytes) -> None:
         self._server = server
         self._lock = threading.Lock()
@@ -119,7 +119,7 @@ class Playback:
         with self._lock:
             for at, exchange in enumerate(self._unused):
                 if (exchange.tool, exchange.arguments) == (tool, arguments):
-                    return _judged(self._server, self._unused.pop(at))
+                    return _classified(self._server, self._unused.pop(at))
         self.broken = f"got a call to {tool} that is not in its recording"
         return Answer.of("This call is not in the recording.", "failure")
 
@@ -132,18 +132,18 @@ def _as_text(result: CallToolResult) -> CallToolResult:
     return CallToolResult(content=[*(result.content or data)], is_error=result.is_error)
 
 
-def _judged(server: OutsideServer, exchange: Exchange) -> Answer:
+def _classified(server: OutsideServer, exchange: Exchange) -> Answer:
     result = exchange.result
     text = Answer(result, "docs").text
     only_text = all(isinstance(block, TextContent) for block in result.content)
-    outcome: Outcome = "lookup" if exchange.tool in server.lookups else "docs"
+    kind: AnswerKind = "lookup" if exchange.tool in server.lookups else "docs"
     if any(re.search(pattern, text) for pattern in server.mistakes):
-        outcome = "mistake"
+        kind = "mistake"
     elif result.is_error:
-        outcome = "mistake" if _WRONG_ARGUMENTS.search(text[:200]) else "failure"
+        kind = "mistake" if _WRONG_ARGUMENTS.search(text[:200]) else "failure"
     elif only_text and _is_notice(text, server.notices):
-        outcome = "failure"
-    return Answer(result, outcome)
+        kind = "failure"
+    return Answer(result, kind)
 
 
 def _is_notice(text: str, patterns: Sequence[str]) -> bool:

@@ -1,4 +1,4 @@
-"""The tool of the search contexts."""
+"""The MCP search tool of the `vectorstore` and `hybrid` contexts."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,7 +7,7 @@ from mcp.types import Tool
 
 from contexts.search.index import SearchIndex
 from contexts.search.settings import SearchSettings
-from contexts.servers.toolbox import Answer, read_only_tool
+from contexts.servers.backend import Answer, read_only_tool
 
 
 class QueryTool:

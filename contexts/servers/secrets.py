@@ -1,4 +1,4 @@
-"""Secrets are named by variable in a study, and have their values only while a server runs."""
+"""Read the secrets that an MCP server needs from environment variables, and redact them."""
 
 import os
 import re
@@ -31,7 +31,7 @@ def expand(text: str, secrets: dict[str, str]) -> str:
     return VARIABLE.sub(lambda match: secrets.get(match[1], match[0]), text)
 
 
-def conceal(text: str, secrets: dict[str, str]) -> str:
+def redact(text: str, secrets: dict[str, str]) -> str:
     # A value of a few characters is no secret, and would be found in ordinary words.
     for name, value in sorted(secrets.items(), key=lambda item: -len(item[1])):
         text = text.replace(value, f"${{{name}}}") if len(value) >= 6 else text

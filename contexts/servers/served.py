@@ -1,4 +1,4 @@
-"""One trial's view of an MCP server: the app that its assistant talks to, and the calls that it made."""
+"""Serve a backend's tools to one trial over MCP, and log the calls that the assistant makes."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,10 +9,10 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.types import CallToolRequestParams, CallToolResult, ListToolsResult
 from starlette.types import Receive, Scope, Send
 
-from contexts.servers.toolbox import Answer, Outcome, Toolbox
+from contexts.servers.backend import Answer, AnswerKind, ToolBackend
 
 # Without it Claude Code swaps a result of over 50,000 characters for a preview. This is the most it allows.
-_UNCUT = {"anthropic/maxResultSizeChars": 500_000}
+_NO_TRUNCATION = {"anthropic/maxResultSizeChars": 500_000}
 
 
 @dataclass(frozen=True)
@@ -26,14 +26,14 @@ class Call:
 
 
 class Served:
-    def __init__(self, name: str, toolbox: Toolbox) -> None:
+    def __init__(self, name: str, backend: ToolBackend) -> None:
         self.name = name
-        self.tools = tuple(tool.name for tool in toolbox.tools)
+        self.tools = tuple(tool.name for tool in backend.tools)
         self.calls: list[Call] = []
-        self._toolbox = toolbox
-        self._outcomes: list[Outcome] = []
+        self._backend = backend
+        self._kinds: list[AnswerKind] = []
         self.server: Server[Any] = Server(
-            name, instructions=toolbox.instructions, on_list_tools=self._list, on_call_tool=self._call
+            name, instructions=backend.instructions, on_list_tools=self._list, on_call_tool=self._call
         )
 
     async def app(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -43,36 +43,38 @@ class Served:
             await manager.handle_request(scope, receive, send)
 
     def undelivered(self) -> str | None:
-        """Why the server gave no context although it was called."""
-        if self._toolbox.broken:
-            return f'the MCP server "{self.name}" {self._toolbox.broken}'
-        if "docs" in self._outcomes:
+        """The reason, if the server was called but returned no docs because of its own failure."""
+        if self._backend.broken:
+            return f'the MCP server "{self.name}" {self._backend.broken}'
+        if "docs" in self._kinds:
             return None
         # Failures that a later lookup got past are not why the assistant went without docs.
-        outcomes = [(o, call) for o, call in zip(self._outcomes, self.calls, strict=False) if o != "mistake"]
-        failed = [call for outcome, call in outcomes if outcome == "failure"]
-        working = {call.tool for outcome, call in outcomes if outcome == "lookup"}
+        kinds = [(k, call) for k, call in zip(self._kinds, self.calls, strict=False) if k != "mistake"]
+        failed = [call for kind, call in kinds if kind == "failure"]
+        working = {call.tool for kind, call in kinds if kind == "lookup"}
         if failed := [call for call in failed if call.tool not in working]:
             said = " ".join(failed[-1].text.split())[:300]
             return f'the MCP server "{self.name}" answered only with errors or notices: {said}'
         return None
 
     async def _list(self, context: object, params: object) -> ListToolsResult:
-        tools = self._toolbox.tools
-        return ListToolsResult(tools=[t.model_copy(update={"meta": (t.meta or {}) | _UNCUT}) for t in tools])
+        tools = self._backend.tools
+        return ListToolsResult(
+            tools=[t.model_copy(update={"meta": (t.meta or {}) | _NO_TRUNCATION}) for t in tools]
+        )
 
     async def _call(self, context: object, params: CallToolRequestParams) -> CallToolResult:
         arguments = params.arguments or {}
         answer = await to_thread.run_sync(self._answer, params.name, arguments, abandon_on_cancel=True)
-        is_error = answer.outcome in ("mistake", "failure")
+        is_error = answer.kind in ("mistake", "failure")
         self.calls.append(Call(params.name, arguments, answer.text, is_error, answer.pages))
-        self._outcomes.append(answer.outcome)
+        self._kinds.append(answer.kind)
         return answer.result
 
     def _answer(self, tool: str, arguments: dict[str, Any]) -> Answer:
         if tool not in self.tools:
             return Answer.of(f"There is no tool {tool}. There are: {', '.join(self.tools)}.", "mistake")
         try:
-            return self._toolbox.call(tool, arguments)
+            return self._backend.call(tool, arguments)
         except Exception as error:  # Whatever went wrong must count as the server's failure.
             return Answer.of(f"The server failed: {error or type(error).__name__}", "failure")

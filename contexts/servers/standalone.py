@@ -1,4 +1,4 @@
-"""One of our servers as a folder that runs without orchestrate: the code that trials use, and its data."""
+"""Export one of our MCP servers, with its code and data, as a folder that runs by itself."""
 
 import ast
 import sys

@@ -11,7 +11,7 @@ from mcp.server.stdio import stdio_server
 from contexts.attachment import OwnServer
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
-from contexts.servers.own import own_toolbox
+from contexts.servers.own_backends import own_backend
 from contexts.servers.served import Served
 
 
@@ -19,7 +19,7 @@ def serve(folder: Path) -> None:
     described = OwnServer.model_validate_json((folder / "server.json").read_bytes())
     corpus = Corpus.model_validate_json((folder / "corpus.json").read_bytes())
     try:
-        server = Served(described.name, own_toolbox(described, corpus, folder, _progress)).server
+        server = Served(described.name, own_backend(described, corpus, folder, _progress)).server
     except ContextError as error:
         sys.exit(str(error))
 

@@ -18,8 +18,8 @@ from orchestrator.store.records import Result, Trial
 @dataclass(frozen=True)
 class Group:
     name: str
-    league: str
-    """Empty, `manual` or `stand-in`. Groups are ranked and compared within their league only."""
+    category: str
+    """Empty, `manual` or `stand-in`. Groups are ranked and compared within their category only."""
     plan: Sequence[Trial]
     results: Sequence[Result]
     tally: Tally
@@ -39,7 +39,7 @@ class Comparison:
     by: By
     method: Method
     groups: list[Group]
-    """By league, best first, and last those that have too little data to rank."""
+    """By category, best first, and last those that have too little data to rank."""
     differences: list[Difference]
     answers: list[Answer]
     classes: dict[str, list[Group]]
@@ -47,14 +47,18 @@ class Comparison:
 
     def rank(self, group: Group) -> int | None:
         """Groups that are level share a rank."""
-        rivals = [_standing(other) for other in self.groups if other.ranked and other.league == group.league]
+        rivals = [
+            _standing(other) for other in self.groups if other.ranked and other.category == group.category
+        ]
         return 1 + sum(rival > _standing(group) for rival in rivals) if group.ranked else None
 
 
 def compare(data: Dataset, by: By = "pair", method: Method | None = None) -> Comparison:
     method = method or Method()
     groups = _groups(data, by, method)
-    rivals = [(a, b) for a, b in combinations(groups, 2) if a.league == b.league and a.ranked and b.ranked]
+    rivals = [
+        (a, b) for a, b in combinations(groups, 2) if a.category == b.category and a.ranked and b.ranked
+    ]
     differences = [
         difference(Side(a.name, a.results), Side(b.name, b.results), by, method, len(rivals))
         for a, b in rivals
@@ -71,31 +75,35 @@ def _groups(data: Dataset, by: By, method: Method) -> list[Group]:
     mixed = len({trial.model == STAND_IN for trial in data.plan}) > 1
 
     def place(trial: Trial) -> tuple[str, str]:
-        league = "manual" if trial.pair in manual else "stand-in" if mixed and trial.model == STAND_IN else ""
+        category = (
+            "manual" if trial.pair in manual else "stand-in" if mixed and trial.model == STAND_IN else ""
+        )
         name = " @ ".join(filter(None, [getattr(trial, by), data.kept_apart.get(trial.trial)]))
-        return (f"{name} ({league})" if league and not name.endswith(league) else name), league
+        return (f"{name} ({category})" if category and not name.endswith(category) else name), category
 
     groups = [
-        _group(name, league, plan, [results[t.trial] for t in plan if t.trial in results], method)
-        for (name, league), plan in sorted(grouped(data.plan, place).items())
+        _group(name, category, plan, [results[t.trial] for t in plan if t.trial in results], method)
+        for (name, category), plan in sorted(grouped(data.plan, place).items())
     ]
-    return sorted(groups, key=lambda g: (g.league, not g.ranked, *(-part for part in _standing(g))))
+    return sorted(groups, key=lambda g: (g.category, not g.ranked, *(-part for part in _standing(g))))
 
 
-def _group(name: str, league: str, plan: Sequence[Trial], results: Sequence[Result], method: Method) -> Group:
+def _group(
+    name: str, category: str, plan: Sequence[Trial], results: Sequence[Result], method: Method
+) -> Group:
     tasks = list(shares_by_task(results, method.outcome).values())
     if not tasks:
-        return Group(name, league, plan, results, tally(plan, results), None, None)
+        return Group(name, category, plan, results, tally(plan, results), None, None)
     means, seed = [fmean(task) for task in tasks], method.bootstrap_seed
     resampled = None if seed is None else intervals.bootstrap_interval(means, ALPHA, seed)
     interval = resampled or intervals.rate_interval(tasks)
-    return Group(name, league, plan, results, tally(plan, results), fmean(means), interval)
+    return Group(name, category, plan, results, tally(plan, results), fmean(means), interval)
 
 
 def _of_class(group: Group, name: str, method: Method) -> Group:
     plan = [trial for trial in group.plan if trial.library_class == name]
     results = [result for result in group.results if result.library_class == name]
-    return _group(group.name, group.league, plan, results, method)
+    return _group(group.name, group.category, plan, results, method)
 
 
 def _standing(group: Group) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""The trials that an analysis is about, with what a reader must know about how they were made."""
+"""`Dataset`: a run's results loaded for analysis, with notes and the conditions they were made under."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field

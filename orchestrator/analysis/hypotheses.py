@@ -1,4 +1,4 @@
-"""Comparisons that a study stated before it ran."""
+"""Test the hypotheses that a study stated before it ran."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

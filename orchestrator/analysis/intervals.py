@@ -1,4 +1,4 @@
-"""Intervals whose unit is the task, because repetitions of one task are strongly correlated.
+"""Confidence intervals whose unit is the task, because repetitions of a task are correlated.
 
 Every value is a share, on a scale of 0 to 1. `benchmarks/intervals.py` measures how often they cover.
 """

@@ -1,4 +1,4 @@
-"""Where a page or a script names an API, found without the library at hand.
+"""Find where a docs page or a script uses an API name, without importing the library.
 
 A use is written as a path from an import: `pl.read_csv(f).groupby("a", sort=True)` gives
 `polars.read_csv`, `polars.read_csv.groupby` and `polars.read_csv.groupby(sort=)`. The same path in a page

@@ -1,4 +1,4 @@
-"""The difference between two sets of trials, task by task."""
+"""Estimate the difference between two groups of trials, paired by task."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Literal
 
 from orchestrator.analysis import intervals
 from orchestrator.analysis.intervals import ALPHA, UNDECIDED, Interval, Verdict
-from orchestrator.analysis.tally import Outcome, grouped, share
+from orchestrator.analysis.tally import ComparedScore, grouped, share
 from orchestrator.store.records import STUDY_METRICS, Result
 from prompts.suite import Metric
 
@@ -24,7 +24,7 @@ _MATCHED_ON: dict[By, tuple[tuple[By, ...], ...]] = {
 
 @dataclass(frozen=True)
 class Method:
-    outcome: Outcome = "pass_rate"
+    outcome: ComparedScore = "pass_rate"
     margin: float = 0.1
     """The largest difference that counts as none, as a share."""
     bootstrap_seed: int | None = None
@@ -77,7 +77,7 @@ def _measured(results: Sequence[Result], metric: Metric) -> bool:
 
 
 def _cells(
-    results: Sequence[Result], equal: Sequence[By], outcome: Outcome, summed: Sequence[Metric]
+    results: Sequence[Result], equal: Sequence[By], outcome: ComparedScore, summed: Sequence[Metric]
 ) -> dict[tuple[str, ...], float]:
     cells: dict[tuple[str, ...], list[float]] = {}
     for result in results:

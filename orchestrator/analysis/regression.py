@@ -1,4 +1,4 @@
-"""Did these tasks get worse? Repetitions are permuted within each task, so nothing is said of other tasks."""
+"""Test whether a run is worse than its baseline, by permuting repetitions within each task."""
 
 import math
 from collections import Counter
@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from orchestrator.analysis.intervals import ALPHA, Interval
-from orchestrator.analysis.tally import Outcome, checked, grouped, share
+from orchestrator.analysis.tally import ComparedScore, checked, grouped, share
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import Result
 
@@ -50,7 +50,10 @@ class Regression:
 
 
 def regression(
-    baseline: Sequence[Result], current: Sequence[Result], outcome: Outcome = "pass_rate", margin: float = 0.1
+    baseline: Sequence[Result],
+    current: Sequence[Result],
+    outcome: ComparedScore = "pass_rate",
+    margin: float = 0.1,
 ) -> Regression:
     before, after = _shares(baseline, outcome), _shares(current, outcome)
     fresh = {(result.pair, result.task) for result in current if result.reused_from is None}
@@ -83,7 +86,7 @@ def regression(
     return Regression(verdict, estimate, interval, p_worse, p_better, tuple(changes), unmatched)
 
 
-def _shares(results: Sequence[Result], outcome: Outcome) -> dict[tuple[str, str], tuple[float, ...]]:
+def _shares(results: Sequence[Result], outcome: ComparedScore) -> dict[tuple[str, str], tuple[float, ...]]:
     cells = {}
     for cell, trials in grouped(results, lambda result: (result.pair, result.task)).items():
         if values := [value for trial in trials if (value := share(checked(trial), outcome)) is not None]:

@@ -1,4 +1,4 @@
-"""Read the 2025 study's CSV, also after a spreadsheet has had its way with it."""
+"""Read a CSV of results in the 2025 study's format, even after editing in a spreadsheet."""
 
 import csv
 import io

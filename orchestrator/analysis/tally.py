@@ -10,8 +10,8 @@ from assistants.transcript import Tokens
 from orchestrator.store.records import ERRORS, POINTS, STUDY_METRICS, Result, Trial
 from prompts.suite import Metric
 
-Outcome = Literal["pass_rate", "total"] | Metric
-"""What two groups can be compared on."""
+ComparedScore = Literal["pass_rate", "total"] | Metric
+"""The score on which groups are compared."""
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
@@ -53,7 +53,7 @@ def state(result: Result) -> str:
     return "errored" if errored(result) else "not scored"
 
 
-def share(result: Result, outcome: Outcome, summed: Sequence[Metric] = STUDY_METRICS) -> float | None:
+def share(result: Result, outcome: ComparedScore, summed: Sequence[Metric] = STUDY_METRICS) -> float | None:
     """A trial's outcome on a scale of 0 to 1. `summed` are the metrics that make its total."""
     if not scored(result):
         return None
@@ -66,7 +66,7 @@ def share(result: Result, outcome: Outcome, summed: Sequence[Metric] = STUDY_MET
     return sum(values.values()) / sum(POINTS[metric] for metric in values) if values else None
 
 
-def shares_by_task(results: Iterable[Result], outcome: Outcome) -> dict[str, list[float]]:
+def shares_by_task(results: Iterable[Result], outcome: ComparedScore) -> dict[str, list[float]]:
     shares: dict[str, list[float]] = defaultdict(list)
     for result in results:
         if (value := share(result, outcome)) is not None:

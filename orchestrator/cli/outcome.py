@@ -1,4 +1,4 @@
-"""The closing table of a command that makes or continues a run."""
+"""Print the closing summary of a command that starts or resumes a run."""
 
 from collections.abc import Callable
 

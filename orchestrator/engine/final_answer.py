@@ -3,12 +3,12 @@
 import ast
 import builtins
 import re
-import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
 from assistants.transcript import Event, Message
 from contexts.corpus.examples import code_blocks, fences
+from contexts.corpus.names import global_names, parse_python
 from prompts.suite import Task
 
 _THINKING = re.compile(r"^[ \t]*<(think|thinking)>.*?(</\1>(?![\"'`])|\Z)", re.S | re.M)
@@ -34,7 +34,7 @@ class _Code:
     """The names that a block defines and uses. Of one with a syntax error, only definitions are known."""
 
     def __init__(self, text: str, task: Task) -> None:
-        self.text, tree = text, _parse(text)
+        self.text, tree = text, parse_python(text)
         nodes = list(ast.walk(tree)) if tree else []
         # Printed output, such as a list or a number, often parses too.
         self.is_program = any(isinstance(n, ast.Call | ast.stmt) and type(n) is not ast.Expr for n in nodes)
@@ -45,10 +45,9 @@ class _Code:
         assigned = {name.id for name in names if isinstance(name.ctx, ast.Store)}
         aliases = [node for node in nodes if isinstance(node, ast.alias)]
         imported = {alias.asname or alias.name.partition(".")[0] for alias in aliases}
-        local = {getattr(node, "name", None) or getattr(node, "arg", "") for node in nodes}
         used = {name.id for name in names} - set(vars(builtins))
         self.bound = self.definitions | assigned | imported
-        self.undefined = used - self.bound - local
+        self.undefined = (global_names(text) or (frozenset(), frozenset()))[1]
         self.asked_for = (self.definitions | assigned) & set(_NAME_IN_PROMPT.findall(task.prompt))
         literals = {node.value for node in nodes if isinstance(node, ast.Constant)}
         called = {getattr(node.func, "attr", None) for node in nodes if isinstance(node, ast.Call)}
@@ -57,9 +56,8 @@ class _Code:
         required = [(each,) if isinstance(each, str) else each for each in task.api.require]
         libraries = {symbol.partition(".")[0] for choice in required for symbol in choice}
         sources = [node for node in nodes if isinstance(node, ast.ImportFrom)]
-        modules = {node.module for node in sources} | {alias.name for alias in aliases if alias.asname}
-        plain = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
-        self.imports_answer = PurePosixPath(task.file).stem in modules | plain
+        modules = {node.module for node in sources} | {alias.name for alias in aliases}
+        self.imports_answer = PurePosixPath(task.file).stem in modules - libraries - self.definitions
         self.imported_elsewhere = {
             alias.name
             for node in sources
@@ -89,14 +87,6 @@ class _Code:
         if self.undefined & earlier.bound:
             return bool(self.definitions) and not earlier.subject and not earlier.definitions
         return bool(self.subject & earlier.subject) or 2 * len(self.text) >= len(earlier.text)
-
-
-def _parse(code: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(code)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
 
 
 def _without_thinking(reply: str) -> str:
@@ -139,7 +129,7 @@ def _continued(cut: str, reply: str) -> str | None:
     first = next(fences(lines), None)
 
     def parses(text: str) -> bool:
-        return _parse(code_blocks(text)[position].code) is not None
+        return parse_python(code_blocks(text)[position].code) is not None
 
     # The reply goes straight on, so that its first fence, if it has one, closes the block.
     direct = [] if first and (first.info or not first.opening) else [cut + reply, f"{cut}\n{reply}"]

@@ -1,4 +1,4 @@
-"""A trial in the Agent Trajectory Interchange Format, version 1.8. What is ours alone goes under `extra`."""
+"""Export a trial in the Agent Trajectory Interchange Format 1.8. Our own fields go under `extra`."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta

@@ -1,4 +1,4 @@
-"""The three charts of the 2025 study, under its file names."""
+"""Draw the three PNG bar charts of scores, under the file names of the 2025 study."""
 
 import io
 import textwrap
@@ -118,7 +118,7 @@ def _sum(group: Group, metrics: Sequence[Metric]) -> Points | None:
 def _by_total(groups: Sequence[Group], metrics: Sequence[Metric]) -> list[Group]:
     def order(group: Group) -> tuple[str, bool, float]:
         total = _sum(group, metrics)
-        return group.league, not group.ranked, -total.value / total.out_of if total else 1
+        return group.category, not group.ranked, -total.value / total.out_of if total else 1
 
     return sorted(groups, key=order)
 

@@ -1,4 +1,4 @@
-"""What `check` found, for the terminal, a pull request and a CI system."""
+"""Format the result of `orchestrate check` for the terminal, a pull request and JUnit XML."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from orchestrator.analysis.regression import Change, Regression
 from orchestrator.report import figures
 from orchestrator.report.console import printable
 from orchestrator.report.findings import pages_table
-from orchestrator.report.sheet import Block, Sheet, as_text
+from orchestrator.report.sheet import ReportItem, Sheet, as_text
 
 _MOST_ROWS = 40
 
@@ -33,7 +33,7 @@ class Check:
     """What differs from the baseline beside the docs."""
 
 
-def check_blocks(check: Check) -> list[Block]:
+def check_blocks(check: Check) -> list[ReportItem]:
     found = check.regression
     moved = [[c.task, c.pair, _passes(c.before), _passes(c.after)] for c in found.changes if c.difference]
     pages = [[page.source, page.how, ", ".join(page.tasks)] for page in check.pages]

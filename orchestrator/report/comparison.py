@@ -1,4 +1,4 @@
-"""A comparison as tables."""
+"""Build the tables that `compare` prints: ranking, differences, costs and results by task."""
 
 from collections.abc import Sequence
 
@@ -11,17 +11,17 @@ from orchestrator.analysis.intervals import UNDECIDED
 from orchestrator.analysis.paired import Difference
 from orchestrator.analysis.tally import errored, grouped, scored
 from orchestrator.report import figures
+from orchestrator.report.conclusion import conclusion, outcome_name
 from orchestrator.report.findings import causes_table, pages_table
 from orchestrator.report.setup_check import NEXT_STEPS, only_proves_setup
-from orchestrator.report.sheet import Block, Sheet
+from orchestrator.report.sheet import ReportItem, Sheet
 from orchestrator.report.tables import errors_table, scores_table, trials_table, unused_table
-from orchestrator.report.verdict import conclusion, outcome_name
 from orchestrator.store.records import Result
 
 _MOST_DIFFERENCES = 15
 
 
-def comparison_blocks(comparison: Comparison, failed: Sequence[Failure]) -> list[Block]:
+def comparison_blocks(comparison: Comparison, failed: Sequence[Failure]) -> list[ReportItem]:
     tallies, by = {group.name: group.tally for group in comparison.groups}, comparison.by
     return [
         *opening(comparison),
@@ -40,7 +40,7 @@ def comparison_blocks(comparison: Comparison, failed: Sequence[Failure]) -> list
     ]
 
 
-def opening(comparison: Comparison) -> list[Block]:
+def opening(comparison: Comparison) -> list[ReportItem]:
     found = conclusion(comparison)
     return [
         *(Text(notice, "yellow") for notice in comparison.data.notices),
@@ -108,8 +108,8 @@ def ranking_table(comparison: Comparison) -> Sheet:
 
 
 def chief_differences(comparison: Comparison) -> list[Difference]:
-    """All of them if they are few, and otherwise those of each league's leader."""
-    leaders = {groups[0].name for groups in grouped(comparison.groups, lambda group: group.league).values()}
+    """All of them if they are few, and otherwise those of each category's leader."""
+    leaders = {groups[0].name for groups in grouped(comparison.groups, lambda group: group.category).values()}
     few = len(comparison.differences) <= _MOST_DIFFERENCES
     return [difference for difference in comparison.differences if few or difference.a in leaders]
 

@@ -8,8 +8,8 @@ from orchestrator.analysis.causes import Failure, pages_to_fix
 from orchestrator.analysis.comparison import Comparison, Group
 from orchestrator.analysis.tally import errored, scored
 from orchestrator.report.comparison import grid, notes
+from orchestrator.report.conclusion import conclusion
 from orchestrator.report.findings import distinct
-from orchestrator.report.verdict import conclusion
 from orchestrator.store.records import Result
 
 

@@ -1,4 +1,4 @@
-"""How numbers are written. What was not measured is a dash, and never a zero."""
+"""Format numbers for reports. A value that was not measured is a dash, never a zero."""
 
 from orchestrator.analysis.intervals import Interval
 from orchestrator.analysis.tally import Points

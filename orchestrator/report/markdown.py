@@ -1,16 +1,16 @@
-"""Markdown for a pull request. Recorded text cannot become a link, a tag, a mention or a table's cell."""
+"""Render report tables and paragraphs as Markdown, escaping all recorded text."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from orchestrator.report.console import printable
-from orchestrator.report.sheet import Block, Sheet
+from orchestrator.report.sheet import ReportItem, Sheet
 
 # An underscore within a word is no emphasis, and names read better without a backslash.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=\bwww)\.|^[-+=]")
 
 
-def as_markdown(blocks: Sequence[Block]) -> str:
+def as_markdown(blocks: Sequence[ReportItem]) -> str:
     return "\n\n".join(part for block in blocks for part in _parts(block) if part) + "\n"
 
 
@@ -19,7 +19,7 @@ def escaped(text: str) -> str:
     return re.sub(r"@(?=\w)", "@\u200b", "<br>".join(lines))
 
 
-def _parts(block: Block) -> Iterator[str]:
+def _parts(block: ReportItem) -> Iterator[str]:
     if isinstance(block, str):
         yield escaped(block)
     elif not isinstance(block, Sheet):

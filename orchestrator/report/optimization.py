@@ -1,4 +1,4 @@
-"""What `docs optimize` tried, and whether a gain was shown."""
+"""Format the result of `docs optimize`: its rounds, and whether it measured a gain."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from rich.text import Text
 from orchestrator.analysis.paired import Difference
 from orchestrator.analysis.regression import Regression
 from orchestrator.report import figures
-from orchestrator.report.sheet import Block, Sheet
+from orchestrator.report.sheet import ReportItem, Sheet
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Optimization:
         return any(found and found.verdict == "better" for found in (self.gain, self.on_these_tasks))
 
 
-def optimization_blocks(result: Optimization) -> list[Block]:
+def optimization_blocks(result: Optimization) -> list[ReportItem]:
     rounds = [[str(r.number), str(r.rewritten), figures.percent(r.pass_rate)] for r in result.rounds]
     changes = result.on_these_tasks.changes if result.on_these_tasks else ()
     tasks = [

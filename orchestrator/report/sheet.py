@@ -1,4 +1,4 @@
-"""A titled table of text, which the terminal, the text report, Markdown and HTML each draw their own way."""
+"""`Sheet`: a report's table, independent of output format, and its rendering as terminal text."""
 
 import io
 import math
@@ -26,11 +26,11 @@ class Sheet:
     """How many columns, from the left, hold words. The rest hold figures."""
 
 
-Block = Sheet | Text | str
+ReportItem = Sheet | Text | str
 """A table or a paragraph."""
 
 
-def show(blocks: Sequence[Block], out: Console) -> None:
+def show(blocks: Sequence[ReportItem], out: Console) -> None:
     for block in blocks:
         if not isinstance(block, Sheet):
             paragraph = block if isinstance(block, Text) else Text(block)
@@ -47,7 +47,7 @@ def show(blocks: Sequence[Block], out: Console) -> None:
             out.print()
 
 
-def as_text(blocks: Sequence[Block]) -> str:
+def as_text(blocks: Sequence[ReportItem]) -> str:
     file = io.StringIO()
     show(blocks, Console(file=file, width=160, color_system=None, force_terminal=False))
     return "".join(line.rstrip() + "\n" for line in file.getvalue().rstrip().splitlines())

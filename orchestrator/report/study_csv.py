@@ -1,4 +1,4 @@
-"""The CSV of the 2025 study, with a row for each trial."""
+"""Write a run's results as CSV, a row for each trial, in the format of the 2025 study."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""The table that closes a run."""
+"""The summary that is printed when a run ends: scores, errors and money spent."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from orchestrator.analysis.dataset import Dataset, dataset_of
 from orchestrator.analysis.tally import Tally, grouped, tally
 from orchestrator.report import figures, setup_check
 from orchestrator.report.console import console
-from orchestrator.report.sheet import Block, show
+from orchestrator.report.sheet import ReportItem, show
 from orchestrator.report.tables import errors_table, scores_table, trials_table, unused_table
 from orchestrator.spend import STAND_IN
 from orchestrator.store.run_folder import RunFolder
@@ -18,8 +18,8 @@ def print_summary(run: RunFolder) -> None:
     show([*summary_blocks(dataset_of(run)), *spend_lines(run)], console())
 
 
-def summary_blocks(data: Dataset) -> list[Block]:
-    remarks: list[Block] = [
+def summary_blocks(data: Dataset) -> list[ReportItem]:
+    remarks: list[ReportItem] = [
         *(f"Note: {note}" for note in data.notes),
         *(Text(n, "yellow") for n in data.notices),
     ]

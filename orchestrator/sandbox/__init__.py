@@ -1,1 +1,1 @@
-"""The suite's environment, and confined processes with a clean home."""
+"""Run untrusted programs in a sandbox, and build the Python environments that they use."""

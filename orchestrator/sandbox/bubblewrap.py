@@ -1,9 +1,9 @@
-"""The sandbox on Linux: new namespaces, and a file system that holds only what was allowed."""
+"""The Linux sandbox: build the bubblewrap command line that shows only the allowed paths."""
 
 from functools import cache
 from pathlib import Path
 
-from orchestrator.sandbox.walls import SYSTEM, View, below, masks
+from orchestrator.sandbox.walls import SYSTEM, VisiblePaths, below, hidden_folders
 
 # The same paths in every trial keep prompts equal, which fairness and the provider's cache both need.
 _INSIDE = {"workspace": "/workspace", "home": "/home/assistant", "tmp": "/tmp", "control": "/run/cell"}
@@ -19,7 +19,7 @@ class Bubblewrap:
     def inside(self, root: Path, part: str) -> str:
         return _INSIDE[part]
 
-    def wrap(self, view: View, argv: list[str]) -> list[str]:
+    def wrap(self, view: VisiblePaths, argv: list[str]) -> list[str]:
         line = [self._program, "--unshare-all", "--as-pid-1", "--new-session", "--cap-drop", "ALL"]
         line += ["--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev", *_system()]
         for part in ("workspace", "home", "tmp"):
@@ -30,7 +30,7 @@ class Bubblewrap:
 
         system = [Path(path) for path in SYSTEM]
         own = [path for path in view.readable if not below(path, system)]
-        masked = masks(view, system)
+        masked = hidden_folders(view, system)
         # A parent is mounted before its children, so what is allowed shows even inside what is masked.
         mounts = [(path, False) for path in masked]
         wanted = (*own, *(path for path in view.readable if below(path, masked)), *view.sockets)

@@ -1,4 +1,4 @@
-"""A cell: a new workspace and home, and the processes that are confined to them."""
+"""`Cell`: one sandbox instance, with its own workspace and home, that starts and ends processes."""
 
 import marshal
 import os
@@ -14,12 +14,12 @@ from typing import Self
 
 from assistants.assistant import Stream
 from orchestrator.sandbox import programs
-from orchestrator.sandbox.walls import View, Walls
+from orchestrator.sandbox.walls import VisiblePaths, Walls
 from orchestrator.temporary import TemporaryFolder
 
 _SUPERVISOR = "supervisor.pyc"
 # Ctrl-C reaches the whole foreground group. Were a trial to die of it, that would look like a crash.
-_DEAF = ("/bin/sh", "-c", 'trap "" INT HUP QUIT; exec /usr/bin/env -i "$@"', "sh")
+_IGNORE_SIGNALS = ("/bin/sh", "-c", 'trap "" INT HUP QUIT; exec /usr/bin/env -i "$@"', "sh")
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Limits:
 
 @dataclass(frozen=True)
 class Door:
-    """A server of ours on both a loopback port and a Unix socket. Inside, the port is the same."""
+    """A server that sandboxed programs can reach: its loopback port, bridged through a Unix socket."""
 
     port: int
     socket: Path
@@ -123,7 +123,7 @@ class Cell:
                     "env": {**basics, **self._env, **(env or {})},
                     "cwd": writable[0],
                     "writable": writable,
-                    "lent": {str(path) for path in self._readable},
+                    "mounted": {str(path) for path in self._readable},
                     "lifeline": self.inside(lifeline),
                     "status": self.inside(self._control / "status"),
                     "bridges": bridges,
@@ -131,7 +131,7 @@ class Cell:
                 }
             )
         )
-        view = View(
+        view = VisiblePaths(
             self._root, tuple(self._readable), tuple(door.socket for door in self._doors), self._hidden
         )
         supervisor = [
@@ -142,7 +142,7 @@ class Cell:
             "utf8",
             self.inside(self._control / _SUPERVISOR),
         ]
-        return [*_DEAF, *self._walls.wrap(view, [*supervisor, self.inside(spec)])]
+        return [*_IGNORE_SIGNALS, *self._walls.wrap(view, [*supervisor, self.inside(spec)])]
 
     def spawn(
         self,
@@ -195,7 +195,7 @@ class Cell:
 
     @property
     def breach(self) -> str | None:
-        """The limit that ended a command, in words."""
+        """A description of the resource limit that ended a command, if one did."""
         broken = [name for name in self._status() if name in asdict(self._limits)]
         return self._limits.describe(broken[-1]) if broken else None
 

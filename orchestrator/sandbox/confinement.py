@@ -1,4 +1,4 @@
-"""Choose this machine's sandbox, and make cells in it."""
+"""`Sandbox`: detect which sandbox program works on this machine, and create instances of it."""
 
 import os
 import shutil
@@ -10,17 +10,17 @@ from pathlib import Path
 from typing import Literal
 
 from orchestrator.errors import BadInput
-from orchestrator.sandbox import runtime
+from orchestrator.sandbox import macos
 from orchestrator.sandbox.bubblewrap import Bubblewrap
 from orchestrator.sandbox.cell import Cell, Door, Limits
-from orchestrator.sandbox.copies import copies_of
 from orchestrator.sandbox.egress import egress
+from orchestrator.sandbox.system_copies import copies_of
 from orchestrator.sandbox.walls import NoWalls, Walls
 
-_LINUX, _MAC = Bubblewrap.name, runtime.SandboxRuntime.name
+_LINUX, _MAC = Bubblewrap.name, macos.SandboxRuntime.name
 _KINDS: dict[str, tuple[Callable[[str], Walls], str, str]] = {
     _LINUX: (Bubblewrap, "bwrap", "apt-get install bubblewrap"),
-    _MAC: (runtime.SandboxRuntime, "srt", runtime.INSTALL),
+    _MAC: (macos.SandboxRuntime, "srt", macos.INSTALL),
 }
 
 
@@ -28,12 +28,12 @@ _KINDS: dict[str, tuple[Callable[[str], Walls], str, str]] = {
 class Sandbox:
     walls: Walls
     problem: str | None = None
-    """Why there is none although one was wanted, and how to get one."""
+    """Why no sandbox is available, and how to install one."""
     hidden: tuple[Path, ...] = ()
 
     @classmethod
     def detect(cls, choice: Literal["auto", "none"] = "auto", hidden: Sequence[Path] = ()) -> "Sandbox":
-        """Try the sandbox for real. `hidden` stays out of sight even if a readable folder holds it."""
+        """Test the sandbox by running a command in it. `hidden` paths stay hidden inside readable ones."""
         kind = os.environ.get("ORCHESTRATE_SANDBOX") or (_MAC if sys.platform == "darwin" else _LINUX)
         if "none" in (choice, kind):
             return cls(NoWalls())
@@ -69,9 +69,9 @@ class Sandbox:
         limits: Limits | None = None,
         env: Mapping[str, str] | None = None,
     ) -> Iterator[Cell]:
-        """A new workspace and home. `doors` and `hosts` are the only ways out."""
-        with egress(hosts) as way_out:
-            doors, env = (*doors, *way_out.doors), {**way_out.env, **(env or {})}
+        """A new sandbox instance, whose network reaches only the servers in `doors`, and `hosts`."""
+        with egress(hosts) as proxy:
+            doors, env = (*doors, *proxy.doors), {**proxy.env, **(env or {})}
             with Cell(self.walls, doors, limits or Limits(), self.hidden, env) as cell:
-                cell.allow(*way_out.readable)
+                cell.allow(*proxy.readable)
                 yield cell

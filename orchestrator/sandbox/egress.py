@@ -1,4 +1,4 @@
-"""The way from a cell to the hosts that a study allows: an HTTP proxy that refuses all others."""
+"""An HTTP proxy that lets sandboxed programs reach only the hosts that a study allows."""
 
 import base64
 import ipaddress
@@ -120,9 +120,9 @@ def _proxy(client: socket.socket, rules: Sequence[_Rule]) -> None:
             raise _Refused(f"{host}:{port} is not in the study's allow_hosts")
         company = proxy_for(url.geturl())
         if company:
-            far, sign_in = _company_proxy(company)
+            far, credentials = _company_proxy(company)
         else:
-            far, sign_in = _connect(host, port, named=any("*" not in r.pattern for r in admitting)), []
+            far, credentials = _connect(host, port, named=any("*" not in r.pattern for r in admitting)), []
     except (_Refused, ValueError, OSError) as error:
         status = "502 Bad Gateway" if isinstance(error, OSError) else "403 Forbidden"
         client.sendall(f"HTTP/1.1 {status}\r\nConnection: close\r\n\r\n{error}\n".encode())
@@ -132,7 +132,7 @@ def _proxy(client: socket.socket, rules: Sequence[_Rule]) -> None:
         return _splice(client, far)
     path = target if company else url._replace(scheme="", netloc="").geturl() or "/"
     kept = [line for line in headers if not line.lower().startswith(("proxy-", "connection:"))]
-    head = [f"{method} {path} {version}", *kept, *sign_in, *([] if tunnel else ["Connection: close"])]
+    head = [f"{method} {path} {version}", *kept, *credentials, *([] if tunnel else ["Connection: close"])]
     far.sendall("\r\n".join([*head, "", ""]).encode("latin-1"))
     if not company:
         return _splice(client, far)
@@ -189,6 +189,8 @@ def _company_proxy(url: str) -> tuple[socket.socket, list[str]]:
         raise ConnectionError(
             f"a {parts.scheme}:// proxy is not supported for allow_hosts. Use an http:// one"
         )
-    sign_in = base64.b64encode(f"{unquote(parts.username or '')}:{unquote(parts.password or '')}".encode())
-    headers = [f"Proxy-Authorization: Basic {sign_in.decode()}"] if parts.username else []
+    credentials = base64.b64encode(
+        f"{unquote(parts.username or '')}:{unquote(parts.password or '')}".encode()
+    )
+    headers = [f"Proxy-Authorization: Basic {credentials.decode()}"] if parts.username else []
     return socket.create_connection((parts.hostname or "", parts.port or 80), 30), headers

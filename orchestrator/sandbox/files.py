@@ -1,4 +1,4 @@
-"""Move files into and out of a folder that untrusted code works in."""
+"""Write files into a sandbox's workspace, and collect the files that are safe to commit from it."""
 
 import os
 import stat
@@ -54,13 +54,13 @@ def collect_files(
     """The regular files below `folder`, the shallowest first, following no link.
 
     The file named `first` is never crowded out by others. `without` names files and folders to pass over.
-    In a folder of our `own`, rights that were taken away are put back.
+    If the folder is our `own`, missing read permissions are restored.
     """
     collected, room, queue = Collected(), MAX_TOTAL_BYTES, [(folder, "")]
     while queue:
         parent, prefix = queue.pop(0)
         try:
-            _open_up(parent, own)
+            _make_readable(parent, own)
             entries = sorted(parent.iterdir())
         except OSError as error:
             collected.leave_out(prefix, error.strerror or "unreadable")
@@ -72,7 +72,9 @@ def collect_files(
             try:
                 status = path.lstat()
                 reason = (
-                    f"its path is over {MAX_PATH_BYTES} bytes" if _too_long(name) else _unfit(path, status)
+                    f"its path is over {MAX_PATH_BYTES} bytes"
+                    if _too_long(name)
+                    else _reason_to_leave_out(path, status)
                 )
                 if not reason and stat.S_ISDIR(status.st_mode):
                     queue.append((path, name + "/"))
@@ -84,7 +86,7 @@ def collect_files(
                 ):
                     reason = "the workspace holds more than is kept"
                 if not reason:
-                    _open_up(path, own)
+                    _make_readable(path, own)
                     collected.files[name] = path.read_bytes()
                     room -= status.st_size
             except OSError as error:
@@ -94,7 +96,7 @@ def collect_files(
     return collected
 
 
-def _unfit(path: Path, status: os.stat_result) -> str:
+def _reason_to_leave_out(path: Path, status: os.stat_result) -> str:
     # Git also takes these spellings for its own folder, for the sake of other file systems.
     parts = "".join(filter(str.isascii, path.name)).lower().split("\\")
     if any(part.split(":")[0].rstrip(". ") in _GIT_NAMES for part in parts):
@@ -115,7 +117,7 @@ def _too_long(name: str) -> bool:
     return len(name.encode("utf-8", "surrogateescape")) > MAX_PATH_BYTES
 
 
-def _open_up(path: Path, own: bool) -> None:
+def _make_readable(path: Path, own: bool) -> None:
     needed = os.R_OK | os.X_OK if path.is_dir() else os.R_OK
     if own and not os.access(path, needed):
         path.chmod(0o700)

@@ -1,4 +1,4 @@
-"""A library that is installed from the user's own folder.
+"""Hash and copy the user's local project, so that it can be installed as the library under test.
 
 It is built from a copy. In place, a build leaves files behind, keeps modules that were deleted, and can
 take a suite's solutions or a run's trials for packages of the library.
@@ -21,7 +21,7 @@ _LARGEST_READ = 5 * 2**20
 
 
 def project_digest(project: Path) -> str:
-    """Changes whenever a build might."""
+    """A hash of every file that could affect the project's build."""
     if not project.exists():
         raise BadInput(f"the project {project} does not exist. Correct its path in suite.yaml.")
     digest = hashlib.sha256()

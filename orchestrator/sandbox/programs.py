@@ -1,4 +1,4 @@
-"""What a program needs to see in order to start."""
+"""List the folders that a program needs to read in order to start inside the sandbox."""
 
 import sys
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The parent of every confined program: `python -I -S supervisor.py SPEC [ARGUMENT...]`.
+"""Start a sandboxed program and enforce its limits: `python -I -S supervisor.py SPEC [ARGUMENT...]`.
 
 It gives the program a cleared environment, bridges loopback ports to the sockets that lead out, enforces
 the limits, and ends every descendant when the program ends or the lifeline closes. The lifeline is a pipe
@@ -79,12 +79,12 @@ def processes() -> dict[int, int]:
     return found
 
 
-def disk_used(folders: list[str], lent: set[str]) -> int:
-    """What is `lent` to the cell may be mounted inside these folders, as when it lies in /tmp."""
+def disk_used(folders: list[str], mounted: set[str]) -> int:
+    """Bytes used below `folders`, not counting read-only paths that are `mounted` inside them."""
     total = 0
     while folders:
         try:
-            for entry in (entry for entry in os.scandir(folders.pop()) if entry.path not in lent):
+            for entry in (entry for entry in os.scandir(folders.pop()) if entry.path not in mounted):
                 total += max(4096, entry.stat(follow_symlinks=False).st_size)
                 if entry.is_dir(follow_symlinks=False):
                     folders.append(entry.path)
@@ -137,7 +137,7 @@ def start(argv: list[str], env: dict[str, str], folder: str, largest_file: int) 
 
 
 def watch(
-    child: int, lifeline: int, wakeup: int, limits: dict[str, int], folders: list[str], lent: set[str]
+    child: int, lifeline: int, wakeup: int, limits: dict[str, int], folders: list[str], mounted: set[str]
 ) -> int | str:
     """The program's exit status, or the name of the limit that it broke."""
     next_look = time.monotonic() + _TICK
@@ -160,7 +160,7 @@ def watch(
                 return "memory"
             next_look = time.monotonic() + _TICK
         if time.monotonic() >= next_disk:
-            if disk_used(list(folders), lent) > limits["disk"]:
+            if disk_used(list(folders), mounted) > limits["disk"]:
                 return "disk"
             next_disk = time.monotonic() + _DISK_TICK
 
@@ -200,7 +200,7 @@ def main() -> int:
         os.dup2(nothing, 1)
         for pair in listeners:
             _thread.start_new_thread(bridge, pair)
-        outcome = watch(child, lifeline, wakeup, spec["limits"], spec["writable"], spec["lent"])
+        outcome = watch(child, lifeline, wakeup, spec["limits"], spec["writable"], spec["mounted"])
         if isinstance(outcome, str):
             os.write(status, f"{outcome}\n".encode())
             return KILLED

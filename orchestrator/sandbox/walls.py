@@ -1,4 +1,4 @@
-"""What a confined program may see, and the protocol of the programs that enforce it."""
+"""The interface of a sandbox program, and the paths that it shows to a process or hides."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -17,7 +17,7 @@ SYSTEM = (
 
 
 @dataclass(frozen=True)
-class View:
+class VisiblePaths:
     root: Path
     """The cell's folder, which holds `workspace`, `home`, `tmp` and `control`."""
     readable: tuple[Path, ...]
@@ -29,12 +29,12 @@ class View:
 class Walls(Protocol):
     name: str
     own_network: bool
-    """Whether loopback inside is apart from ours, so that ports need a bridge."""
+    """Whether the sandbox has its own network namespace, so that ports need a bridge."""
 
     def inside(self, root: Path, part: str) -> str:
-        """How a confined program spells one of the cell's folders."""
+        """The path that one of the cell's folders has inside the sandbox."""
 
-    def wrap(self, view: View, argv: list[str]) -> list[str]: ...
+    def wrap(self, view: VisiblePaths, argv: list[str]) -> list[str]: ...
 
 
 class NoWalls:
@@ -44,11 +44,11 @@ class NoWalls:
     def inside(self, root: Path, part: str) -> str:
         return str(root / part)
 
-    def wrap(self, view: View, argv: list[str]) -> list[str]:
+    def wrap(self, view: VisiblePaths, argv: list[str]) -> list[str]:
         return argv
 
 
-def masks(view: View, system: list[Path]) -> list[Path]:
+def hidden_folders(view: VisiblePaths, system: list[Path]) -> list[Path]:
     """The folders to keep out of sight inside what is readable: installed packages, and what is hidden."""
     shown = [*system, *(path for path in view.readable if not below(path, system))]
     found = [folder for lib in shown if lib.name == "lib" for folder in _packages(lib)]

@@ -1,4 +1,4 @@
-"""The only code that changes a run folder. Every step leaves it in a state that can be resumed."""
+"""Create and write run folders, so that a run can be resumed after a crash at any step."""
 
 import base64
 import itertools

@@ -1,4 +1,4 @@
-"""Write everything that is derived from a run's records, or from the study's CSV."""
+"""Write the report files of a run, or of a CSV of results: HTML, Markdown, text, CSV and charts."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta

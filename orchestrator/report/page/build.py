@@ -1,4 +1,4 @@
-"""Put the page together. Jinja escapes all text, and the page's script sets it only as text."""
+"""Render report.html from its template. Jinja escapes all text, and the script sets it only as text."""
 
 import base64
 import hashlib
@@ -14,11 +14,11 @@ from orchestrator.analysis.comparison import Comparison
 from orchestrator.analysis.tally import scored, state
 from orchestrator.report import comparison as sheets
 from orchestrator.report import figures, findings, tables
+from orchestrator.report.conclusion import conclusion, outcome_name
 from orchestrator.report.console import printable
 from orchestrator.report.page.scatter import letter, scatter
 from orchestrator.report.page.trials import trial_views
 from orchestrator.report.setup_check import NEXT_STEPS, only_proves_setup
-from orchestrator.report.verdict import conclusion, outcome_name
 from orchestrator.store.records import Result
 from orchestrator.store.run_folder import RunFolder
 

@@ -1,4 +1,4 @@
-"""Pass rate against cost: where each dot and each tick goes, as shares of the plot."""
+"""Compute the positions of dots and ticks in report.html's plot of pass rate against cost."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What the page shows when a cell is opened: each trial's facts, evidence, code and transcript."""
+"""Build each trial's detail view in report.html: its facts, evidence, code and transcript."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence

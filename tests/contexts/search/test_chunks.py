@@ -28,7 +28,7 @@ def test_chunks_end_at_headings_and_not_at_comments():
     first = "# Top\n\n## Brew\n\n```python\n" + "# comment\n\n" * 30 + "```\n\n"
     second = "## Pour\n\nSlowly.\n"
     found = chunks(first + second, chunk_tokens=200, split="headings")
-    assert [(chunk.text, chunk.passages[0].trail) for chunk in found] == [
+    assert [(chunk.text, chunk.passages[0].breadcrumb) for chunk in found] == [
         (first, "Top. Brew"),
         (second, "Top. Pour"),
     ]

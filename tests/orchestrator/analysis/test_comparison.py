@@ -11,8 +11,8 @@ from orchestrator.analysis.tally import Points, tally
 from orchestrator.errors import BadInput
 from orchestrator.report.comparison import comparison_blocks
 from orchestrator.report.comparison_json import comparison_json
+from orchestrator.report.conclusion import conclusion
 from orchestrator.report.sheet import as_text
-from orchestrator.report.verdict import conclusion
 from orchestrator.study import Hypothesis
 from tests.fakes.results import dataset, results
 
@@ -134,12 +134,15 @@ def test_totals_are_compared_on_the_metrics_that_both_sides_have():
 
 
 @pytest.mark.parametrize(
-    ("apart", "league"), [({"manual": True}, "manual"), ({"model": "stand-in"}, "stand-in")]
+    ("apart", "category"), [({"manual": True}, "manual"), ({"model": "stand-in"}, "stand-in")]
 )
-def test_manual_and_stand_in_trials_are_ranked_apart(apart, league):
+def test_manual_and_stand_in_trials_are_ranked_apart(apart, category):
     data = dataset(results("docs", "+ " * 9, assistant="other", **apart), results("docs", "- " * 9))
     comparison = compare(data, "context")
-    assert [(g.name, comparison.rank(g)) for g in comparison.groups] == [("docs", 1), (f"docs ({league})", 1)]
+    assert [(g.name, comparison.rank(g)) for g in comparison.groups] == [
+        ("docs", 1),
+        (f"docs ({category})", 1),
+    ]
     assert not comparison.differences
     assert "ranked apart" in text(comparison)
 

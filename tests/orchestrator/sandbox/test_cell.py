@@ -7,10 +7,10 @@ from orchestrator.sandbox.confinement import Sandbox
 
 def test_a_readable_folder_in_tmp_does_not_count_against_the_disk_limit(confined):
     with (
-        tempfile.TemporaryDirectory(dir="/tmp") as lent,
+        tempfile.TemporaryDirectory(dir="/tmp") as mounted,
         Sandbox.detect().cell(limits=Limits(disk=2**20)) as cell,
     ):
-        Path(lent, "large").write_bytes(bytes(2**21))
-        cell.allow(Path(lent))
-        done = cell.run(["sh", "-c", f"test -s {lent}/large && sleep 2.5"], timeout=60)
+        Path(mounted, "large").write_bytes(bytes(2**21))
+        cell.allow(Path(mounted))
+        done = cell.run(["sh", "-c", f"test -s {mounted}/large && sleep 2.5"], timeout=60)
         assert (done.code, cell.breach) == (0, None)

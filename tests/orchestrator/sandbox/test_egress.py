@@ -38,8 +38,8 @@ def site():
         server.shutdown()
 
 
-def get(way_out, host, port, tunnel):
-    connection = HTTPConnection("127.0.0.1", way_out.doors[0].port, timeout=20)
+def get(proxy, host, port, tunnel):
+    connection = HTTPConnection("127.0.0.1", proxy.doors[0].port, timeout=20)
     if tunnel:
         connection.set_tunnel(host, port)
     try:
@@ -60,16 +60,16 @@ def names_lead_to_loopback(monkeypatch):
 
 @pytest.mark.parametrize("tunnel", [False, True])
 def test_only_the_named_host_and_port_are_reached(tunnel):
-    with site() as named, site() as other, egress([f"Docs.test:{named.server_port}"]) as way_out:
-        assert get(way_out, "docs.test", named.server_port, tunnel) == "served"
+    with site() as named, site() as other, egress([f"Docs.test:{named.server_port}"]) as proxy:
+        assert get(proxy, "docs.test", named.server_port, tunnel) == "served"
         for host, port in [("docs.test", other.server_port), ("mydocs.test", named.server_port)]:
-            assert get(way_out, host, port, tunnel) != "served"
+            assert get(proxy, host, port, tunnel) != "served"
         assert (named.asked, other.asked) == ([("GET", "/a?b", None)], [])
 
 
 def test_a_wildcard_does_not_open_this_machine():
-    with site() as local, egress([f"*.docs.test:{local.server_port}"]) as way_out:
-        assert "is a local address" in get(way_out, "a.docs.test", local.server_port, False)
+    with site() as local, egress([f"*.docs.test:{local.server_port}"]) as proxy:
+        assert "is a local address" in get(proxy, "a.docs.test", local.server_port, False)
         assert local.asked == []
 
 
@@ -78,13 +78,13 @@ def test_the_companys_proxy_is_used_and_its_password_stays_outside(tunnel, monke
     with site() as company:
         for name in ("HTTP_PROXY", "HTTPS_PROXY"):
             monkeypatch.setenv(name, f"http://me:p%40ss@127.0.0.1:{company.server_port}")
-        with egress(["*.docs.test"]) as way_out:
-            assert get(way_out, "a.docs.test", 443, tunnel) == "served"
-            assert get(way_out, "other.test", 443, tunnel) != "served"
+        with egress(["*.docs.test"]) as proxy:
+            assert get(proxy, "a.docs.test", 443, tunnel) == "served"
+            assert get(proxy, "other.test", 443, tunnel) != "served"
     target = ("CONNECT", "a.docs.test:443") if tunnel else ("GET", "http://a.docs.test:443/a?b")
     assert company.asked[0] == (*target, f"Basic {base64.b64encode(b'me:p@ss').decode()}")
     assert "other.test" not in str(company.asked)
-    assert "p%40ss" not in str(way_out.env)
+    assert "p%40ss" not in str(proxy.env)
 
 
 def test_a_confined_program_reaches_allowed_hosts_and_reads_the_companys_certificates(

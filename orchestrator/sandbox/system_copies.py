@@ -1,4 +1,4 @@
-"""Find copies of a library that the system's programs carry, as a cloud's command line carries requests."""
+"""Find copies of the library under test in system folders, so that the sandbox can hide them."""
 
 import hashlib
 import json

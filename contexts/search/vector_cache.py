@@ -1,4 +1,4 @@
-"""Vectors by the content that they were made from, so that no text is embedded twice."""
+"""An SQLite cache of embeddings, so that no text is embedded twice."""
 
 import hashlib
 import sqlite3

@@ -1,4 +1,4 @@
-"""Which of the documents that links led to are pages of the docs, and which are the same page."""
+"""Turn crawled documents into corpus pages: merge duplicates, and drop error and landing pages."""
 
 import re
 from collections import defaultdict
@@ -10,7 +10,7 @@ from contexts.corpus.llms_txt import Link
 from contexts.corpus.markdown import page_of
 from contexts.corpus.pages import Page, Skipped
 
-_CROWD = 3
+_LINKS_OF_A_CATCH_ALL = 3
 _REFUSAL = re.compile(
     r"(error:? )?(40[134]\W*)?((page |file )?not found|page (could not be found|does not exist)|forbidden)\W*"
     r"|(error:? )?404|just a moment\W*|(sign|log) ?in|access denied",
@@ -19,7 +19,7 @@ _REFUSAL = re.compile(
 
 
 @dataclass(frozen=True)
-class Arrival:
+class FetchedPage:
     link: Link
     address: str
     """After redirects: a URL, or a file's path from the index."""
@@ -37,38 +37,40 @@ def is_error_page(title: str, text: str) -> bool:
     return len(text) < 1000 and "```" not in text and bool(_REFUSAL.fullmatch(heading))
 
 
-def pages_from(arrivals: list[Arrival], skipped: list[Skipped]) -> list[Page]:
-    groups: dict[str, list[Arrival]] = defaultdict(list)
-    for arrival in arrivals:
-        groups[text_of(arrival.lines)].append(arrival)
+def pages_from(fetched: list[FetchedPage], skipped: list[Skipped]) -> list[Page]:
+    groups: dict[str, list[FetchedPage]] = defaultdict(list)
+    for item in fetched:
+        groups[text_of(item.lines)].append(item)
     kept = []
     for group in groups.values():
-        strays = _strays(group)
-        for stray in strays:
-            reason = f"it leads to a landing page, {stray.address}" if stray.moved else "a catch-all page"
-            skipped.append(Skipped(source=stray.link.url, reason=reason))
-        lost = {id(stray) for stray in strays}
-        if rest := [arrival for arrival in group if id(arrival) not in lost]:
-            kept.append(sorted(rest, key=lambda arrival: arrival.moved))
+        misdirected = _misdirected(group)
+        for wrong in misdirected:
+            reason = f"it leads to a landing page, {wrong.address}" if wrong.moved else "a catch-all page"
+            skipped.append(Skipped(source=wrong.link.url, reason=reason))
+        lost = {id(wrong) for wrong in misdirected}
+        if rest := [item for item in group if id(item) not in lost]:
+            kept.append(sorted(rest, key=lambda item: item.moved))
     taken: set[str] = set()
     paths = _paths([group[0].address for group in kept])
     return [_page(group, page_path(path, taken)) for group, path in zip(kept, paths, strict=True)]
 
 
-def _strays(group: list[Arrival]) -> list[Arrival]:
-    """Of the links that gave one text, those that were promised something else."""
-    moved = [arrival for arrival in group if arrival.moved]
-    direct = [arrival for arrival in group if not arrival.moved and is_url(arrival.address)]
-    strays = [a for a in moved if _names(moved) >= _CROWD or _is_above(a.address, a.link.url)]
-    if _names(direct) >= _CROWD:
-        strays += [
+def _misdirected(group: list[FetchedPage]) -> list[FetchedPage]:
+    """Among links that returned the same text, those that led to a landing or catch-all page."""
+    moved = [item for item in group if item.moved]
+    direct = [item for item in group if not item.moved and is_url(item.address)]
+    misdirected = [
+        a for a in moved if _names(moved) >= _LINKS_OF_A_CATCH_ALL or _is_above(a.address, a.link.url)
+    ]
+    if _names(direct) >= _LINKS_OF_A_CATCH_ALL:
+        misdirected += [
             a for a in direct if not all(b is a or _is_above(a.address, b.address) for b in direct[:9])
         ]
-    return strays
+    return misdirected
 
 
-def _names(arrivals: list[Arrival]) -> int:
-    return len({address_key(arrival.link.url.partition("?")[0])[-1] for arrival in arrivals})
+def _names(fetched: list[FetchedPage]) -> int:
+    return len({address_key(item.link.url.partition("?")[0])[-1] for item in fetched})
 
 
 def _is_above(upper: str, lower: str) -> bool:
@@ -84,7 +86,7 @@ def _paths(addresses: list[str]) -> list[tuple[str, ...]]:
     return [key[1:] if key[0] in (main, "") else key for key in keys]
 
 
-def _page(group: list[Arrival], path: str) -> Page:
+def _page(group: list[FetchedPage], path: str) -> Page:
     first = group[0]
     named = first.link.title if first.link.title not in first.link.url else ""
     page = page_of(first.lines, path, first.address, named or first.title)

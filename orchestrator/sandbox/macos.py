@@ -1,4 +1,4 @@
-"""The sandbox on macOS: Anthropic's sandbox-runtime. Tested through its Linux mode, never on a Mac."""
+"""The macOS sandbox, using Anthropic's sandbox-runtime. Tested in its Linux mode, never on a Mac."""
 
 import json
 import os
@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from orchestrator.sandbox.walls import SYSTEM, View, masks
+from orchestrator.sandbox.walls import SYSTEM, VisiblePaths, hidden_folders
 
 INSTALL = "npm install -g @anthropic-ai/sandbox-runtime && brew install ripgrep"
 _MACOS = (
@@ -29,7 +29,7 @@ class SandboxRuntime:
     def inside(self, root: Path, part: str) -> str:
         return str(root / part)
 
-    def wrap(self, view: View, argv: list[str]) -> list[str]:
+    def wrap(self, view: VisiblePaths, argv: list[str]) -> list[str]:
         own = Path(tempfile.mkdtemp(prefix="", dir=view.root))
         system = [Path(path) for path in (*SYSTEM, *(() if self.own_network else _MACOS))]
         control = view.root / "control"
@@ -45,7 +45,10 @@ class SandboxRuntime:
                 "allowUnixSockets": _paths([*view.sockets, *writable]),
             },
             "filesystem": {
-                "denyRead": ["/", *_paths([m for m in masks(view, system) if m not in view.readable])],
+                "denyRead": [
+                    "/",
+                    *_paths([m for m in hidden_folders(view, system) if m not in view.readable]),
+                ],
                 "allowRead": _paths(readable),
                 "allowWrite": _paths(writable),
                 "denyWrite": [],

@@ -6,14 +6,14 @@ import pytest
 
 from contexts.errors import ContextError
 from contexts.search.openai import OpenAiEmbedder
-from contexts.search.store import VectorCache
+from contexts.search.vector_cache import VectorCache
 from tests.fakes.services import no_progress
 
 TEXTS = [f"text {n}" for n in range(200)]
 FILL = """
 import sys, pathlib
 from contexts.search.openai import OpenAiEmbedder
-from contexts.search.store import VectorCache
+from contexts.search.vector_cache import VectorCache
 from orchestrator.report.console import progress
 VectorCache(pathlib.Path(sys.argv[1]), OpenAiEmbedder("m")).fill(sys.argv[2:], progress)
 """

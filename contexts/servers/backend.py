@@ -1,4 +1,4 @@
-"""What stands behind an MCP server, whoever's it is."""
+"""`ToolBackend`: the interface of whatever answers an MCP server's tool calls."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,33 +6,33 @@ from typing import Any, Literal, Protocol
 
 from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
 
-Outcome = Literal["docs", "lookup", "mistake", "failure"]
+AnswerKind = Literal["docs", "lookup", "mistake", "failure"]
 """A `lookup` only says where docs are. A `mistake` is the caller's, and a `failure` is the server's."""
 
 
 @dataclass(frozen=True)
 class Answer:
     result: CallToolResult
-    outcome: Outcome
+    kind: AnswerKind
     pages: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, text: str, outcome: Outcome, pages: Sequence[str] = ()) -> "Answer":
-        result = CallToolResult(content=[TextContent(text=text)], is_error=outcome in ("mistake", "failure"))
-        return cls(result, outcome, tuple(dict.fromkeys(pages)))
+    def of(cls, text: str, kind: AnswerKind, pages: Sequence[str] = ()) -> "Answer":
+        result = CallToolResult(content=[TextContent(text=text)], is_error=kind in ("mistake", "failure"))
+        return cls(result, kind, tuple(dict.fromkeys(pages)))
 
     @property
     def text(self) -> str:
         return "\n".join(block.text for block in self.result.content if isinstance(block, TextContent))
 
 
-class Toolbox(Protocol):
+class ToolBackend(Protocol):
     tools: Sequence[Tool]
     instructions: str | None
 
     @property
     def broken(self) -> str | None:
-        """Why it can answer no more."""
+        """Why the server has stopped answering, if it has."""
 
     def call(self, tool: str, arguments: Mapping[str, Any]) -> Answer:
         """Answer a call to one of `tools`. It may block, and is called from several threads."""

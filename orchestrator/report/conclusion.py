@@ -1,4 +1,4 @@
-"""What a comparison shows, in a headline and a few sentences."""
+"""Put the result of a comparison into words: a headline and a few sentences."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from orchestrator.analysis.comparison import Comparison, Group
 from orchestrator.analysis.intervals import ALPHA, UNDECIDED, fewest_tasks
 from orchestrator.analysis.paired import Difference
-from orchestrator.analysis.tally import Outcome
+from orchestrator.analysis.tally import ComparedScore
 from orchestrator.report import figures, setup_check
 from orchestrator.report.figures import counted
 
@@ -18,7 +18,7 @@ class Conclusion:
     details: list[str]
 
 
-def outcome_name(outcome: Outcome) -> str:
+def outcome_name(outcome: ComparedScore) -> str:
     return {"pass_rate": "pass rate", "total": "total score"}.get(outcome, f"{outcome} score")
 
 
@@ -50,7 +50,7 @@ def _any_passed(comparison: Comparison) -> bool:
 
 def _by_total(comparison: Comparison, leader: Group) -> str:
     """More tasks that all fail would settle nothing worth knowing, but partial scores may differ."""
-    rivals = [group for group in comparison.groups if group.ranked and group.league == leader.league]
+    rivals = [group for group in comparison.groups if group.ranked and group.category == leader.category]
     level = [group.name for group in rivals if comparison.rank(group) == 1]
     if len(level) == len(rivals):
         return f"The {comparison.by}s are level in total score too."
@@ -77,7 +77,7 @@ def _headline(comparison: Comparison, leader: Group, against: Sequence[Differenc
 
 
 def _lead(comparison: Comparison, leader: Group, against: Sequence[Difference]) -> str:
-    rivals = [group for group in comparison.groups if group.ranked and group.league == leader.league]
+    rivals = [group for group in comparison.groups if group.ranked and group.category == leader.category]
     level = [group.name for group in rivals if group.value == leader.value]
     outcome, value = outcome_name(comparison.method.outcome), figures.percent(leader.value)
     figure = (
@@ -117,9 +117,9 @@ def _against(comparison: Comparison, against: Sequence[Difference]) -> Iterator[
 def _left_out(comparison: Comparison) -> Iterator[str]:
     if unranked := [group.name for group in comparison.groups if not group.ranked]:
         yield f"Not ranked, since no more than half of the trials have that score: {_listed(unranked)}."
-    if len({group.league for group in comparison.groups}) > 1:
-        for league in sorted({group.league for group in comparison.groups} - {""}):
-            yield f"{league.capitalize()} trials are ranked apart, and compared only with each other."
+    if len({group.category for group in comparison.groups}) > 1:
+        for category in sorted({group.category for group in comparison.groups} - {""}):
+            yield f"{category.capitalize()} trials are ranked apart, and compared only with each other."
 
 
 def _margin(comparison: Comparison) -> str:

@@ -1,4 +1,4 @@
-"""Build one of our own servers from its settings."""
+"""Build the backend of one of our own MCP servers, for pages or for search, from its settings."""
 
 from pathlib import Path
 
@@ -6,10 +6,10 @@ from contexts.attachment import OwnServer
 from contexts.context import Progress
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
-from contexts.servers.toolbox import Toolbox
+from contexts.servers.backend import ToolBackend
 
 
-def own_toolbox(server: OwnServer, corpus: Corpus, cache: Path, progress: Progress) -> Toolbox:
+def own_backend(server: OwnServer, corpus: Corpus, cache: Path, progress: Progress) -> ToolBackend:
     if server.kind == "pages":
         from contexts.servers.pages import PageSettings, PageTools
 
