@@ -1,5 +1,6 @@
 """Money: one paid request, a model's price, and the ledger that the gateway books to."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, Protocol
 
@@ -24,9 +25,9 @@ class Price(BaseModel):
     input: NonNegativeFloat
     output: NonNegativeFloat
     cache_read: NonNegativeFloat | None = None
-    """Default: as `input`."""
+    """Default: a tenth of `input` for Claude, and `input` for other models."""
     cache_write: NonNegativeFloat | None = None
-    """Default: as `input`."""
+    """Default: 1.25 times `input` for Claude, and `input` for other models."""
 
 
 class Spend(BaseModel):
@@ -42,17 +43,35 @@ class Spend(BaseModel):
     cost_usd: float | None
     """None when the model's price is unknown."""
     estimated: bool = False
-    """The reply broke off or stated no usage, so we counted the tokens ourselves."""
+    """The reply broke off, stated no usage or was never seen, so we counted the tokens ourselves."""
+    request: str | None = None
+    """An id that ties the line to the request's reservation."""
+
+
+@dataclass(frozen=True)
+class Reservation:
+    """A request that is about to be sent, with the least and the most that it can cost."""
+
+    estimate: Spend
+    """What is booked if the real cost never becomes known."""
+    least: float
+    most: float
+
+
+Admission = Literal["granted", "wait", "refused"]
+"""`wait`: the request may fit once those under way have ended."""
 
 
 class Ledger(Protocol):
-    """Both methods are called from the gateway's thread."""
+    """Where the gateway reserves and books the cost of requests."""
 
     @property
     def limit(self) -> float | None:
         """The budget in US dollars, if there is one."""
 
-    def exhausted(self) -> bool:
-        """Whether the budget allows no further paid request."""
+    def reserve(self, reservation: Reservation) -> Admission: ...
+
+    def release(self, request: str) -> None:
+        """Cancel a reservation, unless it was booked."""
 
     def book(self, spend: Spend) -> None: ...

@@ -89,6 +89,17 @@ class Hypothesis(BaseModel):
     """The largest difference that counts as none, as a share of the metric's range."""
 
 
+class ModelLimits(BaseModel):
+    """In tokens. Default: what the model's server states, or else what is known of the model."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    window: int | None = Field(None, ge=64)
+    """The context window."""
+    max_output: PositiveInt | None = None
+    """The longest reply, thinking included."""
+
+
 class Study(BaseModel):
     """Assistants × contexts × models × tasks × repetitions, and how to run and score them."""
 
@@ -124,6 +135,8 @@ class Study(BaseModel):
     """US dollars for the whole run, across resumes."""
     prices: dict[str, Price] = {}
     """By model, in place of the published prices: `{input, output, cache_read, cache_write}` per million."""
+    limits: dict[str, ModelLimits] = {}
+    """By model, in tokens: `{window, max_output}`. Default: what its server states."""
     base_url: str | None = None
     """A compatible endpoint in place of the provider's own."""
     score: bool = True
@@ -215,10 +228,31 @@ class Study(BaseModel):
         try:
             study = cls.model_validate(fields)
         except ValidationError as error:
-            keys = [*cls.model_fields, *Hypothesis.model_fields, *Price.model_fields]
+            keys = [
+                *cls.model_fields,
+                *Hypothesis.model_fields,
+                *Price.model_fields,
+                *ModelLimits.model_fields,
+            ]
             raise _located(file, *first_problem(error, keys)) from None
         study._file = file
         return study
+
+    def with_limits(self, given: Mapping[str, object]) -> Self:
+        """The same study with these limits for each of its models."""
+        if not self.named_models:
+            raise BadInput("--window and --max-output need a model to apply to. Name it with --model.")
+        own = {
+            name: self.limits.get(name, ModelLimits()).model_copy(update=given) for name in self.named_models
+        }
+        return self.model_copy(update={"limits": self.limits | own})
+
+    def without_tools(self) -> Self:
+        """The same study with `tools: none` on each context."""
+        contexts = [
+            Declared.model_validate({**entry.model_dump(), "tools": "none"}) for entry in self.contexts
+        ]
+        return self.model_copy(update={"contexts": tuple(contexts)})
 
     def detached(self) -> Self:
         """The same settings, with no tie to the file that they were read from."""

@@ -38,6 +38,19 @@ def command(
     ] = False,
     yes: options.Yes = False,
     base_url: options.BaseUrl = None,
+    window: Annotated[
+        int | None, Option("--window", metavar="N", min=64, help="The models' context window, in tokens.")
+    ] = None,
+    max_output: Annotated[
+        int | None, Option("--max-output", metavar="N", min=1, help="The models' longest reply, in tokens.")
+    ] = None,
+    no_tools: Annotated[
+        bool,
+        Option("--no-tools", help="Offer no tools of the assistant's, and take the code from its reply."),
+    ] = False,
+    fail_on_deprecated: Annotated[
+        bool, Option("--fail-on-deprecated", help="Fail a trial that uses deprecated API.")
+    ] = False,
     judge: options.Judge = None,
     script_model: options.ScriptModel = None,
     as_of: options.AsOf = None,
@@ -66,10 +79,15 @@ def command(
         script_model=script_model,
         as_of=as_of,
         score=False if no_score else None,
+        fail_on_deprecated=fail_on_deprecated or None,
         sandbox=sandbox,
         cluster=cluster,
     )
     asked = Study.from_file(study, **flags) if study else Study.from_flags(**flags)
+    if window or max_output:
+        asked = asked.with_limits(options.given(window=window, max_output=max_output))
+    if no_tools:
+        asked = asked.without_tools()
     if out and run_name:
         raise BadInput("--out and --run-name both name the run. Give one of them.")
     path = out or new_run_path(runs_dir, run_name)

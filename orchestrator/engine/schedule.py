@@ -8,17 +8,17 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Protocol, TypeVar
 
+from orchestrator.engine.admission import TrialAdmission
 from orchestrator.engine.budget import Budget
-from orchestrator.engine.spec import Outcome, Runner, ScoreSpec, Specs, Stopped
+from orchestrator.engine.spec import BudgetSpent, Outcome, Runner, ScoreSpec, Specs, Stopped
 from orchestrator.engine.throttle import Throttle
+from orchestrator.engine.verdict import TRIES_IN_TROUBLE
 from orchestrator.spend import STAND_IN, Spend
 from orchestrator.store.records import ERRORS, Scoring, Trial, TrialRecord
 from orchestrator.store.writer import RunWriter
 from prompts.suite import Files
 
-TRIES = 3
-TRIES_IN_TROUBLE = 8
-"""While the provider is failing. When these are used up too, the run pauses."""
+SCORING_TRIES = 2
 PAID_ERRORS = 6
 """A pair is given up after this many errors in a row that cost money."""
 
@@ -86,12 +86,21 @@ class Schedule:
     def __init__(
         self, writer: RunWriter, runner: Runner, budget: Budget, observer: Observer, jobs: int
     ) -> None:
-        self.paused: str | None = None
-        """Why no further trial was started."""
+        self._pauses: list[str | None] = []
         self._writer, self._runner, self._budget, self._observer = writer, runner, budget, observer
         self._run, self._specs = writer.run, Specs(writer.run)
         self._jobs, self._throttle = jobs, Throttle(jobs)
         self._paid_errors: Counter[str] = Counter()
+        self._admission = TrialAdmission(budget, (t for t in self._run.plan if self._run.finished(t.trial)))
+
+    @property
+    def out_of_budget(self) -> bool:
+        return self._pauses[:1] == [None]
+
+    @property
+    def paused(self) -> str | None:
+        """Why no further trial was started."""
+        return (self._pauses[0] or self._budget.describe()) if self._pauses else None
 
     def complete(self, trials: Sequence[Trial], *, score: bool) -> None:
         in_parallel(lambda trial: self._complete(trial, score), trials, self._jobs, self._stop)
@@ -106,16 +115,30 @@ class Schedule:
 
     def _stop(self) -> None:
         self._throttle.close()
+        self._admission.close()
         self._runner.stop()
 
-    def _pause(self, reason: str) -> None:
-        """Trials that are under way may finish, since they are paid for."""
-        self.paused = self.paused or reason
+    def _pause(self, reason: str | None) -> None:
+        """None stands for the budget. Trials that are under way may finish, since they are paid for."""
+        self._pauses.append(reason)
         self._throttle.close()
+        self._admission.close()
 
     def _complete(self, trial: Trial, score: bool) -> None:
         if self.paused:
             return
+        try:
+            if self._run.finished(trial.trial):
+                self._run_and_score(trial, score)
+            else:
+                with self._admission.admitted(trial):
+                    if self._run_and_score(trial, score):
+                        self._admission.finished(trial)
+        except BudgetSpent:
+            self._pause(None)
+
+    def _run_and_score(self, trial: Trial, score: bool) -> bool:
+        """Returns whether the trial came to a result."""
         record, scoring = None, None
         self._observer.started(trial)
         try:
@@ -125,6 +148,7 @@ class Schedule:
                 scoring = self._score(spec)
         finally:
             self._observer.ended(trial, record, scoring)
+        return record is not None and record.status not in ERRORS
 
     def _own_scoring(self, record: TrialRecord) -> Scoring | None:
         """The latest scoring, unless `evaluate` made it with other settings, which must not be mixed in."""
@@ -134,34 +158,33 @@ class Schedule:
         return scoring if alike else None
 
     def _try(self, trial: Trial) -> TrialRecord | None:
-        record, errors, troubles = None, 0, 0
-        while errors < TRIES and self._paid_errors[trial.pair] < PAID_ERRORS:
+        record, tries = None, Counter[bool]()
+        while self._paid_errors[trial.pair] < PAID_ERRORS:
             try:
                 outcome = self._once(trial)
             except Stopped:
                 if record is None:
                     raise
                 break
-            record = outcome.record
+            record, retry = outcome.record, outcome.retry
             if record.status not in ERRORS:
                 self._throttle.success()
                 self._paid_errors[trial.pair] = 0
                 break
-            if outcome.pause or troubles + 1 >= TRIES_IN_TROUBLE:
-                self._pause(self._over_budget() or record.detail)
-                break
-            if outcome.wait is None:
-                errors += 1
+            # Waiting out the provider's trouble uses up none of the tries for other errors.
+            tries[in_trouble := retry.wait is not None] += 1
+            if not retry.pause:
                 self._count_error(record)
-            else:
-                troubles += 1
-                delay = self._throttle.trouble(outcome.wait)
+            if tries[in_trouble] >= retry.tries:
+                if retry.pause:
+                    self._pause(record.detail)
+                break
+            if retry.wait is not None:
+                delay = self._throttle.trouble(retry.wait)
                 self._observer.note(f"{trial.trial}: {record.detail}. Trying again in {delay:.0f} s.")
         return record
 
     def _once(self, trial: Trial) -> Outcome:
-        if trial.model != STAND_IN and (reason := self._over_budget()):
-            self._pause(reason)
         with self._throttle.turn():
             spec = self._specs.trial(trial, self._writer.begin(trial.trial))
             outcome = self._runner.run(spec, _FolderSink(self._writer, trial.trial))
@@ -179,11 +202,6 @@ class Schedule:
             if self._paid_errors[record.pair] == PAID_ERRORS:
                 self._observer.note(f"{record.pair} keeps failing, so its other trials wait: {record.detail}")
 
-    def _over_budget(self) -> str | None:
-        if not self._budget.exhausted():
-            return None
-        return f"the budget of ${self._budget.limit:g} is used up (${self._budget.spent:.2f} spent)"
-
     def _score(self, spec: ScoreSpec) -> Scoring:
         scoring = self._runner.score(spec)
         for tries in itertools.count(1):
@@ -191,11 +209,13 @@ class Schedule:
                 measure.provider: measure.error for measure in scoring.measures.values() if measure.error
             }
             if "lasting" in trouble or ("transient" in trouble and tries >= TRIES_IN_TROUBLE):
-                self._pause(self._over_budget() or str(trouble.get("lasting") or trouble["transient"]))
+                if self._budget.refused:
+                    self._pause(None)
+                self._pause(str(trouble.get("lasting") or trouble["transient"]))
                 break
             if "transient" in trouble:
                 self._throttle.trouble(0)
-            elif not trouble or tries >= TRIES - 1:
+            elif not trouble or tries >= SCORING_TRIES:
                 self._throttle.success()
                 break
             try:

@@ -1,6 +1,6 @@
 """What a trial or a scoring is given and gives back: plain data, so that either can run on any machine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
@@ -8,7 +8,7 @@ from contexts.attachment import Attachment
 from orchestrator.sandbox.environment import Environment
 from orchestrator.store.records import Scoring, Trial, TrialRecord
 from orchestrator.store.run_folder import RunFolder
-from orchestrator.study import Declared, Study
+from orchestrator.study import Declared, ModelLimits, Study
 from prompts.suite import Files, LibrarySpec, Task
 
 SERVER_REPLIES = "context-replies.jsonl"
@@ -46,6 +46,7 @@ class TrialSpec:
     max_turns: int
     hosts: tuple[str, ...]
     playback: Playback | None = None
+    limits: ModelLimits | None = None
 
 
 @dataclass(frozen=True)
@@ -60,12 +61,21 @@ class ScoreSpec:
 
 
 @dataclass(frozen=True)
+class Retry:
+    """What to do about a trial that ended in an error."""
+
+    tries: int = 3
+    """How often it is worth trying in all."""
+    pause: bool = False
+    """When those tries are used up, no other trial can do better, so the run pauses."""
+    wait: float | None = None
+    """The provider is in trouble, and all trials should wait this many seconds at least."""
+
+
+@dataclass(frozen=True)
 class Outcome:
     record: TrialRecord
-    pause: bool = False
-    """No other trial can do better until someone acts, as with a revoked key."""
-    wait: float | None = None
-    """The provider is in trouble, and asks for this many seconds at least."""
+    retry: Retry = field(default_factory=Retry)
     parted_at: int | None = None
     """Under playback, the first turn that differed from the recording."""
     parted_why: str = ""
@@ -81,6 +91,10 @@ class Sink(Protocol):
 
 class Stopped(Exception):
     """The run is being stopped, so this try counts for nothing."""
+
+
+class BudgetSpent(Exception):
+    """The budget does not allow the trial to start, or to go on. It counts as not run."""
 
 
 class Runner(Protocol):
@@ -131,6 +145,7 @@ class Specs:
             max_turns=study.max_turns,
             hosts=study.allow_hosts,
             playback=playback,
+            limits=study.limits.get(trial.model),
         )
 
     def scoring(self, record: TrialRecord) -> ScoreSpec:

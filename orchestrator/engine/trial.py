@@ -15,12 +15,14 @@ from contexts.errors import ContextError
 from contexts.servers.served import Served
 from orchestrator.engine.adoption import measure_adoption
 from orchestrator.engine.recorder import Recorder
-from orchestrator.engine.spec import SERVER_REPLIES, Outcome, Sink, Stopped, TrialSpec
-from orchestrator.engine.verdict import Evidence, decide
+from orchestrator.engine.spec import SERVER_REPLIES, BudgetSpent, Outcome, Sink, Stopped, TrialSpec
+from orchestrator.engine.time_limit import TimeLimit
+from orchestrator.engine.verdict import Evidence, cut_request, decide
 from orchestrator.engine.workspace import changes, check_disk, filled_in, gather, lay_out, prompt_for
-from orchestrator.gateway.models import api_of, window
+from orchestrator.gateway.models import api_of, max_output, window
 from orchestrator.gateway.proof import Proof, check_context
 from orchestrator.gateway.standin.agent import AgentStandIn
+from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.gateway.ticket import Terms, Ticket
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.files import Collected
@@ -33,7 +35,7 @@ if TYPE_CHECKING:
 
 
 def run_trial(spec: TrialSpec, host: "Host", sink: Sink) -> Outcome:
-    """Raises Stopped if the run is being stopped, and OSError if the output cannot be saved."""
+    """Raises Stopped or BudgetSpent if it was cut off, and OSError if the output cannot be saved."""
     _, profile = host.assistant(spec.assistant)
     with host.cell(profile, spec.hosts) as cell, ExitStack() as running:
         trial = _Trial(spec, host, cell, sink)
@@ -53,6 +55,7 @@ class _Session:
     started: datetime
     seconds: float
     timed_out: bool
+    stalled_out: bool
 
 
 class _Trial:
@@ -99,7 +102,7 @@ class _Trial:
         )
 
     def launch(self, ticket: Ticket, servers: Sequence[Served]) -> _Session:
-        spec, recorder, time_up = self.spec, self.recorder, threading.Event()
+        spec, recorder, limit = self.spec, self.recorder, TimeLimit(self.spec.timeout, ticket.log)
         launch = Launch(
             task=spec.task.id,
             prompt=prompt_for(spec.task, self.attachment),
@@ -109,37 +112,41 @@ class _Trial:
             gateway_url=ticket.url,
             token=ticket.token,
             max_turns=spec.max_turns,
-            window=window(spec.trial.model),
+            window=window(spec.trial.model, spec.limits),
+            max_output=max_output(spec.trial.model, spec.limits),
             api=self.host.gateway.providers.api_for(spec.trial.model, self.profile.apis)
             or api_of(spec.trial.model)
             or "anthropic",
             cell=self.cell,
             emit=recorder.emit,
             raw=recorder.append,
-            stopped=lambda: time_up.is_set() or self.host.stopping.is_set() or recorder.failure is not None,
+            stopped=lambda: limit.reached or self.host.stopping.is_set() or recorder.failure is not None,
         )
         recorder.hide(ticket.token)
         self.assistant.warm_up()
         recorder.start_clock()
         started = datetime.now(UTC)
         recorder.emit(Message(role="user", text=launch.prompt))
-        ending = self._watched(launch, time_up)
+        ending = self._watched(launch, limit)
         if recorder.failure:
             raise recorder.failure
         # Stopping ends the processes, which an assistant cannot tell from a crash.
         if self.host.stopping.is_set() and ending.status != "completed":
             raise Stopped
         check_disk()
-        return _Session(ending, started, recorder.seconds, time_up.is_set() and ending.status != "completed")
+        cut_short = ending.status != "completed"
+        return _Session(
+            ending, started, recorder.seconds, cut_short and limit.timed_out, cut_short and limit.stalled_out
+        )
 
-    def _watched(self, launch: Launch, time_up: threading.Event) -> Ending:
+    def _watched(self, launch: Launch, limit: TimeLimit) -> Ending:
         done = threading.Event()
 
         def watch() -> None:
             # Again and again, since an assistant may start a process after the first were ended.
             while not done.wait(0.25):
-                if not self.profile.manual and self.recorder.seconds >= self.spec.timeout:
-                    time_up.set()
+                if not self.profile.manual:
+                    limit.check(self.recorder.seconds)
                 if launch.stopped():
                     self.cell.kill()
 
@@ -160,6 +167,9 @@ class _Trial:
         return self.collected
 
     def judge(self, session: _Session, ticket: Ticket, servers: Sequence[Served], made: Collected) -> Outcome:
+        if ticket.fault and ticket.fault.kind == "budget":
+            raise BudgetSpent
+        requests, stated_window = ticket.own_requests, self.spec.limits.window if self.spec.limits else None
         ending, direct = session.ending, not self.profile.apis
         adoption = measure_adoption(self.attachment, self.corpus, servers, self.recorder.events)
         proof = _proof(ticket, self.attachment, servers, self.profile, ending)
@@ -173,20 +183,27 @@ class _Trial:
         verdict = decide(
             Evidence(
                 ending=ending,
-                timed_out=self.spec.timeout if session.timed_out else None,
+                time_limit=self.spec.timeout,
+                timed_out=session.timed_out,
+                stalled_out=session.stalled_out,
                 breach=self.cell.breach,
                 sandbox_failed=self.cell.never_started,
                 fault=ticket.fault,
-                troubles=ticket.troubles,
+                requests=requests,
                 context_problem=next(filter(None, problems), None),
+                docs_tokens=count_tokens(self.attachment.stuffed + self.attachment.memory),
+                window=stated_window,
             )
         )
+        share = self.attachment.share if proof.share is None else proof.share
+        if share and (cut := cut_request(requests, stated_window)):
+            share *= min(1, (cut.stated_tokens or 0) / cut.estimated_tokens)
         record = TrialRecord(
             **dict(self.spec.trial),
             status=verdict.status,
             detail=self._plain(verdict.detail),
             context_check="failed" if verdict.status == "context_error" else proof.check,
-            context_share=self.attachment.share if proof.share is None else proof.share,
+            context_share=share,
             context_calls=adoption.calls,
             context_calls_succeeded=adoption.succeeded,
             context_used=adoption.used,
@@ -202,7 +219,7 @@ class _Trial:
             manual=self.profile.manual,
             left_out=tuple(made.left_out),
         )
-        return Outcome(record, verdict.pause, verdict.wait, ticket.parted_at, ticket.parted_why)
+        return Outcome(record, verdict.retry, ticket.parted_at, ticket.parted_why)
 
     def unavailable(self, reason: str) -> Outcome:
         if self.host.stopping.is_set():

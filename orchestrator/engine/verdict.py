@@ -1,58 +1,164 @@
-"""Whose doing the end of a trial was. Our failures and the provider's are never booked as the assistant's."""
+"""Decide from a trial's evidence whether it can be scored, or whether we or the provider failed.
 
-from dataclasses import dataclass
+A trial is scored only if the model had its chance: it was reached, answered in good time, and read all
+that was sent.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 from assistants.assistant import Ending
-from orchestrator.gateway.ticket import Fault
+from orchestrator.engine.spec import Retry
+from orchestrator.gateway.faults import Fault
+from orchestrator.gateway.models import api_of
+from orchestrator.gateway.requests import ModelRequest, stalled_seconds
 from orchestrator.store.records import Status
 
+TRIES_IN_TROUBLE = 8
 _LONGEST_WAIT = 900
+_TOO_LONG_CODES = ("context_length_exceeded", "exceed_context_size_error", "request_too_large")
+_GIVING_UP_SECONDS = 10
+"""An assistant that crashes after waiting this long on a stalled request has given up on the provider."""
+_MARGIN = 0.9
+_LARGER_WINDOW = "Give the model a larger window, or use a context that holds less."
 
 
 @dataclass(frozen=True)
 class Evidence:
     ending: Ending
-    timed_out: float | None
-    """The time limit, if it ran out."""
-    breach: str | None
-    sandbox_failed: bool
-    fault: Fault | None
-    troubles: int
-    context_problem: str | None
+    time_limit: float
+    timed_out: bool = False
+    """The assistant's own time ran out."""
+    stalled_out: bool = False
+    """It waited on a stalled provider for as long as the time limit."""
+    breach: str | None = None
+    """The limit of the sandbox that it went over."""
+    sandbox_failed: bool = False
+    fault: Fault | None = None
+    requests: Sequence[ModelRequest] = ()
+    """The assistant's own, without side calls."""
+    context_problem: str | None = None
+    docs_tokens: int = 0
+    """Our count of the docs that every request holds."""
+    window: int | None = None
+    """If the study or the server states it."""
 
 
 @dataclass(frozen=True)
 class Verdict:
     status: Status
     detail: str = ""
-    pause: bool = False
-    wait: float | None = None
+    retry: Retry = field(default_factory=Retry)
 
 
 def decide(evidence: Evidence) -> Verdict:
     ending, fault = evidence.ending, evidence.fault
     if fault and fault.kind not in ("turn_limit", "playback"):
-        return _provider_fault(fault)
+        passes_soon = fault.kind == "transient" or (fault.kind == "limit" and fault.retry_after is not None)
+        return _provider_error(fault.message, (fault.retry_after or 0) if passes_soon else None)
     if evidence.breach:
         return Verdict("crashed", evidence.breach)
     if evidence.sandbox_failed and not evidence.timed_out:
         return Verdict("infra_error", f"the sandbox did not start: {ending.detail}")
-    if evidence.context_problem:
-        return Verdict("context_error", evidence.context_problem)
-    if ending.status == "context_error":
-        return Verdict("context_error", ending.detail)
+    if verdict := _stalled(evidence) or _rejected(evidence) or _not_read(evidence):
+        return verdict
+    if evidence.context_problem or ending.status == "context_error":
+        return Verdict("context_error", evidence.context_problem or ending.detail)
     if fault and fault.kind == "turn_limit":
         return Verdict("turn_limit", fault.message)
-    if evidence.troubles and (evidence.timed_out or ending.status == "crashed"):
-        how = "ran out of time" if evidence.timed_out else "gave up"
-        return Verdict("infra_error", f"{how} after {evidence.troubles} failures of the provider", wait=0)
     if evidence.timed_out:
-        return Verdict("timeout", f"still working after {evidence.timed_out:g} s")
-    return Verdict(ending.status, ending.detail, pause=ending.fatal)
+        return Verdict("timeout", f"still working after {evidence.time_limit:g} s")
+    if ending.status == "infra_error" and (ending.fatal or ending.wait is not None):
+        return _provider_error(ending.detail, None if ending.fatal else ending.wait)
+    return Verdict(ending.status, ending.detail)
 
 
-def _provider_fault(fault: Fault) -> Verdict:
-    passes_soon = fault.kind == "transient" or (fault.kind == "limit" and fault.retry_after is not None)
-    if passes_soon and (fault.retry_after or 0) <= _LONGEST_WAIT:
-        return Verdict("infra_error", fault.message, wait=fault.retry_after or 0)
-    return Verdict("infra_error", fault.message, pause=True)
+def _provider_error(detail: str, wait: float | None) -> Verdict:
+    """`wait` is None where waiting cannot help."""
+    if wait is not None and wait <= _LONGEST_WAIT:
+        return Verdict("infra_error", detail, Retry(TRIES_IN_TROUBLE, pause=True, wait=wait))
+    return Verdict("infra_error", detail, Retry(tries=1, pause=True))
+
+
+def _stalled(evidence: Evidence) -> Verdict | None:
+    requests, fix = evidence.requests, "If it is just slow, raise --timeout or lower --jobs."
+    if evidence.stalled_out:
+        said = f"the provider was silent or too slow for {evidence.time_limit:g} s. {fix}"
+        return Verdict("infra_error", said, Retry(tries=2, pause=True, wait=0))
+    last = requests[-1] if requests else None
+    if last is None or last.answered or last.rejection or last.failed or evidence.timed_out:
+        return None
+    waited = stalled_seconds([last], last.started)
+    gave_up = evidence.ending.status != "turn_limit" and waited >= _GIVING_UP_SECONDS
+    if gave_up or (evidence.fault is None and not any(request.answered for request in requests)):
+        said = f"the assistant gave up after {waited:.0f} s without a reply from the provider"
+        return Verdict("infra_error", said, Retry(pause=True, wait=0))
+    return None
+
+
+def _rejected(evidence: Evidence) -> Verdict | None:
+    """The assistant's last request was turned down, with a status that could be anyone's fault."""
+    last = evidence.requests[-1] if evidence.requests else None
+    if last is None or last.rejection is None:
+        return None
+    said = f"the provider answered {last.rejection.status}: {last.rejection.message}"
+    ever_answered = any(request.answered for request in evidence.requests)
+    if not _too_long(last):
+        # A trial that got some replies is tried again. If the account is the cause, it then gets none.
+        return Verdict("infra_error", said) if ever_answered else _provider_error(said, None)
+    if ever_answered and 2 * evidence.docs_tokens < last.estimated_tokens:
+        return None  # the assistant filled the window with its own work
+    return Verdict(
+        "context_error", f"the prompt does not fit the window ({said}). {_LARGER_WINDOW}", Retry(tries=1)
+    )
+
+
+def _too_long(request: ModelRequest) -> bool:
+    """The error has a code for it, or states a size near ours and a smaller limit."""
+    error = request.rejection
+    assert error is not None
+    numbers = [
+        int(number.replace(",", ""))
+        for number in re.findall(r"(?<![\w.-])\d[\d,]{2,12}(?![\w-])", error.message)
+    ]
+    sizes = [n for n in numbers if 0.5 <= n / request.estimated_tokens <= 2.5 and n != request.max_output]
+    stated = any(limit < size for size in sizes for limit in numbers)
+    return error.status == 413 or error.code in _TOO_LONG_CODES or stated
+
+
+def _not_read(evidence: Evidence) -> Verdict | None:
+    """The server answered, but its count of the input shows that the model got less than was sent."""
+    for request in evidence.requests:
+        read = request.stated_tokens
+        whole = read and read >= _MARGIN * (request.least_text_tokens + request.least_tool_tokens)
+        text_read = read and read >= _MARGIN * request.least_text_tokens
+        if request.tools_dropped or (text_read and not whole and read != evidence.window):
+            fix = "Use a model that can call tools, or set `tools: none` on the context."
+            return Verdict(
+                "context_error", f"the server did not give the model its tools. {fix}", Retry(tries=1)
+            )
+    if cut := cut_request(evidence.requests, evidence.window):
+        read, sent = cut.stated_tokens, cut.estimated_tokens
+        said = f"the server cut the prompt: it read {read:,} tokens of about {sent:,}"
+        return Verdict("context_error", f"{said}. {_LARGER_WINDOW}", Retry(tries=1))
+    return None
+
+
+def cut_request(requests: Sequence[ModelRequest], window: int | None) -> ModelRequest | None:
+    """The first request of which the server read only a part."""
+    counted = [request for request in requests if request.stated_tokens]
+    for before, request in pairwise([None, *counted]):
+        assert request and request.stated_tokens
+        least = request.least_text_tokens
+        # Local servers drop old messages to make room, so their count stops growing with the conversation.
+        if (
+            before
+            and before.place.conversation == request.place.conversation
+            and not api_of(request.place.model)
+        ):
+            least += max(0, (before.stated_tokens or 0) - before.least_text_tokens)
+        if request.stated_tokens < _MARGIN * least or request.stated_tokens == window:
+            return request
+    return None

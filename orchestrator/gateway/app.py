@@ -19,7 +19,7 @@ from orchestrator.gateway.wire.conversation import Rejected
 from orchestrator.spend import Ledger
 
 if TYPE_CHECKING:
-    from orchestrator.gateway.upstream import Upstream
+    from orchestrator.gateway.forwarding import Forwarder
 
 GRACE_SECONDS = 5
 """How long a ticket's end waits for a paid reply to state its usage."""
@@ -31,7 +31,7 @@ class App:
         self.tickets: dict[str, Ticket] = {}
         self._under_way: dict[asyncio.Task[object], Ticket] = {}
         self._paid: set[object] = set()
-        self._upstream: Upstream | None = None
+        self._forwarder: Forwarder | None = None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         in_path = re.fullmatch(r"/([tm])/([^/]+)(/.*)", scope["path"])
@@ -62,8 +62,8 @@ class App:
 
     async def close(self) -> None:
         await self.settle()
-        if self._upstream:
-            await self._upstream.close()
+        if self._forwarder:
+            await self._forwarder.upstream.close()
 
     async def _serve(self, request: Incoming, ticket: Ticket, mounted: Scope | None) -> None:
         task = asyncio.current_task()
@@ -100,7 +100,7 @@ class App:
         elif terms.purpose == "assistant" and terms.model and api_of(terms.model) not in (api, None):
             raise Rejected(401, f"orchestrate: this trial has no {api} model")
         else:
-            raise ticket.refuse(Fault("auth", f"no {api} model can be reached. Set {KEY_VARIABLES[api]}."))
+            raise ticket.refuse(Fault("setup", f"no {api} model can be reached. Set {KEY_VARIABLES[api]}."))
 
     def _provider(self, request: Incoming, terms: Terms) -> Provider | None:
         api, model = request.route.codec.api, terms.substitute or terms.model
@@ -113,15 +113,13 @@ class App:
         return provider
 
     async def _forward(self, request: Incoming, ticket: Ticket, provider: Provider) -> None:
-        from orchestrator.gateway.forwarding import Forwarding
-        from orchestrator.gateway.upstream import Upstream
+        from orchestrator.gateway.forwarding import Forwarder, Forwarding
 
-        self._upstream = self._upstream or Upstream()
+        self._forwarder = self._forwarder or Forwarder(self._providers, self._ledger, self._prices)
         self._paid.add(asyncio.current_task())
         if ticket.terms.substitute and request.method == "POST":
             request.name_model(ticket.terms.substitute)
-        parts = (self._upstream, self._providers, self._ledger, self._prices)
-        await Forwarding(request, ticket, provider, *parts).run()
+        await Forwarding(request, ticket, provider, self._forwarder).run()
 
 
 def _keys(headers: Headers, query: str) -> list[str]:

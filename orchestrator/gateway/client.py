@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from assistants.assistant import Api
 from orchestrator.errors import BadInput
-from orchestrator.gateway.faults import Fault, error_message
-from orchestrator.gateway.models import LONG_WINDOW_SUFFIX, api_of
+from orchestrator.gateway.faults import Fault, rejection_of
+from orchestrator.gateway.models import LONG_WINDOW_SUFFIX, api_of, max_output
+from orchestrator.gateway.providers import CUSTOM_HEADERS
 from orchestrator.gateway.server import Gateway
 from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.gateway.ticket import Terms, Ticket
+from orchestrator.gateway.wire.codecs import codec_for
 from orchestrator.gateway.wire.conversation import Rejected
 from orchestrator.spend import Purpose
 
@@ -27,6 +29,8 @@ TRIES = 5
 FIRST_WAIT, LONGEST_WAIT = 0.5, 60.0
 _TIMEOUT = 700
 _NO_ANSWER = 599
+_LONGEST_REPLY = 16_000
+"""With room for thinking, and short enough to arrive without streaming."""
 
 
 class ModelError(Exception):
@@ -49,9 +53,10 @@ class ModelClient:
         self._terms = Terms(purpose, trial, model=self._model if purpose == "assistant" else None)
 
     def ask(
-        self, prompt: str, *, system: str = "", schema: dict[str, Any] | None = None, max_tokens: int = 4096
+        self, prompt: str, *, system: str = "", schema: dict[str, Any] | None = None, max_tokens: int = 0
     ) -> str:
         """The reply's text, which is JSON if a schema is given. Raises ModelError."""
+        max_tokens = max_tokens or min(max_output(self._model), _LONGEST_REPLY)
         ask = self._ask_anthropic if self._api == "anthropic" else self._ask_openai
         try:
             text, stop = self._retrying(lambda ticket: ask(ticket, prompt, system, schema, max_tokens))
@@ -86,10 +91,60 @@ class ModelClient:
             ):
                 raise BadInput(f"{self._model} cannot be used: {error}") from None
         except Rejected as rejected:
+            if rejected.status == 400 and self._is_about_the_account(rejected):
+                said = f"{self._model} cannot be used: the provider answered 400: {rejected.message}"
+                hint = f' To send a header with every request, set {CUSTOM_HEADERS}="Name: value".'
+                raise BadInput(said + hint * (self._api == "anthropic")) from None
             if rejected.status == 404 and self._is_surely_gone(rejected):
                 raise BadInput(
                     f'The provider has no model "{self._model}". It is retired or misspelled: name another.'
                 ) from None
+
+    def _is_about_the_account(self, rejected: Rejected) -> bool:
+        """Whether another free request gets the same error."""
+        path = f"/{'v1beta' if self._api == 'gemini' else 'v1'}/models"
+        try:
+            self._retrying(lambda ticket: self._call(ticket, path), tries=1)
+        except (Rejected, ModelError) as other:
+            return isinstance(other, Rejected) and other.message == rejected.message
+        return False
+
+    def tool_problem(self) -> str | None:
+        """Ask the model to call a tool. Returns why that failed, or None. Raises ModelError."""
+        name, about = "get_time", "Get the current time in a city."
+        schema = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
+        body: dict[str, Any] = {
+            "model": self._model,
+            "messages": [{"role": "user", "content": f"What time is it in Paris? Use the tool {name}."}],
+        }
+        if self._api == "anthropic":
+            path = "/v1/messages"
+            body |= {
+                "max_tokens": 512,
+                "tools": [{"name": name, "description": about, "input_schema": schema}],
+            }
+        else:
+            path, function = (
+                "/v1/chat/completions",
+                {"name": name, "description": about, "parameters": schema},
+            )
+            body |= {"max_completion_tokens": 512, "tools": [{"type": "function", "function": function}]}
+            body |= {} if api_of(self._model) else {"max_tokens": 512}
+
+        def ask(ticket: Ticket) -> str | None:
+            codec, answer = codec_for(path), self._call(ticket, path, body)
+            assert codec
+            if codec.read_reply("application/json", json.dumps(answer).encode()).stop == "tool_use":
+                return None
+            dropped = ticket.log[-1].tools_dropped
+            return (
+                "the server does not pass them on" if dropped else "it was offered one, and did not call it"
+            )
+
+        try:
+            return self._retrying(ask)
+        except Rejected as rejected:
+            return f"the server answered {rejected.status}: {rejected.message}"
 
     def _is_surely_gone(self, rejected: Rejected) -> bool:
         """A compatible endpoint may lack the look-up, and not the model."""
@@ -138,7 +193,7 @@ class ModelClient:
                 block.text for block in message.content if block.type == "text"
             ), message.stop_reason
         except anthropic.APIStatusError as error:
-            raise Rejected(error.status_code, error_message(error.response.content)) from None
+            raise rejection_of(error.status_code, error.response.content) from None
         except (anthropic.APIError, ValueError, AttributeError, TypeError) as error:
             raise Rejected(_NO_ANSWER, f"the reply cannot be read: {error}") from None
 
@@ -153,6 +208,8 @@ class ModelClient:
             "model": self._model,
             "messages": messages,
             "max_completion_tokens": max_tokens,
+            # Some compatible servers know only the old name.
+            **({} if api_of(self._model) else {"max_tokens": max_tokens}),
         }
         if schema:
             body["response_format"] = {
@@ -178,7 +235,7 @@ class ModelClient:
         try:
             response = _http().request(method, ticket.url + path, content=content, headers=headers)
             if not response.is_success:
-                raise Rejected(response.status_code, error_message(response.content))
+                raise rejection_of(response.status_code, response.content)
             return response.json()
         except (httpx.HTTPError, ValueError) as error:
             raise Rejected(_NO_ANSWER, f"the reply cannot be read: {error}") from None

@@ -1,4 +1,4 @@
-"""Whose doing a failed request was, and whether trying again can help."""
+"""Classify a provider's error by its status and its error code: whose fault it is, and whether to retry."""
 
 import json
 import math
@@ -9,16 +9,14 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
-Kind = Literal["transient", "limit", "auth", "budget", "turn_limit", "playback"]
-GRAVEST_FIRST: tuple[Kind, ...] = ("auth", "budget", "limit", "transient", "playback", "turn_limit")
+from orchestrator.gateway.wire.conversation import Rejected
 
-_LIMIT = re.compile(
-    r"credit balance|usage.limit|spend(ing)?.limit|insufficient.(quota|credit|balance)|billing.(error|hard)"
-    r"|PerDay",
-    re.IGNORECASE,
-)
-_BAD_KEY = re.compile(r"API.key.(not.valid|invalid|expired)|organization has been disabled", re.IGNORECASE)
-_EARNED = re.compile(r"(invalid_request_error|context_length_exceeded|invalid_prompt|INVALID_ARGUMENT)\b")
+Kind = Literal["transient", "limit", "setup", "budget", "turn_limit", "playback"]
+GRAVEST_FIRST: tuple[Kind, ...] = ("setup", "budget", "limit", "transient", "playback", "turn_limit")
+
+# The providers' documented error codes. Their messages are for people, and are only passed on.
+_NO_CREDIT = {"billing_error", "insufficient_quota", "billing_hard_limit_reached", "usage_limit_reached"}
+_BAD_REQUEST = {"invalid_request_error", "context_length_exceeded", "invalid_prompt", "INVALID_ARGUMENT"}
 
 
 @dataclass(frozen=True)
@@ -31,41 +29,48 @@ class Fault:
     """Seconds, if the provider said."""
 
 
+def rejection_of(status: int, body: bytes) -> Rejected:
+    """Read the error body of any of the three providers. One of another shape is kept as the message."""
+    try:
+        error = json.loads(body)["error"]
+        fields = error if isinstance(error, dict) else {"message": error}
+        text = str(fields["message"])
+    except (ValueError, LookupError, TypeError):
+        fields, text = {}, body.decode(errors="replace")
+    code = next((fields[key] for key in ("code", "type", "status") if isinstance(fields.get(key), str)), "")
+    return Rejected(status, " ".join(text.split())[:500], code)
+
+
 def fault_of_status(status: int, headers: Mapping[str, str], body: bytes, billed: str) -> Fault | None:
-    """None for an error that the request earned."""
-    text = body.decode(errors="replace")
-    said, wait = f"the provider answered {status}: {error_message(body)}", _retry_after(headers, text)
-    if status == 402 or (status < 500 and _LIMIT.search(text)):
+    """None where the status leaves open whether the request or the set-up is at fault."""
+    error = rejection_of(status, body)
+    said, wait = f"the provider answered {status}: {error.message}", _retry_after(headers, body)
+    if status == 402 or error.code in _NO_CREDIT:
         return Fault("limit", f"{said} Raise the limit or add credit for {billed}.", wait)
-    if status in (401, 403, 407) or _BAD_KEY.search(text):
-        return Fault("auth", f"{said} Check {billed}.")
+    if status in (401, 403, 407):
+        return Fault("setup", f"{said} Check {billed}.")
     if status < 400:
-        return Fault("auth", f"the provider answered {status}, a redirect. Give its new address as base URL.")
+        return Fault(
+            "setup", f"the provider answered {status}, a redirect. Give its new address as base URL."
+        )
     if status in (408, 409, 425, 429, 499) or status >= 500:
         return Fault("transient", said, wait)
     return None
 
 
-def fault_of_stream(error: str) -> Fault | None:
-    """For a reply that began well. `error` starts with the provider's own name for it, if it sent one."""
-    if _LIMIT.search(error):
+def outcome_of_stream(error: str) -> Fault | Rejected:
+    """For a reply that ended in an error. `error` starts with the provider's code, if it sent one."""
+    code = error.partition(":")[0]
+    if code in _NO_CREDIT:
         return Fault("limit", f"the provider ended its reply: {error}")
-    return None if _EARNED.match(error) else Fault("transient", f"the provider's reply broke off: {error}")
+    if code in _BAD_REQUEST:
+        return Rejected(400, error, code)
+    return Fault("transient", f"the provider's reply broke off: {error}")
 
 
-def error_message(body: bytes) -> str:
-    """The message in any of the three providers' error bodies, or else the body's start."""
-    try:
-        error = json.loads(body)["error"]
-        text = str(error["message"] if isinstance(error, dict) else error)
-    except (ValueError, LookupError, TypeError):
-        text = body.decode(errors="replace")
-    return " ".join(text.split())[:500]
-
-
-def _retry_after(headers: Mapping[str, str], text: str) -> float | None:
-    in_body = re.search(r'"retryDelay":\s*"([\d.]+)s"', text)
-    value = headers.get("retry-after") or (in_body[1] if in_body else "")
+def _retry_after(headers: Mapping[str, str], body: bytes) -> float | None:
+    in_body = re.search(rb'"retryDelay":\s*"([\d.]+)s"', body)
+    value = headers.get("retry-after") or (in_body[1].decode() if in_body else "")
     try:
         seconds = float(value)
     except ValueError:

@@ -1,25 +1,26 @@
-"""One request on its way to a provider and back: passed on unchanged, read, and paid for."""
+"""Forward one request to a provider and its reply back, unchanged, and account for both."""
 
 import asyncio
+import json
 import re
-from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime
+from dataclasses import dataclass, field, replace
+from datetime import date
 
 import httpx
-from starlette.types import Message
 
-from assistants.transcript import Tokens
-from orchestrator.gateway.faults import Fault, error_message, fault_of_status, fault_of_stream
+from orchestrator.gateway.billing import Bill, output_tokens
+from orchestrator.gateway.control import control_body
+from orchestrator.gateway.faults import Fault, fault_of_status, outcome_of_stream, rejection_of
 from orchestrator.gateway.incoming import Incoming
-from orchestrator.gateway.models import find_model, retired
+from orchestrator.gateway.models import api_of, find_model, retired
 from orchestrator.gateway.place import Place
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Provider, Providers
-from orchestrator.gateway.standin.counting import count_request, count_tokens
+from orchestrator.gateway.requests import ModelRequest
 from orchestrator.gateway.ticket import Ticket
 from orchestrator.gateway.upstream import Upstream, fault_of_connection, returned_headers
-from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply, ToolUse
-from orchestrator.spend import Ledger, Spend
+from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply
+from orchestrator.spend import Ledger
 
 # Inside a JSON string a quote is escaped, so a model's own text cannot match.
 _LAST_EVENT = re.compile(
@@ -27,6 +28,20 @@ _LAST_EVENT = re.compile(
     rb'|"error": ?[{"]|"type": ?"error"',
     re.MULTILINE,
 )
+_CONTROL_HEADERS = [(b"content-type", b"application/json"), (b"anthropic-version", b"2023-06-01")]
+
+
+@dataclass
+class Forwarder:
+    """What all forwarded requests of a gateway share."""
+
+    providers: Providers
+    ledger: Ledger
+    prices: Prices
+    upstream: Upstream = field(default_factory=Upstream)
+    budget_queue: asyncio.Lock = field(default_factory=asyncio.Lock)
+    drops_tools: dict[tuple[str, str], bool] = field(default_factory=dict)
+    """By path and model, for those that were tested."""
 
 
 @dataclass
@@ -34,10 +49,7 @@ class Forwarding:
     request: Incoming
     ticket: Ticket
     provider: Provider
-    upstream: Upstream
-    providers: Providers
-    ledger: Ledger
-    prices: Prices
+    shared: Forwarder
 
     async def run(self) -> None:
         request = self.request
@@ -45,11 +57,12 @@ class Forwarding:
             await self._pass_on_free_request()
             return
         conversation = request.route.codec.read_request(request.path, request.fields)
-        place = self.ticket.arrive(conversation, request.subagent)
-        await self._check_budget(place)
+        logged = self.ticket.arrive(conversation, request.subagent)
         hung_up = asyncio.ensure_future(request.receive())
+        hung_up.add_done_callback(lambda _: logged.end())
         try:
-            await self._pass_on(conversation, place, hung_up)
+            await self._check_priced(logged.place)
+            await self._pass_on(conversation, logged)
         finally:
             hung_up.cancel()
 
@@ -63,10 +76,8 @@ class Forwarding:
             self.ticket.recover(place)
         await self.request.respond(response.status_code, returned_headers(response), body)
 
-    async def _check_budget(self, place: Place) -> None:
-        if self.ledger.exhausted():
-            raise self.ticket.refuse(Fault("budget", "the budget is spent"))
-        if self.ledger.limit is None or self.prices.known(place.model):
+    async def _check_priced(self, place: Place) -> None:
+        if self.shared.ledger.limit is None or self.shared.prices.known(place.model):
             return
         if self.ticket.chose_model(place):
             raise Rejected(400, f'orchestrate: "{place.model}" has no known price to budget with')
@@ -74,7 +85,7 @@ class Forwarding:
         if self.ticket.terms.purpose == "script" and self.provider.is_own and await self._is_unknown(place):
             raise Rejected(404, f"model: {place.model}")
         fix = "Add it to `prices` in the study file, or leave out the budget."
-        raise self.ticket.refuse(Fault("budget", f'"{place.model}" has no known price to budget with. {fix}'))
+        raise self.ticket.refuse(Fault("setup", f'"{place.model}" has no known price to budget with. {fix}'))
 
     async def _is_unknown(self, place: Place) -> bool:
         if not re.fullmatch(r"\w[\w.:@-]*", place.model):
@@ -84,39 +95,51 @@ class Forwarding:
         body = await self._read(response, place)
         if not response.is_success and (fault := self._fault(response, body)):
             self.ticket.fail(place, fault)
-            raise Rejected(response.status_code, error_message(body))
+            raise rejection_of(response.status_code, body)
         return response.status_code == 404
 
-    async def _pass_on(
-        self, conversation: Conversation, place: Place, hung_up: asyncio.Future[Message]
-    ) -> None:
+    async def _reserved(self, conversation: Conversation) -> Bill:
+        terms = self.ticket.terms
+        bill = Bill(self.shared.ledger, self.shared.prices, terms.purpose, terms.trial, conversation)
+        if not await bill.reserve(self.shared.budget_queue):
+            raise self.ticket.refuse(Fault("budget", "the budget is spent"))
+        return bill
+
+    async def _pass_on(self, conversation: Conversation, logged: ModelRequest) -> None:
+        bill, place = await self._reserved(conversation), logged.place
+        if logged.ended:  # its sender gave up while it waited for the budget
+            bill.release()
+            return
         try:
             response = await self._send(place)
         except asyncio.CancelledError:
-            self._book(conversation, place, Reply((), error="cancelled"))
+            self._book(bill, place, Reply((), error="cancelled"))
+            raise
+        except Exception:
+            bill.release()
             raise
         if response.is_success:
-            await self._stream(response, conversation, place, hung_up)
+            await self._stream(response, bill, logged)
             return
+        bill.release()
         body = await self._read(response, place)
-        if fault := self._fault(response, body) or self._missing_model(response, body, place):
+        rejection = rejection_of(response.status_code, body)
+        if fault := self._fault(response, body) or await self._setup_fault(conversation, place, rejection):
             self.ticket.fail(place, fault)
         else:
-            earned = Rejected(response.status_code, error_message(body))
-            self.ticket.answered(conversation, place, earned, self.request.subagent)
+            self.ticket.answered(conversation, logged, rejection, self.request.subagent)
         await self.request.respond(response.status_code, returned_headers(response), body)
 
-    async def _stream(
-        self,
-        response: httpx.Response,
-        conversation: Conversation,
-        place: Place,
-        hung_up: asyncio.Future[Message],
-    ) -> None:
+    async def _stream(self, response: httpx.Response, bill: Bill, logged: ModelRequest) -> None:
         """Reads to the end even if the client has gone, because the usage comes last."""
         request, sent, broken = self.request, 0, False
         chunks: list[bytes] = []
         content_type = response.headers.get("content-type", "")
+
+        def read() -> Reply:
+            return request.route.codec.read_reply(content_type, b"".join(chunks))
+
+        logged.output_so_far = lambda: output_tokens(read())
         # The end is held back until the reply is accounted for: its reader may ask for the totals at once.
         holding = "text/event-stream" not in content_type
         try:
@@ -131,66 +154,108 @@ class Forwarding:
         except httpx.HTTPError:
             broken = True
         finally:
-            reply = request.route.codec.read_reply(content_type, b"".join(chunks))
+            reply = read()
             if broken and reply.tokens is None and not reply.error:
                 reply = replace(reply, error="the connection broke before the usage came")
-            self._book(conversation, place, reply)
+            output = output_tokens(reply)
+            logged.output_so_far = lambda: output
+            self._book(bill, logged.place, reply)
             await response.aclose()
         rest = b"".join(chunks[sent:])
         if reply.error:
-            rest = self.providers.redact(rest)
-            self._note_broken_reply(conversation, place, reply.error)
-        elif not hung_up.done():
-            self.ticket.answered(conversation, place, reply, request.subagent)
+            rest = self.shared.providers.redact(rest)
+            self._note_broken_reply(bill.conversation, logged, reply.error)
+        elif not logged.ended:
+            logged.stated_tokens = reply.tokens.total - reply.tokens.output if reply.tokens else None
+            self.ticket.answered(bill.conversation, logged, reply, request.subagent)
+            logged.tools_dropped = await self._drops_tools(bill.conversation, reply)
         # Leaving the response unfinished drops the connection, as the provider did.
         await request.write(rest, more=broken and reply.error is not None)
 
-    def _note_broken_reply(self, conversation: Conversation, place: Place, error: str) -> None:
-        error = self.providers.redact(error.encode(errors="replace")).decode()
-        if fault := fault_of_stream(error):
-            self.ticket.fail(place, fault)
-        else:
-            self.ticket.answered(conversation, place, Rejected(400, error), self.request.subagent)
+    def _note_broken_reply(self, conversation: Conversation, logged: ModelRequest, error: str) -> None:
+        outcome = outcome_of_stream(self.shared.providers.redact(error.encode(errors="replace")).decode())
+        if isinstance(outcome, Rejected):
+            self.ticket.answered(conversation, logged, outcome, self.request.subagent)
+        elif not logged.ended:
+            self.ticket.fail(logged.place, outcome)
 
-    def _book(self, conversation: Conversation, place: Place, reply: Reply) -> None:
-        """A reply that does not state its usage is paid for all the same, so the ledger gets an estimate."""
-        ticket, served, tokens = self.ticket, reply.model or place.model, reply.tokens
-        if tokens is not None or not reply.error:
-            cost = ticket.meter.add_paid(conversation.api, place, served, tokens)
-        booked = tokens or Tokens(input=count_request(conversation))
-        if tokens is None or reply.error:
-            texts = (str(part.arguments) if isinstance(part, ToolUse) else part.text for part in reply.parts)
-            booked = booked.model_copy(update={"output": max(booked.output, sum(map(count_tokens, texts)))})
-        spend = Spend(
-            time=datetime.now(UTC),
-            purpose=ticket.terms.purpose,
-            trial=ticket.terms.trial,
-            model=served,
-            tokens=booked,
-            cost_usd=self.prices.cost_of_reply(place.model, served, booked),
-            estimated=booked != tokens,
-        )
+    def _book(self, bill: Bill, place: Place, reply: Reply) -> None:
+        spend = bill.spend_for(reply)
+        if reply.tokens is not None or not reply.error:
+            self.ticket.meter.add_paid(bill.conversation.api, place, reply, spend)
         try:
-            self.ledger.book(spend)
-        except Exception as error:
+            self.shared.ledger.book(spend)
+        except OSError as error:
             # The reply is paid for, so its holder still gets it.
-            ticket.spoil(Fault("transient", f"the spend could not be booked: {error}"))
-        ticket.used(served, tokens, cost if tokens else None)
+            self.ticket.spoil(Fault("transient", f"the spend could not be booked: {error}"))
+        self.ticket.used(spend.model, reply.tokens and spend.tokens, spend.cost_usd)
 
     def _fault(self, response: httpx.Response, body: bytes) -> Fault | None:
-        billed = self.providers.billed(self.provider.api, self.ticket.terms.model)
+        billed = self.shared.providers.billed(self.provider.api, self.ticket.terms.model)
         return fault_of_status(response.status_code, response.headers, body, billed)
 
-    def _missing_model(self, response: httpx.Response, body: bytes, place: Place) -> Fault | None:
-        """A script answers for the model that it names, unless only this endpoint lacks it."""
+    async def _setup_fault(self, conversation: Conversation, place: Place, error: Rejected) -> Fault | None:
+        """A model that is missing, or an error about the account. An assistant's is left to the verdict."""
         terms, model = self.ticket.terms, place.model
-        if response.status_code not in (404, 405, 410) or self.ticket.chose_model(place):
+        if self.ticket.chose_model(place):
             return None
-        lives_elsewhere = not self.provider.is_own and find_model(model) and not retired(model, date.today())
-        if terms.purpose == "script" and not terms.substitute and not lives_elsewhere:
+        # A script answers for the model that it names, unless only this endpoint lacks it.
+        chosen_by_us = terms.purpose != "script" or bool(terms.substitute)
+        exists = find_model(model) and not retired(model, date.today())
+        if error.status in (404, 405, 410):
+            said = f'{self.provider.address} does not serve "{model}" ({error.message})'
+            missing = Fault("setup", f"{said}. It may be retired or misspelled: name another model.")
+            return missing if chosen_by_us or (exists and not self.provider.is_own) else None
+        if terms.purpose != "assistant" and (chosen_by_us or exists):
+            control = await self._control(conversation)
+            if isinstance(control, Rejected) and control.message == error.message:
+                return Fault(
+                    "setup", f"the provider answers every request with {error.status}: {error.message}"
+                )
+        return None
+
+    async def _drops_tools(self, conversation: Conversation, reply: Reply) -> bool:
+        """Some local servers ignore tools silently. They then count as many tokens with a tool as without."""
+        key, tested = (self.request.path, conversation.model), self.shared.drops_tools
+        if not conversation.tools or self.provider.is_own or api_of(conversation.model) or not reply.tokens:
+            return False
+        if reply.stop == "tool_use":
+            tested[key] = False
+        elif key not in tested:
+            both = [await self._control(conversation, with_tool=tool) for tool in (True, False)]
+            counts = [
+                each.tokens.total - each.tokens.output
+                for each in both
+                if isinstance(each, Reply) and each.tokens
+            ]
+            if len(counts) == 2:
+                tested[key] = counts[0] == counts[1] > 0
+        return tested.get(key, False)
+
+    async def _control(
+        self, conversation: Conversation, *, with_tool: bool = False
+    ) -> Reply | Rejected | None:
+        """Send a control request. None if it got no answer. It is paid from the budget, but by no trial."""
+        request, shared, codec = self.request, self.shared, self.request.route.codec
+        body = control_body(conversation, with_tool=with_tool, own_provider=self.provider.is_own)
+        control = codec.read_request(request.path, json.loads(body))
+        bill = Bill(shared.ledger, shared.prices, self.ticket.terms.purpose, None, control)
+        if not await bill.reserve(shared.budget_queue):
             return None
-        said = f'{self.provider.address} does not serve "{model}" ({error_message(body)})'
-        return Fault("auth", f"{said}. It may be retired or misspelled: name another model.")
+        try:
+            response = await shared.upstream.send(
+                self.provider, "POST", request.path, "", _CONTROL_HEADERS, body
+            )
+            content = shared.providers.redact(await response.aread())
+            if not response.is_success:
+                return rejection_of(response.status_code, content)
+            reply = codec.read_reply(response.headers.get("content-type", ""), content)
+            shared.ledger.book(bill.spend_for(reply))
+            return reply
+        except httpx.HTTPError:
+            return None
+        finally:
+            bill.release()
 
     async def _send(self, place: Place, look_up: str | None = None) -> httpx.Response:
         request = self.request
@@ -199,13 +264,15 @@ class Forwarding:
             ("GET", look_up, b"") if look_up else (request.method, request.path, request.body)
         )
         try:
-            return await self.upstream.send(self.provider, method, path, query, request.headers.raw, body)
+            return await self.shared.upstream.send(
+                self.provider, method, path, query, request.headers.raw, body
+            )
         except httpx.HTTPError as error:
             raise self._unreachable(place, error) from None
 
     async def _read(self, response: httpx.Response, place: Place) -> bytes:
         try:
-            return self.providers.redact(await response.aread())
+            return self.shared.providers.redact(await response.aread())
         except httpx.HTTPError as error:
             raise self._unreachable(place, error) from None
         finally:

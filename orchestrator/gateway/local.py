@@ -20,12 +20,13 @@ async def answer_locally(request: Incoming, ticket: Ticket, source: Responder | 
         return
     codec = request.route.codec
     conversation = codec.read_request(f"{request.path}?{request.query}".rstrip("?"), request.fields)
-    place = ticket.arrive(conversation, request.subagent)
+    logged = ticket.arrive(conversation, request.subagent)
+    logged.end()  # no provider is waited for
     if isinstance(source, Playback):
-        outcome = _played(source, ticket, conversation, place)
+        outcome = _played(source, ticket, conversation, logged.place)
     else:
         outcome = await asyncio.to_thread(_responded, source, conversation)
-    ticket.answered(conversation, place, outcome, request.subagent)
+    ticket.answered(conversation, logged, outcome, request.subagent)
     if isinstance(outcome, Rejected):
         await request.reject(outcome)
         return

@@ -4,11 +4,14 @@ from assistants.assistant import Api
 from assistants.transcript import Tokens
 from orchestrator.gateway.place import Place
 from orchestrator.gateway.prices import Prices
+from orchestrator.gateway.wire.conversation import Reply
+from orchestrator.spend import Spend
 
 
 class Meter:
     def __init__(self, prices: Prices) -> None:
         self._prices = prices
+        self.estimated = False
         self._tokens: list[Tokens | None] = []
         self._costs: list[float | None] = []
         self._cold_costs: list[float | None] = []
@@ -17,16 +20,14 @@ class Meter:
     def add_free(self, tokens: Tokens | None) -> None:
         self._tokens.append(tokens)
 
-    def add_paid(self, api: Api, place: Place, served: str, tokens: Tokens | None) -> float | None:
-        """Returns the request's cost."""
-        cost = cold = None
-        if tokens is not None:
-            cost = self._prices.cost_of_reply(place.model, served, tokens)
-            cold = self._prices.cost_of_reply(place.model, served, self._cold(api, place, tokens))
+    def add_paid(self, api: Api, place: Place, reply: Reply, spend: Spend) -> None:
+        """A reply with no usage makes the totals unknown. One that broke off makes them an estimate."""
+        tokens = reply.tokens and spend.tokens
+        self.estimated |= spend.estimated
         self._tokens.append(tokens)
-        self._costs.append(cost)
-        self._cold_costs.append(cold)
-        return cost
+        self._costs.append(spend.cost_usd if tokens or self._prices.free(place.model) else None)
+        cold = tokens and self._prices.cost_of_reply(place.model, reply, self._cold(api, place, tokens))
+        self._cold_costs.append(self._costs[-1] if cold is None else cold)
 
     @property
     def tokens(self) -> Tokens | None:

@@ -3,41 +3,55 @@
 from collections.abc import Mapping
 
 from assistants.transcript import Tokens
-from orchestrator.gateway.models import LONG_WINDOW_SUFFIX
+from orchestrator.gateway.models import LONG_WINDOW_SUFFIX, api_of
+from orchestrator.gateway.wire.conversation import Reply
 from orchestrator.spend import STAND_IN, Price
+
+# Anthropic's rates, as multiples of the price of input.
+_CACHE_READ, _CACHE_WRITE, _HOUR_CACHE_WRITE = 0.1, 1.25, 2.0
+_US_ONLY = 1.1
 
 
 class Prices:
     def __init__(self, overrides: Mapping[str, Price]) -> None:
         self._overrides = {_plain(model): price for model, price in overrides.items()}
 
-    def cost(self, model: str, tokens: Tokens) -> float | None:
+    def cost(self, model: str, tokens: Tokens, hour_cache_write: int = 0) -> float | None:
         """US dollars for one request, or None if the price is unknown."""
         if price := self._overrides.get(_plain(model)):
-            return _at(price, tokens)
-        return None if model == STAND_IN else _published(_plain(model), tokens)
+            read, write = cache_rates(model, price)
+            cached = tokens.cache_read * read + (tokens.cache_write - hour_cache_write) * write
+            uncached = (tokens.input + hour_cache_write * _HOUR_CACHE_WRITE) * price.input
+            return (uncached + cached + tokens.output * price.output) / 1e6
+        return None if model == STAND_IN else _published(_plain(model), tokens, hour_cache_write)
 
-    def cost_of_reply(self, asked: str, served: str, tokens: Tokens) -> float | None:
+    def cost_of_reply(self, asked: str, reply: Reply, tokens: Tokens) -> float | None:
         """A provider may answer under another name, often a dated one. The study's price for either wins."""
-        names = sorted((served, asked), key=lambda name: _plain(name) not in self._overrides)
-        return next((cost for name in names if (cost := self.cost(name, tokens)) is not None), None)
+        names = sorted((reply.model or asked, asked), key=lambda name: _plain(name) not in self._overrides)
+        costs = (self.cost(name, tokens, min(reply.hour_cache_write, tokens.cache_write)) for name in names)
+        return next((cost * (_US_ONLY if reply.us_only else 1) for cost in costs if cost is not None), None)
 
     def known(self, model: str) -> bool:
         return self.cost(model, Tokens(input=1, output=1)) is not None
+
+    def free(self, model: str) -> bool:
+        return self.cost(model, Tokens(input=1, output=1)) == 0
+
+
+def cache_rates(model: str, price: Price) -> tuple[float, float]:
+    """The prices of reading and of writing the cache, with the defaults filled in."""
+    read, write = (_CACHE_READ, _CACHE_WRITE) if api_of(model) == "anthropic" else (1, 1)
+    return (
+        price.input * read if price.cache_read is None else price.cache_read,
+        price.input * write if price.cache_write is None else price.cache_write,
+    )
 
 
 def _plain(model: str) -> str:
     return model.removeprefix("openai:").removeprefix("models/").removesuffix(LONG_WINDOW_SUFFIX)
 
 
-def _at(price: Price, tokens: Tokens) -> float:
-    read = price.input if price.cache_read is None else price.cache_read
-    write = price.input if price.cache_write is None else price.cache_write
-    cached = tokens.cache_read * read + tokens.cache_write * write
-    return (tokens.input * price.input + tokens.output * price.output + cached) / 1e6
-
-
-def _published(model: str, tokens: Tokens) -> float | None:
+def _published(model: str, tokens: Tokens, hour_cache_write: int) -> float | None:
     import genai_prices
 
     # Its input count includes the cached tokens, which ours does not.
@@ -45,6 +59,7 @@ def _published(model: str, tokens: Tokens) -> float | None:
         input_tokens=tokens.input + tokens.cache_read + tokens.cache_write,
         cache_read_tokens=tokens.cache_read,
         cache_write_tokens=tokens.cache_write,
+        cache_write_1h_tokens=hour_cache_write or None,
         output_tokens=tokens.output,
     )
     try:

@@ -15,6 +15,7 @@ from orchestrator.gateway.playback import Playback
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import KEY_VARIABLES, URL_VARIABLES
 from orchestrator.gateway.recording import Placeholders, Recording
+from orchestrator.gateway.requests import ModelRequest
 from orchestrator.gateway.seen import Seen
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply, Responder
 from orchestrator.spend import Purpose
@@ -53,7 +54,7 @@ class Ticket:
         self.mounts: dict[str, ASGIApp] = {}
         self.meter, self.seen = Meter(prices), Seen()
         self.models_served: tuple[str, ...] = ()
-        self.requests = 0
+        self.log: list[ModelRequest] = []
         self.troubles = 0
         """Failures of the provider, also those that a retry got past."""
         self.compactions = 0
@@ -77,6 +78,15 @@ class Ticket:
         """Serve an ASGI app until the ticket ends, at an address that only its holder knows."""
         self.mounts[name] = app
         return f"{self.url}/m/{self.token}/{quote(name)}"
+
+    @property
+    def requests(self) -> int:
+        return len(self.log)
+
+    @property
+    def own_requests(self) -> list[ModelRequest]:
+        """Without side calls, and without those of code that the assistant runs."""
+        return [request for request in self.log if not self._is_aside(request.place)]
 
     @property
     def tokens(self) -> Tokens | None:
@@ -104,10 +114,10 @@ class Ticket:
     def parted_why(self) -> str:
         return parting.why if self.playback and (parting := self.playback.parting) else ""
 
-    def arrive(self, conversation: Conversation, subagent: bool) -> Place:
+    def arrive(self, conversation: Conversation, subagent: bool) -> ModelRequest:
         """Take note of a request. Raises Rejected if it is one turn too many."""
         place = place_of(conversation, self._names.hide(opening_of(conversation)))
-        self.requests += 1
+        self.log.append(request := ModelRequest.of(conversation, place))
         used = self._turns
         if self.terms.purpose == "assistant":
             self.seen.add(conversation, place)
@@ -115,8 +125,9 @@ class Ticket:
                 self.own_tools |= place.tools
             used = max(place.turn - 1, self._turns if self._is_work(place) and not subagent else 0)
         if self.terms.max_turns is not None and used >= self.terms.max_turns:
+            request.end()
             raise self.refuse(Fault("turn_limit", f"the limit of {self.terms.max_turns} turns was reached"))
-        return place
+        return request
 
     def chose_model(self, place: Place) -> bool:
         """Whether code that the assistant tries out has named another model than the pair's."""
@@ -133,6 +144,8 @@ class Ticket:
     def fail(self, place: Place, fault: Fault) -> None:
         self.troubles += 1
         self._open_faults[place] = fault
+        for request in self.log:
+            request.failed |= request.place == place and request.ended is None
 
     def recover(self, place: Place) -> None:
         """An answer makes good its conversation's failures, and side calls that the work did without."""
@@ -150,9 +163,12 @@ class Ticket:
             self.terms.on_usage(Usage(model=model, tokens=tokens, cost_usd=cost))
 
     def answered(
-        self, conversation: Conversation, place: Place, outcome: Reply | Rejected, subagent: bool
+        self, conversation: Conversation, request: ModelRequest, outcome: Reply | Rejected, subagent: bool
     ) -> None:
-        """The holder got a whole reply, or an error that its request earned."""
+        """The holder got a whole reply, or an error that may be its own fault."""
+        place = request.place
+        request.answered = isinstance(outcome, Reply)
+        request.rejection = outcome if isinstance(outcome, Rejected) else None
         self.recover(place)
         if isinstance(outcome, Reply) and (
             self.terms.purpose != "assistant" or (self._is_work(place) and not subagent)

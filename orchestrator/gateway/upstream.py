@@ -2,6 +2,7 @@
 
 import ssl
 from collections.abc import Iterable
+from typing import Any
 
 import certifi
 import httpx
@@ -18,7 +19,7 @@ _OF_ONE_HOP = frozenset(
 _NOT_SENT = _OF_ONE_HOP | frozenset(
     b"host expect accept-encoding cookie authorization x-api-key x-goog-api-key api-key".split()
 )
-_NOT_RETURNED = _OF_ONE_HOP | {b"content-encoding", b"set-cookie", b"location"}
+_NOT_RETURNED = _OF_ONE_HOP | {b"content-encoding", b"set-cookie", b"location", b"anthropic-workspace-id"}
 # A reply that is not streamed says nothing until it is whole, which may take ten minutes.
 _TIMEOUT = httpx.Timeout(660, connect=30)
 
@@ -32,9 +33,13 @@ class Upstream:
     ) -> httpx.Response:
         """Returns once the headers have come. The caller closes the response."""
         if provider.base_url not in self._clients:
-            self._clients[provider.base_url] = _client(provider.base_url)
+            settings = {**client_settings(provider.base_url), "limits": httpx.Limits(max_connections=None)}
+            self._clients[provider.base_url] = httpx.AsyncClient(**settings)
         own = {**provider.credential(), "accept-encoding": "identity"}
-        sent = [*_without(_NOT_SENT, headers), *((k.encode(), v.encode()) for k, v in own.items())]
+        sent = [
+            *_without(_NOT_SENT | {name.encode() for name in own}, headers),
+            *((k.encode(), v.encode()) for k, v in own.items()),
+        ]
         timeout = {"timeout": _TIMEOUT.as_dict()}
         request = httpx.Request(
             method, provider.url(path, query), headers=sent, content=body, extensions=timeout
@@ -53,9 +58,9 @@ def returned_headers(response: httpx.Response) -> Pairs:
 def fault_of_connection(provider: Provider, error: Exception) -> Fault:
     said = f"no answer from {provider.address}: {error or type(error).__name__}"
     if "CERTIFICATE_VERIFY_FAILED" in said:
-        return Fault("auth", f"{said}. Set SSL_CERT_FILE to your company's certificates.")
+        return Fault("setup", f"{said}. Set SSL_CERT_FILE to your company's certificates.")
     if isinstance(error, httpx.ProxyError) and str(error).startswith(("403", "407")):
-        return Fault("auth", f"{said}. Check HTTPS_PROXY.")
+        return Fault("setup", f"{said}. Check HTTPS_PROXY.")
     return Fault("transient", said)
 
 
@@ -63,10 +68,10 @@ def _without(names: frozenset[bytes], headers: Iterable[tuple[bytes, bytes]]) ->
     return [(name.lower(), value) for name, value in headers if name.lower() not in names]
 
 
-def _client(url: str) -> httpx.AsyncClient:
+def client_settings(url: str) -> dict[str, Any]:
+    """Arguments for an httpx client that is to reach `url`."""
     verify = _certificates() if url.startswith("https") else False
-    limits = httpx.Limits(max_connections=None)
-    return httpx.AsyncClient(proxy=proxy_for(url), verify=verify, trust_env=False, limits=limits)
+    return {"proxy": proxy_for(url), "verify": verify, "trust_env": False}
 
 
 def _certificates() -> ssl.SSLContext:

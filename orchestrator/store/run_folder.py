@@ -15,6 +15,7 @@ from contexts.corpus.pages import Corpus
 from orchestrator.errors import BadInput
 from orchestrator.spend import Spend
 from orchestrator.store.records import FORMAT_VERSION, Meta, Result, Scoring, Trial, TrialRecord
+from orchestrator.store.spend_log import SpendLog
 from orchestrator.study import Study
 from prompts.loader import load_suite
 from prompts.suite import Files, Suite
@@ -153,7 +154,7 @@ class RunFolder:
         return self.repository.files_of({record.trial: record.commit for record in records if record.commit})
 
     def spend(self) -> list[Spend]:
-        return _load_lines(Spend.model_validate_json, self.path / "spend.jsonl")
+        return SpendLog(self.path).read()
 
     def _recorded(self, trial: str) -> Path | None:
         if self.finished(trial):

@@ -22,9 +22,10 @@ from contexts.attachment import Attachment
 from contexts.corpus.pages import Corpus
 from orchestrator.cache import cache_folder, write_atomically
 from orchestrator.errors import BadInput
-from orchestrator.spend import STAND_IN, STAND_IN_NOTICE, Spend
+from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.records import ERRORS, Meta, Scoring, Trial, TrialRecord
 from orchestrator.store.run_folder import RunFolder
+from orchestrator.store.spend_log import SpendLog
 from orchestrator.study import Study
 from orchestrator.temporary import TemporaryFolder
 from prompts.suite import Files, Suite
@@ -155,13 +156,10 @@ class RunWriter:
     def __init__(self, run: RunFolder) -> None:
         self.run = run
         self._git = threading.Lock()
-        self._spend = threading.Lock()
 
     def recover(self) -> None:
         self.run.repository.clear_locks()
-        spend = self.run.path / "spend.jsonl"
-        if spend.exists() and (content := spend.read_bytes()) and not content.endswith(b"\n"):
-            os.truncate(spend, content.rfind(b"\n") + 1)
+        SpendLog(self.run.path).recover()
         waiting = sorted((self.run.path / "trials").glob(f"*/*/*/{_UNSAVED}"))
         committed = dict(self.run.repository.trials(self.run.pairs)) if waiting else {}
         for path in waiting:
@@ -203,13 +201,6 @@ class RunWriter:
         folder = self.run.trial_path(trial) / "scores"
         number = 1 + max((int(path.stem) for path in folder.glob("[0-9]*.json")), default=0)
         write_atomically(folder / f"{number}.json", _document(scoring), durable=True)
-
-    def add_spend(self, spend: Spend) -> None:
-        with self._spend, (self.run.path / "spend.jsonl").open("ab", buffering=0) as file:
-            line, before = json_line(spend), file.tell()
-            if file.write(line) != len(line):
-                file.truncate(before)
-                raise OSError(28, "No space left on device", file.name)
 
     def update_budget(self, budget: float) -> None:
         self.run.study = self.run.study.model_copy(update={"budget": budget})

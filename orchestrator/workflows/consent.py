@@ -1,6 +1,7 @@
 """Before paid or unconfined work: say what it is, roughly what it costs and who pays, and ask."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from assistants.transcript import Tokens
@@ -22,23 +23,23 @@ SCORING_TOKENS = Tokens(input=4_000, output=1_500)
 UNCONFINED = "assistants and the code that they write will run with your own rights, files and network"
 
 
-def trial_tokens(attachment: Attachment) -> Tokens:
+def trial_requests(attachment: Attachment) -> list[Tokens]:
+    """The tokens of each request of a typical trial."""
     looks_up = attachment.servers or attachment.files or attachment.skills or attachment.readable
     held = _HARNESS + count_tokens(attachment.stuffed + attachment.memory) + (_LOOKED_UP if looks_up else 0)
-    return Tokens(cache_write=held, cache_read=held * (_REQUESTS - 1), output=_WRITTEN)
+    output = _WRITTEN // _REQUESTS
+    return [
+        Tokens(cache_write=held, output=output),
+        *[Tokens(cache_read=held, output=output)] * (_REQUESTS - 1),
+    ]
 
 
 def estimate(prices: Prices, uses: Iterable[tuple[str, Tokens]]) -> str:
-    totals: dict[str, list[Tokens]] = {}
-    for model, tokens in uses:
-        totals.setdefault(model.removeprefix(OPENAI_PREFIX), []).append(tokens)
+    requests = Counter((model.removeprefix(OPENAI_PREFIX), tokens) for model, tokens in uses)
+    totals = dict.fromkeys(model for model, _ in requests)
     unknown = [model for model in totals if not prices.known(model)]
     # Request by request, since some providers charge more for one long request than for many short ones.
-    cost = sum(
-        (prices.cost(model, tokens) or 0) * each.count(tokens)
-        for model, each in totals.items()
-        for tokens in set(each)
-    )
+    cost = sum((prices.cost(model, tokens) or 0) * count for (model, tokens), count in requests.items())
     known = f"about ${cost:,.2f}, if each trial is a short task with a cold cache"
     if not unknown:
         return known

@@ -12,10 +12,18 @@ from uv import find_uv_bin
 from assistants.registry import assistant_kinds, describe
 from branches.repository import GitError, git_program
 from orchestrator.cache import cache_folder
+from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput
+from orchestrator.gateway.client import ModelClient, ModelError
+from orchestrator.gateway.models import DEFAULT_MODELS, api_of, window
+from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import KEY_VARIABLES, Providers
+from orchestrator.gateway.server import Gateway
+from orchestrator.report.console import say
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.study import Study
+from orchestrator.workflows import consent
+from orchestrator.workflows.planning import plan_study
 
 LIVE_BUDGET = 0.5
 
@@ -78,11 +86,14 @@ def _assistant(kind: str) -> Finding:
 
 
 def live_study(model: str | None, base_url: str | None) -> Study:
-    """One trial of the main job on the real model, capped in money, turns and time."""
-    if not Providers.from_environment(base_url).has("anthropic"):
-        raise BadInput("--live needs a real model, and ANTHROPIC_API_KEY is not set. Set it, or drop --live.")
+    """One trial on the real model, capped in money, turns and time."""
+    providers = Providers.from_environment(base_url, [model] if model else [])
+    if not providers.api_for(model or DEFAULT_MODELS["anthropic"], ("anthropic", "openai")):
+        variable = KEY_VARIABLES[api_of(model or "") or "anthropic"]
+        fix = "Set it, or name a local model with --model and --base-url."
+        raise BadInput(f"--live needs a real model, and {variable} is not set. {fix}")
     return Study.from_flags(
-        assistants="claude-code",
+        assistants="claude-code" if model is None or api_of(model) == "anthropic" else "builtin",
         contexts="llms-txt",
         tasks="prompt-chaining",
         docs="package:langgraph",
@@ -92,3 +103,27 @@ def live_study(model: str | None, base_url: str | None) -> Study:
         max_turns=12,
         timeout=240,
     )
+
+
+def examine_model(study: Study, *, yes: bool) -> Finding:
+    """Ask the study's model to call a tool. That is one short request."""
+    plan = plan_study(study)
+    [model], prices = plan.gateway_models, Prices(plan.study.prices)
+    if not prices.free(model):
+        say(f"One short request to {model}, and one trial of at most ${LIVE_BUDGET:g}.")
+        say(f"Billed to: {consent.payers(plan)}")
+        consent.agree_to_pay(yes)
+    with Gateway(plan.providers, Budget(None), prices) as gateway:
+        client = ModelClient(gateway, model, "assistant")
+        client.check()
+        try:
+            problem = client.tool_problem()
+        except ModelError as error:
+            return Finding("missing", "model", f"{model} does not answer: {error}")
+    size = f"window of {window(model, plan.study.limits.get(model)):,} tokens"
+    if model not in plan.study.limits and not api_of(model):
+        size += " (assumed: set it with --window)"
+    if problem:
+        fix = "Run it with --no-tools, and the contexts none and llms-full."
+        return Finding("note", "model", f"{model} cannot call tools: {problem}. {fix} It has a {size}.")
+    return Finding("ok", "model", f"{model} can call tools; {size}")

@@ -22,9 +22,11 @@ from orchestrator.scoring.scripts import loosely
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import LibraryRecord, Trial, TrialRecord
 from orchestrator.store.run_folder import RunFolder
+from orchestrator.store.spend_log import SpendLog
 from orchestrator.store.writer import Inputs, RunWriter, check_free, copy_run, create_run, writing
 from orchestrator.study import Study
 from orchestrator.workflows import consent
+from orchestrator.workflows.endpoints import ask_endpoints
 from orchestrator.workflows.made_elsewhere import read_experiments
 from orchestrator.workflows.models import (
     check_priced,
@@ -166,6 +168,7 @@ def _agree(
     study = study.model_copy(update={"judge": judge})
     check_script_model(study, suite)
     called = scoring_models(study, suite, {m for r in records for m in suite.tasks[r.task].metrics}, live)
+    study = ask_endpoints(study, providers, called).study
     check_priced(study, called)
     sandbox = sandbox_for(study, path)
     notes = consent.agree_to_sandbox(sandbox, trusted=bool(models) and set(models) == {STAND_IN})
@@ -203,8 +206,7 @@ def _score(
         {},
         study.named_models,
     )
-    budget = Budget(study.budget, run.spend())
-    budget.write_to(writer.add_spend)
+    budget = Budget(study.budget).keep_in(SpendLog(run.path))
 
     def spec_for(record: TrialRecord) -> ScoreSpec:
         task = suite.tasks[record.task]

@@ -83,5 +83,8 @@ def check_priced(study: Study, models: Iterable[str]) -> None:
     prices = Prices(study.prices)
     for model in (model.removeprefix(OPENAI_PREFIX) for model in models):
         if study.budget is not None and not prices.known(model):
-            fix = f"In a study file, set (per million) prices: {{{model}: {{input: 3, output: 15}}}}"
+            example = "{input: 3, output: 15, cache_read: 0.3, cache_write: 3.75}"
+            fix = (
+                f"In a study file, set its prices for a million tokens, as in prices: {{{model}: {example}}}"
+            )
             raise BadInput(f"the price of {model} is unknown, so it cannot be budgeted. {fix}")

@@ -4,7 +4,7 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from packaging.utils import canonicalize_name
@@ -20,6 +20,7 @@ from orchestrator.gateway.providers import KEY_VARIABLES, Providers
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import Trial
 from orchestrator.study import Declared, Study
+from orchestrator.workflows.endpoints import ask_endpoints
 from orchestrator.workflows.models import api_for, check_script_model, scoring_choices, scoring_models
 from prompts.loader import load_suite
 from prompts.suite import Suite, Task
@@ -56,6 +57,8 @@ class Plan:
     trials: Sequence[Trial]
     providers: Providers
     live_scripts: bool
+    without_tools: frozenset[str] = frozenset()
+    """Models that their server says cannot call tools."""
 
     @property
     def libraries(self) -> list[str]:
@@ -104,7 +107,9 @@ def plan_study(study: Study) -> Plan:
         "parameters": suite.parameters,
         "judge": judge,
     }
-    return Plan(study.model_copy(update=filled), suite, tasks, entrants, contexts, trials, providers, live)
+    plan = Plan(study.model_copy(update=filled), suite, tasks, entrants, contexts, trials, providers, live)
+    found = ask_endpoints(plan.study, providers, [*plan.gateway_models, *plan.scoring_models])
+    return replace(plan, study=found.study, without_tools=found.without_tools)
 
 
 def chosen_tasks(study: Study, suite: Suite) -> list[Task]:

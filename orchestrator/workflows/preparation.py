@@ -151,7 +151,7 @@ def _with_digests(
     trials = []
     for trial in plan.trials:
         task, key = plan.suite.tasks[trial.task], (trial.context, trial.library)
-        seen = [
+        seen: list[object] = [
             entrants[trial.assistant, trial.model],
             contexts[key],
             prompt_for(task, attachments[key]),
@@ -166,6 +166,8 @@ def _with_digests(
                 study.base_url,
             ],
         ]
+        if limits := study.limits.get(trial.model):
+            seen.append([limits.window, limits.max_output])
         trials.append(trial.model_copy(update={"inputs_digest": _digest(seen)}))
     return trials
 

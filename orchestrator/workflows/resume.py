@@ -7,7 +7,6 @@ from assistants.assistant import Profile
 from assistants.registry import build_assistant
 from contexts.corpus.sources import load_corpus
 from contexts.errors import ContextError
-from orchestrator.engine.budget import Budget
 from orchestrator.engine.spec import Specs, declared_assistant
 from orchestrator.errors import BadInput
 from orchestrator.gateway.providers import Providers
@@ -52,8 +51,7 @@ def resume_run(
             writer.update_budget(budget)
         say(f"{len(run.plan) - len(left)} of {len(run.plan)} trials are done; {len(to_run)} to run.")
         manual = any(profile.manual for profile in profiles.values())
-        ledger, where = Budget(study.budget, run.spend()), cluster or study.cluster
-        sit(writer, sandbox, ledger, jobs=jobs or study.jobs, cluster=where, manual=manual)
+        sit(writer, sandbox, jobs=jobs or study.jobs, cluster=cluster or study.cluster, manual=manual)
         if problems := disagreements(run, thorough=True):
             raise BadInput(f"{run.path} is damaged: {problems[0]}. Restore it from a copy.")
         say("Every planned trial is there once, and agrees with git.")

@@ -1,24 +1,33 @@
 """The main job: plan, prepare, ask, and run a study into a new folder."""
 
+import hashlib
+import shutil
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from filelock import FileLock
+
 from assistants.transcript import Tokens
 from branches.repository import GitError, git_program
+from orchestrator.cache import cache_folder
 from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput
 from orchestrator.gateway.client import ModelClient
+from orchestrator.gateway.models import window
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.report.console import say
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.run_folder import RunFolder
+from orchestrator.store.spend_log import SpendLog
 from orchestrator.store.writer import check_free, create_run, writing
 from orchestrator.study import Study
 from orchestrator.workflows import consent
 from orchestrator.workflows.cluster import fitted_to_cluster
+from orchestrator.workflows.endpoints import price_warnings
 from orchestrator.workflows.models import check_priced
 from orchestrator.workflows.planning import Plan, plan_study
 from orchestrator.workflows.preparation import Prepared, freeze, prepare, warm_servers
@@ -39,16 +48,19 @@ def run_study(study: Study, path: Path, *, yes: bool = False, reuse: RunFolder |
         if paid:
             consent.agree_to_pay(yes)
         _check_models(plan, services)
-        if services.unanswered:
-            services.agreed = True
-            prepared = prepare(plan, services)
-        inputs = freeze(prepared, path.name, sandbox, [*services.warnings, *notes])
-    if reuse:
-        inputs = replace(inputs, meta=inputs.meta.model_copy(update={"baseline": baseline_id(reuse)}))
-    try:
-        run = create_run(path, inputs)
-    except OSError as error:
-        raise BadInput(f"cannot make {path}: {error}. Mend that, or choose another --runs-dir.") from None
+        with _spend_before_run(plan.study, path, budget):
+            if services.unanswered:
+                services.agreed = True
+                prepared = prepare(plan, services)
+            inputs = freeze(prepared, path.name, sandbox, [*services.warnings, *notes])
+            if reuse:
+                inputs = replace(inputs, meta=inputs.meta.model_copy(update={"baseline": baseline_id(reuse)}))
+            try:
+                run = create_run(path, inputs)
+            except OSError as error:
+                raise BadInput(
+                    f"cannot make {path}: {error}. Mend that, or choose another --runs-dir."
+                ) from None
     say(f"Run: {path}")
     with writing(run) as writer:
         for trial in run.plan:
@@ -57,8 +69,27 @@ def run_study(study: Study, path: Path, *, yes: bool = False, reuse: RunFolder |
                 if earlier.scoring:
                     writer.add_scoring(trial.trial, earlier.scoring)
         manual = any(entrant.profile.manual for entrant in plan.entrants)
-        sit(writer, sandbox, budget, jobs=plan.study.jobs, cluster=study.cluster, manual=manual)
+        sit(writer, sandbox, jobs=plan.study.jobs, cluster=study.cluster, manual=manual)
     return run
+
+
+@contextmanager
+def _spend_before_run(study: Study, path: Path, budget: Budget) -> Iterator[None]:
+    """Keep what is paid before the run's folder exists. If this try stops, the study's next run books it."""
+    key = hashlib.sha256(repr((path.absolute().parent, study.fingerprint())).encode()).hexdigest()[:32]
+    folder = cache_folder() / "spend-before-run" / key
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        budget.keep_in(log := SpendLog(folder))
+        try:
+            yield
+        except KeyboardInterrupt:
+            if budget.spent:
+                say(f"Interrupted after ${budget.spent:.2f} was spent. This study's next run counts that.")
+            raise
+        for spend in log.read():
+            SpendLog(path).add(spend)
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def dry_run(study: Study, path: Path, show: Callable[[str], None]) -> None:
@@ -80,7 +111,7 @@ def _begin(study: Study, path: Path) -> tuple[Plan, Sandbox, Budget]:
         git_program()
     except GitError as error:
         raise BadInput(str(error)) from None
-    check_priced(study, [*plan.gateway_models, *plan.scoring_models])
+    check_priced(plan.study, [*plan.gateway_models, *plan.scoring_models])
     for entrant in plan.entrants:
         if study.budget is not None and not entrant.profile.apis and not entrant.profile.manual:
             name = entrant.declared.name
@@ -105,11 +136,19 @@ def _announce(
     show(f"Model: {', '.join(dict.fromkeys(entrant.model for entrant in plan.entrants))}")
     if any(entrant.model == STAND_IN for entrant in plan.entrants):
         show(STAND_IN_NOTICE.replace("The model was", "The model is"))
-    uses = list(_expected_uses(prepared, kept, services))
+    for warning in (*price_warnings(plan.study), *_fit_warnings(prepared)):
+        services.warn(warning)
+    prices = Prices(plan.study.prices)
+    for model in plan.gateway_models:
+        if (limits := plan.study.limits.get(model)) and limits.window:
+            show(f"Window of {model}: {limits.window:,} tokens")
+        if prices.free(model):
+            show(f"Cost of {model}: $0, as for any local model. If it is not free, set `prices`.")
+    uses = [use for use in _expected_uses(prepared, kept, services) if not prices.free(use[0])]
     if uses:
         if scoring := plan.scoring_models:
             show(f"Scoring calls: {', '.join(scoring)}")
-        show(f"Estimate: {consent.estimate(Prices(plan.study.prices), uses)}")
+        show(f"Estimate: {consent.estimate(prices, uses)}")
         show(
             f"Budget: {f'${plan.study.budget:g}' if plan.study.budget else 'none; set one with --budget USD'}"
         )
@@ -118,15 +157,29 @@ def _announce(
     return bool(uses)
 
 
+def _fit_warnings(prepared: Prepared) -> Iterator[str]:
+    """Contexts that a model will not get whole, as far as is known before the run."""
+    plan = prepared.plan
+    for model in plan.gateway_models:
+        limit = window(model, plan.study.limits.get(model))
+        for (context, _), made in prepared.attachments.items():
+            if (size := count_tokens(made.instruction + made.stuffed + made.memory)) > limit:
+                problem = f'"{context}" holds about {size:,} tokens, and the window of {model} is {limit:,}'
+                yield f"{problem}, so its trials will end in errors. Give the model a larger window."
+            if model in plan.without_tools and (made.tools or made.servers):
+                fix = "Set `tools: none`, or --no-tools, with a context that needs none, such as llms-full."
+                yield f'{model} cannot call tools, so trials with "{context}" will end in errors. {fix}'
+
+
 def _expected_uses(
     prepared: Prepared, kept: Mapping[str, Reusable], services: RunServices
 ) -> Iterator[tuple[str, Tokens]]:
     plan = prepared.plan
     manual = {entrant.declared.name for entrant in plan.entrants if entrant.profile.manual}
-    tokens = {key: consent.trial_tokens(attachment) for key, attachment in prepared.attachments.items()}
+    tokens = {key: consent.trial_requests(attachment) for key, attachment in prepared.attachments.items()}
     for trial in (trial for trial in plan.trials if trial.trial not in kept):
         if trial.model != STAND_IN and trial.assistant not in manual:
-            yield trial.model, tokens[trial.context, trial.library]
+            yield from ((trial.model, request) for request in tokens[trial.context, trial.library])
     to_score = len(plan.trials) - sum(earlier.scoring is not None for earlier in kept.values())
     for model in plan.scoring_models:
         yield from [(model, consent.SCORING_TOKENS)] * to_score

@@ -130,7 +130,8 @@ class RunServices:
             except ModelError as error:
                 spent = f"${self._budget.spent - before:.2f} was spent, and the answers so far are cached"
                 raise Incomplete(
-                    f"rewriting stopped: {str(error).rstrip('.')}. {spent}. Run the command again."
+                    f"rewriting stopped: {str(error).rstrip('.')}. {spent}. Run the command again.",
+                    out_of_budget=self._budget.refused,
                 ) from None
         cost = (
             f"${self._budget.spent - before:.2f}"
@@ -140,8 +141,9 @@ class RunServices:
         console.say(f"{len(prompts)} answers from {model}; cost: {cost}")
 
     def room(self) -> int:
-        smallest = min(window(entrant.model) for entrant in self._plan.entrants)
-        return max(smallest - _WORKING_ROOM, smallest // 4)
+        limits = self._plan.study.limits
+        smallest = min(window(entrant.model, limits.get(entrant.model)) for entrant in self._plan.entrants)
+        return max(smallest - _WORKING_ROOM, min(smallest, _WORKING_ROOM) // 2)
 
     def count_tokens(self, text: str) -> int:
         models = [model for model in self._plan.gateway_models if api_of(model) == "anthropic"]

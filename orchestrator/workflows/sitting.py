@@ -21,6 +21,7 @@ from orchestrator.spend import STAND_IN
 from orchestrator.store.integrity import disagreements, missing_trials
 from orchestrator.store.records import ERRORS, Trial
 from orchestrator.store.run_folder import RunFolder
+from orchestrator.store.spend_log import SpendLog
 from orchestrator.store.writer import RunWriter
 from orchestrator.study import Study
 from orchestrator.workflows.cluster import on_cluster
@@ -70,34 +71,35 @@ def unfinished(run: RunFolder) -> list[Trial]:
     return [trial for trial in run.plan if not done(trial.trial)]
 
 
-def sit(
-    writer: RunWriter, sandbox: Sandbox, budget: Budget, *, jobs: int, cluster: str | None, manual: bool
-) -> None:
+def sit(writer: RunWriter, sandbox: Sandbox, *, jobs: int, cluster: str | None, manual: bool) -> None:
     """Raises Incomplete or KeyboardInterrupt with all that was finished safe in the run."""
     run = writer.run
-    trials = unfinished(run)
+    # A trial that the provider always turns down must not pause each resume before the others have run.
+    trials = sorted(
+        unfinished(run), key=lambda t: not run.finished(t.trial) and run.record(t.trial) is not None
+    )
+    budget = Budget(run.study.budget).keep_in(SpendLog(run.path))
     running = (
         on_cluster(cluster, jobs, run, stored_settings(run), budget)
         if cluster and trials
         else _here(run, sandbox, budget, trials)
     )
-    with closing(writer, report=run.study.score), running as runner:
-        budget.write_to(writer.add_spend)
-        with LiveProgress(trials, lambda: budget.spent, table=not manual) as live:
-            schedule = Schedule(writer, runner, budget, live, 1 if manual else jobs)
-            schedule.complete(trials, score=run.study.score)
+    live = LiveProgress(trials, lambda: budget.spent, table=not manual)
+    with closing(writer, report=run.study.score), running as runner, live:
+        schedule = Schedule(writer, runner, budget, live, 1 if manual else jobs)
+        schedule.complete(trials, score=run.study.score)
     if left := unfinished(run):
         missing = len(missing_trials(run))
+        state = "were not run" if schedule.out_of_budget else "are missing or errored"
         lack = (
-            f"{missing} of {len(run.plan)} trials are missing or errored"
-            if missing
-            else f"{len(left)} trials lack a score"
+            f"{missing} of {len(run.plan)} trials {state}" if missing else f"{len(left)} trials lack a score"
         )
         reason = f"paused, because {schedule.paused.rstrip('.')}. " if schedule.paused else ""
         if not reason and (first := next(_errors(run, left), None)):
             lack += f" (the first: {' '.join(first.split())[:300].rstrip('.')})"
-        more = " --budget USD" if not run.meta.baseline and budget.exhausted() else ""
-        raise Incomplete(f"{reason}{lack}. Continue with: {resume_command(run)}{more}", run.path)
+        more = " --budget USD" if not run.meta.baseline and schedule.out_of_budget else ""
+        resume = resume_command(run) + more
+        raise Incomplete(reason + lack, run.path, resume=resume, out_of_budget=schedule.out_of_budget)
 
 
 def _errors(run: RunFolder, trials: list[Trial]) -> Iterator[str]:

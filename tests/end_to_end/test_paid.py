@@ -88,7 +88,9 @@ def test_a_limit_or_a_revoked_key_midway_pauses_the_run_and_is_no_score(project,
 
 
 def test_an_answer_that_only_speaks_of_limits_is_scored(project):
-    said = Reply((Text("API Error: 429 means that a usage limit was reached."),), tokens=Tokens(output=9))
+    said = Reply(
+        (Text("API Error: 429 means that a usage limit was reached."),), tokens=Tokens(input=50_000, output=9)
+    )
     project.study(models=[MODEL], tasks=["count"])
     with fake_provider(lambda _: said) as provider:
         project.run("--yes", env=provider.environment())
@@ -101,9 +103,9 @@ def test_the_budget_holds_across_resumes(project, provider, where):
     stderr = project.run("--yes", "--budget", "250", *where, env=provider.environment(), status=3).stderr
 
     costs = [line["cost_usd"] for line in spent(project)]
-    assert "the budget of $250 is used up" in stderr
-    assert sum(costs) == sum(tokens.output for tokens in provider.served) >= 250
-    assert sum(costs[:-2]) < 250, "two jobs may each have had one request in flight"
+    assert "the budget of $250" in stderr
+    assert sum(costs) == sum(tokens.output for tokens in provider.served) <= 250
+    assert {r["status"] for r in project.results().values()} == {"completed"}
     project.cli("resume", "r", env=provider.environment(), status=3)
     assert len(provider.served) == len(costs)
     project.cli("resume", "r", "--budget", "5000", env=provider.environment())
@@ -112,8 +114,9 @@ def test_the_budget_holds_across_resumes(project, provider, where):
 
 def test_a_model_with_no_known_price_cannot_be_budgeted(project):
     project.study(models=["local-model"])
-    with fake_provider(key=None, models=["local-model"]) as local:
-        assert "is unknown" in project.run("--budget", "1", "--base-url", local.url, status=2).stderr
+    with fake_provider(models=["local-model"]) as proxy:
+        stderr = project.run("--budget", "1", env=proxy.environment(), status=2).stderr
+    assert "is unknown" in stderr and "cache_read" in stderr
 
 
 def test_doctor_live_runs_one_capped_trial(project, provider):

@@ -1,17 +1,13 @@
-"""A ledger for work that belongs to no run."""
+"""A budget that belongs to no run, and keeps what is booked."""
 
-from orchestrator.spend import Spend
+from orchestrator.engine.budget import Budget
 
 
-class MemoryLedger:
-    def __init__(self, budget: float | None = None) -> None:
-        self.limit = budget
-        self.spends: list[Spend] = []
-        self.spent = 0.0
+class MemoryLedger(Budget):
+    def __init__(self, budget=None):
+        super().__init__(budget)
+        self.spends = []
 
-    def exhausted(self) -> bool:
-        return self.limit is not None and self.spent >= self.limit
-
-    def book(self, spend: Spend) -> None:
+    def book(self, spend):
         self.spends.append(spend)
-        self.spent += spend.cost_usd or 0.0
+        super().book(spend)

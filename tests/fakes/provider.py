@@ -25,7 +25,7 @@ ERRORS = {
     "529": (529, "Overloaded"),
     "500": (500, "Internal server error"),
     "usage_limit": (400, "You have reached your specified API usage limits."),
-    "credit": (400, "Your credit balance is too low to access the API."),
+    "credit": (402, "Your credit balance is too low to access the API."),
     "revoked": (401, "The key {key} is not valid."),
     "gone": (404, "The model does not exist."),
     "too_long": (400, "prompt is too long: 250000 tokens > 200000 maximum"),

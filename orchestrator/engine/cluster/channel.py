@@ -9,8 +9,8 @@ from distributed import Client, Queue
 
 from orchestrator.engine.cluster.luggage import Luggage
 from orchestrator.engine.host import HostSettings
-from orchestrator.engine.spec import Outcome
-from orchestrator.spend import Spend
+from orchestrator.engine.spec import BudgetSpent, Outcome
+from orchestrator.spend import Admission, Reservation, Spend
 from orchestrator.store.records import Scoring
 from prompts.suite import Files
 
@@ -48,10 +48,23 @@ class Failure:
 @dataclass(frozen=True)
 class Ended:
     job: str
-    result: tuple[Outcome, Files] | Scoring | Failure
+    result: tuple[Outcome, Files] | Scoring | Failure | BudgetSpent
 
 
-Message = Appended | Ended | Spend
+@dataclass(frozen=True)
+class Reserve:
+    """A worker asks whether a request fits into the budget."""
+
+    question: str
+    reservation: Reservation
+
+
+@dataclass(frozen=True)
+class Release:
+    request: str
+
+
+Message = Appended | Ended | Spend | Reserve | Release
 
 
 class Channel:
@@ -88,11 +101,12 @@ class Channel:
         self._set(["claimed", job], True)
         return first
 
-    def state_spent(self, who: str, dollars: float) -> None:
-        self._set(["spent", who], dollars)
+    def answer(self, question: str, admission: Admission) -> None:
+        self._set(["admissions", question], admission)
 
-    def spent(self) -> float:
-        return float(sum(self._get(["spent"], {}).values()))
+    def admission(self, question: str) -> Admission | None:
+        admission: Admission | None = self._get(["admissions", question], None)
+        return admission
 
     def close(self) -> None:
         self._set([], {})

@@ -18,9 +18,9 @@ from distributed import Client, LocalCluster, Security
 from distributed.comm.core import CommClosedError
 
 from orchestrator.engine.budget import Budget
-from orchestrator.engine.cluster.channel import Appended, Briefing, Channel, Ended, Failure
+from orchestrator.engine.cluster.channel import Appended, Briefing, Channel, Ended, Failure, Release, Reserve
 from orchestrator.engine.cluster.worker import work
-from orchestrator.engine.spec import Outcome, ScoreSpec, Sink, Stopped, TrialSpec
+from orchestrator.engine.spec import BudgetSpent, Outcome, Retry, ScoreSpec, Sink, Stopped, TrialSpec
 from orchestrator.errors import BadInput
 from orchestrator.store.records import Scoring, TrialRecord
 
@@ -77,7 +77,6 @@ class ClusterRunner:
         self._sitting = uuid.uuid4().hex
         self._channel = Channel(client, self._sitting)
         self._channel.brief(briefing)
-        self._channel.state_spent("earlier", budget.spent)
         self._channel.beat(0)
         self._jobs: dict[str, tuple[Sink | None, Future[Any]]] = {}
         self._stopping, self._closing = threading.Event(), threading.Event()
@@ -90,7 +89,7 @@ class ClusterRunner:
         if isinstance(result, Failure):
             lost = {"status": "infra_error", "detail": result.reason, "started": datetime.now(UTC)}
             record = TrialRecord.model_validate({**dict(spec.trial), **lost, "attempt": spec.attempt})
-            return Outcome(sink.save(record, {}), pause=result.lasting)
+            return Outcome(sink.save(record, {}), Retry(tries=1, pause=True) if result.lasting else Retry())
         outcome: Outcome = result[0]
         return replace(outcome, record=sink.save(outcome.record, result[1]))
 
@@ -119,6 +118,9 @@ class ClusterRunner:
         finally:
             del self._jobs[job]
             task.release()
+            self._budget.book_unfinished(spec.trial if isinstance(spec, ScoreSpec) else spec.trial.trial)
+        if isinstance(result, BudgetSpent):
+            raise result
         if isinstance(result, Failure) and self._stopping.is_set():
             raise Stopped
         return result
@@ -155,7 +157,11 @@ class ClusterRunner:
 
     def _take_messages(self) -> None:
         for message in self._channel.receive():
-            if not isinstance(message, Appended | Ended):
+            if isinstance(message, Reserve):
+                self._channel.answer(message.question, self._budget.reserve(message.reservation))
+            elif isinstance(message, Release):
+                self._budget.release(message.request)
+            elif not isinstance(message, Appended | Ended):
                 self._budget.book(message)
             elif job := self._jobs.get(message.job):
                 sink, answer = job

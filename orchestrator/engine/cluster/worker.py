@@ -14,13 +14,13 @@ from distributed import get_client
 from assistants.assistant import AssistantError
 from contexts.errors import ContextError
 from orchestrator.cache import cache_folder
-from orchestrator.engine.cluster.channel import Appended, Channel, Ended, Failure
+from orchestrator.engine.cluster.channel import Appended, Channel, Ended, Failure, Release, Reserve
 from orchestrator.engine.cluster.luggage import relocated
 from orchestrator.engine.host import Host
-from orchestrator.engine.spec import Outcome, ScoreSpec, Stopped, TrialSpec
+from orchestrator.engine.spec import BudgetSpent, Outcome, ScoreSpec, Stopped, TrialSpec
 from orchestrator.errors import BadInput
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.spend import Spend
+from orchestrator.spend import Admission, Reservation, Spend
 from orchestrator.store.records import TrialRecord
 from prompts.suite import Files
 
@@ -41,6 +41,8 @@ def work(sitting: str, job: str, spec: TrialSpec | ScoreSpec) -> None:
         station = _station(sitting, channel)
         result = station.run(job, spec) if isinstance(spec, TrialSpec) else station.host.score(spec)
         channel.send(Ended(job, result))
+    except BudgetSpent as spent:
+        channel.send(Ended(job, spent))
     except Stopped:
         channel.send(Ended(job, Failure("its worker was told to stop")))
     except (BadInput, AssistantError, ContextError, OSError) as error:
@@ -66,7 +68,9 @@ class _Station:
         if briefing.must_confine and sandbox.name == "none":
             raise BadInput(f"there is no sandbox: {sandbox.problem or 'unset ORCHESTRATE_SANDBOX.'}")
         self._root = briefing.luggage.unpack()
-        self.host = Host(briefing.settings, sandbox, _SharedLedger(channel, briefing.budget), _no_progress)
+        self.host = Host(
+            briefing.settings, sandbox, _CoordinatorLedger(channel, briefing.budget), _no_progress
+        )
         self.host.__enter__()
         threading.Thread(target=self._close_with_the_sitting, daemon=True).start()
 
@@ -112,17 +116,24 @@ class _ChannelSink:
         return record
 
 
-class _SharedLedger:
-    """Asks the scheduler before each request, so that the budget holds as tightly as on one machine."""
+@dataclass
+class _CoordinatorLedger:
+    """Asks the coordinator before each request, so that the budget holds as it does on one machine."""
 
-    def __init__(self, channel: Channel, limit: float | None) -> None:
-        self.limit, self._channel = limit, channel
-        self._name, self._own = uuid.uuid4().hex, 0.0
+    channel: Channel
+    limit: float | None
 
-    def exhausted(self) -> bool:
-        return self.limit is not None and self._channel.spent() >= self.limit
+    def reserve(self, reservation: Reservation) -> Admission:
+        question, deadline = uuid.uuid4().hex, time.monotonic() + _SILENCE
+        self.channel.send(Reserve(question, reservation))
+        while (admission := self.channel.admission(question)) is None:
+            if time.monotonic() > deadline:
+                raise ConnectionError("the coordinator does not answer")
+            time.sleep(0.03)
+        return admission
+
+    def release(self, request: str) -> None:
+        self.channel.send(Release(request))
 
     def book(self, spend: Spend) -> None:
-        self._own += spend.cost_usd or 0.0
-        self._channel.send(spend)
-        self._channel.state_spent(self._name, self._own)
+        self.channel.send(spend)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from orchestrator.gateway.models import STANDARD_WINDOW, Model, api_of, find_model, retired
+from orchestrator.gateway.models import Model, api_of, find_model, retired
 from orchestrator.gateway.standin.counting import check_window
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, ToolOutput, ToolUse, Turn
 from orchestrator.spend import STAND_IN
 
-PERMISSIVE = Model(date.min, None, STANDARD_WINDOW, 128_000, frozenset())
+PERMISSIVE = Model(names=(), released=date.min, window=200_000, max_output=128_000)
 TOOL_NAME = re.compile(r"[a-zA-Z0-9_-]{1,128}")
 DEFAULT_SAMPLING = {"temperature": 1, "top_p": 1, "top_k": None}
 

@@ -76,6 +76,16 @@ class Conversation:
     body: dict[str, Any] = field(default_factory=dict, repr=False)
     """The request as it came, for what is particular to one protocol."""
 
+    @property
+    def max_output(self) -> int | None:
+        """The most tokens that the request asks for."""
+        config = self.body.get("generationConfig")
+        fields = {**self.body, **(config if isinstance(config, dict) else {})}
+        names = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens")
+        return next(
+            (limit for name in names if isinstance(limit := fields.get(name), int) and limit > 0), None
+        )
+
 
 @dataclass(frozen=True)
 class Reply:
@@ -86,15 +96,21 @@ class Reply:
     """None when the reply did not say."""
     error: str | None = None
     """A reply that was read: why it is not whole, as when the stream was cut or ended in an error event."""
+    hour_cache_write: int = 0
+    """The part of `tokens.cache_write` that is kept for an hour, at a higher price."""
+    us_only: bool = False
+    """It was computed in the US only, at a higher price."""
 
 
 class Rejected(Exception):
     """A request that the API turns down."""
 
-    def __init__(self, status: int, message: str) -> None:
+    def __init__(self, status: int, message: str, code: str = "") -> None:
         super().__init__(message)
         self.status = status
         self.message = message
+        self.code = code
+        """The provider's own name for the error."""
 
 
 Responder = Callable[[Conversation], Reply]

@@ -104,9 +104,10 @@ class Endpoint:
         return json.dumps(self.error(status, message)).encode()
 
     def _reply(self, reading: Reading) -> Reply:
-        parts, tokens = [], None
+        parts, tokens, hour = [], None, 0
         try:
             tokens = self.tokens(reading.usage) if reading.usage else None
+            hour = int(mapping(reading.usage.get("cache_creation")).get("ephemeral_1h_input_tokens") or 0)
             parts = [block.part() for block in reading.blocks.values()]
         except WRONG_SHAPE:
             reading.fail("the reply's usage or content cannot be read")
@@ -118,6 +119,8 @@ class Endpoint:
             model=str(reading.model),
             tokens=tokens,
             error=reading.error,
+            hour_cache_write=hour,
+            us_only=reading.usage.get("inference_geo") == "us",
         )
 
 

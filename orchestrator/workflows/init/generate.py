@@ -28,6 +28,7 @@ from orchestrator.spend import STAND_IN
 from orchestrator.study import Study
 from orchestrator.workflows import consent
 from orchestrator.workflows.docs import read_docs
+from orchestrator.workflows.endpoints import ask_endpoints
 from orchestrator.workflows.init import files, wording
 from orchestrator.workflows.init.examples import Candidate, candidates, changed_since, snippets
 from orchestrator.workflows.init.finding_docs import find_docs, readme
@@ -55,6 +56,7 @@ def init(package: str, out: Path, settings: Study, *, since: str | None, most: i
     """Of `settings`, the docs, the model, the budget, the endpoint, the jobs and the sandbox count."""
     files.check_vacant(out)
     providers = Providers.from_environment(settings.base_url, settings.models)
+    settings = ask_endpoints(settings, providers, settings.models).study
     model = _author(settings, providers)
     sandbox = Sandbox.detect(settings.sandbox, hidden=[Path.cwd()])
     consent.agree_to_sandbox(sandbox, trusted=False)
@@ -185,5 +187,5 @@ def _worded(
             in_parallel(word, [candidate for candidate, _ in chosen], settings.jobs, lambda: None)
         except ModelError as error:
             warn(f"the model stopped: {error}. The remaining tasks keep the docs' own words.")
-    say(f"Spent: {figures.dollars(budget.spent) if budget.spent else 'unknown'}")
+    say(f"Spent: {figures.dollars(budget.spent) if prices.known(model) else 'unknown'}")
     return [task for task in tasks if task]

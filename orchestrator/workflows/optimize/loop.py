@@ -20,9 +20,10 @@ from orchestrator.gateway.prices import Prices
 from orchestrator.report.console import say
 from orchestrator.report.markdown import as_markdown
 from orchestrator.report.optimization import Optimization, Round, optimization_blocks
-from orchestrator.spend import STAND_IN, STAND_IN_NOTICE, Spend
+from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.run_folder import RunFolder
-from orchestrator.store.writer import check_free, json_line
+from orchestrator.store.spend_log import SpendLog
+from orchestrator.store.writer import check_free
 from orchestrator.study import Declared, Study
 from orchestrator.workflows import consent
 from orchestrator.workflows.models import check_priced
@@ -47,7 +48,7 @@ def optimize(study: Study, index: str | None, out: Path, *, rounds: int, yes: bo
     with RunServices(plan, budget) as services:
         job = _Job(plan, services, budget, out)
         _agree(job, len(tried_on) * (rounds + 1) + len(held_out) * 2, yes)
-        budget.write_to(job.add_spend)
+        budget.keep_in(SpendLog(out))
         tries = list(job.tries(tried_on, rounds))
     # A tie goes to the later index, as the tasks that were tried may need none of its pages.
     best = max(reversed(tries), key=lambda tried: tried.pass_rate)
@@ -76,19 +77,25 @@ def _plan(study: Study, index: str | None) -> Plan:
         raise BadInput(f"half of the tasks are held out, so it takes {_FEWEST_TASKS} at least. Add tasks.")
     if study.budget is None and _paid_models(plan):
         raise BadInput("with a real model, docs optimize needs a cap on what it spends. Add --budget USD.")
-    check_priced(study, [*plan.gateway_models, *plan.scoring_models])
+    check_priced(plan.study, [*plan.gateway_models, *plan.scoring_models])
     return plan
 
 
 def _paid_models(plan: Plan) -> list[str]:
-    return [*(entrant.model for entrant in plan.entrants if entrant.model != STAND_IN), *plan.scoring_models]
+    models = [
+        *(entrant.model for entrant in plan.entrants if entrant.model != STAND_IN),
+        *plan.scoring_models,
+    ]
+    return [model for model in models if not Prices(plan.study.prices).free(model)]
 
 
 def _agree(job: "_Job", times: int, yes: bool) -> None:
     plan, each = job.plan, times * job.plan.study.reps
     say(f"At most {each * len(plan.entrants)} trials, and {len(job.index.listed)} descriptions.")
     if plan.study.budget and (paid := _paid_models(plan)):
-        uses = [(model, consent.trial_tokens(job.attachment)) for model in paid] * each
+        uses = [
+            (model, request) for model in paid for request in consent.trial_requests(job.attachment)
+        ] * each
         say(f"Estimate: {consent.estimate(Prices(plan.study.prices), uses)}\nBudget: ${plan.study.budget:g}")
         say(f"Billed to: {consent.payers(plan, plan.scoring_models)}")
         consent.agree_to_pay(yes)
@@ -122,8 +129,8 @@ class _Job:
                 yield Round(number, text, len(descriptions), fmean(passes))
                 pages = self._to_rewrite(run, descriptions) if number < rounds else []
                 descriptions |= self._described(pages)
-            except Incomplete:
-                if not number or not self.budget.exhausted():
+            except Incomplete as stop:
+                if not number or not stop.out_of_budget:
                     raise
                 self.notes.append("The half of the budget that is for trying ran out before the last round.")
                 return
@@ -168,7 +175,8 @@ class _Job:
     def _run(self, name: str, tasks: Sequence[str], indexes: dict[str, str], cap: float | None) -> RunFolder:
         left = None if cap is None else cap - self.budget.spent
         if left is not None and left <= 0:
-            raise Incomplete(f"the budget ran out before {name}. Run again with a larger --budget.")
+            reason = f"the budget ran out before {name}. Run again with a larger --budget."
+            raise Incomplete(reason, out_of_budget=True)
         contexts, path = [], self.out / "runs" / name
         for context, text in indexes.items():
             file = (self.out / "indexes" / f"{name}-{context}.txt").absolute()
@@ -179,16 +187,11 @@ class _Job:
         try:
             return run_study(self.plan.study.model_copy(update=settings).detached(), path, yes=True)
         except Incomplete as error:
-            reason = str(error).partition(" Continue with:")[0]
-            raise Incomplete(f"{name} did not finish: {reason} What was run is in {path.parent}.") from None
+            reason = f"{name} did not finish: {error.reason.rstrip('.')}. What was run is in {path.parent}."
+            raise Incomplete(reason, out_of_budget=error.out_of_budget) from None
         finally:
             for spend in RunFolder(path).spend() if path.exists() else ():
                 self.budget.book(spend)
-
-    def add_spend(self, spend: Spend) -> None:
-        self.out.mkdir(parents=True, exist_ok=True)
-        with (self.out / "spend.jsonl").open("ab") as file:
-            file.write(json_line(spend))
 
     def publish(self, text: str) -> None:
         old, new = ([f"{line}\n" for line in whole.splitlines()] for whole in (self.index.text, text))

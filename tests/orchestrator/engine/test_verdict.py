@@ -1,31 +1,65 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from assistants.assistant import Ending
+from orchestrator.engine.spec import Retry
 from orchestrator.engine.verdict import Evidence, decide
-from orchestrator.gateway.ticket import Fault
+from orchestrator.gateway.faults import Fault
+from orchestrator.gateway.place import Place
+from orchestrator.gateway.requests import ModelRequest, stalled_seconds
+from orchestrator.gateway.wire.conversation import Rejected
 
 KILLED = Ending("crashed", "status 137")
+TOO_LONG = "prompt is too long: 210000 tokens > 200000 maximum"
 
 
-def verdict(ending=None, **evidence):
-    calm = {"timed_out": None, "breach": None, "sandbox_failed": False, "fault": None, "troubles": 0}
-    return decide(Evidence(ending or Ending("completed"), **{**calm, "context_problem": None, **evidence}))
+def verdict(ending=None, *requests, **evidence):
+    return decide(Evidence(ending or Ending("completed"), 5, requests=requests, **evidence))
+
+
+def request(size=1000, *, error=None, read=None, seconds=(1, 2), wrote=100, **more):
+    fields = {
+        "answered": not error,
+        "rejection": error and Rejected(400, error),
+        "stated_tokens": read,
+        **more,
+    }
+    timing = {"started": seconds[0], "ended": seconds[1], "output_so_far": lambda: wrote}
+    return ModelRequest(Place("smol", frozenset(), "", 1), size, size // 2, 0, **timing, **fields)
 
 
 @pytest.mark.parametrize(
     ("found", "status"),
     [
-        (verdict(troubles=3), "completed"),
         (verdict(KILLED), "crashed"),
-        (verdict(KILLED, timed_out=5), "timeout"),
+        (verdict(KILLED, timed_out=True), "timeout"),
         (verdict(KILLED, breach="went over the limit on memory"), "crashed"),
         (verdict(KILLED, fault=Fault("turn_limit", "too many")), "turn_limit"),
-        (verdict(KILLED, timed_out=5, troubles=1), "infra_error"),
-        (verdict(KILLED, troubles=1), "infra_error"),
+        (verdict(KILLED, request(answered=False, failed=True), request()), "crashed"),
+        (verdict(KILLED, request(), request(answered=False), timed_out=True), "timeout"),
+        (verdict(KILLED, request(), request(answered=False, seconds=(1, 61), wrote=0)), "infra_error"),
+        (verdict(None, request(answered=False)), "infra_error"),
+        (verdict(KILLED, stalled_out=True), "infra_error"),
         (verdict(KILLED, sandbox_failed=True), "infra_error"),
         (verdict(fault=Fault("transient", "overloaded")), "infra_error"),
         (verdict(context_problem="a result was cut"), "context_error"),
-        (verdict(Ending("context_error", "never connected"), timed_out=5), "context_error"),
+        (verdict(Ending("context_error", "never connected"), timed_out=True), "context_error"),
+        (verdict(None, request(error="unknown beta"), request()), "completed"),
+        (verdict(None, request(), request(error="Your credit balance is too low.")), "infra_error"),
+        (verdict(KILLED, request(180_000, error=TOO_LONG)), "context_error"),
+        (verdict(KILLED, request(), request(180_000, error=TOO_LONG)), "crashed"),
+        (verdict(KILLED, request(), request(180_000, error=TOO_LONG), docs_tokens=150_000), "context_error"),
+        (
+            verdict(KILLED, request(20_000, error="max_tokens: 32000 > 8192", max_output=32_000)),
+            "infra_error",
+        ),
+        (verdict(None, request(read=800)), "completed"),
+        (verdict(None, request(read=0)), "completed"),
+        (verdict(None, request(14_742, read=512)), "context_error"),
+        (verdict(None, request(5000, read=4096), window=4096), "context_error"),
+        (verdict(None, request(3000, read=3500), request(6000, read=7000)), "completed"),
+        (verdict(None, request(3000, read=3500), request(6000, read=4000)), "context_error"),
     ],
 )
 def test_only_the_assistants_own_doing_is_scored(found, status):
@@ -33,16 +67,29 @@ def test_only_the_assistants_own_doing_is_scored(found, status):
 
 
 @pytest.mark.parametrize(
-    ("fault", "wait", "pause"),
+    ("found", "wait"),
     [
-        (Fault("transient", ""), 0, False),
-        (Fault("limit", "", 30), 30, False),
-        (Fault("limit", "", 7200), None, True),
-        (Fault("limit", ""), None, True),
-        (Fault("auth", ""), None, True),
-        (Fault("budget", ""), None, True),
+        (verdict(fault=Fault("transient", "")), 0),
+        (verdict(fault=Fault("limit", "", 30)), 30),
+        (verdict(Ending("infra_error", wait=30)), 30),
+        (verdict(fault=Fault("limit", "", 7200)), None),
+        (verdict(fault=Fault("limit", "")), None),
+        (verdict(fault=Fault("setup", "")), None),
+        (verdict(Ending("infra_error", "You've hit your session limit", fatal=True)), None),
     ],
 )
-def test_short_trouble_is_waited_out_and_lasting_trouble_pauses(fault, wait, pause):
-    found = verdict(fault=fault)
-    assert (found.wait, found.pause) == (wait, pause)
+def test_short_trouble_is_waited_out_and_lasting_trouble_pauses_at_once(found, wait):
+    assert found.retry == Retry(1 if wait is None else 8, pause=True, wait=wait)
+
+
+def test_a_stall_is_the_time_beyond_a_slow_pace_and_the_wait_after_a_failure():
+    healthy, slow = request(seconds=(1, 6)), request(seconds=(10, 40))
+    failed, retry = request(seconds=(50, 51), failed=True), request(seconds=(58, 59))
+    assert stalled_seconds([healthy, slow, failed, retry], 100) == 20 + 8
+
+
+@given(st.lists(st.tuples(st.integers(1, 50), st.integers(0, 30), st.integers(0, 20)), max_size=8))
+def test_stalls_that_overlap_count_once(timings):
+    requests = [request(seconds=(at, at + took), wrote=10 * earned) for at, took, earned in sorted(timings)]
+    seconds = {second for at, took, earned in timings for second in range(at + earned, at + took)}
+    assert stalled_seconds(requests, 100) == len(seconds)

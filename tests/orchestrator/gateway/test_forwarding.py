@@ -147,9 +147,7 @@ def test_an_error_keeps_its_body_and_its_retry_after(provider, ticket):
     assert ticket.fault.retry_after == 17
 
 
-@pytest.mark.parametrize(
-    ("way", "kind"), [("usage_limit", "limit"), ("credit", "limit"), ("revoked", "auth"), ("gone", "auth")]
-)
+@pytest.mark.parametrize(("way", "kind"), [("credit", "limit"), ("revoked", "setup"), ("gone", "setup")])
 def test_a_lasting_failure_has_its_kind_and_shows_no_key(provider, ticket, way, kind):
     provider.failures = [way]
     response = ask(ticket)
@@ -211,7 +209,7 @@ def test_an_unpriced_model_spends_nothing_under_a_budget(provider):
     with gateway_to(provider, MemoryLedger(5), {"mine": Price(input=1, output=2)}) as gateway:
         with gateway.ticket(SCRIPT) as ticket:
             assert "no known price" in ask(ticket, model="theirs").text
-        assert (ticket.fault.kind, provider.requests) == ("budget", [])
+        assert (ticket.fault.kind, provider.requests) == ("setup", [])
         with gateway.ticket(SCRIPT) as ticket:
             ask(ticket, model="mine")
         assert ticket.cost_usd == pytest.approx(140 / 1e6)
@@ -280,7 +278,7 @@ def test_the_fallback_answers_for_a_provider_with_no_key():
             assert ask(ticket, "chat").is_success
         with gateway.ticket(SCRIPT) as ticket:
             assert "OPENAI_API_KEY" in ask(ticket, "chat").text
-        assert ticket.fault.kind == "auth"
+        assert ticket.fault.kind == "setup"
 
 
 def test_the_turn_limit_counts_neither_retries_nor_side_calls(gateway, provider):

@@ -5,9 +5,9 @@ import pytest
 from orchestrator.gateway.models import (
     DEFAULT_JUDGE,
     DEFAULT_MODELS,
-    TABLE,
     api_of,
     find_model,
+    known_models,
     retired,
     window,
 )
@@ -27,8 +27,10 @@ def test_an_unknown_model_is_not_called_retired():
     ("model", "api", "tokens"),
     [
         ("stand-in", None, 200_000),
-        ("claude-sonnet-5", "anthropic", 200_000),
-        ("claude-sonnet-5[1m]", "anthropic", 1_000_000),
+        ("claude-sonnet-5", "anthropic", 1_000_000),
+        ("claude-sonnet-4-6", "anthropic", 200_000),
+        ("gpt-oss:20b", None, 128_000),
+        ("claude-sonnet-4-6[1m]", "anthropic", 1_000_000),
         ("claude-newer-than-the-table", "anthropic", 200_000),
         ("gpt-4o", "openai", 128_000),
         ("o3-mini", "openai", 200_000),
@@ -46,7 +48,7 @@ def test_no_default_has_a_retirement_date():
 
 
 def test_each_name_is_listed_once_and_released_before_it_retires():
-    names = " ".join(TABLE).split()
+    names = [name for model in known_models() for name in model.names]
     assert len(names) == len(set(names))
     assert all(api_of(name) for name in names)
     assert all(model.released < (model.retires or date.max) for model in map(find_model, names))

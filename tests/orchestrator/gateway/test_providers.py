@@ -4,6 +4,7 @@ from assistants.transcript import Tokens
 from orchestrator.errors import BadInput
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Provider, Providers
+from orchestrator.gateway.wire.conversation import Reply
 from orchestrator.spend import Price
 
 KEYS = {"anthropic": "anthropic-key", "openai": "openai-key"}
@@ -60,5 +61,8 @@ def test_cached_tokens_have_their_own_price():
     expected = (1000 * 3 + 100 * 15 + 20_000 * 0.3 + 4000 * 3.75) / 1e6
     assert Prices({}).cost("claude-sonnet-4-6[1m]", tokens) == pytest.approx(expected)
     own = Prices({"claude-haiku-4-5": Price(input=1, output=2, cache_read=0)})
-    assert own.cost_of_reply("claude-haiku-4-5", "claude-haiku-4-5-20251001", tokens) == 5200 / 1e6
+    assert (
+        own.cost_of_reply("claude-haiku-4-5", Reply((), model="claude-haiku-4-5-20251001"), tokens)
+        == 6200 / 1e6
+    )
     assert not own.known("stand-in") and not own.known("no-such-model")

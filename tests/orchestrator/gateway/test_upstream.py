@@ -38,7 +38,7 @@ def test_a_companys_certificate_is_trusted_once_it_is_named(certificate, monkeyp
     tls.load_cert_chain(certificate)
     with fake_provider(tls=tls) as provider:
         fault = fault_of_a_request(provider)
-        assert fault.kind == "auth" and "SSL_CERT_FILE" in fault.message
+        assert fault.kind == "setup" and "SSL_CERT_FILE" in fault.message
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
         assert fault_of_a_request(provider) is None
 

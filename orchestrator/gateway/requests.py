@@ -1,0 +1,73 @@
+"""What is known about each request to a model: its size, its timing and its result."""
+
+import re
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from orchestrator.gateway.place import Place
+from orchestrator.gateway.standin.counting import count_request, count_tokens
+from orchestrator.gateway.wire.conversation import Conversation, Rejected, Text, ToolOutput
+
+SLOWEST_PACE = 10
+"""Tokens a second. The time that a reply takes beyond this pace counts as a stall of the provider."""
+
+
+@dataclass
+class ModelRequest:
+    place: Place
+    estimated_tokens: int
+    """The size of the request by our own count."""
+    least_text_tokens: int
+    """A lower bound for its texts that holds for any tokenizer."""
+    least_tool_tokens: int
+    """The same for its tool definitions."""
+    max_output: int | None = None
+    started: float = field(default_factory=time.monotonic)
+    ended: float | None = None
+    """When its sender stopped waiting."""
+    output_so_far: Callable[[], int] = lambda: 0
+    answered: bool = False
+    """The sender got a whole reply from the model."""
+    rejection: Rejected | None = None
+    """The error that it got instead, where the status does not tell whose fault that is."""
+    failed: bool = False
+    """The provider failed, as with an overload."""
+    stated_tokens: int | None = None
+    """The input that the provider says it read, cache included."""
+    tools_dropped: bool = False
+    """A control request showed that the server does not pass tools on to the model."""
+
+    @classmethod
+    def of(cls, conversation: Conversation, place: Place) -> "ModelRequest":
+        # Providers drop earlier thinking, and clear old tool results if the request asks for that.
+        clears = "clear_tool_uses" in str(conversation.body.get("context_management"))
+        kinds = (Text,) if clears else (Text, ToolOutput)
+        texts = [part.text for turn in conversation.turns for part in turn.parts if isinstance(part, kinds)]
+        tools = [f"{tool.name} {tool.description}" for tool in conversation.tools]
+        least = _least_tokens([conversation.system, *texts]), _least_tokens(tools)
+        return cls(place, count_request(conversation), *least, conversation.max_output)
+
+    def end(self) -> None:
+        self.ended = self.ended or time.monotonic()
+
+
+def stalled_seconds(requests: Sequence[ModelRequest], now: float) -> float:
+    """For how long the sender waited on a provider that was silent, too slow, or failing."""
+    stalls = []
+    for request, following in zip(requests, [*requests[1:], None], strict=False):
+        end = request.ended or now
+        if request.failed:  # the pause before the retry is part of the failure
+            stalls.append((request.started, max(end, following.started) if following else end))
+        else:
+            stalls.append((request.started + request.output_so_far() / SLOWEST_PACE, end))
+    total, counted_until = 0.0, 0.0
+    for start, end in sorted(stalls):
+        total += max(0.0, end - max(start, counted_until))
+        counted_until = max(counted_until, end if end > start else 0.0)
+    return total
+
+
+def _least_tokens(texts: Iterable[str]) -> int:
+    """Tokenizers do not merge words, so each word is at least one token."""
+    return sum(min(len(re.findall(r"[^\W_]+", text)), count_tokens(text)) for text in texts)
