@@ -1,18 +1,19 @@
-"""Embeddings from OpenAI's API, or from an endpoint that is like it."""
+"""Embeddings from OpenAI's API, or from a compatible endpoint."""
 
 import hashlib
 import os
-import time
 from collections.abc import Sequence
+from functools import cached_property
 
-import httpx
 import numpy as np
+import openai
 
+from contexts.certificates import ssl_context
+from contexts.corpus.addresses import without_login
 from contexts.errors import ContextError
 from contexts.search.embedder import Vectors
 
 _USD_PER_MILLION = {"text-embedding-3-large": 0.13, "text-embedding-3-small": 0.02}
-_TRIES = 5
 
 
 class OpenAiEmbedder:
@@ -33,9 +34,21 @@ class OpenAiEmbedder:
         return tokens * _USD_PER_MILLION[self._model] / 1e6 if self._model in _USD_PER_MILLION else None
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        response = self._post({"model": self._model, "input": [text or " " for text in texts]})
         try:
-            rows = {row["index"]: row["embedding"] for row in response.json()["data"]}
+            response = self._client.embeddings.with_raw_response.create(
+                model=self._model, input=[text or " " for text in texts], encoding_format="float"
+            )
+        except Exception as error:  # A bad address, proxy or certificate file is not an OpenAIError.
+            said = str(error)
+            if isinstance(error, openai.APIStatusError):
+                said = f"HTTP {error.status_code}: {error.response.text}"
+            said = " ".join(without_login(said).replace(self._key, "[key]").split())[:300]
+            raise ContextError(
+                f"cannot get embeddings from openai:{self._model} ({said}). Check "
+                "OPENAI_API_KEY, the model's name and the network. Those already paid for are kept."
+            ) from None
+        try:
+            rows = {row["index"]: row["embedding"] for row in response.http_response.json()["data"]}
             vectors = np.array([rows[index] for index in range(len(texts))], np.float32)
         except (ValueError, KeyError, TypeError):
             vectors = np.empty(0, np.float32)
@@ -45,27 +58,9 @@ class OpenAiEmbedder:
             )
         return vectors
 
-    def _post(self, body: dict[str, object]) -> httpx.Response:
-        headers = {"authorization": f"Bearer {self._key}"}
-        for attempt in range(1, _TRIES + 1):
-            wait = str(2**attempt // 2)
-            try:
-                response = httpx.post(f"{self._address}/embeddings", json=body, headers=headers, timeout=120)
-            except (httpx.HTTPError, httpx.InvalidURL) as error:
-                problem = type(error).__name__
-            else:
-                if response.is_success:
-                    return response
-                said = " ".join(response.text.replace(self._key, "[key]").split())[:300]
-                problem = f"HTTP {response.status_code}: {said}"
-                if response.status_code < 500 and (
-                    response.status_code != 429 or "insufficient_quota" in said
-                ):
-                    break
-                wait = response.headers.get("retry-after", wait)
-            if attempt < _TRIES:
-                time.sleep(min(int(wait), 60) if wait.isdecimal() else 1)
-        raise ContextError(
-            f"cannot get embeddings from openai:{self._model} ({problem}). Check OPENAI_API_KEY, the "
-            "model's name and the network. Those already paid for are kept."
+    @cached_property
+    def _client(self) -> openai.OpenAI:
+        http = openai.DefaultHttpxClient(verify=ssl_context())
+        return openai.OpenAI(
+            api_key=self._key, base_url=self._address, http_client=http, timeout=120, max_retries=4
         )
