@@ -3,8 +3,6 @@
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
-from contexts.certificates import certificate_files as certificate_files
-
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 

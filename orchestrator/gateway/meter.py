@@ -26,7 +26,9 @@ class Meter:
         self.estimated |= spend.estimated
         self._tokens.append(tokens)
         self._costs.append(spend.cost_usd if tokens or self._prices.free(place.model) else None)
-        cold = tokens and self._prices.cost_of_reply(place.model, reply, self._cold(api, place, tokens))
+        cold = (
+            self._prices.cost_of_reply(place.model, reply, self._cold(api, place, tokens)) if tokens else None
+        )
         self._cold_costs.append(self._costs[-1] if cold is None else cold)
 
     @property

@@ -1,15 +1,14 @@
 """The connection to a provider, through the company's proxy and with its certificates."""
 
-import ssl
 from collections.abc import Iterable
 from typing import Any
 
-import certifi
 import httpx
 
+from contexts.certificates import ssl_context
 from orchestrator.gateway.faults import Fault
 from orchestrator.gateway.providers import Provider
-from orchestrator.network import certificate_files, proxy_for
+from orchestrator.network import proxy_for
 
 Pairs = list[tuple[bytes, bytes]]
 
@@ -70,13 +69,5 @@ def _without(names: frozenset[bytes], headers: Iterable[tuple[bytes, bytes]]) ->
 
 def client_settings(url: str) -> dict[str, Any]:
     """Arguments for an httpx client that is to reach `url`."""
-    verify = _certificates() if url.startswith("https") else False
+    verify = ssl_context() if url.startswith("https") else False
     return {"proxy": proxy_for(url), "verify": verify, "trust_env": False}
-
-
-def _certificates() -> ssl.SSLContext:
-    """The system's (with SSL_CERT_DIR), certifi's, and those that the user's other tools are given."""
-    context = ssl.create_default_context()
-    for file in (certifi.where(), *map(str, certificate_files().values())):
-        context.load_verify_locations(file)
-    return context

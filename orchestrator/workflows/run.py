@@ -34,6 +34,7 @@ from orchestrator.workflows.preparation import Prepared, freeze, prepare, warm_s
 from orchestrator.workflows.reuse import Reusable, baseline_id, reusable
 from orchestrator.workflows.services import RunServices
 from orchestrator.workflows.sitting import sandbox_for, sit
+from orchestrator.workflows.suite_check import check_suite
 
 
 def run_study(study: Study, path: Path, *, yes: bool = False, reuse: RunFolder | None = None) -> RunFolder:
@@ -45,6 +46,8 @@ def run_study(study: Study, path: Path, *, yes: bool = False, reuse: RunFolder |
         kept = reusable(reuse, path.parent, prepared) if reuse else {}
         paid = _announce(prepared, kept, services, say)
         notes = consent.agree_to_sandbox(sandbox, trusted=all(e.model == STAND_IN for e in plan.entrants))
+        if plan.study.score and any(entrant.model != STAND_IN for entrant in plan.entrants):
+            check_suite(plan.suite, plan.tasks, prepared.environments, sandbox, jobs=plan.study.jobs)
         if paid:
             consent.agree_to_pay(yes)
         _check_models(plan, services)
