@@ -23,8 +23,6 @@ def ollama(folder, model, name, **parameters):
     """The same for Ollama. Keywords are the Modelfile's parameters."""
     url = f"http://127.0.0.1:{free_port()}"
     variables = {"OLLAMA_HOST": url, "OLLAMA_NO_CLOUD": "1", "OLLAMA_KEEP_ALIVE": "1h"}
-    # Several cached prompts, so that the docs are not read anew after each trial without them.
-    variables |= {"OLLAMA_NUM_PARALLEL": "4", "OLLAMA_MULTIUSER_CACHE": "1"}
     with serving(folder, ["ollama", "serve"], variables, f"{url}/api/version") as env:
         lines = [f"FROM {model}", *(f"PARAMETER {key} {value}" for key, value in parameters.items())]
         (folder / "Modelfile").write_text("\n".join(lines))

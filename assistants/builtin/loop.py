@@ -48,7 +48,7 @@ class Loop:
         # The user's LANGSMITH_TRACING would send every prompt away.
         with tracing_context(enabled=False):
             await graph.compile().ainvoke(start, {"recursion_limit": 2 * self._launch.max_turns + 2})
-        return self._ending or Ending("turn_limit", f"the limit of {self._turns} turns was reached")
+        return self._ending or Ending("turn_limit")
 
     def _next_step(self, state: State) -> str:
         if state["calls"]:
