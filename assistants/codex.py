@@ -132,7 +132,7 @@ class CodexReader(Reader):
     def exited(self, process: Process) -> Ending:
         ending = super().exited(process)
         return (
-            Ending("context_error", process.last_words) if "required MCP server" in ending.detail else ending
+            Ending("context_error", process.stderr_tail) if "required MCP server" in ending.detail else ending
         )
 
     def _call(self, item: Json) -> Iterator[ToolCall]:

@@ -31,8 +31,8 @@ class Command(OwnProgram):
                 if text.strip():
                     launch.emit(Message(role="assistant", text=text.removesuffix("\n")))
             ending = process.crash() if process.wait() else Ending("completed")
-            if process.last_words:
-                launch.emit(Notice(text=process.last_words))
+            if process.stderr_tail:
+                launch.emit(Notice(text=process.stderr_tail))
             return ending
 
 

@@ -14,7 +14,7 @@ from assistants.transcript import Notice
 RAW_CAP = 64 * 2**20
 """Bytes kept of each output stream, and the longest line that is read."""
 _CHUNK = 2**16
-_LAST_WORDS = 2000
+_TAIL_BYTES = 2000
 
 
 class Process:
@@ -92,20 +92,20 @@ class Process:
         return code
 
     @property
-    def last_words(self) -> str:
+    def stderr_tail(self) -> str:
         """The end of its standard error."""
         # The cut may have split a secret, whose remainder would no longer be recognised and redacted.
-        whole = re.sub(rb"\A\S*", b"", self._stderr) if len(self._stderr) == _LAST_WORDS else self._stderr
+        whole = re.sub(rb"\A\S*", b"", self._stderr) if len(self._stderr) == _TAIL_BYTES else self._stderr
         return whole.decode(errors="replace").strip()
 
     def crash(self) -> Ending:
         """The ending of a program that exited before its work was done."""
         code = self.wait()
-        return Ending("crashed", f"exited with status {code}. {self.last_words}".strip())
+        return Ending("crashed", f"exited with status {code}. {self.stderr_tail}".strip())
 
     def _keep_stderr(self) -> None:
         for chunk in self._kept(self._popen.stderr, "stderr.txt"):
-            self._stderr = (self._stderr + chunk)[-_LAST_WORDS:]
+            self._stderr = (self._stderr + chunk)[-_TAIL_BYTES:]
 
     def _kept(self, pipe: IO[bytes] | None, name: str) -> Iterator[bytes]:
         assert isinstance(pipe, io.BufferedReader)

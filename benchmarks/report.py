@@ -19,10 +19,10 @@ from playwright.sync_api import sync_playwright
 from assistants.transcript import FileChange, Message, Thinking, Tokens, ToolCall, ToolResult
 from contexts.attachment import Attachment, OwnServer
 from contexts.corpus.pages import Corpus, Page
+from orchestrator.report.files import write_reports
 from orchestrator.store.records import Misuse
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import writing
-from orchestrator.workflows.report import write_reports
 from tests.fakes.browser import launch
 from tests.staged import outcome, stage_run
 

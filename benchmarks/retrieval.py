@@ -12,8 +12,8 @@ from itertools import accumulate
 from pathlib import Path
 from statistics import mean
 
-from contexts.parts import tokens
-from orchestrator.workflows.docs import open_docs
+from contexts.splitting import tokens
+from orchestrator.planning.loading_docs import open_docs
 from orchestrator.workflows.docs_search import open_index
 
 BUDGET = 4000

@@ -11,9 +11,9 @@ from contexts.context import Options, Services
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
 from contexts.library import Library
-from contexts.parts import blocks, labelled, size
-from contexts.reading import pages_held
+from contexts.pages_shown import pages_held
 from contexts.settings import Location
+from contexts.splitting import blocks, labelled, size
 
 FILE = "llms-full.txt"
 

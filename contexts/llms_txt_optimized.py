@@ -10,7 +10,7 @@ from contexts.corpus.pages import Page
 from contexts.library import Library
 from contexts.llms_txt import LlmsTxt, served
 from contexts.page_index import one_line, write_index
-from contexts.parts import blocks, heading, split
+from contexts.splitting import blocks, heading, split
 
 _PAGE_BYTES = 60_000
 _LONGEST = 700

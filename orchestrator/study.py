@@ -43,7 +43,7 @@ def _listed(value: object) -> object:
 Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 
 
-class Declared(BaseModel):
+class Declaration(BaseModel):
     """An assistant or a context under its name. Every further key is an option of its kind."""
 
     model_config = ConfigDict(frozen=True, extra="allow")
@@ -105,9 +105,9 @@ class Study(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
 
-    assistants: Annotated[tuple[Declared, ...], BeforeValidator(_listed)] = ()
+    assistants: Annotated[tuple[Declaration, ...], BeforeValidator(_listed)] = ()
     """Who does the work: names, or `{name, kind, ...options}`. Default: `claude-code`."""
-    contexts: Annotated[tuple[Declared, ...], BeforeValidator(_listed)] = ()
+    contexts: Annotated[tuple[Declaration, ...], BeforeValidator(_listed)] = ()
     """How the docs are handed over: names, or `{name, kind, ...options}`."""
     suite: str = "langgraph"
     """A shipped suite, or a suite's folder."""
@@ -163,7 +163,7 @@ class Study(BaseModel):
     """Fixes the order of the trials."""
 
     _file: YamlFile | None = PrivateAttr(None)
-    _unchosen: tuple[Declared, ...] = PrivateAttr(())
+    _unchosen: tuple[Declaration, ...] = PrivateAttr(())
     _folder: Path = PrivateAttr(default_factory=Path.cwd)
 
     @field_validator("base_url")
@@ -215,7 +215,7 @@ class Study(BaseModel):
         # Or the flag would do nothing, or would leave a run that is meant to be free with a model to pay.
         all_own = all("model" in entry.options for entry in study.assistants)
         if "models" in overrides and (all_own or study.models == (STAND_IN,)):
-            shared = [Declared.model_validate(e.model_dump(exclude={"model"})) for e in study.assistants]
+            shared = [Declaration.model_validate(e.model_dump(exclude={"model"})) for e in study.assistants]
             study = study.model_copy(update={"assistants": tuple(shared)})
         return study
 
@@ -250,7 +250,7 @@ class Study(BaseModel):
     def without_tools(self) -> Self:
         """The same study with `tools: none` on each context."""
         contexts = [
-            Declared.model_validate({**entry.model_dump(), "tools": "none"}) for entry in self.contexts
+            Declaration.model_validate({**entry.model_dump(), "tools": "none"}) for entry in self.contexts
         ]
         return self.model_copy(update={"contexts": tuple(contexts)})
 
@@ -266,7 +266,7 @@ class Study(BaseModel):
         return self._folder
 
     @property
-    def unchosen(self) -> tuple[Declared, ...]:
+    def unchosen(self) -> tuple[Declaration, ...]:
         """The study file's contexts, where a flag chose among them. A combination may name any."""
         return self._unchosen
 

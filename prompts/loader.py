@@ -15,7 +15,7 @@ SHIPPED = Path(__file__).parent / "suites"
 _FROM_FOLDERS = ("id", "starter", "checks", "reference", "wrong", "tasks", "files")
 _LITTER = {"__pycache__", ".DS_Store", ".pytest_cache", ".ruff_cache", ".git", "Thumbs.db", "__MACOSX"}
 
-Model = TypeVar("Model", bound=Data)
+Parsed = TypeVar("Parsed", bound=Data)
 
 
 def shipped_suites() -> list[str]:
@@ -150,7 +150,7 @@ def _refuse_folder_keys(file: YamlFile) -> None:
             raise file.error([key], f'"{key}" comes from the folders beside this file. Remove the key.')
 
 
-def _validate(model: type[Model], fields: dict[str, Any], file: YamlFile, at: Location = ()) -> Model:
+def _validate(model: type[Parsed], fields: dict[str, Any], file: YamlFile, at: Location = ()) -> Parsed:
     try:
         return model.model_validate(fields)
     except ValidationError as error:

@@ -11,8 +11,8 @@ import pytest
 
 from contexts import registry
 from contexts.corpus.examples import code_blocks
+from orchestrator.planning.plan import plan_study
 from orchestrator.study import Study
-from orchestrator.workflows.planning import plan_study
 from tests.fakes import teapot
 from tests.project import WRITES_THE_FILE, Project
 from tests.reference import PAGE, reference

@@ -8,7 +8,7 @@ import httpx2
 from anthropic.types import MessageParam, ToolParam
 
 from assistants.assistant import Ending, Launch
-from assistants.builtin.chat import RETRIES, Call, Offer, Reply, RequestFailed
+from assistants.builtin.chat import RETRIES, ChatReply, Offer, RequestedCall, RequestFailed
 from assistants.failures import failure
 from assistants.model_names import api_name
 from assistants.stream import Json
@@ -26,7 +26,7 @@ class AnthropicChat:
             timeout=None,  # The trial has its own limit, and a local model can be slow to start a reply.
         )
 
-    async def ask(self, system: str, messages: Sequence[Json], tools: Sequence[Offer]) -> Reply:
+    async def ask(self, system: str, messages: Sequence[Json], tools: Sequence[Offer]) -> ChatReply:
         offers = [ToolParam(name=t.name, description=t.description, input_schema=t.schema) for t in tools]
         try:
             async with self._client.messages.stream(
@@ -48,11 +48,15 @@ class AnthropicChat:
         if reply.stop_reason is None:
             raise RequestFailed(Ending("infra_error", "the model's reply broke off."))
         blocks = reply.content
-        return Reply(
+        return ChatReply(
             message={"role": "assistant", "content": blocks},
             thinking="\n\n".join(block.thinking for block in blocks if block.type == "thinking"),
             text="\n\n".join(block.text for block in blocks if block.type == "text"),
-            calls=[Call(block.id, block.name, block.input) for block in blocks if block.type == "tool_use"],
+            calls=[
+                RequestedCall(block.id, block.name, block.input)
+                for block in blocks
+                if block.type == "tool_use"
+            ],
             cut=reply.stop_reason in ("max_tokens", "model_context_window_exceeded"),
             refused=reply.stop_reason == "refusal",
         )

@@ -21,7 +21,7 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Call:
+class RequestedCall:
     id: str
     name: str
     arguments: Json | str
@@ -29,12 +29,12 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Reply:
+class ChatReply:
     message: Json
     """The reply as the next request must repeat it."""
     thinking: str
     text: str
-    calls: list[Call]
+    calls: list[RequestedCall]
     cut: bool
     """It reached the limit on tokens, so its last part is unfinished."""
     refused: bool
@@ -49,7 +49,7 @@ class RequestFailed(Exception):
 class Chat(Protocol):
     """A connection to the model. Messages are in the protocol's own form."""
 
-    async def ask(self, system: str, messages: Sequence[Json], tools: Sequence[Offer]) -> Reply:
+    async def ask(self, system: str, messages: Sequence[Json], tools: Sequence[Offer]) -> ChatReply:
         """Raises RequestFailed."""
 
     def result_messages(self, results: Sequence[ToolResult]) -> list[Json]: ...

@@ -10,8 +10,8 @@ from langgraph.graph import END, START, StateGraph
 from langsmith import tracing_context
 
 from assistants.assistant import Api, Ending, Launch
-from assistants.builtin.chat import Call, Chat, Reply, RequestFailed
-from assistants.builtin.toolbox import Toolbox
+from assistants.builtin.chat import Chat, ChatReply, RequestedCall, RequestFailed
+from assistants.builtin.tools import Tools
 from assistants.delivery import briefing, paragraphs
 from assistants.stream import Json
 from assistants.transcript import Message, Notice, Thinking
@@ -26,12 +26,12 @@ _AFTER_A_CUT = (
 
 class State(TypedDict):
     messages: Annotated[list[Json], operator.add]
-    calls: list[Call]
+    calls: list[RequestedCall]
 
 
 class Loop:
-    def __init__(self, launch: Launch, chat: Chat, toolbox: Toolbox) -> None:
-        self._launch, self._chat, self._toolbox = launch, chat, toolbox
+    def __init__(self, launch: Launch, chat: Chat, tools: Tools) -> None:
+        self._launch, self._chat, self._tools = launch, chat, tools
         workspace = f"Your working directory is {launch.cell.inside(launch.cell.workspace)}."
         self._system = paragraphs(_ROLE, workspace, briefing(launch))
         self._turns = self._cuts = 0
@@ -57,7 +57,7 @@ class Loop:
 
     async def _ask(self, state: State) -> State:
         self._turns += 1
-        reply = await self._chat.ask(self._system, state["messages"], self._toolbox.offers)
+        reply = await self._chat.ask(self._system, state["messages"], self._tools.offers)
         if reply.thinking:
             self._launch.emit(Thinking(text=reply.thinking))
         if reply.text:
@@ -70,7 +70,7 @@ class Loop:
             self._ending = Ending("completed", "" if reply.text else "the model's last reply was empty")
         return State(messages=[reply.message], calls=[] if self._ending else reply.calls)
 
-    def _after_cut(self, reply: Reply) -> list[Json]:
+    def _after_cut(self, reply: ChatReply) -> list[Json]:
         """The messages that ask for a shorter reply. Ends the work if that was tried, or would be unfair."""
         self._cuts += 1
         cut = f"a reply was cut at its limit (at most {self._launch.max_output:,} tokens)"
@@ -83,7 +83,7 @@ class Loop:
         return [{"role": "assistant", "content": "[cut off]"}, {"role": "user", "content": _AFTER_A_CUT}]
 
     async def _use_tools(self, state: State) -> State:
-        results = [await self._toolbox.use(call) for call in state["calls"]]
+        results = [await self._tools.use(call) for call in state["calls"]]
         return State(messages=self._chat.result_messages(results), calls=[])
 
 
@@ -115,21 +115,21 @@ async def _until_stopped(launch: Launch) -> Ending:
 
 
 async def _work(launch: Launch) -> Ending:
-    toolbox, ending = Toolbox(launch), None
+    tools, ending = Tools(launch), None
     try:
         async with AsyncExitStack() as stack:
             for server in launch.servers:
-                await toolbox.connect(server, stack)
-            ending = await _converse(launch, toolbox)
+                await tools.connect(server, stack)
+            ending = await _converse(launch, tools)
     except ExceptionGroup as group:  # how the MCP client reports a connection that failed
         return ending or Ending("context_error", f"a docs server failed: {_first(group)!r}")
     return ending
 
 
-async def _converse(launch: Launch, toolbox: Toolbox) -> Ending:
+async def _converse(launch: Launch, tools: Tools) -> Ending:
     async with aclosing(chat_for(launch.api)(launch)) as chat:
         try:
-            return await Loop(launch, chat, toolbox).run()
+            return await Loop(launch, chat, tools).run()
         except RequestFailed as failed:
             return failed.ending
 

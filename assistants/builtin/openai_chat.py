@@ -10,7 +10,7 @@ from openai.lib.streaming.chat import ChatCompletionStreamState
 from openai.types.chat import ChatCompletion, ChatCompletionFunctionToolParam, ChatCompletionMessageParam
 
 from assistants.assistant import Ending, Launch
-from assistants.builtin.chat import RETRIES, Call, Offer, Reply, RequestFailed
+from assistants.builtin.chat import RETRIES, ChatReply, Offer, RequestedCall, RequestFailed
 from assistants.failures import failure
 from assistants.model_names import api_name, is_openai_model
 from assistants.stream import Json
@@ -30,7 +30,7 @@ class OpenAIChat:
             timeout=None,  # The trial has its own limit, and a local model can be slow to start a reply.
         )
 
-    async def ask(self, system: str, messages: Sequence[Json], tools: Sequence[Offer]) -> Reply:
+    async def ask(self, system: str, messages: Sequence[Json], tools: Sequence[Offer]) -> ChatReply:
         try:
             completion = await self._complete([{"role": "system", "content": system}, *messages], tools)
         except openai.APIStatusError as error:
@@ -76,17 +76,17 @@ def _tool(offer: Offer) -> ChatCompletionFunctionToolParam:
     }
 
 
-def _reply(completion: ChatCompletion) -> Reply:
+def _reply(completion: ChatCompletion) -> ChatReply:
     choice = completion.choices[0]
     said = choice.message
     thinking = {name: text for name in _THINKING_FIELDS if (text := getattr(said, name, None))}
     calls = [
-        Call(call.id, call.function.name, _arguments(call.function.arguments))
+        RequestedCall(call.id, call.function.name, _arguments(call.function.arguments))
         for call in said.tool_calls or ()
         if call.type != "custom"
     ]
     repeated = [_repeated(call) for call in calls]
-    return Reply(
+    return ChatReply(
         message={"role": "assistant", "content": said.content or "", "tool_calls": repeated, **thinking},
         thinking=next(iter(thinking.values()), ""),
         text=said.content or said.refusal or "",
@@ -104,7 +104,7 @@ def _arguments(text: str) -> Json | str:
     return parsed if isinstance(parsed, dict) else text
 
 
-def _repeated(call: Call) -> Json:
+def _repeated(call: RequestedCall) -> Json:
     """Servers parse the arguments of earlier calls, and refuse a request in which they are not JSON."""
     arguments = json.dumps(call.arguments if isinstance(call.arguments, dict) else {}, ensure_ascii=False)
     return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}}

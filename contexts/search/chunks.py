@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from contexts.corpus.pages import Corpus, Page
-from contexts.parts import BYTES_PER_TOKEN, blocks, cut, heading, open_fence, pack, size
 from contexts.search.settings import SearchSettings
+from contexts.splitting import BYTES_PER_TOKEN, blocks, cut, heading, open_fence, pack, size
 
 _PASSAGE_BYTES = 1000
 _NOISE = re.compile(r"\]\([^()\s]*\)|https?://\S+|</?(?:div|p|a|span|img|br)\b[^<>]*>|[A-Za-z0-9_+/=]{80,}")

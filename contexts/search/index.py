@@ -11,13 +11,13 @@ import numpy as np
 from contexts.context import Progress
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
-from contexts.parts import fenced, labelled, tokens
 from contexts.search.chunks import Chunk, chunk_corpus, words
 from contexts.search.embedder import Embedder, Vectors, unit
 from contexts.search.keywords import KeywordIndex
 from contexts.search.models import load_embedder
 from contexts.search.settings import SearchSettings
 from contexts.search.vector_cache import VectorCache
+from contexts.splitting import fenced, labelled, tokens
 
 _LONGEST_QUERY = 6000
 _EMBEDDING_WEIGHT = 0.6

@@ -6,8 +6,8 @@ from typing import Any
 
 from mcp.types import Tool
 
-from contexts.parts import split
 from contexts.servers.backend import Answer, ToolBackend
+from contexts.splitting import split
 
 PART_BYTES = 60_000
 """About 15,000 tokens. Assistants have refused results of 25,000, and Gemini CLI cuts one at 64 KiB."""

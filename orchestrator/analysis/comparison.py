@@ -74,7 +74,7 @@ def _groups(data: Dataset, by: By, method: Method) -> list[Group]:
     manual = {result.pair for result in data.results if result.manual}
     mixed = len({trial.model == STAND_IN for trial in data.plan}) > 1
 
-    def place(trial: Trial) -> tuple[str, str]:
+    def group_of(trial: Trial) -> tuple[str, str]:
         category = (
             "manual" if trial.pair in manual else "stand-in" if mixed and trial.model == STAND_IN else ""
         )
@@ -83,7 +83,7 @@ def _groups(data: Dataset, by: By, method: Method) -> list[Group]:
 
     groups = [
         _group(name, category, plan, [results[t.trial] for t in plan if t.trial in results], method)
-        for (name, category), plan in sorted(grouped(data.plan, place).items())
+        for (name, category), plan in sorted(grouped(data.plan, group_of).items())
     ]
     return sorted(groups, key=lambda g: (g.category, not g.ranked, *(-part for part in _standing(g))))
 

@@ -61,7 +61,7 @@ def _conflicts(a: Dataset, b: Dataset) -> list[str]:
 
 def _distinct(names: Sequence[str]) -> list[str]:
     counts = Counter(names)
-    return [name if counts[name] == 1 else f"{name}#{place}" for place, name in enumerate(names, 1)]
+    return [name if counts[name] == 1 else f"{name}#{number}" for number, name in enumerate(names, 1)]
 
 
 def _listed(conflicts: Sequence[str]) -> str:

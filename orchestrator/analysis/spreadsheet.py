@@ -68,20 +68,20 @@ def read_csv(path: Path) -> Dataset:
     return Dataset(path.stem, results, results, (), tuple(notes), (), shared_conditions(results, results))
 
 
-def _read_row(place: str, header: Sequence[str], cells: Sequence[str]) -> tuple[str, str, Scores] | None:
+def _read_row(where: str, header: Sequence[str], cells: Sequence[str]) -> tuple[str, str, Scores] | None:
     """The experiment, the task and the scores. None for a remark or a row of sums."""
     keys = [_key(cell) for cell in header]
     if any(cells[max(index for index, key in enumerate(keys) if key) + 1 :]):
-        raise BadInput(f"{place}: more cells than columns. Write decimals with a point, as in 0.5.")
+        raise BadInput(f"{where}: more cells than columns. Write decimals with a point, as in 0.5.")
     row = dict(zip(keys, cells, strict=False))
     experiment, script = (row.get(key, "").removeprefix("'") for key in ("experiment", "script"))
     if _is_footer(experiment, script, cells):
         return None
     if not (experiment and script):
         lacks = f"{script} has no Experiment" if script else f"{experiment or 'the row'} has no Script"
-        raise BadInput(f"{place}: {lacks}. Fill it in on every row.")
+        raise BadInput(f"{where}: {lacks}. Fill it in on every row.")
     task = re.split(r"[/\\]", script.lower())[-1].removesuffix(".py").replace("_", "-")
-    scores = {metric: _score(place, name, row.get(_key(name), "")) for metric, name in COLUMNS.items()}
+    scores = {metric: _score(where, name, row.get(_key(name), "")) for metric, name in COLUMNS.items()}
     return experiment.lower() if experiment.isupper() else experiment, task, scores
 
 
@@ -92,10 +92,10 @@ def _table(path: Path, text: str) -> tuple[list[str], list[Row]]:
             rows = list(_rows(text, delimiter))
         except csv.Error:
             continue
-        for place, (line, header) in enumerate(rows):
+        for where, (line, header) in enumerate(rows):
             if {"experiment", "script"} <= set(map(_key, header)):
                 _check_header(f"{path}:{line}", header)
-                return header, [row for row in rows[place + 1 :] if row[1] != header]
+                return header, [row for row in rows[where + 1 :] if row[1] != header]
     raise BadInput(f"{path} is not a table of results. It needs the header {','.join(HEADER)}, saved as CSV.")
 
 
@@ -109,13 +109,13 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
             yield reader.line_num, cells
 
 
-def _check_header(place: str, header: Sequence[str]) -> None:
+def _check_header(where: str, header: Sequence[str]) -> None:
     counts = Counter(map(_key, header))
     for name in HEADER:
         if counts[_key(name)] > 1:
-            raise BadInput(f'{place}: there are two columns named "{name}". Remove one.')
+            raise BadInput(f'{where}: there are two columns named "{name}". Remove one.')
         if not counts[_key(name)] and name in (COLUMNS["run"], COLUMNS["import"]):
-            raise BadInput(f'{place}: the column "{name}" is missing. The header is {",".join(HEADER)}.')
+            raise BadInput(f'{where}: the column "{name}" is missing. The header is {",".join(HEADER)}.')
 
 
 def _is_footer(experiment: str, script: str, cells: Sequence[str]) -> bool:
@@ -129,7 +129,7 @@ def _key(cell: str) -> str:
     return re.sub(r"[\W_]", "", cell).lower()
 
 
-def _score(place: str, column: str, cell: str) -> float | None:
+def _score(where: str, column: str, cell: str) -> float | None:
     word = cell.lower().removeprefix("'")
     if word in _BLANKS:
         return None
@@ -139,7 +139,7 @@ def _score(place: str, column: str, cell: str) -> float | None:
         return float(word.removesuffix("%").replace(",", ".")) / (100 if word.endswith("%") else 1)
     except ValueError:
         raise BadInput(
-            f'{place}: "{cell[:40]}" under {column} is no score. Write a number, or nothing.'
+            f'{where}: "{cell[:40]}" under {column} is no score. Write a number, or nothing.'
         ) from None
 
 

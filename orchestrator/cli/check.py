@@ -36,13 +36,13 @@ def command(
     sandbox: options.Sandbox = None,
 ) -> None:
     """Run a baseline's study on changed docs or a new version. Exit 1 if its tasks got worse."""
+    from orchestrator.planning.reuse import VERDICT
     from orchestrator.report.check import check_blocks
     from orchestrator.report.console import say
     from orchestrator.report.sheet import as_text
     from orchestrator.store.run_folder import find_run
     from orchestrator.store.writer import new_run_path
     from orchestrator.workflows.check import JUNIT, check, study_again
-    from orchestrator.workflows.reuse import VERDICT
 
     earlier = find_run(baseline, runs_dir)
     changes = options.given(docs=docs, suite=suite, jobs=jobs, budget=budget, sandbox=sandbox)

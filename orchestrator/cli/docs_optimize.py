@@ -21,7 +21,7 @@ def command(
     suite: options.Suite = None,
     task: options.Tasks = None,
     assistant: Annotated[str | None, Option("--assistant", metavar="A", help="Default: claude-code.")] = None,
-    model: options.Model = None,
+    model: options.ModelName = None,
     reps: options.Reps = None,
     rounds: Annotated[int, Option("--rounds", metavar="N", min=1, max=2, help="Rewritings to try.")] = 2,
     out: Annotated[Path | None, Option("--out", metavar="DIR", help="Default: runs/optimize/TIME.")] = None,

@@ -20,8 +20,8 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Read a library's docs as a run would, and list their pages."""
+    from orchestrator.planning.loading_docs import snapshot_docs
     from orchestrator.report.console import printable, say
-    from orchestrator.workflows.docs import snapshot_docs
 
     corpus = snapshot_docs(source, package, out)
     shown = {"path", "title", "source", "url", "description", "section"}

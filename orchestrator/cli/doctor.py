@@ -18,9 +18,9 @@ def command(
 ) -> None:
     """Check this machine: programs, sandbox, keys and assistants."""
     from orchestrator.report.console import printable
-    from orchestrator.workflows.doctor import Finding, examine, examine_model, live_study
+    from orchestrator.workflows.doctor import Diagnosis, examine, examine_model, live_study
 
-    def show(*findings: Finding) -> bool:
+    def show(*findings: Diagnosis) -> bool:
         for finding in findings:
             print(printable(f"{finding.state:<8}{finding.subject:<13}{finding.text}"), flush=True)
         if any(finding.state == "missing" for finding in findings):

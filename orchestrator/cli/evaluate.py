@@ -36,7 +36,7 @@ def command(
     from orchestrator.cli.outcome import summarise
     from orchestrator.store.run_folder import find_run
     from orchestrator.store.writer import new_run_path
-    from orchestrator.workflows.evaluate import Selection, evaluate_folder, evaluate_run
+    from orchestrator.workflows.evaluate.rescore import Selection, evaluate_folder, evaluate_run
 
     flags = options.given(
         suite=suite,

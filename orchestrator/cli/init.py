@@ -19,7 +19,7 @@ def command(
         int, Option("--max-tasks", metavar="N", min=1, max=200, help="At most this many.")
     ] = 30,
     out: Annotated[Path, Option("--out", metavar="DIR", help="Where study.yaml and suite/ go.")] = Path(),
-    model: options.Model = None,
+    model: options.ModelName = None,
     budget: options.Budget = None,
     base_url: options.BaseUrl = None,
     jobs: options.Jobs = None,

@@ -45,7 +45,7 @@ Docs = Annotated[
     str | None,
     typer.Option("--docs", metavar="SOURCE", help="An llms.txt, a sitemap, a folder or package:NAME."),
 ]
-Model = Annotated[str | None, typer.Option("--model", metavar="M", help="A model, or stand-in.")]
+ModelName = Annotated[str | None, typer.Option("--model", metavar="M", help="A model, or stand-in.")]
 Reps = Annotated[int | None, typer.Option("--reps", metavar="N", min=1, help="Repetitions. Default: 1.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 

@@ -24,9 +24,10 @@ def command(
     """Write the charts, a Markdown summary and report.html."""
     from orchestrator.analysis.dataset import dataset_of
     from orchestrator.report.console import say
+    from orchestrator.report.files import write_reports
     from orchestrator.store.writer import writing
     from orchestrator.workflows.compare import open_source
-    from orchestrator.workflows.report import write_csv_reports, write_reports
+    from orchestrator.workflows.report import write_csv_reports
 
     found = open_source(source or str(run_folder or "latest"), runs_dir)
     destination = run_folder if source else None

@@ -16,11 +16,11 @@ def command(
     sandbox: options.Sandbox = None,
 ) -> None:
     """Prove a suite: each reference passes, and each wrong solution and an empty file fail."""
+    from orchestrator.planning.consent import agree_to_sandbox
+    from orchestrator.planning.plan import chosen_tasks
     from orchestrator.report.console import printable
     from orchestrator.sandbox.confinement import Sandbox
     from orchestrator.study import Study
-    from orchestrator.workflows.consent import agree_to_sandbox
-    from orchestrator.workflows.planning import chosen_tasks
     from orchestrator.workflows.validate import Validation, validate
     from prompts.loader import load_suite
 
@@ -35,9 +35,9 @@ def command(
         **options.given(suite=suite, tasks=task, jobs=jobs, as_of=as_of, sandbox=sandbox)
     )
     loaded = load_suite(study.suite)
-    tasks, walls = chosen_tasks(study, loaded), Sandbox.detect(study.sandbox)
-    agree_to_sandbox(walls, trusted=True)
-    results = validate(loaded, tasks, walls, jobs=study.jobs, as_of=study.as_of, show=show)
+    tasks, isolation = chosen_tasks(study, loaded), Sandbox.detect(study.sandbox)
+    agree_to_sandbox(isolation, trusted=True)
+    results = validate(loaded, tasks, isolation, jobs=study.jobs, as_of=study.as_of, show=show)
     valid = sum(not result.problems for result in results)
     print(f"{valid} of {len(results)} tasks are valid.")
     raise typer.Exit(int(valid < len(results)))

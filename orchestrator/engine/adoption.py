@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from assistants.transcript import Event, ToolCall, ToolResult
 from contexts.attachment import Attachment
 from contexts.corpus.pages import Corpus
-from contexts.reading import pages_in
+from contexts.pages_shown import pages_in
 from contexts.servers.served import Served
 
 _WRITES = re.compile("write|edit|patch|replace|file_?change|todo", re.IGNORECASE)

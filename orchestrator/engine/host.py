@@ -14,20 +14,20 @@ from contexts.context import Progress
 from contexts.corpus.pages import Corpus
 from contexts.servers.hosting import DocsServers
 from orchestrator.cache import cache_folder
-from orchestrator.engine.spec import Outcome, Packages, ScoreSpec, Sink, Stopped, TrialSpec
+from orchestrator.engine.spec import Packages, ScoreSpec, Sink, Stopped, TrialOutcome, TrialSpec
 from orchestrator.engine.trial import run_trial
 from orchestrator.engine.workspace import check_disk, filled_in
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Providers
 from orchestrator.gateway.server import Gateway
-from orchestrator.sandbox.cell import Cell, Door
+from orchestrator.sandbox.cell import Cell, PortBridge
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment, programs_folder, rebuild_environment
-from orchestrator.sandbox.walls import NoWalls
+from orchestrator.sandbox.isolation import NoIsolation
 from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.spend import Ledger, Price
 from orchestrator.store.records import Scoring
-from orchestrator.study import Declared
+from orchestrator.study import Declaration
 
 if TYPE_CHECKING:
     from orchestrator.scoring.scorer import Scorer
@@ -52,7 +52,7 @@ class HostSettings:
 
 def docs_servers(progress: Progress) -> DocsServers:
     # An outside server is the user's own program, and needs their files and its service.
-    return DocsServers(cache_folder(), progress, Sandbox(NoWalls()).cell, programs_folder)
+    return DocsServers(cache_folder(), progress, Sandbox(NoIsolation()).cell, programs_folder)
 
 
 class Host:
@@ -84,7 +84,7 @@ class Host:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def run(self, spec: TrialSpec, sink: Sink) -> Outcome:
+    def run(self, spec: TrialSpec, sink: Sink) -> TrialOutcome:
         return run_trial(spec, self, sink)
 
     def score(self, spec: ScoreSpec) -> Scoring:
@@ -133,7 +133,7 @@ class Host:
                 self._environments[packages] = rebuild_environment(packages.python, packages.lines)
             return self._environments[packages]
 
-    def assistant(self, declared: Declared) -> tuple[Assistant, Profile]:
+    def assistant(self, declared: Declaration) -> tuple[Assistant, Profile]:
         key = declared.model_dump_json()
         with self._building:
             if key not in self._assistants:
@@ -143,9 +143,9 @@ class Host:
 
     @contextmanager
     def cell(self, profile: Profile, hosts: tuple[str, ...]) -> Iterator[Cell]:
-        sandbox = Sandbox(NoWalls()) if profile.manual else self._for_assistants
-        door = Door(self.gateway.port, self.gateway.socket)
-        with sandbox.cell(door, hosts=(*profile.hosts, *hosts)) as cell:
+        sandbox = Sandbox(NoIsolation()) if profile.manual else self._for_assistants
+        bridge = PortBridge(self.gateway.port, self.gateway.socket)
+        with sandbox.cell(bridge, hosts=(*profile.hosts, *hosts)) as cell:
             with self._lock:
                 self._cells.add(cell)
             try:

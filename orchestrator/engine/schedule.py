@@ -10,7 +10,7 @@ from typing import Protocol, TypeVar
 
 from orchestrator.engine.admission import TrialAdmission
 from orchestrator.engine.budget import Budget
-from orchestrator.engine.spec import BudgetSpent, Outcome, Runner, ScoreSpec, Specs, Stopped
+from orchestrator.engine.spec import BudgetSpent, Runner, ScoreSpec, Specs, Stopped, TrialOutcome
 from orchestrator.engine.throttle import Throttle
 from orchestrator.engine.verdict import TRIES_IN_TROUBLE
 from orchestrator.spend import STAND_IN, Spend
@@ -184,7 +184,7 @@ class Schedule:
                 self._observer.note(f"{trial.trial}: {record.detail}. Trying again in {delay:.0f} s.")
         return record
 
-    def _once(self, trial: Trial) -> Outcome:
+    def _once(self, trial: Trial) -> TrialOutcome:
         with self._throttle.turn():
             spec = self._specs.trial(trial, self._writer.begin(trial.trial))
             outcome = self._runner.run(spec, _FolderSink(self._writer, trial.trial))

@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import Protocol
 
 from contexts.attachment import Attachment
+from orchestrator.gateway.playback import Divergence
 from orchestrator.sandbox.environment import Environment
 from orchestrator.store.records import Scoring, Trial, TrialRecord
 from orchestrator.store.run_folder import RunFolder
-from orchestrator.study import Declared, ModelLimits, Study
+from orchestrator.study import Declaration, ModelLimits, Study
 from prompts.suite import Files, LibrarySpec, Task
 
 SERVER_REPLIES = "context-replies.jsonl"
@@ -27,7 +28,7 @@ class Packages:
 
 
 @dataclass(frozen=True)
-class Playback:
+class RecordedReplies:
     """What an earlier try was answered, by the model and by outside servers."""
 
     model: bytes
@@ -38,14 +39,14 @@ class Playback:
 class TrialSpec:
     trial: Trial
     attempt: int
-    assistant: Declared
+    assistant: Declaration
     attachment: Attachment
     task: Task
     packages: Packages
     timeout: float
     max_turns: int
     hosts: tuple[str, ...]
-    playback: Playback | None = None
+    playback: RecordedReplies | None = None
     limits: ModelLimits | None = None
 
 
@@ -73,12 +74,11 @@ class Retry:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrialOutcome:
     record: TrialRecord
     retry: Retry = field(default_factory=Retry)
-    parted_at: int | None = None
+    divergence: Divergence | None = None
     """Under playback, the first turn that differed from the recording."""
-    parted_why: str = ""
 
 
 class Sink(Protocol):
@@ -100,7 +100,7 @@ class BudgetSpent(Exception):
 class Runner(Protocol):
     """Runs trials and scorings for several threads at once: here, or on a cluster."""
 
-    def run(self, spec: TrialSpec, sink: Sink) -> Outcome: ...
+    def run(self, spec: TrialSpec, sink: Sink) -> TrialOutcome: ...
 
     def score(self, spec: ScoreSpec) -> Scoring: ...
 
@@ -108,7 +108,7 @@ class Runner(Protocol):
         """Make the calls that are under way raise Stopped soon."""
 
 
-def declared_assistant(study: Study, trial: Trial) -> Declared:
+def declared_assistant(study: Study, trial: Trial) -> Declaration:
     """One name can be declared twice, with different models."""
     named = (entry for entry in study.assistants if entry.name == trial.assistant)
     return next(entry for entry in named if entry.options.get("model") in (None, trial.model))
@@ -132,7 +132,7 @@ class Specs:
         recorded = {library: self._run.packages(library) for library in self._run.meta.libraries}
         return {library: Packages(python, tuple(lines)) for library, (python, lines) in recorded.items()}
 
-    def trial(self, trial: Trial, attempt: int, playback: Playback | None = None) -> TrialSpec:
+    def trial(self, trial: Trial, attempt: int, playback: RecordedReplies | None = None) -> TrialSpec:
         study = self._run.study
         return TrialSpec(
             trial=trial,

@@ -15,15 +15,16 @@ from contexts.errors import ContextError
 from contexts.servers.served import Served
 from orchestrator.engine.adoption import measure_adoption
 from orchestrator.engine.recorder import Recorder
-from orchestrator.engine.spec import SERVER_REPLIES, BudgetSpent, Outcome, Sink, Stopped, TrialSpec
+from orchestrator.engine.spec import SERVER_REPLIES, BudgetSpent, Sink, Stopped, TrialOutcome, TrialSpec
 from orchestrator.engine.time_limit import TimeLimit
 from orchestrator.engine.verdict import Evidence, cut_request, decide
 from orchestrator.engine.workspace import changes, check_disk, filled_in, gather, lay_out, prompt_for
+from orchestrator.gateway.access import Access
+from orchestrator.gateway.access_terms import AccessTerms
+from orchestrator.gateway.context_check import ContextFinding, check_context
 from orchestrator.gateway.models import api_of, max_output, window
-from orchestrator.gateway.proof import Proof, check_context
 from orchestrator.gateway.standin.agent import AgentStandIn
 from orchestrator.gateway.standin.counting import count_tokens
-from orchestrator.gateway.ticket import Terms, Ticket
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.files import Collected
 from orchestrator.spend import STAND_IN
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from orchestrator.engine.host import Host
 
 
-def run_trial(spec: TrialSpec, host: "Host", sink: Sink) -> Outcome:
+def run_trial(spec: TrialSpec, host: "Host", sink: Sink) -> TrialOutcome:
     """Raises Stopped or BudgetSpent if it was cut off, and OSError if the output cannot be saved."""
     _, profile = host.assistant(spec.assistant)
     with host.cell(profile, spec.hosts) as cell, ExitStack() as running:
@@ -44,9 +45,9 @@ def run_trial(spec: TrialSpec, host: "Host", sink: Sink) -> Outcome:
         except ContextError as error:
             return trial.unavailable(str(error))
         trial.lay_out()
-        with host.gateway.ticket(trial.terms()) as ticket:
-            session = trial.launch(ticket, servers)
-        return trial.save(trial.judge(session, ticket, servers, trial.gather()))
+        with host.gateway.access(trial.terms()) as access:
+            session = trial.launch(access, servers)
+        return trial.save(trial.judge(session, access, servers, trial.gather()))
 
 
 @dataclass(frozen=True)
@@ -83,9 +84,9 @@ class _Trial:
     def lay_out(self) -> None:
         lay_out(self.cell, self.spec.task, self.attachment, self.environment)
 
-    def terms(self) -> Terms:
+    def terms(self) -> AccessTerms:
         spec, cell = self.spec, self.cell
-        return Terms(
+        return AccessTerms(
             purpose="assistant",
             trial=spec.trial.trial,
             model=spec.trial.model,
@@ -101,16 +102,16 @@ class _Trial:
             on_usage=self.recorder.emit,
         )
 
-    def launch(self, ticket: Ticket, servers: Sequence[Served]) -> _Session:
-        spec, recorder, limit = self.spec, self.recorder, TimeLimit(self.spec.timeout, ticket.log)
+    def launch(self, access: Access, servers: Sequence[Served]) -> _Session:
+        spec, recorder, limit = self.spec, self.recorder, TimeLimit(self.spec.timeout, access.usage.requests)
         launch = Launch(
             task=spec.task.id,
             prompt=prompt_for(spec.task, self.attachment),
             attachment=self.attachment,
-            servers=tuple(Endpoint(s.name, ticket.mount(s.name, s.app), s.tools) for s in servers),
+            servers=tuple(Endpoint(s.name, access.mount(s.name, s.app), s.tools) for s in servers),
             model=spec.trial.model,
-            gateway_url=ticket.url,
-            token=ticket.token,
+            gateway_url=access.url,
+            token=access.token,
             max_turns=spec.max_turns,
             window=window(spec.trial.model, spec.limits),
             max_output=max_output(spec.trial.model, spec.limits),
@@ -122,7 +123,7 @@ class _Trial:
             raw=recorder.append,
             stopped=lambda: limit.reached or self.host.stopping.is_set() or recorder.failure is not None,
         )
-        recorder.hide(ticket.token)
+        recorder.hide(access.token)
         self.assistant.warm_up()
         recorder.start_clock()
         started = datetime.now(UTC)
@@ -166,19 +167,24 @@ class _Trial:
             self.recorder.emit(change)
         return self.collected
 
-    def judge(self, session: _Session, ticket: Ticket, servers: Sequence[Served], made: Collected) -> Outcome:
-        if ticket.fault and ticket.fault.kind == "budget":
+    def judge(
+        self, session: _Session, access: Access, servers: Sequence[Served], made: Collected
+    ) -> TrialOutcome:
+        if access.usage.fault and access.usage.fault.kind == "budget":
             raise BudgetSpent
-        requests, stated_window = ticket.own_requests, self.spec.limits.window if self.spec.limits else None
+        requests, stated_window = (
+            access.usage.own_requests,
+            self.spec.limits.window if self.spec.limits else None,
+        )
         ending, direct = session.ending, not self.profile.apis
         adoption = measure_adoption(self.attachment, self.corpus, servers, self.recorder.events)
-        proof = _proof(ticket, self.attachment, servers, self.profile, ending)
+        checked = _check_context(access, self.attachment, servers, self.profile, ending)
         problems = [
             *(server.undelivered() for server in servers),
             "every call to the context was refused before it reached the server"
             if adoption.refused
             else None,
-            proof.problem if proof.check == "failed" else None,
+            checked.problem if checked.check == "failed" else None,
         ]
         verdict = decide(
             Evidence(
@@ -188,40 +194,42 @@ class _Trial:
                 stalled_out=session.stalled_out,
                 breach=self.cell.breach,
                 sandbox_failed=self.cell.never_started,
-                fault=ticket.fault,
+                fault=access.usage.fault,
                 requests=requests,
                 context_problem=next(filter(None, problems), None),
                 docs_tokens=count_tokens(self.attachment.stuffed + self.attachment.memory),
                 window=stated_window,
             )
         )
-        share = self.attachment.share if proof.share is None else proof.share
+        share = self.attachment.share if checked.share is None else checked.share
         if share and (cut := cut_request(requests, stated_window)):
             share *= min(1, (cut.stated_tokens or 0) / cut.estimated_tokens)
         record = TrialRecord(
             **dict(self.spec.trial),
             status=verdict.status,
             detail=self._plain(verdict.detail),
-            context_check="failed" if verdict.status == "context_error" else proof.check,
+            context_check="failed" if verdict.status == "context_error" else checked.check,
             context_share=share,
             context_calls=adoption.calls,
             context_calls_succeeded=adoption.succeeded,
             context_used=adoption.used,
             pages_read=adoption.pages,
-            models_served=tuple(ticket.models_served),
-            compactions=ticket.compactions,
-            tokens=ending.tokens if direct else ticket.tokens,
-            cost_usd=ending.cost_usd if direct else ticket.cost_usd,
-            cold_cost_usd=ending.cost_usd if direct else ticket.cold_cost_usd,
+            models_served=tuple(access.usage.models_served),
+            compactions=access.usage.compactions,
+            tokens=ending.tokens if direct else access.usage.meter.tokens,
+            cost_usd=ending.cost_usd if direct else access.usage.meter.cost_usd,
+            cold_cost_usd=ending.cost_usd if direct else access.usage.meter.cold_cost_usd,
             started=session.started,
             seconds=session.seconds,
             attempt=self.spec.attempt,
             manual=self.profile.manual,
             left_out=tuple(made.left_out),
         )
-        return Outcome(record, verdict.retry, ticket.parted_at, ticket.parted_why)
+        return TrialOutcome(
+            record, verdict.retry, playback.divergence if (playback := access.usage.playback) else None
+        )
 
-    def unavailable(self, reason: str) -> Outcome:
+    def unavailable(self, reason: str) -> TrialOutcome:
         if self.host.stopping.is_set():
             raise Stopped
         record = TrialRecord(
@@ -232,9 +240,9 @@ class _Trial:
             started=datetime.now(UTC),
             attempt=self.spec.attempt,
         )
-        return self.save(Outcome(record))
+        return self.save(TrialOutcome(record))
 
-    def save(self, outcome: Outcome) -> Outcome:
+    def save(self, outcome: TrialOutcome) -> TrialOutcome:
         files = {name: self.recorder.redacted(content) for name, content in self.collected.files.items()}
         try:
             if self.recorder.failure:
@@ -250,9 +258,9 @@ class _Trial:
         return self.recorder.redacted(text.encode(errors="replace")).decode()[:2000]
 
 
-def _proof(
-    ticket: Ticket, attachment: Attachment, servers: Sequence[Served], profile: Profile, ending: Ending
-) -> Proof:
+def _check_context(
+    access: Access, attachment: Attachment, servers: Sequence[Served], profile: Profile, ending: Ending
+) -> ContextFinding:
     if profile.apis:
-        return check_context(ticket, attachment, servers, profile.own_tools_known)
-    return Proof("reported" if ending.context_reported else "unchecked", "", None)
+        return check_context(access, attachment, servers, profile.own_tools_known)
+    return ContextFinding("reported" if ending.context_reported else "unchecked", "", None)

@@ -155,8 +155,8 @@ def cut_request(requests: Sequence[ModelRequest], window: int | None) -> ModelRe
         # Local servers drop old messages to make room, so their count stops growing with the conversation.
         if (
             before
-            and before.place.conversation == request.place.conversation
-            and not api_of(request.place.model)
+            and before.position.conversation == request.position.conversation
+            and not api_of(request.position.model)
         ):
             least += max(0, (before.stated_tokens or 0) - before.least_text_tokens)
         if request.stated_tokens < _MARGIN * least or request.stated_tokens == window:

@@ -1,4 +1,4 @@
-"""The gateway's ASGI app: find the request's ticket, then whoever is to answer it."""
+"""The gateway's ASGI app: find the request's access token, then whoever is to answer it."""
 
 import asyncio
 import re
@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from starlette.datastructures import Headers, QueryParams
 from starlette.types import Receive, Scope, Send
 
+from orchestrator.gateway.access import Access
+from orchestrator.gateway.access_terms import AccessTerms
 from orchestrator.gateway.faults import Fault
 from orchestrator.gateway.incoming import Incoming
 from orchestrator.gateway.local import answer_locally
@@ -14,7 +16,6 @@ from orchestrator.gateway.models import api_of
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import KEY_VARIABLES, Provider, Providers
 from orchestrator.gateway.routes import route_of
-from orchestrator.gateway.ticket import Terms, Ticket
 from orchestrator.gateway.wire.conversation import Rejected
 from orchestrator.spend import Ledger
 
@@ -22,14 +23,14 @@ if TYPE_CHECKING:
     from orchestrator.gateway.forwarding import Forwarder
 
 GRACE_SECONDS = 5
-"""How long a ticket's end waits for a paid reply to state its usage."""
+"""How long an access token's end waits for a paid reply to state its usage."""
 
 
 class App:
     def __init__(self, providers: Providers, ledger: Ledger, prices: Prices) -> None:
         self._providers, self._ledger, self._prices = providers, ledger, prices
-        self.tickets: dict[str, Ticket] = {}
-        self._under_way: dict[asyncio.Task[object], Ticket] = {}
+        self.accesses: dict[str, Access] = {}
+        self._under_way: dict[asyncio.Task[object], Access] = {}
         self._paid: set[object] = set()
         self._forwarder: Forwarder | None = None
 
@@ -40,19 +41,19 @@ class App:
         route = route_of(scope["method"], path, headers)
         request = Incoming(scope["method"], path, query, headers, route, receive, send)
         tokens = [in_path[2]] if in_path else _keys(headers, query)
-        ticket = next(filter(None, map(self.tickets.get, tokens)), None)
+        access = next(filter(None, map(self.accesses.get, tokens)), None)
         if path in ("", "/api/hello"):
             await request.reply("application/json", b"{}")
-        elif ticket is None:
+        elif access is None:
             # MCP clients probe for a sign-in, and would take a 401 for one.
             unknown = Rejected(401, "orchestrate: this key is not that of a trial under way")
             await request.reject(unknown if route.action else _not_served(request))
         else:
-            await self._serve(request, ticket, scope if in_path and in_path[1] == "m" else None)
+            await self._serve(request, access, scope if in_path and in_path[1] == "m" else None)
 
-    async def settle(self, ticket: Ticket | None = None) -> None:
-        """End what a ticket has under way, or what any has."""
-        tasks = [task for task, holder in self._under_way.items() if ticket in (holder, None)]
+    async def settle(self, access: Access | None = None) -> None:
+        """End what an access token has under way, or what any has."""
+        tasks = [task for task, holder in self._under_way.items() if access in (holder, None)]
         if paid := [task for task in tasks if task in self._paid]:
             await asyncio.wait(paid, timeout=GRACE_SECONDS)
         for task in tasks:
@@ -65,14 +66,14 @@ class App:
         if self._forwarder:
             await self._forwarder.upstream.close()
 
-    async def _serve(self, request: Incoming, ticket: Ticket, mounted: Scope | None) -> None:
+    async def _serve(self, request: Incoming, access: Access, mounted: Scope | None) -> None:
         task = asyncio.current_task()
         assert task is not None
-        self._under_way[task] = ticket
+        self._under_way[task] = access
         try:
             if mounted is None:
-                await self._answer(request, ticket)
-            elif app := ticket.mounts.get(request.path.split("/")[1]):
+                await self._answer(request, access)
+            elif app := access.mounts.get(request.path.split("/")[1]):
                 await app(mounted, request.receive, request.send)
             else:
                 raise _not_served(request)
@@ -80,29 +81,31 @@ class App:
             await request.reject(rejected)
         except Exception as error:
             said = self._providers.redact(f"{type(error).__name__}: {error}".encode(errors="replace"))
-            refusal = ticket.refuse(Fault("transient", f"the gateway failed: {said.decode()}"))
+            refusal = access.usage.refuse(Fault("transient", f"the gateway failed: {said.decode()}"))
             if not request.started:
                 await request.reject(refusal)
         finally:
             del self._under_way[task]
             self._paid.discard(task)
 
-    async def _answer(self, request: Incoming, ticket: Ticket) -> None:
+    async def _answer(self, request: Incoming, access: Access) -> None:
         await request.read()
         if request.route.action is None:
             raise _not_served(request)
-        terms, api = ticket.terms, request.route.codec.api
-        source = ticket.playback or terms.responder
+        terms, api = access.terms, request.route.codec.api
+        source = access.usage.playback or terms.responder
         if source is None and (provider := self._provider(request, terms)):
-            await self._forward(request, ticket, provider)
+            await self._forward(request, access, provider)
         elif source := source or terms.fallback:
-            await answer_locally(request, ticket, source)
+            await answer_locally(request, access, source)
         elif terms.purpose == "assistant" and terms.model and api_of(terms.model) not in (api, None):
             raise Rejected(401, f"orchestrate: this trial has no {api} model")
         else:
-            raise ticket.refuse(Fault("setup", f"no {api} model can be reached. Set {KEY_VARIABLES[api]}."))
+            raise access.usage.refuse(
+                Fault("setup", f"no {api} model can be reached. Set {KEY_VARIABLES[api]}.")
+            )
 
-    def _provider(self, request: Incoming, terms: Terms) -> Provider | None:
+    def _provider(self, request: Incoming, terms: AccessTerms) -> Provider | None:
         api, model = request.route.codec.api, terms.substitute or terms.model
         named = api_of(str(request.fields.get("model"))) or ("gemini" if api == "gemini" else None)
         # Code that an assistant tries out may call another provider than the pair's.
@@ -112,14 +115,14 @@ class App:
             return None
         return provider
 
-    async def _forward(self, request: Incoming, ticket: Ticket, provider: Provider) -> None:
+    async def _forward(self, request: Incoming, access: Access, provider: Provider) -> None:
         from orchestrator.gateway.forwarding import Forwarder, Forwarding
 
         self._forwarder = self._forwarder or Forwarder(self._providers, self._ledger, self._prices)
         self._paid.add(asyncio.current_task())
-        if ticket.terms.substitute and request.method == "POST":
-            request.name_model(ticket.terms.substitute)
-        await Forwarding(request, ticket, provider, self._forwarder).run()
+        if access.terms.substitute and request.method == "POST":
+            request.name_model(access.terms.substitute)
+        await Forwarding(request, access, provider, self._forwarder).run()
 
 
 def _keys(headers: Headers, query: str) -> list[str]:

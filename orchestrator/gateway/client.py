@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from assistants.assistant import Api
 from orchestrator.errors import BadInput
+from orchestrator.gateway.access import Access
+from orchestrator.gateway.access_terms import AccessTerms
 from orchestrator.gateway.faults import Fault, rejection_of
 from orchestrator.gateway.models import LONG_WINDOW_SUFFIX, api_of, max_output
 from orchestrator.gateway.providers import CUSTOM_HEADERS
 from orchestrator.gateway.server import Gateway
 from orchestrator.gateway.standin.counting import count_tokens
-from orchestrator.gateway.ticket import Terms, Ticket
 from orchestrator.gateway.wire.codecs import codec_for
 from orchestrator.gateway.wire.conversation import Rejected
 from orchestrator.spend import Purpose
@@ -50,7 +51,7 @@ class ModelClient:
         self._model = model.removeprefix(OPENAI_PREFIX).removesuffix(LONG_WINDOW_SUFFIX)
         named: Api | None = "openai" if model.startswith(OPENAI_PREFIX) else api_of(model)
         self._api = named or gateway.providers.api_for(model, ("anthropic", "openai")) or "anthropic"
-        self._terms = Terms(purpose, trial, model=self._model if purpose == "assistant" else None)
+        self._terms = AccessTerms(purpose, trial, model=self._model if purpose == "assistant" else None)
 
     def ask(
         self, prompt: str, *, system: str = "", schema: dict[str, Any] | None = None, max_tokens: int = 0
@@ -59,7 +60,7 @@ class ModelClient:
         max_tokens = max_tokens or min(max_output(self._model), _LONGEST_REPLY)
         ask = self._ask_anthropic if self._api == "anthropic" else self._ask_openai
         try:
-            text, stop = self._retrying(lambda ticket: ask(ticket, prompt, system, schema, max_tokens))
+            text, stop = self._retrying(lambda access: ask(access, prompt, system, schema, max_tokens))
         except Rejected as rejected:
             raise ModelError(f"{self._model} turned the request down: {rejected}", rejected.message) from None
         if stop in ("refusal", "content_filter"):
@@ -73,7 +74,7 @@ class ModelClient:
         if self._api == "anthropic" and text.strip():
             body = {"model": self._model, "messages": [{"role": "user", "content": text}]}
             try:
-                counted = self._retrying(lambda ticket: self._call(ticket, "/v1/messages/count_tokens", body))
+                counted = self._retrying(lambda access: self._call(access, "/v1/messages/count_tokens", body))
                 return int(counted["input_tokens"])
             except (Rejected, KeyError):
                 pass  # many compatible endpoints cannot count
@@ -83,7 +84,7 @@ class ModelClient:
         """Raises BadInput if the key is refused or the model is gone. It spends nothing."""
         path = f"/{'v1beta' if self._api == 'gemini' else 'v1'}/models/{self._model}"
         try:
-            self._retrying(lambda ticket: self._call(ticket, path), tries=3)
+            self._retrying(lambda access: self._call(access, path), tries=3)
         except ModelError as error:
             # A provider that is only busy is waited out later. One that cannot be reached at all is not.
             if error.fault and (
@@ -104,7 +105,7 @@ class ModelClient:
         """Whether another free request gets the same error."""
         path = f"/{'v1beta' if self._api == 'gemini' else 'v1'}/models"
         try:
-            self._retrying(lambda ticket: self._call(ticket, path), tries=1)
+            self._retrying(lambda access: self._call(access, path), tries=1)
         except (Rejected, ModelError) as other:
             return isinstance(other, Rejected) and other.message == rejected.message
         return False
@@ -131,12 +132,12 @@ class ModelClient:
             body |= {"max_completion_tokens": 512, "tools": [{"type": "function", "function": function}]}
             body |= {} if api_of(self._model) else {"max_tokens": 512}
 
-        def ask(ticket: Ticket) -> str | None:
-            codec, answer = codec_for(path), self._call(ticket, path, body)
+        def ask(access: Access) -> str | None:
+            codec, answer = codec_for(path), self._call(access, path, body)
             assert codec
             if codec.read_reply("application/json", json.dumps(answer).encode()).stop == "tool_use":
                 return None
-            dropped = ticket.log[-1].tools_dropped
+            dropped = access.usage.requests[-1].tools_dropped
             return (
                 "the server does not pass them on" if dropped else "it was offered one, and did not call it"
             )
@@ -154,17 +155,17 @@ class ModelClient:
         names_it = self._model in rejected.message and "/models/" not in rejected.message
         return names_it or (provider is not None and provider.is_own)
 
-    def _retrying(self, request: Callable[[Ticket], T], tries: int = TRIES) -> T:
+    def _retrying(self, request: Callable[[Access], T], tries: int = TRIES) -> T:
         """Raises Rejected for an error that the request earned, and ModelError for the provider's."""
         attempt = 0
         while True:
             attempt += 1
-            with self._gateway.ticket(self._terms) as ticket:
+            with self._gateway.access(self._terms) as access:
                 try:
-                    return request(ticket)
+                    return request(access)
                 except Rejected as error:
                     rejected = error
-            fault = ticket.fault
+            fault = access.usage.fault
             if fault is None and rejected.status != _NO_ANSWER:
                 raise rejected
             fault = fault or Fault("transient", rejected.message)
@@ -174,11 +175,11 @@ class ModelClient:
             time.sleep(wait)
 
     def _ask_anthropic(
-        self, ticket: Ticket, prompt: str, system: str, schema: dict[str, Any] | None, max_tokens: int
+        self, access: Access, prompt: str, system: str, schema: dict[str, Any] | None, max_tokens: int
     ) -> tuple[str, str | None]:
         import anthropic
 
-        client = _anthropic().with_options(base_url=ticket.url, api_key=ticket.token)
+        client = _anthropic().with_options(base_url=access.url, api_key=access.token)
         try:
             message = client.messages.create(
                 model=self._model,
@@ -198,7 +199,7 @@ class ModelClient:
             raise Rejected(_NO_ANSWER, f"the reply cannot be read: {error}") from None
 
     def _ask_openai(
-        self, ticket: Ticket, prompt: str, system: str, schema: dict[str, Any] | None, max_tokens: int
+        self, access: Access, prompt: str, system: str, schema: dict[str, Any] | None, max_tokens: int
     ) -> tuple[str, str | None]:
         if self._api != "openai":
             raise Rejected(400, "only Anthropic's and OpenAI's protocols are spoken here. Name such a model.")
@@ -216,7 +217,7 @@ class ModelClient:
                 "type": "json_schema",
                 "json_schema": {"name": "reply", "schema": schema},
             }
-        reply = self._call(ticket, "/v1/chat/completions", body)
+        reply = self._call(access, "/v1/chat/completions", body)
         try:
             choice = reply["choices"][0]
             if refusal := choice["message"].get("refusal"):
@@ -225,15 +226,15 @@ class ModelClient:
         except (LookupError, TypeError):
             raise Rejected(_NO_ANSWER, f"the reply cannot be read: {reply}") from None
 
-    def _call(self, ticket: Ticket, path: str, body: dict[str, Any] | None = None) -> Any:
+    def _call(self, access: Access, path: str, body: dict[str, Any] | None = None) -> Any:
         import httpx
 
-        headers = {"authorization": f"Bearer {ticket.token}", "content-type": "application/json"}
+        headers = {"authorization": f"Bearer {access.token}", "content-type": "application/json"}
         if self._api == "anthropic":
             headers["anthropic-version"] = "2023-06-01"
         method, content = ("POST", json.dumps(body)) if body else ("GET", None)
         try:
-            response = _http().request(method, ticket.url + path, content=content, headers=headers)
+            response = _http().request(method, access.url + path, content=content, headers=headers)
             if not response.is_success:
                 raise rejection_of(response.status_code, response.content)
             return response.json()
@@ -260,5 +261,5 @@ def _anthropic() -> "anthropic.Anthropic":
 
     http = httpx2.Client(trust_env=False, verify=False, headers={"connection": "close"})
     return anthropic.Anthropic(
-        api_key="set for each ticket", max_retries=0, timeout=_TIMEOUT, http_client=http
+        api_key="set for each request", max_retries=0, timeout=_TIMEOUT, http_client=http
     )

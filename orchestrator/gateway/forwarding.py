@@ -8,16 +8,16 @@ from datetime import date
 
 import httpx
 
+from orchestrator.gateway.access import Access
 from orchestrator.gateway.billing import Bill, output_tokens
 from orchestrator.gateway.control import control_body
 from orchestrator.gateway.faults import Fault, fault_of_status, outcome_of_stream, rejection_of
 from orchestrator.gateway.incoming import Incoming
 from orchestrator.gateway.models import api_of, find_model, retired
-from orchestrator.gateway.place import Place
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Provider, Providers
 from orchestrator.gateway.requests import ModelRequest
-from orchestrator.gateway.ticket import Ticket
+from orchestrator.gateway.turn_position import TurnPosition
 from orchestrator.gateway.upstream import Upstream, fault_of_connection, returned_headers
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply
 from orchestrator.spend import Ledger
@@ -47,7 +47,7 @@ class Forwarder:
 @dataclass
 class Forwarding:
     request: Incoming
-    ticket: Ticket
+    access: Access
     provider: Provider
     shared: Forwarder
 
@@ -57,63 +57,69 @@ class Forwarding:
             await self._pass_on_free_request()
             return
         conversation = request.route.codec.read_request(request.path, request.fields)
-        logged = self.ticket.arrive(conversation, request.subagent)
+        logged = self.access.usage.arrive(conversation, request.subagent)
         hung_up = asyncio.ensure_future(request.receive())
         hung_up.add_done_callback(lambda _: logged.end())
         try:
-            await self._check_priced(logged.place)
+            await self._check_priced(logged.position)
             await self._pass_on(conversation, logged)
         finally:
             hung_up.cancel()
 
     async def _pass_on_free_request(self) -> None:
-        place = Place(self.request.path, frozenset(), "", 1)
-        response = await self._send(place)
-        body = await self._read(response, place)
+        position = TurnPosition(self.request.path, frozenset(), "", 1)
+        response = await self._send(position)
+        body = await self._read(response, position)
         if fault := None if response.is_success else self._fault(response, body):
-            self.ticket.fail(place, fault)
+            self.access.usage.fail(position, fault)
         else:
-            self.ticket.recover(place)
+            self.access.usage.recover(position)
         await self.request.respond(response.status_code, returned_headers(response), body)
 
-    async def _check_priced(self, place: Place) -> None:
-        if self.shared.ledger.limit is None or self.shared.prices.known(place.model):
+    async def _check_priced(self, position: TurnPosition) -> None:
+        if self.shared.ledger.limit is None or self.shared.prices.known(position.model):
             return
-        if self.ticket.chose_model(place):
-            raise Rejected(400, f'orchestrate: "{place.model}" has no known price to budget with')
+        if self.access.usage.chose_model(position):
+            raise Rejected(400, f'orchestrate: "{position.model}" has no known price to budget with')
         # A name that a script made up has no price either. That is the script's error, and asking is free.
-        if self.ticket.terms.purpose == "script" and self.provider.is_own and await self._is_unknown(place):
-            raise Rejected(404, f"model: {place.model}")
+        if (
+            self.access.terms.purpose == "script"
+            and self.provider.is_own
+            and await self._is_unknown(position)
+        ):
+            raise Rejected(404, f"model: {position.model}")
         fix = "Add it to `prices` in the study file, or leave out the budget."
-        raise self.ticket.refuse(Fault("setup", f'"{place.model}" has no known price to budget with. {fix}'))
+        raise self.access.usage.refuse(
+            Fault("setup", f'"{position.model}" has no known price to budget with. {fix}')
+        )
 
-    async def _is_unknown(self, place: Place) -> bool:
-        if not re.fullmatch(r"\w[\w.:@-]*", place.model):
+    async def _is_unknown(self, position: TurnPosition) -> bool:
+        if not re.fullmatch(r"\w[\w.:@-]*", position.model):
             return True
-        path = f"/{'v1beta' if self.provider.api == 'gemini' else 'v1'}/models/{place.model}"
-        response = await self._send(place, look_up=path)
-        body = await self._read(response, place)
+        path = f"/{'v1beta' if self.provider.api == 'gemini' else 'v1'}/models/{position.model}"
+        response = await self._send(position, look_up=path)
+        body = await self._read(response, position)
         if not response.is_success and (fault := self._fault(response, body)):
-            self.ticket.fail(place, fault)
+            self.access.usage.fail(position, fault)
             raise rejection_of(response.status_code, body)
         return response.status_code == 404
 
     async def _reserved(self, conversation: Conversation) -> Bill:
-        terms = self.ticket.terms
+        terms = self.access.terms
         bill = Bill(self.shared.ledger, self.shared.prices, terms.purpose, terms.trial, conversation)
         if not await bill.reserve(self.shared.budget_queue):
-            raise self.ticket.refuse(Fault("budget", "the budget is spent"))
+            raise self.access.usage.refuse(Fault("budget", "the budget is spent"))
         return bill
 
     async def _pass_on(self, conversation: Conversation, logged: ModelRequest) -> None:
-        bill, place = await self._reserved(conversation), logged.place
+        bill, position = await self._reserved(conversation), logged.position
         if logged.ended:  # its sender gave up while it waited for the budget
             bill.release()
             return
         try:
-            response = await self._send(place)
+            response = await self._send(position)
         except asyncio.CancelledError:
-            self._book(bill, place, Reply((), error="cancelled"))
+            self._book(bill, position, Reply((), error="cancelled"))
             raise
         except Exception:
             bill.release()
@@ -122,12 +128,12 @@ class Forwarding:
             await self._stream(response, bill, logged)
             return
         bill.release()
-        body = await self._read(response, place)
+        body = await self._read(response, position)
         rejection = rejection_of(response.status_code, body)
-        if fault := self._fault(response, body) or await self._setup_fault(conversation, place, rejection):
-            self.ticket.fail(place, fault)
+        if fault := self._fault(response, body) or await self._setup_fault(conversation, position, rejection):
+            self.access.usage.fail(position, fault)
         else:
-            self.ticket.answered(conversation, logged, rejection, self.request.subagent)
+            self.access.usage.answered(conversation, logged, rejection, self.request.subagent)
         await self.request.respond(response.status_code, returned_headers(response), body)
 
     async def _stream(self, response: httpx.Response, bill: Bill, logged: ModelRequest) -> None:
@@ -159,7 +165,7 @@ class Forwarding:
                 reply = replace(reply, error="the connection broke before the usage came")
             output = output_tokens(reply)
             logged.output_so_far = lambda: output
-            self._book(bill, logged.place, reply)
+            self._book(bill, logged.position, reply)
             await response.aclose()
         rest = b"".join(chunks[sent:])
         if reply.error:
@@ -167,7 +173,7 @@ class Forwarding:
             self._note_broken_reply(bill.conversation, logged, reply.error)
         elif not logged.ended:
             logged.stated_tokens = reply.tokens.total - reply.tokens.output if reply.tokens else None
-            self.ticket.answered(bill.conversation, logged, reply, request.subagent)
+            self.access.usage.answered(bill.conversation, logged, reply, request.subagent)
             logged.tools_dropped = await self._drops_tools(bill.conversation, reply)
         # Leaving the response unfinished drops the connection, as the provider did.
         await request.write(rest, more=broken and reply.error is not None)
@@ -175,29 +181,31 @@ class Forwarding:
     def _note_broken_reply(self, conversation: Conversation, logged: ModelRequest, error: str) -> None:
         outcome = outcome_of_stream(self.shared.providers.redact(error.encode(errors="replace")).decode())
         if isinstance(outcome, Rejected):
-            self.ticket.answered(conversation, logged, outcome, self.request.subagent)
+            self.access.usage.answered(conversation, logged, outcome, self.request.subagent)
         elif not logged.ended:
-            self.ticket.fail(logged.place, outcome)
+            self.access.usage.fail(logged.position, outcome)
 
-    def _book(self, bill: Bill, place: Place, reply: Reply) -> None:
+    def _book(self, bill: Bill, position: TurnPosition, reply: Reply) -> None:
         spend = bill.spend_for(reply)
         if reply.tokens is not None or not reply.error:
-            self.ticket.meter.add_paid(bill.conversation.api, place, reply, spend)
+            self.access.usage.meter.add_paid(bill.conversation.api, position, reply, spend)
         try:
             self.shared.ledger.book(spend)
         except OSError as error:
             # The reply is paid for, so its holder still gets it.
-            self.ticket.spoil(Fault("transient", f"the spend could not be booked: {error}"))
-        self.ticket.used(spend.model, reply.tokens and spend.tokens, spend.cost_usd)
+            self.access.usage.fail_for_good(Fault("transient", f"the spend could not be booked: {error}"))
+        self.access.usage.used(spend.model, reply.tokens and spend.tokens, spend.cost_usd)
 
     def _fault(self, response: httpx.Response, body: bytes) -> Fault | None:
-        billed = self.shared.providers.billed(self.provider.api, self.ticket.terms.model)
+        billed = self.shared.providers.billed(self.provider.api, self.access.terms.model)
         return fault_of_status(response.status_code, response.headers, body, billed)
 
-    async def _setup_fault(self, conversation: Conversation, place: Place, error: Rejected) -> Fault | None:
+    async def _setup_fault(
+        self, conversation: Conversation, position: TurnPosition, error: Rejected
+    ) -> Fault | None:
         """A model that is missing, or an error about the account. An assistant's is left to the verdict."""
-        terms, model = self.ticket.terms, place.model
-        if self.ticket.chose_model(place):
+        terms, model = self.access.terms, position.model
+        if self.access.usage.chose_model(position):
             return None
         # A script answers for the model that it names, unless only this endpoint lacks it.
         chosen_by_us = terms.purpose != "script" or bool(terms.substitute)
@@ -239,7 +247,7 @@ class Forwarding:
         request, shared, codec = self.request, self.shared, self.request.route.codec
         body = control_body(conversation, with_tool=with_tool, own_provider=self.provider.is_own)
         control = codec.read_request(request.path, json.loads(body))
-        bill = Bill(shared.ledger, shared.prices, self.ticket.terms.purpose, None, control)
+        bill = Bill(shared.ledger, shared.prices, self.access.terms.purpose, None, control)
         if not await bill.reserve(shared.budget_queue):
             return None
         try:
@@ -257,7 +265,7 @@ class Forwarding:
         finally:
             bill.release()
 
-    async def _send(self, place: Place, look_up: str | None = None) -> httpx.Response:
+    async def _send(self, position: TurnPosition, look_up: str | None = None) -> httpx.Response:
         request = self.request
         query = "&".join(pair for pair in request.query.split("&") if not pair.startswith("key="))
         method, path, body = (
@@ -268,17 +276,17 @@ class Forwarding:
                 self.provider, method, path, query, request.headers.raw, body
             )
         except httpx.HTTPError as error:
-            raise self._unreachable(place, error) from None
+            raise self._unreachable(position, error) from None
 
-    async def _read(self, response: httpx.Response, place: Place) -> bytes:
+    async def _read(self, response: httpx.Response, position: TurnPosition) -> bytes:
         try:
             return self.shared.providers.redact(await response.aread())
         except httpx.HTTPError as error:
-            raise self._unreachable(place, error) from None
+            raise self._unreachable(position, error) from None
         finally:
             await response.aclose()
 
-    def _unreachable(self, place: Place, error: Exception) -> Rejected:
+    def _unreachable(self, position: TurnPosition, error: Exception) -> Rejected:
         fault = fault_of_connection(self.provider, error)
-        self.ticket.fail(place, fault)
+        self.access.usage.fail(position, fault)
         return Rejected(502 if fault.kind == "transient" else 400, f"orchestrate: {fault.message}")

@@ -3,35 +3,35 @@
 import asyncio
 import json
 
+from orchestrator.gateway.access import Access
 from orchestrator.gateway.faults import Fault
 from orchestrator.gateway.incoming import Incoming
-from orchestrator.gateway.place import Place
 from orchestrator.gateway.playback import Playback
 from orchestrator.gateway.standin.counting import count_request
-from orchestrator.gateway.ticket import Ticket
+from orchestrator.gateway.turn_position import TurnPosition
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply, Responder
 from orchestrator.spend import STAND_IN
 
 
-async def answer_locally(request: Incoming, ticket: Ticket, source: Responder | Playback) -> None:
+async def answer_locally(request: Incoming, access: Access, source: Responder | Playback) -> None:
     if request.route.action != "reply":
-        answer = _count(request) if request.route.action == "count" else _models(request, ticket)
+        answer = _count(request) if request.route.action == "count" else _models(request, access)
         await request.reply("application/json", json.dumps(answer).encode())
         return
     codec = request.route.codec
     conversation = codec.read_request(f"{request.path}?{request.query}".rstrip("?"), request.fields)
-    logged = ticket.arrive(conversation, request.subagent)
+    logged = access.usage.arrive(conversation, request.subagent)
     logged.end()  # no provider is waited for
     if isinstance(source, Playback):
-        outcome = _played(source, ticket, conversation, logged.place)
+        outcome = _played(source, access, conversation, logged.position)
     else:
         outcome = await asyncio.to_thread(_responded, source, conversation)
-    ticket.answered(conversation, logged, outcome, request.subagent)
+    access.usage.answered(conversation, logged, outcome, request.subagent)
     if isinstance(outcome, Rejected):
         await request.reject(outcome)
         return
-    ticket.meter.add_free(outcome.tokens)
-    ticket.used(outcome.model or conversation.model, outcome.tokens, None)
+    access.usage.meter.add_free(outcome.tokens)
+    access.usage.used(outcome.model or conversation.model, outcome.tokens, None)
     await request.reply(*codec.write_reply(conversation, outcome))
 
 
@@ -42,12 +42,14 @@ def _responded(responder: Responder, conversation: Conversation) -> Reply | Reje
         return rejected
 
 
-def _played(playback: Playback, ticket: Ticket, conversation: Conversation, place: Place) -> Reply | Rejected:
-    if outcome := playback.answer(conversation, place):
+def _played(
+    playback: Playback, access: Access, conversation: Conversation, position: TurnPosition
+) -> Reply | Rejected:
+    if outcome := playback.answer(conversation, position):
         return outcome
-    if playback.is_side_call(place):
+    if playback.is_side_call(position):
         raise Rejected(400, "orchestrate: the recording has no such side call")
-    raise ticket.refuse(Fault("playback", f"the recording has no reply for turn {place.turn}"))
+    raise access.usage.refuse(Fault("playback", f"the recording has no reply for turn {position.turn}"))
 
 
 def _count(request: Incoming) -> dict[str, int]:
@@ -57,9 +59,9 @@ def _count(request: Incoming) -> dict[str, int]:
     return {"totalTokens" if request.route.codec.api == "gemini" else "input_tokens": count}
 
 
-def _models(request: Incoming, ticket: Ticket) -> dict[str, object]:
+def _models(request: Incoming, access: Access) -> dict[str, object]:
     named = request.path.partition("/models/")[2]
-    name = named or ticket.terms.model or STAND_IN
+    name = named or access.terms.model or STAND_IN
     if request.route.codec.api == "gemini":
         model: dict[str, object] = {"name": f"models/{name}"}
         return model if named else {"models": [model]}

@@ -33,7 +33,7 @@ Feature = Literal[
 ]
 
 
-class Model(BaseModel):
+class ModelFacts(BaseModel):
     """An entry of `models.toml`, which explains the fields."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -48,13 +48,13 @@ class Model(BaseModel):
 
 
 @cache
-def known_models() -> tuple[Model, ...]:
+def known_models() -> tuple[ModelFacts, ...]:
     table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    return tuple(map(Model.model_validate, table["models"]))
+    return tuple(map(ModelFacts.model_validate, table["models"]))
 
 
 @cache
-def find_model(model: str) -> Model | None:
+def find_model(model: str) -> ModelFacts | None:
     """The model that its provider knows by exactly this name."""
     return next((known for known in known_models() if model in known.names), None)
 

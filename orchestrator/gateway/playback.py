@@ -3,20 +3,20 @@
 import json
 from dataclasses import dataclass
 
-from orchestrator.gateway.place import Place, news, steady
 from orchestrator.gateway.recording import Json, Placeholders, call_text, digest_of, outcome_of, with_texts
+from orchestrator.gateway.turn_position import TurnPosition, new_turns, without_volatile
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply, ToolOutput, ToolUse
 
 
 @dataclass(frozen=True)
-class Parting:
+class Divergence:
     turn: int
     why: str
 
 
 @dataclass
 class _Recorded:
-    place: Place
+    position: TurnPosition
     calls: list[str]
     results: list[str]
     outcome: Reply | Rejected
@@ -27,7 +27,7 @@ class _Recorded:
 class Playback:
     def __init__(self, recording: bytes, placeholders: Placeholders) -> None:
         self._placeholders = placeholders
-        self._parting: Parting | None = None
+        self._divergence: Divergence | None = None
         self._turns: list[_Recorded] = []
         self._matched: dict[object, object] = {}
         blocks: dict[int, str] = {}
@@ -42,46 +42,50 @@ class Playback:
                 self._part(len(self._turns) + 1, f"line {number} of the recording cannot be read")
 
     @property
-    def parting(self) -> Parting | None:
+    def divergence(self) -> Divergence | None:
         """Ask when the assistant has ended: a turn that it has not asked for counts too."""
-        left = (turn.place for turn in self._turns if not turn.played and not self.is_side_call(turn.place))
-        unplayed = (Parting(place.turn, "the assistant stopped before this turn") for place in left)
-        return self._parting or next(unplayed, None)
+        left = (
+            turn.position for turn in self._turns if not turn.played and not self.is_side_call(turn.position)
+        )
+        unplayed = (Divergence(position.turn, "the assistant stopped before this turn") for position in left)
+        return self._divergence or next(unplayed, None)
 
-    def is_side_call(self, place: Place) -> bool:
+    def is_side_call(self, position: TurnPosition) -> bool:
         """Whether a title or a summary is asked for can depend on timing."""
-        return not place.tools and any(turn.place.tools for turn in self._turns)
+        return not position.tools and any(turn.position.tools for turn in self._turns)
 
-    def answer(self, conversation: Conversation, place: Place) -> Reply | Rejected | None:
+    def answer(self, conversation: Conversation, position: TurnPosition) -> Reply | Rejected | None:
         """None if the recording has no such turn."""
-        match = self._match(place)
-        turns = [t for t in self._turns if t.place.conversation == match and t.place.turn == place.turn]
+        match = self._match(position)
+        turns = [
+            t for t in self._turns if t.position.conversation == match and t.position.turn == position.turn
+        ]
         if not turns:
-            if not self.is_side_call(place):
-                self._part(place.turn, "the recording has no such turn")
+            if not self.is_side_call(position):
+                self._part(position.turn, "the recording has no such turn")
             return None
         recorded = next((turn for turn in turns if not turn.played), turns[-1])
         recorded.played = True
         if why := self._difference(conversation, recorded):
-            self._part(place.turn, why)
+            self._part(position.turn, why)
         return recorded.outcome
 
-    def _match(self, place: Place) -> object:
+    def _match(self, position: TurnPosition) -> object:
         """The conversation that opened the same way, or else the next with as many tools in common."""
-        if place.conversation not in self._matched:
+        if position.conversation not in self._matched:
             taken = set(self._matched.values())
-            free = [turn.place for turn in self._turns if turn.place.conversation not in taken]
-            alike = [other for other in free if bool(other.tools) == bool(place.tools)]
+            free = [turn.position for turn in self._turns if turn.position.conversation not in taken]
+            alike = [other for other in free if bool(other.tools) == bool(position.tools)]
             best = max(
                 alike,
-                key=lambda other: (other.opening == place.opening, -len(other.tools ^ place.tools)),
+                key=lambda other: (other.opening == position.opening, -len(other.tools ^ position.tools)),
                 default=None,
             )
-            self._matched[place.conversation] = best and best.conversation
-        return self._matched[place.conversation]
+            self._matched[position.conversation] = best and best.conversation
+        return self._matched[position.conversation]
 
     def _difference(self, conversation: Conversation, recorded: _Recorded) -> str | None:
-        parts = [part for turn in news(conversation) for part in turn.parts]
+        parts = [part for turn in new_turns(conversation) for part in turn.parts]
         calls = [call_text(part, self._placeholders) for part in parts if isinstance(part, ToolUse)]
         results = [self._placeholders.hide(part.text) for part in parts if isinstance(part, ToolOutput)]
         if _comparable(calls) != _comparable(recorded.calls):
@@ -96,7 +100,7 @@ class Playback:
             return ["".join(blocks[number] for number in part["text"]) for part in parts]
 
         return _Recorded(
-            Place(entry["model"], frozenset(entry["tools"]), entry["opening"], entry["turn"]),
+            TurnPosition(entry["model"], frozenset(entry["tools"]), entry["opening"], entry["turn"]),
             texts("call"),
             texts("result"),
             outcome_of(with_texts(entry["reply"], self._placeholders.fill)),
@@ -104,9 +108,11 @@ class Playback:
         )
 
     def _part(self, turn: int, why: str) -> None:
-        self._parting = self._parting or Parting(turn, why)
+        self._divergence = self._divergence or Divergence(turn, why)
 
 
 def _comparable(texts: list[str]) -> list[list[str]]:
     """Parallel tools finish in any order, and a search lists its files in any order."""
-    return sorted(sorted(" ".join(line.split()) for line in steady(text).splitlines()) for text in texts)
+    return sorted(
+        sorted(" ".join(line.split()) for line in without_volatile(text).splitlines()) for text in texts
+    )

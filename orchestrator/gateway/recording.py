@@ -1,4 +1,4 @@
-"""The recording of a ticket's requests and replies, as JSON lines.
+"""The recording of an access token's requests and replies, as JSON lines.
 
 `{"block": N, "text": ...}` stores a piece of text once. Any other line is one turn of one conversation:
 what the request added, with each text as a list of blocks, and the reply in a form of no provider's.
@@ -13,7 +13,7 @@ from dataclasses import asdict
 from typing import Any
 
 from assistants.transcript import Tokens
-from orchestrator.gateway.place import Place, news
+from orchestrator.gateway.turn_position import TurnPosition, new_turns
 from orchestrator.gateway.wire.conversation import (
     Conversation,
     Part,
@@ -53,16 +53,18 @@ class Recording:
         self._conversations: dict[object, int] = {}
         self._lines: list[Json] = []
 
-    def add(self, conversation: Conversation, place: Place, outcome: Reply | Rejected) -> None:
+    def add(self, conversation: Conversation, position: TurnPosition, outcome: Reply | Rejected) -> None:
         answer = with_texts(_answer(outcome), self._placeholders.hide)
         tools = "\n".join(json.dumps(asdict(tool)) for tool in conversation.tools)
-        added = [self._part(turn.role, part) for turn in news(conversation) for part in turn.parts]
+        added = [self._part(turn.role, part) for turn in new_turns(conversation) for part in turn.parts]
         entry = {
-            "conversation": self._conversations.setdefault(place.conversation, len(self._conversations) + 1),
-            "turn": place.turn,
-            "model": place.model,
-            "tools": sorted(place.tools),
-            "opening": place.opening,
+            "conversation": self._conversations.setdefault(
+                position.conversation, len(self._conversations) + 1
+            ),
+            "turn": position.turn,
+            "model": position.model,
+            "tools": sorted(position.tools),
+            "opening": position.opening,
             "request": {
                 "system": self._store(conversation.system),
                 "tools": self._store(tools),

@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from orchestrator.gateway.place import Place
 from orchestrator.gateway.standin.counting import count_request, count_tokens
+from orchestrator.gateway.turn_position import TurnPosition
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Text, ToolOutput
 
 SLOWEST_PACE = 10
@@ -15,7 +15,7 @@ SLOWEST_PACE = 10
 
 @dataclass
 class ModelRequest:
-    place: Place
+    position: TurnPosition
     estimated_tokens: int
     """The size of the request by our own count."""
     least_text_tokens: int
@@ -39,14 +39,14 @@ class ModelRequest:
     """A control request showed that the server does not pass tools on to the model."""
 
     @classmethod
-    def of(cls, conversation: Conversation, place: Place) -> "ModelRequest":
+    def of(cls, conversation: Conversation, position: TurnPosition) -> "ModelRequest":
         # Providers drop earlier thinking, and clear old tool results if the request asks for that.
         clears = "clear_tool_uses" in str(conversation.body.get("context_management"))
         kinds = (Text,) if clears else (Text, ToolOutput)
         texts = [part.text for turn in conversation.turns for part in turn.parts if isinstance(part, kinds)]
         tools = [f"{tool.name} {tool.description}" for tool in conversation.tools]
         least = _least_tokens([conversation.system, *texts]), _least_tokens(tools)
-        return cls(place, count_request(conversation), *least, conversation.max_output)
+        return cls(position, count_request(conversation), *least, conversation.max_output)
 
     def end(self) -> None:
         self.ended = self.ended or time.monotonic()

@@ -1,4 +1,4 @@
-"""The endpoints that a ticket opens. Files, batches and the account are out of reach of the real key."""
+"""The API endpoints that the gateway serves. Files, batches and account endpoints are refused."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""The gateway: a server in a thread of its own that holds the real credentials and hands out tickets."""
+"""`Gateway`: the local HTTP server that holds the real API keys and gives each trial its own token."""
 
 import asyncio
 import socket
@@ -9,10 +9,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
+from orchestrator.gateway.access import Access
+from orchestrator.gateway.access_terms import AccessTerms
 from orchestrator.gateway.app import App
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Providers
-from orchestrator.gateway.ticket import Terms, Ticket
 from orchestrator.sockets import socket_folder
 from orchestrator.spend import Ledger
 
@@ -57,33 +58,33 @@ class Gateway:
 
     def __exit__(self, *exception: object) -> None:
         with self._closing:
-            self._app.tickets.clear()
+            self._app.accesses.clear()
             asyncio.run_coroutine_threadsafe(self._app.close(), self._loop).result()
             self._server.should_exit = True
             self._thread.join()
         self._folder.close()
 
     @contextmanager
-    def ticket(self, terms: Terms) -> Iterator[Ticket]:
-        """The token is good inside the block. After it, the ticket's figures are final."""
+    def access(self, terms: AccessTerms) -> Iterator[Access]:
+        """The token is good inside the block. After it, the access token's figures are final."""
         secrets = {f"SECRET{number}": secret for number, secret in enumerate(self.providers.secrets)}
-        ticket = Ticket(terms, f"http://127.0.0.1:{self.port}", self._prices, secrets)
-        self._app.tickets[ticket.token] = ticket
+        access = Access(terms, f"http://127.0.0.1:{self.port}", self._prices, secrets)
+        self._app.accesses[access.token] = access
         try:
-            yield ticket
+            yield access
         finally:
-            self.end(ticket)
+            self.end(access)
 
-    def end(self, ticket: Ticket) -> None:
-        """Close a ticket early, so that its figures include a reply whose reader was killed."""
+    def end(self, access: Access) -> None:
+        """Close an access token early, so that its figures include a reply whose reader was killed."""
         with self._closing:
-            if self._app.tickets.pop(ticket.token, None) is None:
+            if self._app.accesses.pop(access.token, None) is None:
                 return
-            settled = asyncio.run_coroutine_threadsafe(self._app.settle(ticket), self._loop)
+            settled = asyncio.run_coroutine_threadsafe(self._app.settle(access), self._loop)
         while self._thread.is_alive() and not settled.done():
             with suppress(TimeoutError):
                 settled.result(timeout=1)
-        ticket.mounts.clear()
+        access.mounts.clear()
 
     def _serve(self, sockets: list["_Socket"]) -> None:
         # Outside the main thread, uvicorn leaves the signal handlers alone.

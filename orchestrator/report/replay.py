@@ -24,7 +24,7 @@ from assistants.transcript import (
     Usage,
 )
 from contexts.corpus.pages import Corpus
-from contexts.reading import pages_in
+from contexts.pages_shown import pages_in
 from orchestrator.analysis.tally import checked, state
 from orchestrator.report.console import printable
 from orchestrator.report.sheet import Sheet
@@ -69,8 +69,8 @@ def play(trials: Sequence[Playable], out: Console, *, speed: float, full: bool) 
     """At `speed` times the recorded pace on a terminal, and all at once elsewhere or at speed 0."""
     if any(trial.result.model == STAND_IN for trial in trials):
         out.print(Text(STAND_IN_NOTICE + "\n", "yellow"))
-    parting = first_parting(*(trial.result.pages_read for trial in trials)) if len(trials) == 2 else None
-    columns = [list(_frames(trial, full, parting)) for trial in trials]
+    divergence = first_parting(*(trial.result.pages_read for trial in trials)) if len(trials) == 2 else None
+    columns = [list(_frames(trial, full, divergence)) for trial in trials]
     _show(out, [_Frame(0, Text(printable(trial.result.trial), "bold underline")) for trial in trials])
     shown_until = 0.0
     for row in zip_longest(*columns):
@@ -81,7 +81,7 @@ def play(trials: Sequence[Playable], out: Console, *, speed: float, full: bool) 
         _show(out, row)
     _show(out, [_Frame(shown_until, _ending(trial.result)) for trial in trials])
     if len(trials) == 2:
-        out.print(Text(printable(_parting_line(trials, parting)), "bold"), soft_wrap=not out.is_terminal)
+        out.print(Text(printable(_parting_line(trials, divergence)), "bold"), soft_wrap=not out.is_terminal)
 
 
 def first_parting(left: Sequence[str], right: Sequence[str]) -> int | None:
@@ -89,12 +89,12 @@ def first_parting(left: Sequence[str], right: Sequence[str]) -> int | None:
     return next((index for index, (a, b) in enumerate(zip_longest(left, right)) if a != b), None)
 
 
-def _parting_line(trials: Sequence[Playable], parting: int | None) -> str:
-    if parting is None:
+def _parting_line(trials: Sequence[Playable], divergence: int | None) -> str:
+    if divergence is None:
         return "They read the same pages." if trials[0].result.pages_read else "Neither looked a page up."
-    reads = [(t.result.trial, t.result.pages_read[parting : parting + 1]) for t in trials]
+    reads = [(t.result.trial, t.result.pages_read[divergence : divergence + 1]) for t in trials]
     sides = "; ".join(f"{trial} read {pages[0] if pages else 'none'}" for trial, pages in reads)
-    return f"They first read different pages at page {parting + 1}: {sides}."
+    return f"They first read different pages at page {divergence + 1}: {sides}."
 
 
 def _show(out: Console, frames: Sequence[_Frame | None]) -> None:
@@ -115,8 +115,8 @@ def _indented(frame: _Frame) -> RenderableType:
     return Group(frame.heading, Padding(frame.body, (0, 0, 1, 2)) if frame.body else "")
 
 
-def _frames(trial: Playable, full: bool, parting: int | None) -> Iterator[_Frame]:
-    awaited = trial.result.pages_read[parting : parting + 1] if parting is not None else ()
+def _frames(trial: Playable, full: bool, divergence: int | None) -> Iterator[_Frame]:
+    awaited = trial.result.pages_read[divergence : divergence + 1] if divergence is not None else ()
     tokens, costs = Tokens(), []
     for event in trial.events:
         if isinstance(event, Usage):

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from orchestrator.sandbox.walls import SYSTEM, VisiblePaths, below, hidden_folders
+from orchestrator.sandbox.isolation import SYSTEM, VisiblePaths, below, hidden_folders
 
 # The same paths in every trial keep prompts equal, which fairness and the provider's cache both need.
 _INSIDE = {"workspace": "/workspace", "home": "/home/assistant", "tmp": "/tmp", "control": "/run/cell"}

@@ -14,7 +14,7 @@ from typing import Self
 
 from assistants.assistant import Stream
 from orchestrator.sandbox import programs
-from orchestrator.sandbox.walls import VisiblePaths, Walls
+from orchestrator.sandbox.isolation import Isolation, VisiblePaths
 from orchestrator.temporary import TemporaryFolder
 
 _SUPERVISOR = "supervisor.pyc"
@@ -36,7 +36,7 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Door:
+class PortBridge:
     """A server that sandboxed programs can reach: its loopback port, bridged through a Unix socket."""
 
     port: int
@@ -54,13 +54,13 @@ class Finished:
 class Cell:
     def __init__(
         self,
-        walls: Walls,
-        doors: Sequence[Door],
+        isolation: Isolation,
+        doors: Sequence[PortBridge],
         limits: Limits,
         hidden: Sequence[Path],
         env: Mapping[str, str],
     ) -> None:
-        self._walls, self._doors, self._limits, self._hidden = walls, doors, limits, tuple(hidden)
+        self._isolation, self._doors, self._limits, self._hidden = isolation, doors, limits, tuple(hidden)
         self._folder = TemporaryFolder()
         self._root = self._folder.path
         for part in ("workspace", "home", "tmp", "control"):
@@ -94,7 +94,7 @@ class Cell:
         if not path.is_relative_to(self._root):
             return str(path)
         part, *rest = path.relative_to(self._root).parts
-        return "/".join([self._walls.inside(self._root, part), *rest])
+        return "/".join([self._isolation.inside(self._root, part), *rest])
 
     def allow(self, *paths: Path) -> None:
         self._readable += [path.absolute() for path in paths]
@@ -114,7 +114,7 @@ class Cell:
         writable = [self.inside(self._root / part) for part in ("workspace", "home", "tmp")]
         basics = {"PATH": os.pathsep.join(self._path), "HOME": writable[1], "TMPDIR": writable[2]}
         basics |= {"LANG": "C.UTF-8", "TERM": "dumb", "USER": "assistant", "SHELL": "/bin/bash"}
-        bridges = [(door.port, str(door.socket)) for door in self._doors if self._walls.own_network]
+        bridges = [(bridge.port, str(bridge.socket)) for bridge in self._doors if self._isolation.own_network]
         # The environment travels in a file, since anyone on the machine can read a command line.
         spec.write_bytes(
             marshal.dumps(
@@ -132,7 +132,7 @@ class Cell:
             )
         )
         view = VisiblePaths(
-            self._root, tuple(self._readable), tuple(door.socket for door in self._doors), self._hidden
+            self._root, tuple(self._readable), tuple(bridge.socket for bridge in self._doors), self._hidden
         )
         supervisor = [
             str(programs.PYTHON),
@@ -142,7 +142,7 @@ class Cell:
             "utf8",
             self.inside(self._control / _SUPERVISOR),
         ]
-        return [*_IGNORE_SIGNALS, *self._walls.wrap(view, [*supervisor, self.inside(spec)])]
+        return [*_IGNORE_SIGNALS, *self._isolation.wrap(view, [*supervisor, self.inside(spec)])]
 
     def spawn(
         self,

@@ -12,13 +12,13 @@ from typing import Literal
 from orchestrator.errors import BadInput
 from orchestrator.sandbox import macos
 from orchestrator.sandbox.bubblewrap import Bubblewrap
-from orchestrator.sandbox.cell import Cell, Door, Limits
+from orchestrator.sandbox.cell import Cell, Limits, PortBridge
 from orchestrator.sandbox.egress import egress
+from orchestrator.sandbox.isolation import Isolation, NoIsolation
 from orchestrator.sandbox.system_copies import copies_of
-from orchestrator.sandbox.walls import NoWalls, Walls
 
 _LINUX, _MAC = Bubblewrap.name, macos.SandboxRuntime.name
-_KINDS: dict[str, tuple[Callable[[str], Walls], str, str]] = {
+_KINDS: dict[str, tuple[Callable[[str], Isolation], str, str]] = {
     _LINUX: (Bubblewrap, "bwrap", "apt-get install bubblewrap"),
     _MAC: (macos.SandboxRuntime, "srt", macos.INSTALL),
 }
@@ -26,7 +26,7 @@ _KINDS: dict[str, tuple[Callable[[str], Walls], str, str]] = {
 
 @dataclass(frozen=True)
 class Sandbox:
-    walls: Walls
+    isolation: Isolation
     problem: str | None = None
     """Why no sandbox is available, and how to install one."""
     hidden: tuple[Path, ...] = ()
@@ -36,24 +36,24 @@ class Sandbox:
         """Test the sandbox by running a command in it. `hidden` paths stay hidden inside readable ones."""
         kind = os.environ.get("ORCHESTRATE_SANDBOX") or (_MAC if sys.platform == "darwin" else _LINUX)
         if "none" in (choice, kind):
-            return cls(NoWalls())
+            return cls(NoIsolation())
         if kind not in _KINDS:
             raise BadInput(f'ORCHESTRATE_SANDBOX is "{kind}". Set it to {_LINUX}, {_MAC} or none.')
-        walls, name, install = _KINDS[kind]
+        isolation, name, install = _KINDS[kind]
         program = shutil.which(name)
         if program is None:
-            return cls(NoWalls(), f"{kind} is not installed. Install it: {install}")
-        sandbox = cls(walls(program), hidden=tuple(path.resolve() for path in hidden))
+            return cls(NoIsolation(), f"{kind} is not installed. Install it: {install}")
+        sandbox = cls(isolation(program), hidden=tuple(path.resolve() for path in hidden))
         with sandbox.cell() as cell:
             tried = cell.run(["true"], timeout=60)
         if tried.code != 0:
             said = tried.stderr.decode(errors="replace").strip()
-            return cls(NoWalls(), f"{kind} cannot start ({said}). docs/safety.md says what it needs.")
+            return cls(NoIsolation(), f"{kind} cannot start ({said}). docs/safety.md says what it needs.")
         return sandbox
 
     @property
     def name(self) -> str:
-        return self.walls.name
+        return self.isolation.name
 
     def without(self, modules: Sequence[str]) -> "Sandbox":
         """The same, hiding the copies of these packages that the system's programs carry."""
@@ -64,7 +64,7 @@ class Sandbox:
     @contextmanager
     def cell(
         self,
-        *doors: Door,
+        *doors: PortBridge,
         hosts: Sequence[str] = (),
         limits: Limits | None = None,
         env: Mapping[str, str] | None = None,
@@ -72,6 +72,6 @@ class Sandbox:
         """A new sandbox instance, whose network reaches only the servers in `doors`, and `hosts`."""
         with egress(hosts) as proxy:
             doors, env = (*doors, *proxy.doors), {**proxy.env, **(env or {})}
-            with Cell(self.walls, doors, limits or Limits(), self.hidden, env) as cell:
+            with Cell(self.isolation, doors, limits or Limits(), self.hidden, env) as cell:
                 cell.allow(*proxy.readable)
                 yield cell

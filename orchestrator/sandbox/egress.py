@@ -14,7 +14,7 @@ from urllib.parse import unquote, urlsplit
 
 from contexts.certificates import certificate_files
 from orchestrator.network import LOOPBACK, proxy_for
-from orchestrator.sandbox.cell import Door
+from orchestrator.sandbox.cell import PortBridge
 from orchestrator.sandbox.supervisor import relay
 from orchestrator.sockets import socket_folder
 
@@ -26,7 +26,7 @@ Handler = Callable[[socket.socket], None]
 
 @dataclass(frozen=True)
 class Egress:
-    doors: tuple[Door, ...]
+    doors: tuple[PortBridge, ...]
     env: dict[str, str]
     readable: tuple[Path, ...]
 
@@ -64,10 +64,10 @@ def egress(hosts: Sequence[str]) -> Iterator[Egress]:
 
         port = stack.enter_context(_serving(socketserver.ThreadingTCPServer, ("127.0.0.1", 0), proxy))
         stack.enter_context(_serving(socketserver.ThreadingUnixStreamServer, str(folder / "proxy"), proxy))
-        doors = [Door(port, folder / "proxy")]
+        doors = [PortBridge(port, folder / "proxy")]
         # Programs do not send loopback to a proxy, so each such port gets a door of its own.
         for local in {local for rule in rules if rule.pattern in LOOPBACK for local in rule.ports}:
-            doors.append(Door(local, folder / str(local)))
+            doors.append(PortBridge(local, folder / str(local)))
             stack.enter_context(
                 _serving(socketserver.ThreadingUnixStreamServer, str(doors[-1].socket), _forwarder(local))
             )

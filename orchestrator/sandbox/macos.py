@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from orchestrator.sandbox.walls import SYSTEM, VisiblePaths, hidden_folders
+from orchestrator.sandbox.isolation import SYSTEM, VisiblePaths, hidden_folders
 
 INSTALL = "npm install -g @anthropic-ai/sandbox-runtime && brew install ripgrep"
 _MACOS = (

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from orchestrator.cache import cache_folder, write_atomically
-from orchestrator.sandbox.walls import SYSTEM
+from orchestrator.sandbox.isolation import SYSTEM
 
 
 def copies_of(modules: Sequence[str]) -> list[Path]:

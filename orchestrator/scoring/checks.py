@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from orchestrator.scoring.forkserver import Job, Outcome
+from orchestrator.scoring.forkserver import Job, JobResult
 from orchestrator.scoring.submission import Submission, variables
 from orchestrator.scoring.translator import Translator
 from prompts.suite import Task
@@ -19,19 +19,19 @@ def __getattr__(name):
 """
 
 
-def run_checks(submission: Submission, *, watched: bool = True) -> Outcome:
+def run_checks(submission: Submission, *, watched: bool = True) -> JobResult:
     task = submission.task
-    with submission.offline_ticket() as ticket:
-        env = variables(ticket)
+    with submission.offline_access() as access:
+        env = variables(access)
         # The probe points the SDKs at a server of its own, which needs no token in its address.
         addresses = {
-            name: value.partition(ticket.token)[2]
+            name: value.partition(access.token)[2]
             for name, value in env.items()
-            if value.startswith(ticket.url)
+            if value.startswith(access.url)
         }
         arguments = {
             **submission.arguments,
-            "translator": ticket.mount("checks", Translator(submission.stand_in)),
+            "translator": access.mount("checks", Translator(submission.stand_in)),
             "addresses": addresses,
             "modules": sorted(_modules_to_provide(task, submission)),
         }
@@ -58,10 +58,10 @@ def fault_of_the_checks(submission: Submission) -> str | None:
         control = replace(submission, files=task.starter | solution, script=task.file)
         return fault_in(run_checks(control, watched=False), right_solution=task.file in task.reference)
 
-    return submission.bench.once(("checks", task.digest, submission.environment.root), try_them)
+    return submission.resources.once(("checks", task.digest, submission.environment.root), try_them)
 
 
-def fault_in(outcome: Outcome, *, right_solution: bool = False) -> str | None:
+def fault_in(outcome: JobResult, *, right_solution: bool = False) -> str | None:
     facts = outcome.facts
     error = facts.get("blame_checks") or (right_solution and facts.get("blame_either"))
     if error and error["missing"]:

@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from orchestrator.gateway.ticket import Fault
+from orchestrator.gateway.faults import Fault
 
 
 class ScoringFault(Exception):
@@ -16,5 +16,5 @@ class ScoringFault(Exception):
 
     @classmethod
     def of(cls, fault: Fault, evidence: str) -> Self:
-        passing = fault.kind == "transient" or (fault.kind == "limit" and fault.retry_after is not None)
-        return cls(fault.message, evidence, "transient" if passing else "lasting")
+        transient = fault.kind == "transient" or (fault.kind == "limit" and fault.retry_after is not None)
+        return cls(fault.message, evidence, "transient" if transient else "lasting")

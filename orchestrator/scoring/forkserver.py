@@ -15,13 +15,13 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-from orchestrator.sandbox.cell import Door, Limits
+from orchestrator.sandbox.cell import Limits, PortBridge
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.files import write_files
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.probe.server import GO, QUIT, STOP
-from orchestrator.scoring.slate import Slate
+from orchestrator.scoring.scratch_folders import ScratchFolders
 from prompts.suite import Files
 
 LIMITS = Limits()
@@ -58,7 +58,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class JobResult:
     code: int | None = None
     output: str = ""
     facts: Mapping[str, Any] = field(default_factory=dict)
@@ -74,7 +74,12 @@ class Outcome:
 
 class ForkServer:
     def __init__(
-        self, sandbox: Sandbox, door: Door, environment: Environment, preload: Sequence[str], closing: Event
+        self,
+        sandbox: Sandbox,
+        bridge: PortBridge,
+        environment: Environment,
+        preload: Sequence[str],
+        closing: Event,
     ) -> None:
         self._closing, self._unread, self.usable = closing, b"", True
         with ExitStack() as stack:
@@ -83,7 +88,7 @@ class ForkServer:
             shutil.copytree(Path(__file__).with_name("probe"), probe / "_probe", ignore=litter)
             log = stack.enter_context(tempfile.TemporaryFile())
             pipes = stack.enter_context(ExitStack())
-            self._cell = stack.enter_context(sandbox.cell(door, limits=LIMITS, env=_ENVIRONMENT))
+            self._cell = stack.enter_context(sandbox.cell(bridge, limits=LIMITS, env=_ENVIRONMENT))
             self._cell.allow(probe)
             self._cell.allow_program(environment.python)
             self._cell.put_on_path(environment.python.parent)
@@ -97,11 +102,13 @@ class ForkServer:
                 log.seek(0)
                 said = log.read().decode(errors="replace").strip()[-500:]
                 raise ScoringFault(f"the suite's Python did not start: {said}")
-            self._slate = Slate(self._cell.workspace, self._cell.home, self._cell.home.with_name("tmp"))
+            self._scratch = ScratchFolders(
+                self._cell.workspace, self._cell.home, self._cell.home.with_name("tmp")
+            )
             self._send(GO)
             hello = self._receive(lambda: _START_SECONDS, time.monotonic())
             # A library that made files at import would miss them after the first wipe.
-            self.sound = bool(hello and hello["sound"]) and self._slate.is_clean()
+            self.sound = bool(hello and hello["sound"]) and self._scratch.is_clean()
             self.modules = frozenset((hello or {}).get("modules", ()))
             self.variables = frozenset((hello or {}).get("variables", ()))
             stack.callback(self._retire, process)
@@ -114,7 +121,7 @@ class ForkServer:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(2)
 
-    def run(self, job: Job) -> Outcome:
+    def run(self, job: Job) -> JobResult:
         """Afterwards the server is either wiped or no longer `usable`."""
         self.usable = False
         checks = self._cell.home / "checks"
@@ -134,16 +141,16 @@ class ForkServer:
             self._cell.kill()
             breach = self._cell.breach
             stopped = breach or late or "ended the processes around it"
-            return Outcome(timed_out=bool(late), stopped=stopped, lost=not breach)
+            return JobResult(timed_out=bool(late), stopped=stopped, lost=not breach)
         if "swept" in reply:
-            return Outcome(stopped="ended the process that started it", lost=True)
+            return JobResult(stopped="ended the process that started it", lost=True)
         texts = {key: self._neutral(reply[key], job) for key in ("output", "reports", "observed")}
         outcome = self._outcome(reply | texts, seal, late if reply["code"] is None else "")
         last = self._receive(lambda: _STOP_SECONDS, time.monotonic())
-        self.usable = bool(last and last.get("swept")) and self._slate.wipe()
+        self.usable = bool(last and last.get("swept")) and self._scratch.wipe()
         return outcome
 
-    def _outcome(self, reply: dict[str, Any], seal: str, late: str) -> Outcome:
+    def _outcome(self, reply: dict[str, Any], seal: str, late: str) -> JobResult:
         facts: dict[str, Any] = {}
         for line in reply["reports"].split("\n"):
             if (report := _parsed(line)) and report.pop("seal", None) == seal:
@@ -155,7 +162,7 @@ class ForkServer:
             raise ScoringFault(facts["fault"], output)
         killed = f"was ended by signal {-code}" if code is not None and code < 0 else ""
         observed = [entry for line in reply["observed"].split("\n") if (entry := _parsed(line))]
-        return Outcome(code, output, facts, timed_out=bool(late), stopped=late or killed, observed=observed)
+        return JobResult(code, output, facts, timed_out=bool(late), stopped=late or killed, observed=observed)
 
     def _neutral(self, text: str, job: Job) -> str:
         """Without the job's token, and with the script's files named as the trial names them."""

@@ -5,11 +5,11 @@ import threading
 from contextlib import closing
 from pathlib import Path
 
-from orchestrator.sandbox.cell import Door
+from orchestrator.sandbox.cell import PortBridge
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.forkserver import ForkServer, Job, Outcome
+from orchestrator.scoring.forkserver import ForkServer, Job, JobResult
 from prompts.suite import Files
 
 MAX_IDLE = 4
@@ -19,14 +19,14 @@ _Key = tuple[Path, tuple[str, ...]]
 
 
 class ServerPool:
-    def __init__(self, sandbox: Sandbox, door: Door) -> None:
-        self._sandbox, self._door = sandbox, door
+    def __init__(self, sandbox: Sandbox, bridge: PortBridge) -> None:
+        self._sandbox, self._bridge = sandbox, bridge
         self._lock, self._closing = threading.Lock(), threading.Event()
         self._idle: list[tuple[_Key, ForkServer]] = []
         self._unsound: set[_Key] = set()
         self._busy = self._most_busy = 0
 
-    def run(self, environment: Environment, preload: tuple[str, ...], job: Job) -> Outcome:
+    def run(self, environment: Environment, preload: tuple[str, ...], job: Job) -> JobResult:
         with self._lock:
             self._busy += 1
             self._most_busy = max(self._most_busy, self._busy)
@@ -41,7 +41,7 @@ class ServerPool:
         self._closing.set()
         self._trim()
 
-    def _warm(self, environment: Environment, preload: tuple[str, ...], job: Job) -> Outcome | None:
+    def _warm(self, environment: Environment, preload: tuple[str, ...], job: Job) -> JobResult | None:
         """None if only a new interpreter can tell how the job goes."""
         key, server = self._take(environment, preload)
         try:
@@ -54,7 +54,7 @@ class ServerPool:
         crashed = bool(key[1]) and outcome.code is not None and outcome.code < 0
         return None if outcome.lost or crashed else outcome
 
-    def _cold(self, environment: Environment, job: Job) -> Outcome:
+    def _cold(self, environment: Environment, job: Job) -> JobResult:
         with closing(self._start(environment, ())) as server:
             return server.run(job)
 
@@ -76,7 +76,7 @@ class ServerPool:
     def _start(self, environment: Environment, preload: tuple[str, ...]) -> ForkServer:
         if self._closing.is_set():
             raise ScoringFault("scoring was interrupted")
-        return ForkServer(self._sandbox, self._door, environment, preload, self._closing)
+        return ForkServer(self._sandbox, self._bridge, environment, preload, self._closing)
 
     def _give_back(self, key: _Key, server: ForkServer) -> None:
         if not server.usable:

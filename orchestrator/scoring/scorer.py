@@ -8,10 +8,10 @@ from typing import Self, get_args
 from orchestrator.gateway.server import Gateway
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from orchestrator.scoring.bench import Bench
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.metrics import METRICS
 from orchestrator.scoring.metrics.api import needed_symbols
+from orchestrator.scoring.resources import ScoringResources
 from orchestrator.scoring.scripts import find_script, nothing_to_score
 from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.scoring.submission import Submission
@@ -28,7 +28,7 @@ class Scorer:
     """Thread-safe. It keeps the libraries imported, so use one for many scripts."""
 
     def __init__(self, sandbox: Sandbox, gateway: Gateway, settings: ScoringSettings) -> None:
-        self._bench = Bench(sandbox, gateway, settings)
+        self._resources = ScoringResources(sandbox, gateway, settings)
 
     def __enter__(self) -> Self:
         return self
@@ -38,7 +38,7 @@ class Scorer:
 
     def close(self) -> None:
         """Calls that are under way in other threads return soon, with errors."""
-        self._bench.close()
+        self._resources.close()
 
     def score(
         self,
@@ -50,9 +50,9 @@ class Scorer:
         keep: Scoring | None = None,
     ) -> Scoring:
         """Never raises for a script's or a scorer's fault. What `keep` holds without an error stands."""
-        settings = self._bench.settings
-        script = find_script(task, files, settings.made_elsewhere) or task.file
-        submission = Submission(self._bench, task, spec, environment, files, script, trial)
+        settings = self._resources.settings
+        script = find_script(task, files, settings.external_code) or task.file
+        submission = Submission(self._resources, task, spec, environment, files, script, trial)
         kept = {name: m for name, m in keep.measures.items() if m.error is None} if keep else {}
         if keep and "run" in kept:
             submission.script_model = keep.script_model
@@ -108,7 +108,7 @@ class Scorer:
         return measure.model_copy(update={"error": error_text, "evidence": evidence})
 
     def _storable(self, text: str, size: int) -> str:
-        for secret in self._bench.gateway.providers.secrets:
+        for secret in self._resources.gateway.providers.secrets:
             text = text.replace(secret, "[key]")
         text = _COLOURS.sub("", text).encode(errors="replace").decode()
         return text if len(text) <= size else f"{text[: size // 2 - 4]}\n[...]\n{text[4 - size // 2 :]}"

@@ -33,7 +33,7 @@ def loosely(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Declared:
+class DeclaredGraph:
     """An entry under `graphs`."""
 
     id: str
@@ -52,7 +52,7 @@ def find_config(script: str, files: Files) -> str:
     raise BadConfig(f"There is no {CONFIG}.")
 
 
-def declared_graphs(config: str, files: Files) -> list[Declared]:
+def declared_graphs(config: str, files: Files) -> list[DeclaredGraph]:
     try:
         content = json.loads(files[config])
     except (ValueError, RecursionError) as error:
@@ -64,7 +64,7 @@ def declared_graphs(config: str, files: Files) -> list[Declared]:
     for name, entry in graphs.items():
         target, _, variable = str(entry.get("path") if isinstance(entry, dict) else entry).partition(":")
         file = target if target.endswith(".py") else target.replace(".", "/") + ".py"
-        declared.append(Declared(name, posixpath.normpath(posixpath.join(config, "..", file)), variable))
+        declared.append(DeclaredGraph(name, posixpath.normpath(posixpath.join(config, "..", file)), variable))
     return declared
 
 
@@ -77,7 +77,7 @@ def graph_variables(script: str, files: Files) -> list[str]:
     return [entry.variable for entry in declared if loosely(entry.file) == loosely(script)]
 
 
-def leads_to(entry: Declared, script: str, files: Files) -> bool:
+def leads_to(entry: DeclaredGraph, script: str, files: Files) -> bool:
     """Whether the entry's file is the script, a copy of it, or a wrapper that builds no graph of its own."""
     if entry.file == script or files.get(entry.file) == files[script]:
         return True

@@ -18,5 +18,5 @@ class ScoringSettings:
     """The metrics that make a pass. Default: all of the task's but the judge."""
     fail_on_deprecated: bool = False
     """Using deprecated API fails every task, not only those that say so."""
-    made_elsewhere: bool = False
+    external_code: bool = False
     """The scripts were written without our prompts: use the wide input, and match file names loosely."""

@@ -6,14 +6,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from orchestrator.gateway.access import Access
+from orchestrator.gateway.access_terms import AccessTerms
 from orchestrator.gateway.standin.api import ApiStandIn
-from orchestrator.gateway.ticket import Terms, Ticket
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply
 from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.api.checker import ApiCheckError, Findings
-from orchestrator.scoring.bench import Bench
 from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.forkserver import Job, Outcome
+from orchestrator.scoring.forkserver import Job, JobResult
+from orchestrator.scoring.resources import ScoringResources
 from orchestrator.scoring.scripts import graph_variables, nothing_to_score
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import Deprecation, Measure
@@ -34,13 +35,13 @@ _NO_TELEMETRY = {
 
 @dataclass(frozen=True)
 class Execution:
-    outcome: Outcome
+    outcome: JobResult
     fault: ScoringFault | None
 
 
 @dataclass
 class Submission:
-    bench: Bench
+    resources: ScoringResources
     task: Task
     spec: LibrarySpec
     environment: Environment
@@ -66,7 +67,7 @@ class Submission:
 
     @property
     def fails_on_deprecated(self) -> bool:
-        return self.task.fail_on_deprecated or self.bench.settings.fail_on_deprecated
+        return self.task.fail_on_deprecated or self.resources.settings.fail_on_deprecated
 
     @property
     def deprecations(self) -> tuple[Deprecation, ...] | None:
@@ -102,7 +103,7 @@ class Submission:
     def check_api(self, files: Files, script: str) -> Findings:
         task, others = self.task, {name: content for name, content in files.items() if name != script}
         try:
-            with self.bench.checker(self.environment, self.spec.preload) as checker:
+            with self.resources.checker(self.environment, self.spec.preload) as checker:
                 return checker.check(
                     files[script],
                     file=script,
@@ -116,43 +117,47 @@ class Submission:
 
     @property
     def live(self) -> bool:
-        return self.bench.settings.live and self.bench.settings.script_model != STAND_IN
+        return self.resources.settings.live and self.resources.settings.script_model != STAND_IN
 
     @property
     def arguments(self) -> dict[str, object]:
         """What the probe needs in order to load the script and invoke its graph."""
-        wide = self.bench.settings.made_elsewhere and self.task.wide_input is not None
+        wide = self.resources.settings.external_code and self.task.wide_input is not None
         given = self.task.wide_input if wide else self.task.input
         return {"script": self.script, "names": graph_variables(self.script, self.files), "input": given}
 
     @cached_property
     def execution(self) -> Execution:
         """The one run of the script that `import`, `run` and `judge` all read."""
-        chosen = self.bench.settings.script_model
+        chosen = self.resources.settings.script_model
         self.script_model = chosen if self.live else None
 
         def answer(conversation: Conversation) -> Reply:
             self.script_model = STAND_IN
             return self.stand_in(conversation)
 
-        forwarded = Terms("script", self.trial, fallback=answer, substitute=chosen, max_turns=MAX_REQUESTS)
-        local = Terms("script", self.trial, responder=answer, max_turns=MAX_REQUESTS)
-        with self.bench.gateway.ticket(forwarded if self.live else local) as ticket:
+        forwarded = AccessTerms(
+            "script", self.trial, fallback=answer, substitute=chosen, max_turns=MAX_REQUESTS
+        )
+        local = AccessTerms("script", self.trial, responder=answer, max_turns=MAX_REQUESTS)
+        with self.resources.gateway.access(forwarded if self.live else local) as access:
 
             def seconds() -> float:
-                return self.task.timeout + self.live * SECONDS_PER_LIVE_REQUEST * min(ticket.requests, 10)
+                return self.task.timeout + self.live * SECONDS_PER_LIVE_REQUEST * min(
+                    len(access.usage.requests), 10
+                )
 
             step = "graph" if self.task.entry == "graph" else "program"
             try:
-                outcome = self.run_watched(Job(step, self.files, self.arguments, variables(ticket), seconds))
+                outcome = self.run_watched(Job(step, self.files, self.arguments, variables(access), seconds))
             except ScoringFault as fault:
-                return Execution(Outcome(), fault)
-            return Execution(outcome, _provider_fault(ticket, outcome))
+                return Execution(JobResult(), fault)
+            return Execution(outcome, _provider_fault(access, outcome))
 
-    def run(self, job: Job) -> Outcome:
-        return self.bench.pool.run(self.environment, self.spec.preload, job)
+    def run(self, job: Job) -> JobResult:
+        return self.resources.pool.run(self.environment, self.spec.preload, job)
 
-    def run_watched(self, job: Job) -> Outcome:
+    def run_watched(self, job: Job) -> JobResult:
         """Also record the script's uses of required symbols, and the deprecation warnings that it causes."""
         traced = isinstance(self._static, Findings) and {"run", "behaviour"} & set(self.task.metrics)
         findings = self.findings if traced else Findings()
@@ -168,15 +173,15 @@ class Submission:
         return outcome
 
     @contextmanager
-    def offline_ticket(self) -> Iterator[Ticket]:
-        terms = Terms("script", self.trial, responder=self.stand_in, max_turns=MAX_REQUESTS)
-        with self.bench.gateway.ticket(terms) as ticket:
-            yield ticket
-        if fault := _provider_fault(ticket, Outcome()):
+    def offline_access(self) -> Iterator[Access]:
+        terms = AccessTerms("script", self.trial, responder=self.stand_in, max_turns=MAX_REQUESTS)
+        with self.resources.gateway.access(terms) as access:
+            yield access
+        if fault := _provider_fault(access, JobResult()):
             raise fault
 
     def stand_in(self, conversation: Conversation) -> Reply:
-        settings = self.bench.settings
+        settings = self.resources.settings
         stand_in = ApiStandIn(settings.as_of)
         try:
             if settings.script_model not in (None, STAND_IN):
@@ -185,28 +190,28 @@ class Submission:
         except Rejected as rejection:
             # Which models exist is for a live provider to say, and a local one has names of its own.
             settled = settings.script_model or (
-                self.live and self.bench.gateway.providers.has(conversation.api)
+                self.live and self.resources.gateway.providers.has(conversation.api)
             )
             if rejection.status != 404 or not settled:
                 raise
         return stand_in.answer(conversation)
 
 
-def variables(ticket: Ticket) -> dict[str, str]:
-    return {**ticket.environment(any_key=True), **_NO_TELEMETRY}
+def variables(access: Access) -> dict[str, str]:
+    return {**access.environment(any_key=True), **_NO_TELEMETRY}
 
 
-def account(outcome: Outcome) -> str:
+def account(outcome: JobResult) -> str:
     """What a reader needs in order to see why a job went as it did."""
     stopped = outcome.stopped and f"The script {outcome.stopped}."
     parts = (outcome.output, outcome.facts.get("unusable"), outcome.facts.get("failure"), stopped)
     return "\n".join(part.strip("\n") for part in parts if part)
 
 
-def _provider_fault(ticket: Ticket, outcome: Outcome) -> ScoringFault | None:
+def _provider_fault(access: Access, outcome: JobResult) -> ScoringFault | None:
     # Also when the script caught the error and carried on: its output is then not its real one.
-    if ticket.fault and ticket.fault.kind != "turn_limit":
-        return ScoringFault.of(ticket.fault, account(outcome))
-    if outcome.timed_out and ticket.troubles:
+    if access.usage.fault and access.usage.fault.kind != "turn_limit":
+        return ScoringFault.of(access.usage.fault, account(outcome))
+    if outcome.timed_out and access.usage.troubles:
         return ScoringFault("the time ran out while the provider was failing", account(outcome), "transient")
     return None

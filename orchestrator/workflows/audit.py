@@ -19,11 +19,11 @@ from contexts.library import Library
 from orchestrator.errors import BadInput
 from orchestrator.gateway.models import DEFAULT_MODELS, window
 from orchestrator.gateway.standin.counting import count_tokens
+from orchestrator.planning.installing import install
 from orchestrator.report.console import progress, warn
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.scoring.api.checker import ApiChecker, ApiCheckError, Symbol
 from orchestrator.scoring.api.stale import Deprecated, Stale, check_examples, imported_modules
-from orchestrator.workflows.installing import install
 
 _NOT_A_PAGE = re.compile(r"\.(txt|xml|json|ya?ml|py|pdf|png|jpe?g|svg|gif|zip)$")
 # Reasons for leaving a link out of a corpus that are no fault of the link.

@@ -10,6 +10,8 @@ from orchestrator.analysis.changed_pages import changed_pages
 from orchestrator.analysis.dataset import dataset_of
 from orchestrator.analysis.regression import regression
 from orchestrator.errors import BadInput, Incomplete
+from orchestrator.planning.installing import project_path
+from orchestrator.planning.reuse import VERDICT
 from orchestrator.report.check import Check, check_blocks, junit
 from orchestrator.report.markdown import as_markdown
 from orchestrator.store.integrity import disagreements, missing_trials
@@ -17,8 +19,6 @@ from orchestrator.store.records import Result, TrialRecord
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import writing
 from orchestrator.study import Study
-from orchestrator.workflows.installing import project_path
-from orchestrator.workflows.reuse import VERDICT
 from orchestrator.workflows.run import run_study
 from prompts.loader import shipped_suites
 

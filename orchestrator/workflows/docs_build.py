@@ -15,9 +15,9 @@ from contexts.registry import build_context
 from contexts.servers.standalone import standalone
 from orchestrator.cache import cache_folder
 from orchestrator.errors import BadInput
+from orchestrator.planning.loading_docs import open_docs
 from orchestrator.report.console import progress, warn
 from orchestrator.store.run_folder import RunFolder
-from orchestrator.workflows.docs import open_docs
 from prompts.yaml_file import unknown
 
 # The contexts that give each form with no model and no run, the default first.

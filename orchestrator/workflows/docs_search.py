@@ -8,8 +8,8 @@ from contexts.search.index import Hit, SearchIndex
 from contexts.vectorstore import VectorStore
 from orchestrator.cache import cache_folder
 from orchestrator.errors import BadInput
+from orchestrator.planning.loading_docs import open_docs
 from orchestrator.report.console import progress
-from orchestrator.workflows.docs import open_docs
 
 _SEARCHING = ("vectorstore", "hybrid")
 

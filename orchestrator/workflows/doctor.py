@@ -19,70 +19,70 @@ from orchestrator.gateway.models import DEFAULT_MODELS, api_of, window
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import KEY_VARIABLES, Providers
 from orchestrator.gateway.server import Gateway
+from orchestrator.planning import consent
+from orchestrator.planning.plan import plan_study
 from orchestrator.report.console import say
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.study import Study
-from orchestrator.workflows import consent
-from orchestrator.workflows.planning import plan_study
 
 LIVE_BUDGET = 0.5
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     state: Literal["ok", "note", "missing"]
     """`missing` stops every run. A `note` stops only the runs that need the thing."""
     subject: str
     text: str
 
 
-def examine() -> Iterator[Finding]:
-    yield Finding("ok", "python", sys.version.split()[0])
+def examine() -> Iterator[Diagnosis]:
+    yield Diagnosis("ok", "python", sys.version.split()[0])
     try:
-        yield Finding("ok", "git", git_program())
+        yield Diagnosis("ok", "git", git_program())
     except GitError as error:
-        yield Finding("missing", "git", str(error))
+        yield Diagnosis("missing", "git", str(error))
     try:
-        yield Finding("ok", "uv", find_uv_bin())
+        yield Diagnosis("ok", "uv", find_uv_bin())
     except FileNotFoundError:
-        yield Finding("missing", "uv", "It comes with orchestrate. Install orchestrate again.")
+        yield Diagnosis("missing", "uv", "It comes with orchestrate. Install orchestrate again.")
     yield _cache()
     sandbox = Sandbox.detect()
     yield (
-        Finding("note", "sandbox", sandbox.problem)
+        Diagnosis("note", "sandbox", sandbox.problem)
         if sandbox.problem
-        else Finding("ok", "sandbox", sandbox.name)
+        else Diagnosis("ok", "sandbox", sandbox.name)
     )
     providers = Providers.from_environment(None)
     for api, variable in KEY_VARIABLES.items():
         if providers.has(api):
-            yield Finding("ok", api, providers.billed(api))
+            yield Diagnosis("ok", api, providers.billed(api))
         else:
-            yield Finding(
+            yield Diagnosis(
                 "note", api, f"{variable} is not set, so the stand-in serves in place of its models"
             )
     yield from map(_assistant, assistant_kinds())
 
 
-def _cache() -> Finding:
+def _cache() -> Diagnosis:
     folder = cache_folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        return Finding(
+        return Diagnosis(
             "missing", "cache", f"cannot write to {folder}: {error.strerror}. Set ORCHESTRATE_CACHE."
         )
-    return Finding("ok", "cache", f"{folder} ({shutil.disk_usage(folder).free / 2**30:.0f} GB free)")
+    return Diagnosis("ok", "cache", f"{folder} ({shutil.disk_usage(folder).free / 2**30:.0f} GB free)")
 
 
-def _assistant(kind: str) -> Finding:
+def _assistant(kind: str) -> Diagnosis:
     profile = describe(kind)
     state = profile.version or "ready" if profile.version is not None else f"not installed: {profile.install}"
     tested = f"tested with {profile.tested_version}" if profile.tested_version else ""
     needs = f"needs {profile.credential}" if profile.credential else ""
     text = "; ".join(filter(None, [state, tested, needs, profile.caveat]))
-    return Finding("note" if profile.version is None else "ok", kind, text)
+    return Diagnosis("note" if profile.version is None else "ok", kind, text)
 
 
 def live_study(model: str | None, base_url: str | None) -> Study:
@@ -105,7 +105,7 @@ def live_study(model: str | None, base_url: str | None) -> Study:
     )
 
 
-def examine_model(study: Study, *, yes: bool) -> Finding:
+def examine_model(study: Study, *, yes: bool) -> Diagnosis:
     """Ask the study's model to call a tool. That is one short request."""
     plan = plan_study(study)
     [model], prices = plan.gateway_models, Prices(plan.study.prices)
@@ -119,11 +119,11 @@ def examine_model(study: Study, *, yes: bool) -> Finding:
         try:
             problem = client.tool_problem()
         except ModelError as error:
-            return Finding("missing", "model", f"{model} does not answer: {error}")
+            return Diagnosis("missing", "model", f"{model} does not answer: {error}")
     size = f"window of {window(model, plan.study.limits.get(model)):,} tokens"
     if model not in plan.study.limits and not api_of(model):
         size += " (assumed: set it with --window)"
     if problem:
         fix = "Run it with --no-tools, and the contexts none and llms-full."
-        return Finding("note", "model", f"{model} cannot call tools: {problem}. {fix} It has a {size}.")
-    return Finding("ok", "model", f"{model} can call tools; {size}")
+        return Diagnosis("note", "model", f"{model} cannot call tools: {problem}. {fix} It has a {size}.")
+    return Diagnosis("ok", "model", f"{model} can call tools; {size}")

@@ -1,44 +1,13 @@
-"""Write the report files of a run, or of a CSV of results: HTML, Markdown, text, CSV and charts."""
+"""`orchestrate report FILE.csv`: write the report for a CSV of results, with no run behind it."""
 
-from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
 from pathlib import Path
 
-from orchestrator.analysis.causes import Failure, failures, pages_to_fix
 from orchestrator.analysis.comparison import Comparison, compare
-from orchestrator.analysis.dataset import dataset_of
 from orchestrator.cache import write_atomically
 from orchestrator.errors import BadInput
-from orchestrator.report.comparison import class_tables, comparison_blocks, notes, opening
-from orchestrator.report.findings import pages_table
-from orchestrator.report.markdown import as_markdown, escaped
-from orchestrator.report.page.build import PAGE, page_files
-from orchestrator.report.setup_check import only_proves_setup
-from orchestrator.report.sheet import as_text
-from orchestrator.report.study_csv import results_csv
-from orchestrator.report.summary import spend_lines
-from orchestrator.report.tables import errors_table, scores_table
-from orchestrator.store.run_folder import RunFolder
-from orchestrator.store.writer import RunWriter
+from orchestrator.report.files import SIGNATURE, SUMMARY, report_files
+from orchestrator.report.page.build import PAGE
 from orchestrator.workflows.compare import csv_dataset
-
-SUMMARY = "summary.md"
-_SIGNATURE = "<!-- Written by orchestrate. -->"
-
-
-def write_reports(writer: RunWriter, *, show_deployment: bool = False) -> Path:
-    """Returns the path of the HTML report."""
-    run = writer.run
-    data = dataset_of(run)
-    table = results_csv(data.results)
-    time = _time_for(run.path, table)
-    writer.write_derived(f"eval_results_{time}.csv", table)
-    comparison, failed = compare(data), failures(run, data.results)
-    text = as_text([f"Run {data.name}", *comparison_blocks(comparison, failed), *spend_lines(run)])
-    writer.write_derived(f"eval_report_{time}.txt", text.encode())
-    for name, content in _files(comparison, failed, run, show_deployment):
-        writer.write_derived(name, content)
-    return run.path / PAGE
 
 
 def write_csv_reports(path: Path, folder: Path | None, *, show_deployment: bool) -> tuple[Path, Comparison]:
@@ -48,43 +17,10 @@ def write_csv_reports(path: Path, folder: Path | None, *, show_deployment: bool)
     if (folder / "meta.json").exists():
         folder /= path.stem
     for name in (PAGE, SUMMARY):
-        if (folder / name).exists() and _SIGNATURE.encode() not in (folder / name).read_bytes():
+        if (folder / name).exists() and SIGNATURE.encode() not in (folder / name).read_bytes():
             raise BadInput(
                 f"{folder / name} is not one of our reports. Move it, or give another --run-folder."
             )
-    for name, content in _files(comparison, [], None, show_deployment):
+    for name, content in report_files(comparison, [], None, show_deployment):
         write_atomically(folder / name, content)
     return folder / PAGE, comparison
-
-
-def _files(
-    comparison: Comparison, failed: Sequence[Failure], run: RunFolder | None, show_deployment: bool
-) -> Iterator[tuple[str, bytes]]:
-    from orchestrator.report.charts import charts
-
-    tables = [
-        pages_table(pages_to_fix(failed)),
-        scores_table("pair", {group.name: group.tally for group in comparison.groups}),
-        *class_tables(comparison),
-        errors_table(comparison.data.results, most=3),
-    ]
-    summary = [
-        *opening(comparison),
-        *([] if only_proves_setup(comparison.data) else tables),
-        *(f"Note: {note}" for note in notes(comparison)),
-        *(spend_lines(run) if run else []),
-    ]
-    yield SUMMARY, f"## {escaped(comparison.data.name)}\n\n{as_markdown(summary)}\n{_SIGNATURE}\n".encode()
-    yield from page_files(comparison, failed, run)
-    yield from charts(comparison, show_deployment=show_deployment)
-
-
-def _time_for(folder: Path, table: bytes) -> str:
-    """People edit the CSV by hand, so one that differs is never written over."""
-    earlier = sorted(folder.glob("eval_results_*.csv"))
-    if earlier and earlier[-1].read_bytes() == table:
-        return earlier[-1].stem.removeprefix("eval_results_")
-    moment = datetime.now()
-    while (folder / f"eval_results_{moment:%Y%m%d_%H%M%S}.csv").exists():
-        moment += timedelta(seconds=1)
-    return f"{moment:%Y%m%d_%H%M%S}"

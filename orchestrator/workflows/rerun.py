@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from orchestrator.engine.budget import Budget
 from orchestrator.engine.host import Host
 from orchestrator.engine.schedule import in_parallel
-from orchestrator.engine.spec import SERVER_REPLIES, Playback, Specs, declared_assistant
+from orchestrator.engine.spec import SERVER_REPLIES, RecordedReplies, Specs, declared_assistant
 from orchestrator.errors import BadInput
+from orchestrator.execution.pending_trials import sandbox_for, stored_settings
+from orchestrator.planning.consent import agree_to_sandbox
 from orchestrator.report.console import progress, warn
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import ERRORS, Trial, TrialRecord
 from orchestrator.store.run_folder import RECORDING, RunFolder
-from orchestrator.workflows.consent import agree_to_sandbox
-from orchestrator.workflows.sitting import sandbox_for, stored_settings
 from prompts.suite import Files
 
 
@@ -75,7 +75,7 @@ def _again(run: RunFolder, specs: Specs, host: Host, trial: Trial) -> Rerun:
     if not host.assistant(declared_assistant(run.study, trial))[1].apis:
         return Rerun(trial.trial, None, "not rerun: its assistant reached the provider directly")
     paths = [run.trial_file(trial.trial, name) for name in (RECORDING, SERVER_REPLIES)]
-    playback = Playback(*(path.read_bytes() if path.exists() else b"" for path in paths))
+    playback = RecordedReplies(*(path.read_bytes() if path.exists() else b"" for path in paths))
     kept, before = _Kept(), run.files(record)
     outcome = host.run(replace(specs.trial(trial, 1, playback), hosts=()), kept)
     differing = sorted(
@@ -83,8 +83,8 @@ def _again(run: RunFolder, specs: Specs, host: Host, trial: Trial) -> Rerun:
     )
     tree = f"the tree differs in {', '.join(differing[:5])}" if differing else "the tree is the same"
     # A trial that ran out of time has a recording that simply ends.
-    if outcome.parted_at is not None and (differing or record.status != "timeout"):
-        return Rerun(trial.trial, False, f"parted at turn {outcome.parted_at} ({outcome.parted_why}); {tree}")
+    if (at := outcome.divergence) and (differing or record.status != "timeout"):
+        return Rerun(trial.trial, False, f"parted at turn {at.turn} ({at.why}); {tree}")
     if differing and outcome.record.status != record.status:
         return Rerun(trial.trial, False, f"{outcome.record.status} ({outcome.record.detail}); {tree}")
     return Rerun(trial.trial, not differing, tree)

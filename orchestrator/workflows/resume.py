@@ -9,7 +9,11 @@ from contexts.corpus.sources import load_corpus
 from contexts.errors import ContextError
 from orchestrator.engine.spec import Specs, declared_assistant
 from orchestrator.errors import BadInput
+from orchestrator.execution.pending_trials import execute_pending, sandbox_for, unfinished
 from orchestrator.gateway.providers import Providers
+from orchestrator.planning.installing import installed_library
+from orchestrator.planning.model_checks import api_for, check_priced, client_api, scoring_models
+from orchestrator.planning.preparation import file_digest
 from orchestrator.report.console import progress, say
 from orchestrator.sandbox.environment import rebuild_environment
 from orchestrator.spend import STAND_IN
@@ -18,10 +22,6 @@ from orchestrator.store.records import Trial
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import writing
 from orchestrator.study import Study, file_fingerprint
-from orchestrator.workflows.installing import installed_library
-from orchestrator.workflows.models import api_for, check_priced, client_api, scoring_models
-from orchestrator.workflows.preparation import file_digest
-from orchestrator.workflows.sitting import sandbox_for, sit, unfinished
 from prompts.loader import load_suite, shipped_suites
 
 
@@ -51,7 +51,9 @@ def resume_run(
             writer.update_budget(budget)
         say(f"{len(run.plan) - len(left)} of {len(run.plan)} trials are done; {len(to_run)} to run.")
         manual = any(profile.manual for profile in profiles.values())
-        sit(writer, sandbox, jobs=jobs or study.jobs, cluster=cluster or study.cluster, manual=manual)
+        execute_pending(
+            writer, sandbox, jobs=jobs or study.jobs, cluster=cluster or study.cluster, manual=manual
+        )
         if problems := disagreements(run, thorough=True):
             raise BadInput(f"{run.path} is damaged: {problems[0]}. Restore it from a copy.")
         say("Every planned trial is there once, and agrees with git.")

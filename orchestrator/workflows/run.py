@@ -14,10 +14,20 @@ from branches.repository import GitError, git_program
 from orchestrator.cache import cache_folder
 from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput
+from orchestrator.execution.cluster import fitted_to_cluster
+from orchestrator.execution.pending_trials import execute_pending, sandbox_for
 from orchestrator.gateway.client import ModelClient
 from orchestrator.gateway.models import window
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.standin.counting import count_tokens
+from orchestrator.planning import consent
+from orchestrator.planning.context_services import ContextServices
+from orchestrator.planning.endpoints import price_warnings
+from orchestrator.planning.model_checks import check_priced
+from orchestrator.planning.plan import Plan, plan_study
+from orchestrator.planning.preparation import Prepared, freeze, prepare, warm_servers
+from orchestrator.planning.reuse import Reusable, baseline_id, reusable
+from orchestrator.planning.suite_check import check_suite
 from orchestrator.report.console import say
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
@@ -25,28 +35,18 @@ from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.store.writer import check_free, create_run, writing
 from orchestrator.study import Study
-from orchestrator.workflows import consent
-from orchestrator.workflows.cluster import fitted_to_cluster
-from orchestrator.workflows.endpoints import price_warnings
-from orchestrator.workflows.models import check_priced
-from orchestrator.workflows.planning import Plan, plan_study
-from orchestrator.workflows.preparation import Prepared, freeze, prepare, warm_servers
-from orchestrator.workflows.reuse import Reusable, baseline_id, reusable
-from orchestrator.workflows.services import RunServices
-from orchestrator.workflows.sitting import sandbox_for, sit
-from orchestrator.workflows.suite_check import check_suite
 
 
 def run_study(study: Study, path: Path, *, yes: bool = False, reuse: RunFolder | None = None) -> RunFolder:
     """Trials of the run `reuse` are taken over where nothing that they could see has changed."""
     plan, sandbox, budget = _begin(study, path)
-    with RunServices(plan, budget) as services:
+    with ContextServices(plan, budget) as services:
         prepared = prepare(plan, services)
         warm_servers(prepared)
         kept = reusable(reuse, path.parent, prepared) if reuse else {}
         paid = _announce(prepared, kept, services, say)
-        notes = consent.agree_to_sandbox(sandbox, trusted=all(e.model == STAND_IN for e in plan.entrants))
-        if plan.study.score and any(entrant.model != STAND_IN for entrant in plan.entrants):
+        notes = consent.agree_to_sandbox(sandbox, trusted=all(e.model == STAND_IN for e in plan.assistants))
+        if plan.study.score and any(configured.model != STAND_IN for configured in plan.assistants):
             check_suite(plan.suite, plan.tasks, prepared.environments, sandbox, jobs=plan.study.jobs)
         if paid:
             consent.agree_to_pay(yes)
@@ -71,8 +71,8 @@ def run_study(study: Study, path: Path, *, yes: bool = False, reuse: RunFolder |
                 writer.take_over(trial, earlier.run, earlier.record)
                 if earlier.scoring:
                     writer.add_scoring(trial.trial, earlier.scoring)
-        manual = any(entrant.profile.manual for entrant in plan.entrants)
-        sit(writer, sandbox, jobs=plan.study.jobs, cluster=study.cluster, manual=manual)
+        manual = any(configured.profile.manual for configured in plan.assistants)
+        execute_pending(writer, sandbox, jobs=plan.study.jobs, cluster=study.cluster, manual=manual)
     return run
 
 
@@ -98,7 +98,7 @@ def _spend_before_run(study: Study, path: Path, budget: Budget) -> Iterator[None
 def dry_run(study: Study, path: Path, show: Callable[[str], None]) -> None:
     """Everything that is free and comes before the first trial. It makes no run folder."""
     plan, sandbox, budget = _begin(study, path)
-    with RunServices(plan, budget) as services:
+    with ContextServices(plan, budget) as services:
         prepared = prepare(plan, services)
         for trial in prepared.trials:
             show(trial.trial)
@@ -115,9 +115,9 @@ def _begin(study: Study, path: Path) -> tuple[Plan, Sandbox, Budget]:
     except GitError as error:
         raise BadInput(str(error)) from None
     check_priced(plan.study, [*plan.gateway_models, *plan.scoring_models])
-    for entrant in plan.entrants:
-        if study.budget is not None and not entrant.profile.apis and not entrant.profile.manual:
-            name = entrant.declared.name
+    for configured in plan.assistants:
+        if study.budget is not None and not configured.profile.apis and not configured.profile.manual:
+            name = configured.declared.name
             raise BadInput(
                 f'"{name}" reaches its provider directly, so no budget can hold it. Drop the budget.'
             )
@@ -127,7 +127,7 @@ def _begin(study: Study, path: Path) -> tuple[Plan, Sandbox, Budget]:
 
 
 def _announce(
-    prepared: Prepared, kept: Mapping[str, Reusable], services: RunServices, show: Callable[[str], None]
+    prepared: Prepared, kept: Mapping[str, Reusable], services: ContextServices, show: Callable[[str], None]
 ) -> bool:
     """Say what will be done. Returns whether any of it costs money."""
     plan = prepared.plan
@@ -136,8 +136,8 @@ def _announce(
     shape = " × ".join(f"{count} {noun}{'s' * (count != 1)}" for count, noun in factors)
     reused = f", of which {len(kept)} are reused" if kept else ""
     show(f"{len(plan.trials)} trial{'s' * (len(plan.trials) != 1)}: {shape}{reused}")
-    show(f"Model: {', '.join(dict.fromkeys(entrant.model for entrant in plan.entrants))}")
-    if any(entrant.model == STAND_IN for entrant in plan.entrants):
+    show(f"Model: {', '.join(dict.fromkeys(configured.model for configured in plan.assistants))}")
+    if any(configured.model == STAND_IN for configured in plan.assistants):
         show(STAND_IN_NOTICE.replace("The model was", "The model is"))
     for warning in (*price_warnings(plan.study), *_fit_warnings(prepared)):
         services.warn(warning)
@@ -175,10 +175,10 @@ def _fit_warnings(prepared: Prepared) -> Iterator[str]:
 
 
 def _expected_uses(
-    prepared: Prepared, kept: Mapping[str, Reusable], services: RunServices
+    prepared: Prepared, kept: Mapping[str, Reusable], services: ContextServices
 ) -> Iterator[tuple[str, Tokens]]:
     plan = prepared.plan
-    manual = {entrant.declared.name for entrant in plan.entrants if entrant.profile.manual}
+    manual = {configured.declared.name for configured in plan.assistants if configured.profile.manual}
     tokens = {key: consent.trial_requests(attachment) for key, attachment in prepared.attachments.items()}
     for trial in (trial for trial in plan.trials if trial.trial not in kept):
         if trial.model != STAND_IN and trial.assistant not in manual:
@@ -190,7 +190,7 @@ def _expected_uses(
         yield str(services.rewriter), Tokens(input=count_tokens(prompt), output=150)
 
 
-def _check_models(plan: Plan, services: RunServices) -> None:
+def _check_models(plan: Plan, services: ContextServices) -> None:
     """A model that is gone, or a key that is refused, is found before the first trial."""
     for model in plan.gateway_models:
         ModelClient(services.gateway, model, "assistant").check()

@@ -1,7 +1,7 @@
 import pytest
 
 from contexts.errors import ContextError
-from contexts.parts import tokens
+from contexts.splitting import tokens
 from tests.fakes.docs_session import attach
 from tests.fakes.services import corpus_of
 

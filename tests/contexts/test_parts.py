@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from contexts.parts import blocks, fenced, open_fence, size, split
+from contexts.splitting import blocks, fenced, open_fence, size, split
 
 PIECES = ["```", "~~~~", "```py", "# h", "\n", "\n\n", "\r\n", " ", "word", "é", "語", "🙂", "x" * 40]
 markdown = st.lists(st.sampled_from(PIECES), max_size=60).map("".join)

@@ -1,6 +1,6 @@
 import pytest
 
-from contexts.reading import pages_held, pages_in
+from contexts.pages_shown import pages_held, pages_in
 from tests.fakes.services import corpus_of
 
 LINE = "Remove limescale with vinegar once a month."

@@ -31,11 +31,11 @@ def gateway_to(provider=None, ledger=None, prices=None):
         yield gateway
 
 
-def request_for(ticket, protocol="messages", prompt="Hi", *, stream=True, model=None, **more):
+def request_for(access, protocol="messages", prompt="Hi", *, stream=True, model=None, **more):
     model, turns = model or MODELS[protocol], [{"role": "user", "content": prompt}]
-    headers, body = {"authorization": f"Bearer {ticket.token}"}, {"model": model, "stream": stream}
+    headers, body = {"authorization": f"Bearer {access.token}"}, {"model": model, "stream": stream}
     if protocol == "messages":
-        headers = {"x-api-key": ticket.token, "anthropic-version": "2023-06-01"}
+        headers = {"x-api-key": access.token, "anthropic-version": "2023-06-01"}
         path, body = "/v1/messages?beta=true", body | {"max_tokens": 100, "messages": turns}
     elif protocol == "chat":
         path = "/v1/chat/completions"
@@ -43,21 +43,21 @@ def request_for(ticket, protocol="messages", prompt="Hi", *, stream=True, model=
     elif protocol == "responses":
         path, body = "/v1/responses", body | {"input": turns}
     else:
-        headers = {"x-goog-api-key": ticket.token}
+        headers = {"x-goog-api-key": access.token}
         path = f"/v1beta/models/{model}:{'streamGenerateContent?alt=sse' if stream else 'generateContent'}"
         body = {"contents": [{"role": "user", "parts": [{"text": prompt}]}]}
-    return http().build_request("POST", ticket.url + path, headers=headers, json=body | more)
+    return http().build_request("POST", access.url + path, headers=headers, json=body | more)
 
 
-def ask(ticket, *arguments, **options):
+def ask(access, *arguments, **options):
     """The response, or None if the connection broke."""
     try:
-        return http().send(request_for(ticket, *arguments, **options))
+        return http().send(request_for(access, *arguments, **options))
     except httpx.TransportError:
         return None
 
 
-def converse(ticket, *exchanges, prompt="Write it.", tools=("Write",), **more):
+def converse(access, *exchanges, prompt="Write it.", tools=("Write",), **more):
     """An agent's request after some calls, each given as the tool's name, its arguments and its result."""
     messages = [{"role": "user", "content": prompt}]
     for number, (name, arguments, result) in enumerate(exchanges):
@@ -65,4 +65,4 @@ def converse(ticket, *exchanges, prompt="Write it.", tools=("Write",), **more):
         output = {"type": "tool_result", "tool_use_id": f"call{number}", "content": result}
         messages += [{"role": "assistant", "content": [call]}, {"role": "user", "content": [output]}]
     offers = [{"name": tool, "input_schema": {}} if isinstance(tool, str) else tool for tool in tools]
-    return ask(ticket, messages=messages, tools=offers, **more)
+    return ask(access, messages=messages, tools=offers, **more)

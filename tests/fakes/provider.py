@@ -18,7 +18,7 @@ from orchestrator.gateway.wire.conversation import Rejected, Reply, Text
 
 KEY = "sk-fake-provider-0123456789abcdef"
 PING = b'event: ping\ndata: {"type": "ping"}\n\n'
-PASSING = ("429", "529", "500", "cut", "error_event", "disconnect")
+TRANSIENT = ("429", "529", "500", "cut", "error_event", "disconnect")
 """Failures that a retry can get past."""
 ERRORS = {
     "429": (429, "This request would exceed your rate limit."),
@@ -202,7 +202,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def fake_provider(
-    responder=say_hello, *, key=KEY, failures=(), share=0.0, ways=PASSING, seed=0, models=(), tls=None
+    responder=say_hello, *, key=KEY, failures=(), share=0.0, ways=TRANSIENT, seed=0, models=(), tls=None
 ):
     """`key=None` plays a local server. `models` are names that it knows beside the real ones."""
     with FakeProvider(responder, key, failures, share, ways, seed, models) as provider:

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orchestrator.errors import BadInput
+from orchestrator.planning.plan import plan_study
 from orchestrator.study import Study
-from orchestrator.workflows.planning import plan_study
 
 
 def study_file(tmp_path, text, **overrides):
@@ -106,5 +106,5 @@ def test_flags_choose_among_a_files_declarations_and_lose_none_of_them(tmp_path)
     )
     assert len(Study.from_file(tmp_path / "s.yaml", assistants=["builtin"]).assistants) == 2
     plan = plan_study(Study.from_file(tmp_path / "s.yaml", contexts=["both"], models=["stand-in"]))
-    assert [entrant.model for entrant in plan.entrants] == ["stand-in"]
+    assert [configured.model for configured in plan.assistants] == ["stand-in"]
     assert plan.study.contexts[0].options["of"][0]["k"] == 9

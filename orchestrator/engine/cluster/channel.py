@@ -7,17 +7,17 @@ from typing import Any, Literal
 
 from distributed import Client, Queue
 
-from orchestrator.engine.cluster.luggage import Luggage
+from orchestrator.engine.cluster.user_files import UserFiles
 from orchestrator.engine.host import HostSettings
-from orchestrator.engine.spec import BudgetSpent, Outcome
+from orchestrator.engine.spec import BudgetSpent, TrialOutcome
 from orchestrator.spend import Admission, Reservation, Spend
 from orchestrator.store.records import Scoring
 from prompts.suite import Files
 
 
 @dataclass(frozen=True)
-class Briefing:
-    """What a worker needs once for a sitting. It holds no credential."""
+class WorkerSetup:
+    """What a worker needs once for a execution. It holds no credential."""
 
     settings: HostSettings
     version: str
@@ -26,7 +26,7 @@ class Briefing:
     sandbox: Literal["auto", "none"]
     must_confine: bool
     budget: float | None
-    luggage: Luggage
+    user_files: UserFiles
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Appended:
 
 
 @dataclass(frozen=True)
-class Failure:
+class JobFailure:
     """The job did not come to a result."""
 
     reason: str
@@ -48,7 +48,7 @@ class Failure:
 @dataclass(frozen=True)
 class Ended:
     job: str
-    result: tuple[Outcome, Files] | Scoring | Failure | BudgetSpent
+    result: tuple[TrialOutcome, Files] | Scoring | JobFailure | BudgetSpent
 
 
 @dataclass(frozen=True)
@@ -64,36 +64,36 @@ class Release:
     request: str
 
 
-Message = Appended | Ended | Spend | Reserve | Release
+ClusterMessage = Appended | Ended | Spend | Reserve | Release
 
 
-class Channel:
-    def __init__(self, client: Client, sitting: str) -> None:
+class ClusterChannel:
+    def __init__(self, client: Client, execution_id: str) -> None:
         self._client: Any = client
-        self._key = ["orchestrate", sitting]
-        self._queue: Any = Queue(f"orchestrate-{sitting}", client=client)
+        self._key = ["orchestrate", execution_id]
+        self._queue: Any = Queue(f"orchestrate-{execution_id}", client=client)
 
-    def send(self, message: Message) -> None:
+    def send(self, message: ClusterMessage) -> None:
         self._queue.put(pickle.dumps(message))
 
-    def receive(self) -> list[Message]:
+    def receive(self) -> list[ClusterMessage]:
         """All that has arrived, in order."""
         return [pickle.loads(message) for message in self._queue.get(batch=True)]
 
-    def brief(self, briefing: Briefing) -> None:
-        self._set(["briefing"], pickle.dumps(briefing))
+    def send_setup(self, setup: WorkerSetup) -> None:
+        self._set(["briefing"], pickle.dumps(setup))
 
-    def briefing(self) -> Briefing:
-        briefing: Briefing = pickle.loads(self._get(["briefing"], None))
-        return briefing
+    def setup(self) -> WorkerSetup:
+        setup: WorkerSetup = pickle.loads(self._get(["briefing"], None))
+        return setup
 
-    def beat(self, number: int | None) -> None:
+    def heartbeat(self, number: int | None) -> None:
         """The coordinator's sign of life. None tells the workers to stop."""
         self._set(["beat"], number)
 
-    def last_beat(self) -> int | None:
-        beat: int | None = self._get(["beat"], None)
-        return beat
+    def last_heartbeat(self) -> int | None:
+        heartbeat: int | None = self._get(["beat"], None)
+        return heartbeat
 
     def claim(self, job: str) -> bool:
         """False if it was begun before: a scheduler hands a dead worker's job to another, unasked."""

@@ -18,9 +18,17 @@ from distributed import Client, LocalCluster, Security
 from distributed.comm.core import CommClosedError
 
 from orchestrator.engine.budget import Budget
-from orchestrator.engine.cluster.channel import Appended, Briefing, Channel, Ended, Failure, Release, Reserve
+from orchestrator.engine.cluster.channel import (
+    Appended,
+    ClusterChannel,
+    Ended,
+    JobFailure,
+    Release,
+    Reserve,
+    WorkerSetup,
+)
 from orchestrator.engine.cluster.worker import work
-from orchestrator.engine.spec import BudgetSpent, Outcome, Retry, ScoreSpec, Sink, Stopped, TrialSpec
+from orchestrator.engine.spec import BudgetSpent, Retry, ScoreSpec, Sink, Stopped, TrialOutcome, TrialSpec
 from orchestrator.errors import BadInput
 from orchestrator.store.records import Scoring, TrialRecord
 
@@ -37,7 +45,7 @@ def connected(address: str, jobs: int) -> Iterator[Client]:
         try:
             target: Any = address
             if address != "local":
-                _knock(address)
+                _check_reachable(address)
             else:
                 workers = min(jobs, 2)
                 target = stack.enter_context(
@@ -60,7 +68,7 @@ def connected(address: str, jobs: int) -> Iterator[Client]:
         yield client
 
 
-def _knock(address: str) -> None:
+def _check_reachable(address: str) -> None:
     """A Client that fails to start takes a minute to go away, so what can be tried beforehand is."""
     parts = urlsplit(address)
     if parts.scheme == "tls" and Security().get_connection_args("client")["ssl_context"] is None:
@@ -70,27 +78,29 @@ def _knock(address: str) -> None:
 
 class ClusterRunner:
     def __init__(
-        self, client: Client, briefing: Briefing, budget: Budget, note: Callable[[str], None]
+        self, client: Client, setup: WorkerSetup, budget: Budget, note: Callable[[str], None]
     ) -> None:
         self._client: Any = client
         self._budget, self._note = budget, note
-        self._sitting = uuid.uuid4().hex
-        self._channel = Channel(client, self._sitting)
-        self._channel.brief(briefing)
-        self._channel.beat(0)
+        self._execution_id = uuid.uuid4().hex
+        self._channel = ClusterChannel(client, self._execution_id)
+        self._channel.send_setup(setup)
+        self._channel.heartbeat(0)
         self._jobs: dict[str, tuple[Sink | None, Future[Any]]] = {}
         self._stopping, self._closing = threading.Event(), threading.Event()
         self._broken: Exception | None = None
-        self._pump = threading.Thread(target=self._keep_in_touch, daemon=True)
-        self._pump.start()
+        self._messenger = threading.Thread(target=self._exchange_messages, daemon=True)
+        self._messenger.start()
 
-    def run(self, spec: TrialSpec, sink: Sink) -> Outcome:
+    def run(self, spec: TrialSpec, sink: Sink) -> TrialOutcome:
         result = self._submit(spec, sink)
-        if isinstance(result, Failure):
+        if isinstance(result, JobFailure):
             lost = {"status": "infra_error", "detail": result.reason, "started": datetime.now(UTC)}
             record = TrialRecord.model_validate({**dict(spec.trial), **lost, "attempt": spec.attempt})
-            return Outcome(sink.save(record, {}), Retry(tries=1, pause=True) if result.lasting else Retry())
-        outcome: Outcome = result[0]
+            return TrialOutcome(
+                sink.save(record, {}), Retry(tries=1, pause=True) if result.lasting else Retry()
+            )
+        outcome: TrialOutcome = result[0]
         return replace(outcome, record=sink.save(outcome.record, result[1]))
 
     def score(self, spec: ScoreSpec) -> Scoring:
@@ -105,14 +115,14 @@ class ClusterRunner:
 
     def close(self) -> None:
         self._closing.set()
-        self._pump.join()
+        self._messenger.join()
         with suppress(OSError):
             self._channel.close()
 
     def _submit(self, spec: TrialSpec | ScoreSpec, sink: Sink | None) -> Any:
         job, answer = uuid.uuid4().hex, Future[Any]()
         self._jobs[job] = sink, answer
-        task = self._client.submit(work, self._sitting, job, spec, key=f"orchestrate-{job}", pure=False)
+        task = self._client.submit(work, self._execution_id, job, spec, key=f"orchestrate-{job}", pure=False)
         try:
             result = self._await(task, answer)
         finally:
@@ -121,7 +131,7 @@ class ClusterRunner:
             self._budget.book_unfinished(spec.trial if isinstance(spec, ScoreSpec) else spec.trial.trial)
         if isinstance(result, BudgetSpent):
             raise result
-        if isinstance(result, Failure) and self._stopping.is_set():
+        if isinstance(result, JobFailure) and self._stopping.is_set():
             raise Stopped
         return result
 
@@ -133,23 +143,23 @@ class ClusterRunner:
             if self._broken:
                 raise self._broken
             if task.status == "error":
-                return Failure(f"its worker failed: {task.exception()!r}")
+                return JobFailure(f"its worker failed: {task.exception()!r}")
             if task.status == "cancelled":
                 raise ConnectionError("the cluster's scheduler was lost")
             patience -= self._stopping.is_set()
         raise Stopped
 
-    def _keep_in_touch(self) -> None:
-        staffed = True
+    def _exchange_messages(self) -> None:
+        has_workers = True
         try:
-            for beat in itertools.count(1):
+            for heartbeat in itertools.count(1):
                 last = self._closing.wait(0.1)
                 self._take_messages()
                 if last:
                     return
-                if beat % 5 == 0:
-                    self._channel.beat(None if self._stopping.is_set() else beat)
-                    if staffed != (staffed := bool(self._client.nthreads())) and not staffed:
+                if heartbeat % 5 == 0:
+                    self._channel.heartbeat(None if self._stopping.is_set() else heartbeat)
+                    if has_workers != (has_workers := bool(self._client.nthreads())) and not has_workers:
                         self._note("The cluster has no worker left. Waiting for one; Ctrl-C stops.")
         except Exception as error:
             own_disk = isinstance(error, OSError) and not isinstance(error, CommClosedError)

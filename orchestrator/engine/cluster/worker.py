@@ -1,4 +1,4 @@
-"""The worker's side: one Host for each sitting, kept warm for as long as its coordinator shows life."""
+"""The worker's side: one Host for each execution, kept warm for as long as its coordinator shows life."""
 
 import socket
 import threading
@@ -14,10 +14,10 @@ from distributed import get_client
 from assistants.assistant import AssistantError
 from contexts.errors import ContextError
 from orchestrator.cache import cache_folder
-from orchestrator.engine.cluster.channel import Appended, Channel, Ended, Failure, Release, Reserve
-from orchestrator.engine.cluster.luggage import relocated
+from orchestrator.engine.cluster.channel import Appended, ClusterChannel, Ended, JobFailure, Release, Reserve
+from orchestrator.engine.cluster.user_files import relocated
 from orchestrator.engine.host import Host
-from orchestrator.engine.spec import BudgetSpent, Outcome, ScoreSpec, Stopped, TrialSpec
+from orchestrator.engine.spec import BudgetSpent, ScoreSpec, Stopped, TrialOutcome, TrialSpec
 from orchestrator.errors import BadInput
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.spend import Admission, Reservation, Spend
@@ -27,74 +27,75 @@ from prompts.suite import Files
 _SILENCE = 20
 """Seconds without a sign of life from the coordinator, after which nothing more is spent for it."""
 
-_stations: dict[str, "_Station"] = {}
+_hosts: dict[str, "_WorkerHost"] = {}
 _opening = threading.Lock()
 
 
-def work(sitting: str, job: str, spec: TrialSpec | ScoreSpec) -> None:
+def work(execution_id: str, job: str, spec: TrialSpec | ScoreSpec) -> None:
     """The function that is submitted. Its result travels through the channel, behind its events."""
-    channel = Channel(get_client(), sitting)
+    channel = ClusterChannel(get_client(), execution_id)
     if not channel.claim(job):
-        channel.send(Ended(job, Failure("its worker was lost")))
+        channel.send(Ended(job, JobFailure("its worker was lost")))
         return
     try:
-        station = _station(sitting, channel)
-        result = station.run(job, spec) if isinstance(spec, TrialSpec) else station.host.score(spec)
+        worker = _worker_host(execution_id, channel)
+        result = worker.run(job, spec) if isinstance(spec, TrialSpec) else worker.host.score(spec)
         channel.send(Ended(job, result))
     except BudgetSpent as spent:
         channel.send(Ended(job, spent))
     except Stopped:
-        channel.send(Ended(job, Failure("its worker was told to stop")))
+        channel.send(Ended(job, JobFailure("its worker was told to stop")))
     except (BadInput, AssistantError, ContextError, OSError) as error:
-        channel.send(Ended(job, Failure(f"on the worker {socket.gethostname()}: {error}", lasting=True)))
+        channel.send(Ended(job, JobFailure(f"on the worker {socket.gethostname()}: {error}", lasting=True)))
 
 
-def _station(sitting: str, channel: Channel) -> "_Station":
+def _worker_host(execution_id: str, channel: ClusterChannel) -> "_WorkerHost":
     with _opening:
-        if channel.last_beat() is None:
+        if channel.last_heartbeat() is None:
             raise Stopped
-        if sitting not in _stations or _stations[sitting].host.stopping.is_set():
-            _stations[sitting] = _Station(sitting, channel)
-        return _stations[sitting]
+        if execution_id not in _hosts or _hosts[execution_id].host.stopping.is_set():
+            _hosts[execution_id] = _WorkerHost(execution_id, channel)
+        return _hosts[execution_id]
 
 
-class _Station:
-    def __init__(self, sitting: str, channel: Channel) -> None:
-        self._sitting, self._channel, self._briefing = sitting, channel, channel.briefing()
-        briefing = self._briefing
-        if version("orchestrate") != briefing.version:
-            raise BadInput(f"orchestrate is version {version('orchestrate')}. Install {briefing.version}.")
-        sandbox = Sandbox.detect(briefing.sandbox, hidden=[cache_folder()])
-        if briefing.must_confine and sandbox.name == "none":
+class _WorkerHost:
+    def __init__(self, execution_id: str, channel: ClusterChannel) -> None:
+        self._execution_id, self._channel, self._setup = execution_id, channel, channel.setup()
+        setup = self._setup
+        if version("orchestrate") != setup.version:
+            raise BadInput(f"orchestrate is version {version('orchestrate')}. Install {setup.version}.")
+        sandbox = Sandbox.detect(setup.sandbox, hidden=[cache_folder()])
+        if setup.must_confine and sandbox.name == "none":
             raise BadInput(f"there is no sandbox: {sandbox.problem or 'unset ORCHESTRATE_SANDBOX.'}")
-        self._root = briefing.luggage.unpack()
-        self.host = Host(
-            briefing.settings, sandbox, _CoordinatorLedger(channel, briefing.budget), _no_progress
-        )
+        self._root = setup.user_files.unpack()
+        self.host = Host(setup.settings, sandbox, _CoordinatorLedger(channel, setup.budget), _no_progress)
         self.host.__enter__()
-        threading.Thread(target=self._close_with_the_sitting, daemon=True).start()
+        threading.Thread(target=self._close_when_coordinator_ends, daemon=True).start()
 
-    def run(self, job: str, spec: TrialSpec) -> tuple[Outcome, Files]:
+    def run(self, job: str, spec: TrialSpec) -> tuple[TrialOutcome, Files]:
         spec = relocated(spec, self._root) if self._root else spec
         name, found = spec.assistant.name, self.host.assistant(spec.assistant)[1].version
-        if found != (wanted := self._briefing.assistants[name]):
+        if found != (wanted := self._setup.assistants[name]):
             raise BadInput(f'the assistant "{name}" is {found or "missing"}. Install version {wanted}.')
         self.host.warm(spec.attachment, spec.packages)
         sink = _ChannelSink(self._channel, job)
         return self.host.run(spec, sink), sink.files
 
-    def _close_with_the_sitting(self) -> None:
+    def _close_when_coordinator_ends(self) -> None:
         last, heard = -1, time.monotonic()
         try:
-            while time.monotonic() - heard < _SILENCE and (beat := self._channel.last_beat()) is not None:
-                if beat != last:
-                    last, heard = beat, time.monotonic()
+            while (
+                time.monotonic() - heard < _SILENCE
+                and (heartbeat := self._channel.last_heartbeat()) is not None
+            ):
+                if heartbeat != last:
+                    last, heard = heartbeat, time.monotonic()
                 time.sleep(0.5)
         finally:
             self.host.stop()
             with _opening:
-                if _stations.get(self._sitting) is self:
-                    del _stations[self._sitting]
+                if _hosts.get(self._execution_id) is self:
+                    del _hosts[self._execution_id]
             self.host.__exit__()
 
 
@@ -104,7 +105,7 @@ def _no_progress(label: str, total: int) -> AbstractContextManager[Callable[[int
 
 @dataclass
 class _ChannelSink:
-    channel: Channel
+    channel: ClusterChannel
     job: str
     files: Files = field(default_factory=dict)
 
@@ -120,7 +121,7 @@ class _ChannelSink:
 class _CoordinatorLedger:
     """Asks the coordinator before each request, so that the budget holds as it does on one machine."""
 
-    channel: Channel
+    channel: ClusterChannel
     limit: float | None
 
     def reserve(self, reservation: Reservation) -> Admission:

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from orchestrator.gateway.models import window
 from orchestrator.gateway.standin.api import plain_answer
-from orchestrator.gateway.standin.briefing import read_briefing
 from orchestrator.gateway.standin.copying import best_example
 from orchestrator.gateway.standin.counting import check_window, counted_reply
 from orchestrator.gateway.standin.disk import Disk
+from orchestrator.gateway.standin.offered_tools import OfferedTools
+from orchestrator.gateway.standin.parsed_prompt import read_briefing
 from orchestrator.gateway.standin.servers import ask_servers, docs_tools
 from orchestrator.gateway.standin.steps import Due, Steps
-from orchestrator.gateway.standin.toolbox import Toolbox
 from orchestrator.gateway.wire.conversation import Conversation, Reply, Text, ToolUse
 from orchestrator.spend import STAND_IN
 
@@ -62,7 +62,7 @@ def _wants_summary(conversation: Conversation) -> bool:
 class _Work:
     def __init__(self, conversation: Conversation) -> None:
         self.briefing = read_briefing(conversation)
-        self.toolbox = Toolbox(conversation.tools if conversation.tool_choice != "none" else ())
+        self.toolbox = OfferedTools(conversation.tools if conversation.tool_choice != "none" else ())
         self.steps = Steps(conversation)
         self.note = _note_in(conversation)
 

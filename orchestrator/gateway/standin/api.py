@@ -21,7 +21,7 @@ from orchestrator.gateway.wire.conversation import (
     ToolOutput,
     ToolUse,
 )
-from orchestrator.gateway.wire.endpoint import WRONG_SHAPE
+from orchestrator.gateway.wire.json_codec import WRONG_SHAPE
 
 SIGNATURE = "of the stand-in model"
 SIGNS = {

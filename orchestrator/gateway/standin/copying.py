@@ -16,7 +16,7 @@ INLINE_IMPORT = re.compile(r"`(from [\w.]+ import \w+)`")
 
 
 @dataclass(frozen=True)
-class Block:
+class ShownExample:
     code: str
     page: int
     """Blocks with the same number are from one page of the text."""
@@ -37,7 +37,7 @@ def best_example(query: str, texts: Sequence[str]) -> str | None:
 
 
 @lru_cache(maxsize=128)
-def _blocks(text: str) -> tuple[Block, ...]:
+def _blocks(text: str) -> tuple[ShownExample, ...]:
     """Cached, because a stuffed text comes again with every request."""
     if "```" not in text and "~~~" not in text:
         return ()
@@ -52,6 +52,6 @@ def _blocks(text: str) -> tuple[Block, ...]:
                 page, title = page + 1, section
         if code := python.get(example.line):
             about = f"{title}\n{section}\n{section}\n{example.prose[-NEARBY_PROSE:]}\n{code}"
-            blocks.append(Block(code.strip("\n"), page, words(about), tuple(imports)))
+            blocks.append(ShownExample(code.strip("\n"), page, words(about), tuple(imports)))
             imports = []
     return tuple(blocks)

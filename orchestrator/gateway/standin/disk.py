@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from orchestrator.gateway.standin.briefing import Briefing
+from orchestrator.gateway.standin.offered_tools import SKILL, OfferedTools, call_with
+from orchestrator.gateway.standin.parsed_prompt import ParsedPrompt
 from orchestrator.gateway.standin.servers import PAGES, best_links
 from orchestrator.gateway.standin.shown import file_text
 from orchestrator.gateway.standin.steps import Steps
-from orchestrator.gateway.standin.toolbox import SKILL, Toolbox, call_with
 from orchestrator.gateway.standin.words import ranked, words
 
 PAGE_LINES, SECTION_LINES, LEAD_IN, KEYWORDS = 1000, 300, 60, 8
@@ -26,8 +26,8 @@ HITS_FILE = re.compile(r"File: (.+)|(/.+):")
 
 @dataclass(frozen=True)
 class Disk:
-    briefing: Briefing
-    toolbox: Toolbox
+    briefing: ParsedPrompt
+    toolbox: OfferedTools
     steps: Steps
 
     def look_up(self) -> list[str]:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from orchestrator.gateway.models import Model, api_of, find_model, retired
+from orchestrator.gateway.models import ModelFacts, api_of, find_model, retired
 from orchestrator.gateway.standin.counting import check_window
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, ToolOutput, ToolUse, Turn
 from orchestrator.spend import STAND_IN
 
-PERMISSIVE = Model(names=(), released=date.min, window=200_000, max_output=128_000)
+PERMISSIVE = ModelFacts(names=(), released=date.min, window=200_000, max_output=128_000)
 TOOL_NAME = re.compile(r"[a-zA-Z0-9_-]{1,128}")
 DEFAULT_SAMPLING = {"temperature": 1, "top_p": 1, "top_k": None}
 
@@ -24,7 +24,7 @@ def check_request(conversation: Conversation, on: date) -> None:
     check_window(conversation, model.window)
 
 
-def _available_model(conversation: Conversation, on: date) -> Model:
+def _available_model(conversation: Conversation, on: date) -> ModelFacts:
     name = conversation.model
     ours = api_of(name) == conversation.api
     if name == STAND_IN or (ours and conversation.api == "gemini"):
@@ -43,7 +43,7 @@ def _available_model(conversation: Conversation, on: date) -> Model:
     raise Rejected(404, f"The model `{name}` does not exist or you do not have access to it ({reason}).")
 
 
-def _anthropic(conversation: Conversation, model: Model) -> Iterator[str]:
+def _anthropic(conversation: Conversation, model: ModelFacts) -> Iterator[str]:
     body = conversation.body
     if "max_tokens" not in body:
         yield "max_tokens: Field required"
@@ -95,7 +95,7 @@ def _anthropic_message(message: dict[str, Any], index: int, last: bool) -> Itera
         yield "messages: text content blocks must be non-empty and contain non-whitespace text"
 
 
-def _openai(conversation: Conversation, model: Model) -> Iterator[str]:
+def _openai(conversation: Conversation, model: ModelFacts) -> Iterator[str]:
     body = conversation.body
     if "messages" in body:
         yield from _openai_chat(conversation, model)
@@ -118,7 +118,7 @@ def _openai(conversation: Conversation, model: Model) -> Iterator[str]:
         )
 
 
-def _openai_chat(conversation: Conversation, model: Model) -> Iterator[str]:
+def _openai_chat(conversation: Conversation, model: ModelFacts) -> Iterator[str]:
     body = conversation.body
     if "chat" in model.refuses:
         yield "This model is only supported in v1/responses and not in v1/chat/completions."
@@ -135,7 +135,7 @@ def _openai_chat(conversation: Conversation, model: Model) -> Iterator[str]:
         yield from _range(body, name, 1, model.max_output)
 
 
-def _gemini(conversation: Conversation, model: Model) -> Iterator[str]:
+def _gemini(conversation: Conversation, model: ModelFacts) -> Iterator[str]:
     if not conversation.turns:
         yield "GenerateContentRequest.contents: contents is not specified"
 
@@ -186,7 +186,7 @@ def _tools(conversation: Conversation) -> Iterator[str]:
         yield f"Tool '{conversation.forced_tool}' not found in provided tools"
 
 
-def _features(conversation: Conversation, model: Model) -> Iterator[str]:
+def _features(conversation: Conversation, model: ModelFacts) -> Iterator[str]:
     body, refuses = conversation.body, model.refuses
     for name, default in DEFAULT_SAMPLING.items():
         if "sampling" in refuses and body.get(name) not in (None, default):

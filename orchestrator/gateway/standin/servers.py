@@ -5,10 +5,19 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from contexts.corpus.llms_txt import parse_links
-from orchestrator.gateway.standin.briefing import Briefing
+from orchestrator.gateway.standin.offered_tools import (
+    GREP,
+    PATCH,
+    READ,
+    SHELL,
+    SKILL,
+    WRITE,
+    call_with,
+    properties,
+)
+from orchestrator.gateway.standin.parsed_prompt import ParsedPrompt
 from orchestrator.gateway.standin.shown import unwrapped
 from orchestrator.gateway.standin.steps import Steps
-from orchestrator.gateway.standin.toolbox import GREP, PATCH, READ, SHELL, SKILL, WRITE, call_with, properties
 from orchestrator.gateway.standin.words import ranked
 from orchestrator.gateway.wire.conversation import ToolOffer
 
@@ -37,13 +46,13 @@ BARE_ADDRESS = re.compile(r"https?://[^\s<>\"')]+|(?<![\w/])[\w./-]+\.(?:txt|mdx
 FAILED = re.compile(r"(?i)\A\s*(?:error\b|code: |no \w+ found|.{0,80}\bnot (?:found|installed))")
 
 
-def docs_tools(tools: tuple[ToolOffer, ...], briefing: Briefing) -> list[ToolOffer]:
+def docs_tools(tools: tuple[ToolOffer, ...], briefing: ParsedPrompt) -> list[ToolOffer]:
     """Those that can give docs, in their order of use: finding a library, searching, fetching."""
     offered = [tool for tool in tools if _gives_docs(tool, briefing)]
     return sorted(offered, key=_stage)[:MAX_TOOLS]
 
 
-def _gives_docs(tool: ToolOffer, briefing: Briefing) -> bool:
+def _gives_docs(tool: ToolOffer, briefing: ParsedPrompt) -> bool:
     if tool.hosted or CHANGES_THINGS.search(tool.name.rpartition("__")[2]):
         return False
     if tool.name.startswith("mcp_"):
@@ -74,7 +83,7 @@ def _stage(tool: ToolOffer) -> int:
     return 2 if _takes(tool, QUERY) else 1
 
 
-def ask_servers(tools: list[ToolOffer], briefing: Briefing, steps: Steps) -> list[str]:
+def ask_servers(tools: list[ToolOffer], briefing: ParsedPrompt, steps: Steps) -> list[str]:
     """Everything that the tools returned."""
     return _Enquiry(briefing, steps).through(tools)
 
@@ -86,7 +95,7 @@ def best_links(index: str, query: str) -> tuple[str, ...]:
 
 
 class _Enquiry:
-    def __init__(self, briefing: Briefing, steps: Steps) -> None:
+    def __init__(self, briefing: ParsedPrompt, steps: Steps) -> None:
         self.query = briefing.query
         self.keywords = briefing.keywords[:GUESSES]
         self.guesses = briefing.libraries[:GUESSES] or [self.query]

@@ -15,12 +15,12 @@ from orchestrator.gateway.wire.conversation import (
     ToolUse,
     Turn,
 )
-from orchestrator.gateway.wire.endpoint import (
-    Block,
-    Endpoint,
+from orchestrator.gateway.wire.json_codec import (
     Json,
-    Reading,
+    JsonCodec,
+    ReplySoFar,
     Stop,
+    StreamedPart,
     mapping,
     reply_id,
     string,
@@ -144,7 +144,7 @@ def _events(conversation: Conversation, reply: Reply) -> Iterator[Json]:
     yield {"type": "message_stop"}
 
 
-def _absorb(reading: Reading, event: Json) -> None:
+def _absorb(reading: ReplySoFar, event: Json) -> None:
     match event.get("type", "message" if "content" in event else None):
         case "message":
             _open_message(reading, event)
@@ -166,7 +166,7 @@ def _absorb(reading: Reading, event: Json) -> None:
             reading.fail(event["error"])
 
 
-def _open_message(reading: Reading, message: Json) -> None:
+def _open_message(reading: ReplySoFar, message: Json) -> None:
     reading.count(message.get("usage"))
     reading.model = message.get("model") or ""
     reading.stop = STOPS.get(message.get("stop_reason") or "", "end")
@@ -174,15 +174,15 @@ def _open_message(reading: Reading, message: Json) -> None:
         _open_block(reading, index, block)
 
 
-def _open_block(reading: Reading, index: int, block: Json) -> None:
+def _open_block(reading: ReplySoFar, index: int, block: Json) -> None:
     match block["type"]:
         case "text":
-            reading.blocks[index] = Block("text", [block.get("text", "")])
+            reading.blocks[index] = StreamedPart("text", [block.get("text", "")])
         case "thinking":
-            reading.blocks[index] = Block("thought", [block.get("thinking", "")])
+            reading.blocks[index] = StreamedPart("thought", [block.get("thinking", "")])
         case "tool_use":
             pieces = [json.dumps(block["input"])] if block.get("input") else []
-            reading.blocks[index] = Block("call", pieces, block["id"], block["name"])
+            reading.blocks[index] = StreamedPart("call", pieces, block["id"], block["name"])
 
 
 def _tokens(usage: Json) -> Tokens:
@@ -199,4 +199,4 @@ def _error(status: int, message: str) -> Json:
     return {"type": "error", "error": {"type": kind, "message": message}}
 
 
-MESSAGES = Endpoint("anthropic", _request, _message, _events, _absorb, _tokens, _error)
+MESSAGES = JsonCodec("anthropic", _request, _message, _events, _absorb, _tokens, _error)

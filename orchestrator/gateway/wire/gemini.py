@@ -19,12 +19,12 @@ from orchestrator.gateway.wire.conversation import (
     ToolUse,
     Turn,
 )
-from orchestrator.gateway.wire.endpoint import (
-    Block,
-    Endpoint,
+from orchestrator.gateway.wire.json_codec import (
     Json,
-    Reading,
+    JsonCodec,
+    ReplySoFar,
     Stop,
+    StreamedPart,
     mapping,
     reply_id,
     string,
@@ -149,7 +149,7 @@ def _events(conversation: Conversation, reply: Reply) -> list[Json]:
     return [_response(conversation, reply)]
 
 
-def _absorb(reading: Reading, event: Json) -> None:
+def _absorb(reading: ReplySoFar, event: Json) -> None:
     reading.count(event.get("usageMetadata"))
     reading.model = event.get("modelVersion") or reading.model
     if "error" in event:
@@ -166,13 +166,15 @@ def _absorb(reading: Reading, event: Json) -> None:
             reading.stop = "length" if reason == "MAX_TOKENS" else "refusal" if reason in REFUSALS else "end"
 
 
-def _absorb_part(reading: Reading, part: Json) -> None:
+def _absorb_part(reading: ReplySoFar, part: Json) -> None:
     count = len(reading.blocks)
     if call := part.get("functionCall"):
         arguments = [json.dumps(call.get("args") or {})]
-        reading.blocks[count] = Block("call", arguments, call.get("id") or f"call_{count}", call["name"])
+        reading.blocks[count] = StreamedPart(
+            "call", arguments, call.get("id") or f"call_{count}", call["name"]
+        )
     elif part.get("text"):
-        block = Block("thought" if part.get("thought") else "text", [part["text"]])
+        block = StreamedPart("thought" if part.get("thought") else "text", [part["text"]])
         if count and reading.blocks[count - 1].kind == block.kind:
             reading.blocks[count - 1].pieces += block.pieces
         else:
@@ -194,4 +196,4 @@ def _error(status: int, message: str) -> Json:
     return {"error": {"code": status, "message": message, "status": name}}
 
 
-GENERATE_CONTENT = Endpoint("gemini", _request, _response, _events, _absorb, _tokens, _error)
+GENERATE_CONTENT = JsonCodec("gemini", _request, _response, _events, _absorb, _tokens, _error)

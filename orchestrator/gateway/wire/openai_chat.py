@@ -15,11 +15,11 @@ from orchestrator.gateway.wire.conversation import (
     Turn,
     split_system,
 )
-from orchestrator.gateway.wire.endpoint import (
+from orchestrator.gateway.wire.json_codec import (
     DONE,
-    Endpoint,
     Json,
-    Reading,
+    JsonCodec,
+    ReplySoFar,
     Stop,
     arguments_of,
     mapping,
@@ -168,7 +168,7 @@ def _chunks(conversation: Conversation, reply: Reply) -> Iterator[Json | str]:
     yield DONE
 
 
-def _absorb(reading: Reading, event: Json) -> None:
+def _absorb(reading: ReplySoFar, event: Json) -> None:
     reading.count(event.get("usage"))
     reading.model = event.get("model") or reading.model
     if event.get("error"):
@@ -185,7 +185,7 @@ def _absorb(reading: Reading, event: Json) -> None:
                 reading.stop = STOPS.get(choice.get("finish_reason"), "end")
 
 
-def _absorb_message(reading: Reading, message: Json) -> None:
+def _absorb_message(reading: ReplySoFar, message: Json) -> None:
     if thought := message.get("reasoning_content") or message.get("reasoning"):
         reading.block("thought", "thought").pieces.append(thought)
     if text := message.get("content") or message.get("refusal"):
@@ -206,4 +206,4 @@ def _tokens(counts: Json) -> Tokens:
     return split_cached(prompt, output, counts.get("prompt_tokens_details"))
 
 
-CHAT = Endpoint("openai", _request, _completion, _chunks, _absorb, _tokens, error)
+CHAT = JsonCodec("openai", _request, _completion, _chunks, _absorb, _tokens, error)

@@ -20,11 +20,11 @@ from orchestrator.gateway.wire.conversation import (
     Turn,
     split_system,
 )
-from orchestrator.gateway.wire.endpoint import (
-    Block,
-    Endpoint,
+from orchestrator.gateway.wire.json_codec import (
     Json,
-    Reading,
+    JsonCodec,
+    ReplySoFar,
+    StreamedPart,
     arguments_of,
     mapping,
     reply_id,
@@ -164,25 +164,25 @@ def _item_events(item: Json) -> Iterator[Json]:
     blanks: Json = {"content": [], "arguments": "", "input": ""}
     empty = {name: blanks.get(name, value) for name, value in item.items()}
     yield {"type": "response.output_item.added", "item": empty}
-    place: Json = {"item_id": item["id"]}
+    position: Json = {"item_id": item["id"]}
     if item["type"] == "message":
         [part] = item["content"]
-        place["content_index"] = 0
-        yield place | {"type": "response.content_part.added", "part": part | {"text": ""}}
-        yield place | {"type": "response.output_text.delta", "delta": part["text"], "logprobs": []}
-        yield place | {"type": "response.output_text.done", "text": part["text"], "logprobs": []}
-        yield place | {"type": "response.content_part.done", "part": part}
+        position["content_index"] = 0
+        yield position | {"type": "response.content_part.added", "part": part | {"text": ""}}
+        yield position | {"type": "response.output_text.delta", "delta": part["text"], "logprobs": []}
+        yield position | {"type": "response.output_text.done", "text": part["text"], "logprobs": []}
+        yield position | {"type": "response.content_part.done", "part": part}
     elif item["type"] == "function_call":
         done = {"arguments": item["arguments"], "name": item["name"]}
-        yield place | {"type": "response.function_call_arguments.delta", "delta": item["arguments"]}
-        yield place | {"type": "response.function_call_arguments.done"} | done
+        yield position | {"type": "response.function_call_arguments.delta", "delta": item["arguments"]}
+        yield position | {"type": "response.function_call_arguments.done"} | done
     elif item["type"] == "custom_tool_call":
-        yield place | {"type": "response.custom_tool_call_input.delta", "delta": item["input"]}
-        yield place | {"type": "response.custom_tool_call_input.done", "input": item["input"]}
+        yield position | {"type": "response.custom_tool_call_input.delta", "delta": item["input"]}
+        yield position | {"type": "response.custom_tool_call_input.done", "input": item["input"]}
     yield {"type": "response.output_item.done", "item": item}
 
 
-def _absorb(reading: Reading, event: Json) -> None:
+def _absorb(reading: ReplySoFar, event: Json) -> None:
     index = event.get("output_index", len(reading.blocks))
     match event.get("type"):
         case "error":
@@ -199,7 +199,7 @@ def _absorb(reading: Reading, event: Json) -> None:
             _absorb_response(reading, event)
 
 
-def _absorb_response(reading: Reading, response: Json) -> None:
+def _absorb_response(reading: ReplySoFar, response: Json) -> None:
     reading.count(response.get("usage"))
     reading.model = response.get("model") or reading.model
     if response.get("output"):
@@ -215,20 +215,22 @@ def _absorb_response(reading: Reading, response: Json) -> None:
     reading.whole = status in ("completed", "incomplete")
 
 
-def _absorb_item(reading: Reading, index: int, item: Json) -> None:
+def _absorb_item(reading: ReplySoFar, index: int, item: Json) -> None:
     match item["type"]:
         case "message":
             texts = [block.get("text") or block.get("refusal") or "" for block in item["content"]]
-            reading.blocks[index] = Block("text", texts)
+            reading.blocks[index] = StreamedPart("text", texts)
             if any(block.get("refusal") for block in item["content"]):
                 reading.stop = "refusal"
         case "reasoning":
-            reading.blocks[index] = Block("thought", [text_of(item.get("summary"))])
+            reading.blocks[index] = StreamedPart("thought", [text_of(item.get("summary"))])
         case "function_call":
-            reading.blocks[index] = Block("call", [item["arguments"]], item["call_id"], _full_name(item))
+            reading.blocks[index] = StreamedPart(
+                "call", [item["arguments"]], item["call_id"], _full_name(item)
+            )
         case "custom_tool_call":
             arguments = json.dumps({"input": item["input"]})
-            reading.blocks[index] = Block("call", [arguments], item["call_id"], _full_name(item))
+            reading.blocks[index] = StreamedPart("call", [arguments], item["call_id"], _full_name(item))
 
 
 def _tokens(counts: Json) -> Tokens:
@@ -236,4 +238,4 @@ def _tokens(counts: Json) -> Tokens:
     return openai_chat.split_cached(prompt, output, counts.get("input_tokens_details"))
 
 
-RESPONSES = Endpoint("openai", _request, _response, _events, _absorb, _tokens, openai_chat.error)
+RESPONSES = JsonCodec("openai", _request, _response, _events, _absorb, _tokens, openai_chat.error)

@@ -26,7 +26,7 @@ def measure(submission: Submission) -> Measure:
 def _never_used(submission: Submission) -> list[str]:
     """The required symbols that the script names, but did not use while it ran or was checked."""
     executions = {name: taken for name, taken in submission.measures.items() if name in _EXECUTING}
-    counted = submission.bench.settings.pass_on or _EXECUTING
+    counted = submission.resources.settings.pass_on or _EXECUTING
     # A trial that fails anyway may have stopped short of the symbol, and `api` is not to repeat that failure.
     if not executions or any(taken.value == 0 and name in counted for name, taken in executions.items()):
         return []
@@ -57,7 +57,7 @@ def needed_symbols(submission: Submission) -> tuple[str, ...]:
     if task.file not in task.reference or "api" not in task.metrics:
         return ()
     key = ("needed", task.digest, submission.environment.root)
-    return submission.bench.once(key, lambda: submission.check_api(task.reference, task.file).used)
+    return submission.resources.once(key, lambda: submission.check_api(task.reference, task.file).used)
 
 
 def _describe(misuse: Misuse) -> str:

@@ -8,7 +8,7 @@ import hashlib
 import json
 
 from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.forkserver import Job, Outcome
+from orchestrator.scoring.forkserver import Job, JobResult
 from orchestrator.scoring.scripts import CONFIG, BadConfig, declared_graphs, find_config, leads_to
 from orchestrator.scoring.submission import Submission, account, variables
 from orchestrator.store.records import POINTS, Measure
@@ -46,13 +46,13 @@ def measure(submission: Submission) -> Measure:
     return Measure(value=0, evidence=f"{account(outcome)}\nNot served: {', '.join(own)}")
 
 
-def _boot(submission: Submission, files: Files, config: str) -> Outcome:
+def _boot(submission: Submission, files: Files, config: str) -> JobResult:
     """The scripts of one folder share a config, and so one start of the server."""
 
-    def boot() -> Outcome:
+    def boot() -> JobResult:
         arguments = {"config": config, "graphs": [entry.id for entry in declared_graphs(config, files)]}
-        with submission.offline_ticket() as ticket:
-            env = variables(ticket)
+        with submission.offline_access() as access:
+            env = variables(access)
             job = Job("deploy", _without_settings(files, env), arguments, env, lambda: seconds)
             outcome = submission.run(job)
         if outcome.facts.get("served"):
@@ -64,7 +64,7 @@ def _boot(submission: Submission, files: Files, config: str) -> Outcome:
 
     seconds = submission.task.timeout + BOOT_SECONDS
     content = hashlib.sha256(ascii(sorted(files.items())).encode()).hexdigest()
-    return submission.bench.once(("deploy", submission.environment.root, config, content), boot)
+    return submission.resources.once(("deploy", submission.environment.root, config, content), boot)
 
 
 def _without_settings(files: Files, env: dict[str, str]) -> Files:

@@ -43,7 +43,7 @@ class _Verdict(BaseModel):
 
 
 def measure(submission: Submission) -> Measure:
-    judge = submission.bench.settings.judge
+    judge = submission.resources.settings.judge
     if judge is None or judge == STAND_IN:
         return Measure(evidence="There is no judge.")
     not_judged = Measure(evidence="The stand-in answers the script's calls, and its text is not judged.")
@@ -64,7 +64,7 @@ def measure(submission: Submission) -> Measure:
 
 
 def _verdict(submission: Submission, judge: str, output: str) -> _Verdict:
-    gateway = submission.bench.gateway
+    gateway = submission.resources.gateway
     system = _SYSTEM.format(rubric=submission.task.rubric)
     prompt = json.dumps({"input": submission.arguments["input"], "output": output}, ensure_ascii=False)
     # Another endpoint may serve another model under the same name.
@@ -76,13 +76,13 @@ def _verdict(submission: Submission, judge: str, output: str) -> _Verdict:
         with suppress(OSError, ValidationError):
             return _Verdict.model_validate_json(cached.read_bytes())
         # A trial with an error is scored once more. Its earlier replies count towards the same TRIES.
-        replies: list[str] = submission.bench.once(("judge's replies", submission.trial, key), list)
+        replies: list[str] = submission.resources.once(("judge's replies", submission.trial, key), list)
         verdict = _ask(ModelClient(gateway, judge, "judge", submission.trial), system, prompt, replies)
         with suppress(OSError):
             write_atomically(cached, verdict.model_dump_json().encode())
         return verdict
 
-    return submission.bench.once(("judge", key), ask)
+    return submission.resources.once(("judge", key), ask)
 
 
 def _ask(client: ModelClient, system: str, prompt: str, replies: list[str]) -> _Verdict:

@@ -18,7 +18,7 @@ import pytest
 from . import graph as graphs
 from .blame import blame, root_cause
 from .loading import Report, Unusable, compile_script, explain, load
-from .model import Model, ModelServer
+from .model import ModelServer, ScriptedModel
 
 
 def main(job: dict[str, Any], report: Report) -> int:
@@ -128,9 +128,9 @@ class Checks:
         self.counts["finished"] += report.when == "teardown"
 
     @pytest.fixture(autouse=True)
-    def model(self) -> Iterator[Model]:
+    def model(self) -> Iterator[ScriptedModel]:
         os.chdir(self._workspace)
-        self._server.model = model = Model()
+        self._server.model = model = ScriptedModel()
         yield model
         if model.failure:
             raise model.failure
@@ -144,7 +144,7 @@ class Checks:
         return copy.deepcopy(self._job["input"])
 
     @pytest.fixture
-    def solution(self, model: Model) -> ModuleType:
+    def solution(self, model: ScriptedModel) -> ModuleType:
         try:
             module = load(self._script)
         except BaseException as error:  # also pytest's own Skipped and Exit

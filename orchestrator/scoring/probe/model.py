@@ -85,7 +85,7 @@ def _fill(name: str, schema: dict[str, Any], root: Any, choose: Callable[..., An
     return plain.get(str(schema.get("type")), "text")
 
 
-class Model:
+class ScriptedModel:
     def __init__(self) -> None:
         self.requests: list[Request] = []
         self.responder: Callable[[Request], Any] = lambda request: None
@@ -101,7 +101,7 @@ class Model:
 class ModelServer(ThreadingHTTPServer):
     def __init__(self, translator: str, fault: Callable[[str], None]) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.model, self.fault = Model(), fault
+        self.model, self.fault = ScriptedModel(), fault
         self._translator, self._lock = translator, threading.Lock()
         self._opener = urllib.request.OpenerDirector()
         self._opener.add_handler(urllib.request.HTTPHandler())

@@ -47,7 +47,7 @@ class Candidate:
     """What else the example uses, if its text does not say which of them it is about."""
 
     @property
-    def place(self) -> str:
+    def location(self) -> str:
         file, line = self.snippet.page.origin(self.snippet.line)
         return f"{file}:{line}" if line else file
 

@@ -9,8 +9,8 @@ from contexts.corpus.pages import Corpus, Page
 from contexts.corpus.sources import read_links
 from contexts.errors import ContextError
 from contexts.library import Library
+from orchestrator.planning.loading_docs import read_docs
 from orchestrator.report.console import warn
-from orchestrator.workflows.docs import read_docs
 
 _FOLDERS = ("docs", "doc", "documentation")
 # Their own llms.txt is about themselves.

@@ -20,20 +20,20 @@ from orchestrator.gateway.models import DEFAULT_MODELS
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Providers
 from orchestrator.gateway.server import Gateway
+from orchestrator.planning import consent
+from orchestrator.planning.endpoints import ask_endpoints
+from orchestrator.planning.installing import install, project_path
+from orchestrator.planning.loading_docs import read_docs
+from orchestrator.planning.model_checks import check_priced, client_api, client_name
 from orchestrator.report import figures
 from orchestrator.report.console import progress, say, warn
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.scoring.api.checker import ApiChecker, ApiCheckError, Symbol
 from orchestrator.spend import STAND_IN
 from orchestrator.study import Study
-from orchestrator.workflows import consent
-from orchestrator.workflows.docs import read_docs
-from orchestrator.workflows.endpoints import ask_endpoints
 from orchestrator.workflows.init import files, wording
 from orchestrator.workflows.init.examples import Candidate, candidates, changed_since, snippets
 from orchestrator.workflows.init.finding_docs import find_docs, readme
-from orchestrator.workflows.installing import install, project_path
-from orchestrator.workflows.models import check_priced, client_api, client_name
 from orchestrator.workflows.validate import validate
 from prompts.suite import LibrarySpec, Suite, Task
 

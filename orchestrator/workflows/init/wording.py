@@ -63,7 +63,7 @@ def from_prose(candidate: Candidate, library: Library) -> Task | None:
         file=FILE,
         api=ApiRules(require=((symbol, *candidate.others) if candidate.others else symbol,)),
         timeout=30,
-        generated=f"From the example at {candidate.place}, in the docs' own words. It favours those docs.",
+        generated=f"From the example at {candidate.location}, in the docs' own words. It favours those docs.",
         reference={FILE: candidate.snippet.program.encode(errors="replace")},
     )
 
@@ -98,7 +98,7 @@ def from_model(candidate: Candidate, library: Library, client: ModelClient, mode
         metrics=("import", "api", "behaviour"),
         api=ApiRules(require=(candidate.symbol.name,)),
         timeout=30,
-        generated=f"From the example at {candidate.place}. {model} wrote the prompt and the checks.",
+        generated=f"From the example at {candidate.location}. {model} wrote the prompt and the checks.",
         reference={FILE: reply.solution.encode(errors="replace")},
         checks={"test_solution.py": reply.checks.encode(errors="replace")},
         # It uses the right API and ignores the request, so only checks that can fail will reject it.

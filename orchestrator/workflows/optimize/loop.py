@@ -17,6 +17,11 @@ from orchestrator.cache import write_atomically
 from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput, Incomplete
 from orchestrator.gateway.prices import Prices
+from orchestrator.planning import consent
+from orchestrator.planning.context_services import ContextServices
+from orchestrator.planning.model_checks import check_priced
+from orchestrator.planning.plan import Plan, plan_study
+from orchestrator.planning.preparation import prepare
 from orchestrator.report.console import say
 from orchestrator.report.markdown import as_markdown
 from orchestrator.report.optimization import Optimization, Round, optimization_blocks
@@ -24,14 +29,9 @@ from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.store.writer import check_free
-from orchestrator.study import Declared, Study
-from orchestrator.workflows import consent
-from orchestrator.workflows.models import check_priced
+from orchestrator.study import Declaration, Study
 from orchestrator.workflows.optimize.index import Index, without_task_text
-from orchestrator.workflows.planning import Plan, plan_study
-from orchestrator.workflows.preparation import prepare
 from orchestrator.workflows.run import run_study
-from orchestrator.workflows.services import RunServices
 
 _FEWEST_TASKS = 4
 _KIND = "llms-txt"
@@ -45,7 +45,7 @@ def optimize(study: Study, index: str | None, out: Path, *, rounds: int, yes: bo
     tried_on, held_out = sorted(tasks[: len(tasks) // 2]), sorted(tasks[len(tasks) // 2 :])
     # Half is kept for the held-out tasks, since a gain that cannot be measured is of no use.
     budget = Budget(study.budget and study.budget / 2)
-    with RunServices(plan, budget) as services:
+    with ContextServices(plan, budget) as services:
         job = _Job(plan, services, budget, out)
         _agree(job, len(tried_on) * (rounds + 1) + len(held_out) * 2, yes)
         budget.keep_in(SpendLog(out))
@@ -56,7 +56,9 @@ def optimize(study: Study, index: str | None, out: Path, *, rounds: int, yes: bo
     job.publish(best.text)
     if best is not tries[0]:
         result = job.measure(result)
-    notices = (STAND_IN_NOTICE,) if any(entrant.model == STAND_IN for entrant in plan.entrants) else ()
+    notices = (
+        (STAND_IN_NOTICE,) if any(configured.model == STAND_IN for configured in plan.assistants) else ()
+    )
     result = replace(result, notices=notices, notes=tuple(dict.fromkeys(job.notes)), spent=budget.spent)
     write_atomically(out / "result.md", as_markdown(optimization_blocks(result)).encode())
     return result
@@ -67,7 +69,7 @@ def _plan(study: Study, index: str | None) -> Plan:
     shipped = Path(study.docs, "llms.txt") if isinstance(study.docs, str) else None
     docs = str(study.docs) if shipped and shipped.parent.name == "llms.txt" else None
     location = index or own.get("index") or docs or (str(shipped) if shipped and shipped.is_file() else None)
-    context = Declared.model_validate({**own, "name": _KIND, "kind": _KIND, "index": location})
+    context = Declaration.model_validate({**own, "name": _KIND, "kind": _KIND, "index": location})
     plan = plan_study(study.model_copy(update={"contexts": (context,), "hypotheses": (), "score": True}))
     if len(plan.libraries) > 1:
         raise BadInput(
@@ -83,7 +85,7 @@ def _plan(study: Study, index: str | None) -> Plan:
 
 def _paid_models(plan: Plan) -> list[str]:
     models = [
-        *(entrant.model for entrant in plan.entrants if entrant.model != STAND_IN),
+        *(configured.model for configured in plan.assistants if configured.model != STAND_IN),
         *plan.scoring_models,
     ]
     return [model for model in models if not Prices(plan.study.prices).free(model)]
@@ -91,7 +93,7 @@ def _paid_models(plan: Plan) -> list[str]:
 
 def _agree(job: "_Job", times: int, yes: bool) -> None:
     plan, each = job.plan, times * job.plan.study.reps
-    say(f"At most {each * len(plan.entrants)} trials, and {len(job.index.listed)} descriptions.")
+    say(f"At most {each * len(plan.assistants)} trials, and {len(job.index.listed)} descriptions.")
     if plan.study.budget and (paid := _paid_models(plan)):
         uses = [
             (model, request) for model in paid for request in consent.trial_requests(job.attachment)
@@ -105,7 +107,7 @@ def _agree(job: "_Job", times: int, yes: bool) -> None:
 @dataclass
 class _Job:
     plan: Plan
-    services: RunServices
+    services: ContextServices
     budget: Budget
     out: Path
 
@@ -182,7 +184,7 @@ class _Job:
             file = (self.out / "indexes" / f"{name}-{context}.txt").absolute()
             write_atomically(file, text.encode())
             options = {**self.plan.study.contexts[0].options, "index": str(file)}
-            contexts.append(Declared.model_validate({**options, "name": context, "kind": _KIND}))
+            contexts.append(Declaration.model_validate({**options, "name": context, "kind": _KIND}))
         settings = {"contexts": tuple(contexts), "tasks": tuple(tasks), "budget": left}
         try:
             return run_study(self.plan.study.model_copy(update=settings).detached(), path, yes=True)

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from contexts.parts import tokens
 from contexts.search.chunks import chunk_corpus, words
+from contexts.splitting import tokens
 from contexts.vectorstore import VectorStore
 from tests.fakes.services import corpus_of
 

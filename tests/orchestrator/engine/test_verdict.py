@@ -6,8 +6,8 @@ from assistants.assistant import Ending
 from orchestrator.engine.spec import Retry
 from orchestrator.engine.verdict import Evidence, decide
 from orchestrator.gateway.faults import Fault
-from orchestrator.gateway.place import Place
 from orchestrator.gateway.requests import ModelRequest, stalled_seconds
+from orchestrator.gateway.turn_position import TurnPosition
 from orchestrator.gateway.wire.conversation import Rejected
 
 KILLED = Ending("crashed", "status 137")
@@ -26,7 +26,7 @@ def request(size=1000, *, error=None, read=None, seconds=(1, 2), wrote=100, **mo
         **more,
     }
     timing = {"started": seconds[0], "ended": seconds[1], "output_so_far": lambda: wrote}
-    return ModelRequest(Place("smol", frozenset(), "", 1), size, size // 2, 0, **timing, **fields)
+    return ModelRequest(TurnPosition("smol", frozenset(), "", 1), size, size // 2, 0, **timing, **fields)
 
 
 @pytest.mark.parametrize(

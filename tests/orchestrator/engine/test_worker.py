@@ -3,15 +3,15 @@ from types import SimpleNamespace
 
 import pytest
 
-from orchestrator.engine.cluster.channel import Briefing
-from orchestrator.engine.cluster.luggage import Luggage
-from orchestrator.engine.cluster.worker import _Station
+from orchestrator.engine.cluster.channel import WorkerSetup
+from orchestrator.engine.cluster.user_files import UserFiles
+from orchestrator.engine.cluster.worker import _WorkerHost
 from orchestrator.engine.host import HostSettings
 from orchestrator.errors import BadInput
 
 
 def test_a_worker_whose_sandbox_is_switched_off_refuses_a_confined_run(monkeypatch):
     monkeypatch.setenv("ORCHESTRATE_SANDBOX", "none")
-    briefing = Briefing(HostSettings(), version("orchestrate"), {}, "auto", True, None, Luggage({}))
+    setup = WorkerSetup(HostSettings(), version("orchestrate"), {}, "auto", True, None, UserFiles({}))
     with pytest.raises(BadInput, match="unset ORCHESTRATE_SANDBOX"):
-        _Station("sitting", SimpleNamespace(briefing=lambda: briefing))
+        _WorkerHost("sitting", SimpleNamespace(setup=lambda: setup))

@@ -2,16 +2,16 @@ import pytest
 
 from assistants.transcript import Tokens
 from contexts.attachment import Attachment
+from orchestrator.gateway.access_terms import AccessTerms
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Provider, Providers
 from orchestrator.gateway.server import Gateway
 from orchestrator.gateway.server_info import ServerInfo, server_info
-from orchestrator.gateway.ticket import Terms
+from orchestrator.planning.consent import estimate, trial_requests
+from orchestrator.planning.endpoints import price_warnings
 from orchestrator.spend import Price
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.study import Study
-from orchestrator.workflows.consent import estimate, trial_requests
-from orchestrator.workflows.endpoints import price_warnings
 from tests.fakes import scripted_server as said
 from tests.fakes.ledger import MemoryLedger
 from tests.fakes.model_requests import ask
@@ -25,10 +25,10 @@ def asked_once(reply, ledger=None, purpose="assistant", **request):
         providers = Providers({}, {"anthropic": server.url})
         with (
             Gateway(providers, ledger or MemoryLedger(), Prices({})) as gateway,
-            gateway.ticket(Terms(purpose)) as ticket,
+            gateway.access(AccessTerms(purpose)) as access,
         ):
-            ask(ticket, model=HAIKU, **request)
-    return ticket, server
+            ask(access, model=HAIKU, **request)
+    return access, server
 
 
 @pytest.mark.parametrize(
@@ -40,15 +40,15 @@ def asked_once(reply, ledger=None, purpose="assistant", **request):
     ],
 )
 def test_cache_writes_are_priced_by_their_lifetime_and_region(usage, cost):
-    ticket, _ = asked_once(
+    access, _ = asked_once(
         lambda body: message(body, read=0, wrote=0, cache_creation_input_tokens=100_000, **usage)
     )
-    assert ticket.cost_usd == pytest.approx(cost)
+    assert access.usage.meter.cost_usd == pytest.approx(cost)
 
 
 def test_a_reply_that_breaks_off_counts_its_text_and_is_marked_as_an_estimate():
-    ticket, _ = asked_once(lambda body: (200, message(body, "word" * 500)[1][:3]))
-    assert (ticket.tokens.output, ticket.meter.estimated) == (500, True)
+    access, _ = asked_once(lambda body: (200, message(body, "word" * 500)[1][:3]))
+    assert (access.usage.meter.tokens.output, access.usage.meter.estimated) == (500, True)
 
 
 def test_a_price_without_cache_rates_gets_claudes_and_a_warning():
@@ -67,12 +67,12 @@ def test_the_estimate_prices_each_request_apart():
 @pytest.mark.parametrize("words", said.ABOUT_THE_SET_UP)
 def test_a_scripts_error_is_the_set_ups_if_a_control_request_gets_it_too(words):
     error = 400, anthropic_error("invalid_request_error", words)
-    ticket, _ = asked_once(lambda _: error, purpose="script", temperature=2)
-    assert (ticket.fault.kind, words in ticket.fault.message) == ("setup", True)
-    ticket, _ = asked_once(
+    access, _ = asked_once(lambda _: error, purpose="script", temperature=2)
+    assert (access.usage.fault.kind, words in access.usage.fault.message) == ("setup", True)
+    access, _ = asked_once(
         lambda body: error if "temperature" in body else message(body), purpose="script", temperature=2
     )
-    assert ticket.fault is None
+    assert access.usage.fault is None
 
 
 @pytest.mark.parametrize(("step", "sent"), [("announce", 0), ("add", 1)])
@@ -82,8 +82,8 @@ def test_a_full_disk_loses_no_payment(tmp_path, step, sent):
 
     log = SpendLog(tmp_path)
     setattr(log, step, full)
-    ticket, server = asked_once(message, MemoryLedger().keep_in(log))
-    assert "No space left" in ticket.fault.message
+    access, server = asked_once(message, MemoryLedger().keep_in(log))
+    assert "No space left" in access.usage.fault.message
     assert len(SpendLog(tmp_path).read()) == len(server.asked) == sent
 
 

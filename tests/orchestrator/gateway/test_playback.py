@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from orchestrator.gateway.access_terms import AccessTerms
 from orchestrator.gateway.recording import Placeholders
-from orchestrator.gateway.ticket import Terms
 from orchestrator.gateway.wire.codecs import codec_for
 from orchestrator.gateway.wire.conversation import Reply, Text, ToolUse
 from tests.fakes.model_requests import PROTOCOLS, ask, converse, gateway_to
@@ -26,13 +26,13 @@ def count_turns(conversation):
 
 def recorded(gateway, act, **terms):
     lines = []
-    with gateway.ticket(Terms("assistant", record=lines.append, **terms)) as ticket:
-        act(ticket)
+    with gateway.access(AccessTerms("assistant", record=lines.append, **terms)) as access:
+        act(access)
     return b"".join(lines)
 
 
-def two_turns(ticket, call=CALL):
-    return [converse(ticket), converse(ticket, call)]
+def two_turns(access, call=CALL):
+    return [converse(access), converse(access, call)]
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
@@ -43,15 +43,21 @@ def test_a_providers_reply_plays_back_in_another_workspace_with_no_key(gateway, 
     with fake_provider(write, failures=["cut"]) as provider, gateway_to(provider) as live:
         recording = recorded(
             live,
-            lambda ticket: [ask(ticket, protocol, f"{ticket.token} {KEY}") for _ in range(2)],
+            lambda access: [ask(access, protocol, f"{access.token} {KEY}") for _ in range(2)],
             placeholders={"WORKSPACE": "/old/place"},
         )
     assert not any(text in recording for text in (b"/old/place", KEY.encode(), b"orchestrate-"))
-    with gateway.ticket(Terms("assistant", playback=recording, placeholders={"WORKSPACE": "/new"})) as ticket:
-        response = ask(ticket, protocol)
+    with gateway.access(
+        AccessTerms("assistant", playback=recording, placeholders={"WORKSPACE": "/new"})
+    ) as access:
+        response = ask(access, protocol)
     reply = codec_for(response.url.path).read_reply(response.headers["content-type"], response.content)
     assert reply.parts[0].arguments["path"] == "/new/a.py"
-    assert (ticket.parted_at, ticket.fault, ticket.cost_usd) == (None, None, None)
+    assert (access.usage.playback.divergence, access.usage.fault, access.usage.meter.cost_usd) == (
+        None,
+        None,
+        None,
+    )
 
 
 @pytest.mark.parametrize(
@@ -64,48 +70,53 @@ def test_a_providers_reply_plays_back_in_another_workspace_with_no_key(gateway, 
 )
 def test_playback_parts_where_more_than_a_date_differs(gateway, call, turn):
     recording = recorded(gateway, two_turns, responder=count_turns)
-    with gateway.ticket(Terms("assistant", playback=recording)) as ticket:
-        assert "Reply 3" in two_turns(ticket, call)[1].text
-    assert ticket.parted_at == turn
+    with gateway.access(AccessTerms("assistant", playback=recording)) as access:
+        assert "Reply 3" in two_turns(access, call)[1].text
+    assert access.usage.playback.divergence.turn == turn
 
 
 def test_an_edited_reply_is_noticed(gateway):
     first, *rest = recorded(gateway, two_turns, responder=count_turns).rsplit(b"Reply 3", 1)
-    with gateway.ticket(Terms("assistant", playback=b"Reply 4".join([first, *rest]))) as ticket:
-        two_turns(ticket)
-    assert (ticket.parted_at, ticket.parted_why) == (2, "the recorded reply was edited")
+    with gateway.access(AccessTerms("assistant", playback=b"Reply 4".join([first, *rest]))) as access:
+        two_turns(access)
+    assert (access.usage.playback.divergence.turn, access.usage.playback.divergence.why) == (
+        2,
+        "the recorded reply was edited",
+    )
 
 
 def test_a_turn_too_few_or_too_many_parts(gateway):
     recording = recorded(gateway, two_turns, responder=count_turns)
-    with gateway.ticket(Terms("assistant", playback=recording)) as ticket:
-        converse(ticket)
-    assert ticket.parted_at == 2
-    with gateway.ticket(Terms("assistant", playback=recording)) as ticket:
-        two_turns(ticket)
-        assert converse(ticket, CALL, CALL).status_code == 400
-    assert (ticket.parted_at, ticket.fault.kind) == (3, "playback")
-    with gateway.ticket(Terms("assistant", playback=recording[:-20])) as ticket:
-        two_turns(ticket)
-    assert ticket.parted_at == 2
+    with gateway.access(AccessTerms("assistant", playback=recording)) as access:
+        converse(access)
+    assert access.usage.playback.divergence.turn == 2
+    with gateway.access(AccessTerms("assistant", playback=recording)) as access:
+        two_turns(access)
+        assert converse(access, CALL, CALL).status_code == 400
+    assert (access.usage.playback.divergence.turn, access.usage.fault.kind) == (3, "playback")
+    with gateway.access(AccessTerms("assistant", playback=recording[:-20])) as access:
+        two_turns(access)
+    assert access.usage.playback.divergence.turn == 2
 
 
 def test_conversations_may_come_in_another_order_and_side_calls_may_not_come(gateway):
-    def act(ticket):
-        return [ask(ticket, prompt="Title?"), converse(ticket, prompt="A"), converse(ticket, prompt="B")]
+    def act(access):
+        return [ask(access, prompt="Title?"), converse(access, prompt="A"), converse(access, prompt="B")]
 
-    with gateway.ticket(Terms("assistant", playback=recorded(gateway, act, responder=count_turns))) as ticket:
-        assert "to B" in converse(ticket, prompt="B").text
-        assert "to A" in converse(ticket, prompt="A").text
-    assert ticket.parted_at is None
+    with gateway.access(
+        AccessTerms("assistant", playback=recorded(gateway, act, responder=count_turns))
+    ) as access:
+        assert "to B" in converse(access, prompt="B").text
+        assert "to A" in converse(access, prompt="A").text
+    assert access.usage.playback.divergence is None
 
 
 def test_a_stuffed_prompt_is_stored_once_although_its_first_line_changes(gateway):
     stuffed = "".join(f"Line {number} of the documentation.\n" for number in range(22_000))
 
-    def act(ticket):
+    def act(access):
         for turn in range(5):
-            converse(ticket, *[CALL] * turn, system=f"request {turn}\n{stuffed}")
+            converse(access, *[CALL] * turn, system=f"request {turn}\n{stuffed}")
 
     recording = recorded(gateway, act, responder=count_turns)
     assert len(recording) < 1.15 * len(stuffed)

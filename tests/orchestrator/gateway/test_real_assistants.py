@@ -8,10 +8,10 @@ from assistants.assistant import Launch
 from assistants.registry import build_assistant, describe
 from assistants.transcript import Tokens
 from contexts.attachment import Attachment
-from orchestrator.gateway.proof import check_context
+from orchestrator.gateway.access_terms import AccessTerms
+from orchestrator.gateway.context_check import check_context
 from orchestrator.gateway.standin.agent import AgentStandIn
-from orchestrator.gateway.ticket import Terms
-from orchestrator.sandbox.cell import Door
+from orchestrator.sandbox.cell import PortBridge
 from orchestrator.sandbox.confinement import Sandbox
 from tests.fakes.model_requests import gateway_to
 from tests.fakes.provider import fake_provider
@@ -21,17 +21,19 @@ MODELS = {"claude-code": "claude-sonnet-4-6", "codex": "gpt-5.4", "gemini": "gem
 
 
 def trial(gateway, kind, **terms):
-    with Sandbox.detect().cell(Door(gateway.port, gateway.socket)) as cell:
+    with Sandbox.detect().cell(PortBridge(gateway.port, gateway.socket)) as cell:
         paths = {"WORKSPACE": cell.inside(cell.workspace), "HOME": cell.inside(cell.home)}
-        with gateway.ticket(Terms("assistant", model=MODELS[kind], placeholders=paths, **terms)) as ticket:
+        with gateway.access(
+            AccessTerms("assistant", model=MODELS[kind], placeholders=paths, **terms)
+        ) as access:
             launch = Launch(
                 task="kettle",
                 prompt="Boil the kettle. Write the code to `kettle.py`.",
                 attachment=DOCS,
                 servers=(),
                 model=MODELS[kind],
-                gateway_url=ticket.url,
-                token=ticket.token,
+                gateway_url=access.url,
+                token=access.token,
                 max_turns=9,
                 cell=cell,
                 emit=lambda event: None,
@@ -40,7 +42,7 @@ def trial(gateway, kind, **terms):
             )
             ending = build_assistant(kind, {}, Path()).run(launch)
         assert ending.status == "completed", ending.detail
-        return ticket, (cell.workspace / "kettle.py").read_text()
+        return access, (cell.workspace / "kettle.py").read_text()
 
 
 @pytest.mark.parametrize("kind", MODELS)
@@ -54,11 +56,11 @@ def test_a_trial_gets_past_provider_trouble_and_plays_back(kind):
         fake_provider(AgentStandIn(), failures=failures) as provider,
         gateway_to(provider) as live,
     ):
-        ticket, written = trial(live, kind, record=lines.append)
+        access, written = trial(live, kind, record=lines.append)
     assert "kettle boils" in written
-    assert (ticket.fault, ticket.troubles) == (None, 2)
-    assert check_context(ticket, DOCS, [], True).check == "verified"
-    assert ticket.tokens.output >= sum(provider.served, Tokens()).output > 0
+    assert (access.usage.fault, access.usage.troubles) == (None, 2)
+    assert check_context(access, DOCS, [], True).check == "verified"
+    assert access.usage.meter.tokens.output >= sum(provider.served, Tokens()).output > 0
     with gateway_to() as offline:
         again, rewritten = trial(offline, kind, playback=b"".join(lines))
-    assert (rewritten, again.parted_at, again.parted_why, again.cost_usd) == (written, None, "", None)
+    assert (rewritten, again.usage.playback.divergence, again.usage.meter.cost_usd) == (written, None, None)

@@ -7,7 +7,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from orchestrator.gateway.ticket import Terms
+from orchestrator.gateway.access_terms import AccessTerms
 from tests.fakes.model_requests import ask, gateway_to
 from tests.fakes.provider import fake_provider
 
@@ -28,9 +28,9 @@ def certificate(tmp_path):
 
 
 def fault_of_a_request(provider):
-    with gateway_to(provider) as gateway, gateway.ticket(Terms("assistant")) as ticket:
-        ask(ticket)
-    return ticket.fault
+    with gateway_to(provider) as gateway, gateway.access(AccessTerms("assistant")) as access:
+        ask(access)
+    return access.usage.fault
 
 
 def test_a_companys_certificate_is_trusted_once_it_is_named(certificate, monkeypatch):

@@ -12,13 +12,13 @@ from orchestrator.analysis.comparison import compare
 from orchestrator.analysis.dataset import dataset_of
 from orchestrator.analysis.spreadsheet import HEADER, read_csv
 from orchestrator.report.comparison_json import comparison_json
+from orchestrator.report.files import write_reports
 from orchestrator.report.setup_check import HEADLINE
 from orchestrator.report.summary import print_summary, spend_lines
 from orchestrator.spend import Spend
 from orchestrator.store.records import Deprecation, Measure
 from orchestrator.store.writer import writing
 from orchestrator.study import Study
-from orchestrator.workflows.report import write_reports
 from tests.staged import outcome, stage_run
 
 CODE = [Message(role="assistant", text="```python\nprint(1)\n```")]

@@ -84,14 +84,14 @@ def test_a_script_that_fills_memory_is_told_so(monkeypatch):
 
 
 @pytest.mark.parametrize("walls", ["auto", "none"])
-def test_nothing_that_a_script_started_outlives_it(walls):
+def test_nothing_that_a_script_started_outlives_it(isolation):
     marker = uuid.uuid4().hex
     source = f"""
         import subprocess, sys
         stay = "import os, signal, time; signal.signal(15, signal.SIG_IGN); os.fork() or time.sleep(99)"
         subprocess.run([sys.executable, "-c", stay, "{marker}"], start_new_session=True)
     """
-    with rig(confined=Sandbox.detect(walls)) as scoring:
+    with rig(confined=Sandbox.detect(isolation)) as scoring:
         assert scoring.score(source).passed
         assert not running(marker)
 

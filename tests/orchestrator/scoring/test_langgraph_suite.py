@@ -48,7 +48,7 @@ def test_labelled_scripts_get_their_scores():
 
 @pytest.fixture(scope="module")
 def as_in_the_study():
-    with rig(as_of=STUDY_DAY, made_elsewhere=True) as scoring:
+    with rig(as_of=STUDY_DAY, external_code=True) as scoring:
         yield scoring
 
 

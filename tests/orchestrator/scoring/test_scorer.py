@@ -82,7 +82,7 @@ def test_file_names_are_loose_only_for_code_made_elsewhere(scoring):
     given, others = task(file="multi-agent.py"), {"multi_agent.py": "x = 1"}
 
     assert scoring.score(None, given, others=others).passed is False
-    with rig(made_elsewhere=True) as loose:
+    with rig(external_code=True) as loose:
         assert loose.score(None, given, others=others).passed
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from orchestrator.errors import BadInput
+from orchestrator.planning import suite_check
 from orchestrator.sandbox.environment import library_environment
-from orchestrator.workflows import suite_check
 from prompts.suite import LibrarySpec, Suite
 from tests.orchestrator.scoring.rig import sandbox, task
 
@@ -39,5 +39,5 @@ def test_checks_that_cannot_load_are_refused_with_the_cause_and_the_fix(referenc
 def test_sound_checks_are_tried_once(monkeypatch):
     source = "import solution\nassert solution.LIMIT == 3\ndef test_it(): assert False"
     check(source)
-    monkeypatch.delattr(suite_check, "Bench")
+    monkeypatch.delattr(suite_check, "ScoringResources")
     check(source)

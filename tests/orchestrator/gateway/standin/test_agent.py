@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from orchestrator.gateway.standin.agent import NO_EXAMPLE, AgentStandIn
-from orchestrator.gateway.standin.briefing import read_briefing
+from orchestrator.gateway.standin.parsed_prompt import read_briefing
 from orchestrator.gateway.wire.conversation import (
     Conversation,
     Rejected,

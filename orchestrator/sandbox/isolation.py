@@ -26,7 +26,7 @@ class VisiblePaths:
     """Kept out of sight even where they lie below something readable."""
 
 
-class Walls(Protocol):
+class Isolation(Protocol):
     name: str
     own_network: bool
     """Whether the sandbox has its own network namespace, so that ports need a bridge."""
@@ -37,7 +37,7 @@ class Walls(Protocol):
     def wrap(self, view: VisiblePaths, argv: list[str]) -> list[str]: ...
 
 
-class NoWalls:
+class NoIsolation:
     name = "none"
     own_network = False
 

@@ -14,9 +14,9 @@ from orchestrator.gateway.server import Gateway
 from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from orchestrator.scoring.bench import Bench
 from orchestrator.scoring.checks import fault_of_the_checks
 from orchestrator.scoring.faults import ScoringFault
+from orchestrator.scoring.resources import ScoringResources
 from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.scoring.submission import Submission
 from prompts.suite import Suite, Task
@@ -43,7 +43,7 @@ def check_suite(
     faults: dict[str, str] = {}
     with (
         Gateway(Providers.none(), Budget(None), Prices({})) as gateway,
-        closing(Bench(sandbox, gateway, ScoringSettings())) as bench,
+        closing(ScoringResources(sandbox, gateway, ScoringSettings())) as resources,
         progress("Trying the hidden checks", len(untried)) as advance,
     ):
 
@@ -51,7 +51,7 @@ def check_suite(
             library, environment = suite.libraries[task.library], environments[task.library]
             try:
                 fault = fault_of_the_checks(
-                    Submission(bench, task, library, environment, {}, task.file, task.id)
+                    Submission(resources, task, library, environment, {}, task.file, task.id)
                 )
             except ScoringFault as error:
                 fault = f"its checks cannot be run: {error}. Check the library's requirements in suite.yaml"
@@ -62,6 +62,6 @@ def check_suite(
                     write_atomically(marker(task), b"")
             advance(1)
 
-        in_parallel(try_checks, sorted(untried, key=lambda task: task.library), jobs, bench.close)
+        in_parallel(try_checks, sorted(untried, key=lambda task: task.library), jobs, resources.close)
     if faults:
         raise BadInput("\n".join(f"task {name}: {faults[name]}." for name in sorted(faults)))

@@ -38,7 +38,7 @@ NO_LIBRARY = re.compile(rf"(?i){COMMON.pattern}|{KINDS}|python|installed|current
 
 
 @dataclass(frozen=True)
-class Briefing:
+class ParsedPrompt:
     instruction: str
     task: str
     file: str
@@ -93,7 +93,7 @@ class Briefing:
         return str(PurePosixPath(self.folder, path))
 
 
-def read_briefing(conversation: Conversation) -> Briefing:
+def read_briefing(conversation: Conversation) -> ParsedPrompt:
     opening = takewhile(lambda turn: turn.role != "assistant", conversation.turns)
     said = [(turn.role, part.text) for turn in opening for part in turn.parts if isinstance(part, Text)]
     candidates = [text for role, text in reversed(said) if role == "user"]
@@ -104,7 +104,7 @@ def read_briefing(conversation: Conversation) -> Briefing:
     if len(instruction) > LONGEST_INSTRUCTION:
         # An assistant with no system prompt of its own is given stuffed docs here, before the instruction.
         instruction = instruction.rstrip().rpartition("\n\n")[2]
-    return Briefing(WRAPPED.sub("", instruction).strip(), task, _file(task), standing)
+    return ParsedPrompt(WRAPPED.sub("", instruction).strip(), task, _file(task), standing)
 
 
 def _file(task: str) -> str:

@@ -19,19 +19,19 @@ from orchestrator.gateway.models import DEFAULT_MODELS, api_of, window
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.server import Gateway
 from orchestrator.gateway.standin.counting import count_tokens
+from orchestrator.planning.loading_docs import read_docs
+from orchestrator.planning.model_checks import client_api, client_name
+from orchestrator.planning.plan import Plan
 from orchestrator.report import console
 from orchestrator.sandbox.environment import programs_folder
 from orchestrator.spend import STAND_IN
-from orchestrator.workflows.docs import read_docs
-from orchestrator.workflows.models import client_api, client_name
-from orchestrator.workflows.planning import Plan
 
 _WORKING_ROOM = 65_000
 """Tokens for the assistant's own prompt and tools, its work, and the margin at which it starts to compact."""
 _SHOWN_SKIPS = 5
 
 
-class RunServices:
+class ContextServices:
     def __init__(self, plan: Plan, budget: Budget) -> None:
         self.corpora: dict[str, Corpus] = {}
         self.warnings: list[str] = []
@@ -55,7 +55,7 @@ class RunServices:
     def rewriter(self) -> str | None:
         """The model that `ask` asks: the first of the study's that our own client can call."""
         callable_ = [client_name(model) for model in self._plan.gateway_models if api_of(model) != "gemini"]
-        real = any(entrant.model != STAND_IN for entrant in self._plan.entrants)
+        real = any(configured.model != STAND_IN for configured in self._plan.assistants)
         fallback = DEFAULT_MODELS["anthropic"] if real and self._plan.providers.has("anthropic") else None
         return callable_[0] if callable_ else fallback
 
@@ -86,7 +86,7 @@ class RunServices:
         default = self._plan.suite.libraries[library.name].docs or installed
         if not default.lower().startswith(("http://", "https://")):
             return read_docs(default, library)
-        if all(entrant.model == STAND_IN for entrant in self._plan.entrants):
+        if all(configured.model == STAND_IN for configured in self._plan.assistants):
             return read_docs(installed, library)
         try:
             return read_docs(default, library)
@@ -142,7 +142,9 @@ class RunServices:
 
     def room(self) -> int:
         limits = self._plan.study.limits
-        smallest = min(window(entrant.model, limits.get(entrant.model)) for entrant in self._plan.entrants)
+        smallest = min(
+            window(configured.model, limits.get(configured.model)) for configured in self._plan.assistants
+        )
         return max(smallest - _WORKING_ROOM, min(smallest, _WORKING_ROOM) // 2)
 
     def count_tokens(self, text: str) -> int:
@@ -150,7 +152,7 @@ class RunServices:
         counts = [ModelClient(self.gateway, model, "rewrite").count_tokens(text) for model in models]
         return (
             max(counts)
-            if counts and len(models) == len(self._plan.entrants)
+            if counts and len(models) == len(self._plan.assistants)
             else max([count_tokens(text), *counts])
         )
 

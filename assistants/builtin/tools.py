@@ -11,7 +11,7 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
 from assistants.assistant import Api, Endpoint, Launch
-from assistants.builtin.chat import Call, Offer
+from assistants.builtin.chat import Offer, RequestedCall
 from assistants.delivery import put
 from assistants.process import Process
 from assistants.stream import Json, text_of
@@ -54,7 +54,7 @@ _OWN: dict[Tool, Offer] = {
 }
 
 
-class Toolbox:
+class Tools:
     def __init__(self, launch: Launch) -> None:
         self._launch = launch
         self._script = put(launch, "tools.py", Path(__file__).with_name("inside.py").read_text())
@@ -69,7 +69,7 @@ class Toolbox:
             self._remote[name] = client, server.name, tool.name
             self.offers.append(Offer(name, tool.description or "", tool.input_schema))
 
-    async def use(self, call: Call) -> ToolResult:
+    async def use(self, call: RequestedCall) -> ToolResult:
         name = call.name
         arguments = call.arguments if isinstance(call.arguments, dict) else {"input": call.arguments}
         client, server, tool = self._remote.get(name, (None, None, name))
@@ -91,7 +91,7 @@ class Toolbox:
             process.feed(json.dumps([name, arguments]))
             text = b"".join(process.chunks()).decode(errors="replace")
             failed = process.wait() != 0
-            return text or process.last_words, failed
+            return text or process.stderr_tail, failed
 
 
 async def _ask_server(client: Client, tool: str, arguments: Json) -> tuple[str, bool]:

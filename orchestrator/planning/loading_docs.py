@@ -6,8 +6,8 @@ from contexts.corpus.pages import Corpus
 from contexts.corpus.snapshot import check_vacant, write_snapshot
 from contexts.corpus.sources import load_corpus
 from contexts.library import Library
+from orchestrator.planning.installing import installed_library
 from orchestrator.report.console import progress, warn
-from orchestrator.workflows.installing import installed_library
 
 _MOST_WARNINGS = 10
 

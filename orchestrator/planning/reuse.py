@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from contexts.attachment import Attachment, OwnServer, StdioServer
+from orchestrator.planning.preparation import Prepared
 from orchestrator.store.records import Scoring, TrialRecord
 from orchestrator.store.run_folder import RunFolder, stored_runs
-from orchestrator.workflows.preparation import Prepared
 
 VERDICT = "check.md"
 

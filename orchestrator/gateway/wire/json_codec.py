@@ -20,7 +20,7 @@ WRONG_SHAPE = (LookupError, TypeError, AttributeError, ValueError, RecursionErro
 
 
 @dataclass
-class Block:
+class StreamedPart:
     """A part of a reply while it is still arriving. A call's pieces are those of its arguments."""
 
     kind: Literal["text", "thought", "call"]
@@ -36,18 +36,18 @@ class Block:
 
 
 @dataclass
-class Reading:
+class ReplySoFar:
     """What is known of a reply so far."""
 
-    blocks: dict[object, Block] = field(default_factory=dict)
+    blocks: dict[object, StreamedPart] = field(default_factory=dict)
     model: str = ""
     usage: Json = field(default_factory=dict)
     stop: Stop = "end"
     whole: bool = False
     error: str | None = None
 
-    def block(self, key: object, kind: Literal["text", "thought", "call"]) -> Block:
-        return self.blocks.setdefault(key, Block(kind))
+    def block(self, key: object, kind: Literal["text", "thought", "call"]) -> StreamedPart:
+        return self.blocks.setdefault(key, StreamedPart(kind))
 
     def count(self, usage: Json | None) -> None:
         """Counts are totals so far, and a later event may leave out those that have not changed."""
@@ -61,14 +61,14 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Endpoint:
+class JsonCodec:
     """A `Codec`, made of the functions that are particular to one protocol."""
 
     api: Api
     parse_request: Callable[[str, Json], Conversation]
     whole_reply: Callable[[Conversation, Reply], Json]
     streamed_reply: Callable[[Conversation, Reply], Iterable[Json | str]]
-    absorb: Callable[[Reading, Json], None]
+    absorb: Callable[[ReplySoFar, Json], None]
     """Takes in a whole reply, or one event of a stream."""
     tokens: Callable[[Json], Tokens]
     error: Callable[[int, str], Json]
@@ -87,7 +87,7 @@ class Endpoint:
         return "application/json", json.dumps(self.whole_reply(conversation, reply)).encode()
 
     def read_reply(self, content_type: str, body: bytes) -> Reply:
-        reading = Reading()
+        reading = ReplySoFar()
         for document in _documents(content_type, body.decode("utf-8-sig", "replace")):
             try:
                 value = json.loads(document)
@@ -103,7 +103,7 @@ class Endpoint:
     def write_error(self, status: int, message: str) -> bytes:
         return json.dumps(self.error(status, message)).encode()
 
-    def _reply(self, reading: Reading) -> Reply:
+    def _reply(self, reading: ReplySoFar) -> Reply:
         parts, tokens, hour = [], None, 0
         try:
             tokens = self.tokens(reading.usage) if reading.usage else None

@@ -1,4 +1,4 @@
-"""One sitting at a run, the first or a resumed one: do what it lacks, then merge, check and report."""
+"""One execution at a run, the first or a resumed one: do what it lacks, then merge, check and report."""
 
 import shlex
 import signal
@@ -13,6 +13,7 @@ from orchestrator.engine.host import Host, HostSettings
 from orchestrator.engine.schedule import Schedule
 from orchestrator.engine.spec import Runner, Specs
 from orchestrator.errors import Incomplete
+from orchestrator.execution.cluster import on_cluster
 from orchestrator.report.console import progress, say
 from orchestrator.report.live import LiveProgress
 from orchestrator.sandbox.confinement import Sandbox
@@ -24,7 +25,6 @@ from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.store.writer import RunWriter
 from orchestrator.study import Study
-from orchestrator.workflows.cluster import on_cluster
 
 
 def sandbox_for(study: Study, run_path: Path) -> Sandbox:
@@ -38,7 +38,7 @@ def sandbox_for(study: Study, run_path: Path) -> Sandbox:
     return Sandbox.detect(study.sandbox, hidden=private)
 
 
-def scoring_settings(study: Study, *, live: bool, made_elsewhere: bool = False) -> ScoringSettings:
+def scoring_settings(study: Study, *, live: bool, external_code: bool = False) -> ScoringSettings:
     return ScoringSettings(
         live=live,
         judge=None if study.judge == "none" else study.judge,
@@ -46,14 +46,14 @@ def scoring_settings(study: Study, *, live: bool, made_elsewhere: bool = False) 
         as_of=study.as_of,
         pass_on=study.pass_on,
         fail_on_deprecated=study.fail_on_deprecated,
-        made_elsewhere=made_elsewhere,
+        external_code=external_code,
     )
 
 
 def stored_settings(run: RunFolder) -> HostSettings:
     corpora = {corpus.digest: corpus for name in run.meta.libraries if (corpus := run.corpus(name))}
     scoring = scoring_settings(
-        run.study, live=run.meta.live_scripts, made_elsewhere=run.meta.origin == "folder"
+        run.study, live=run.meta.live_scripts, external_code=run.meta.origin == "folder"
     )
     live = set(run.meta.models) != {STAND_IN} or scoring.live or scoring.judge is not None
     modules = tuple(module for name in run.meta.libraries for module in run.suite.libraries[name].modules)
@@ -71,7 +71,9 @@ def unfinished(run: RunFolder) -> list[Trial]:
     return [trial for trial in run.plan if not done(trial.trial)]
 
 
-def sit(writer: RunWriter, sandbox: Sandbox, *, jobs: int, cluster: str | None, manual: bool) -> None:
+def execute_pending(
+    writer: RunWriter, sandbox: Sandbox, *, jobs: int, cluster: str | None, manual: bool
+) -> None:
     """Raises Incomplete or KeyboardInterrupt with all that was finished safe in the run."""
     run = writer.run
     # A trial that the provider always turns down must not pause each resume before the others have run.
@@ -142,7 +144,7 @@ def closing(writer: RunWriter, *, report: bool) -> Iterator[None]:
         if problems := disagreements(run):
             raise Incomplete(f"{run.path} does not agree with its repository: {'; '.join(problems[:3])}.")
         if report:
-            from orchestrator.workflows.report import write_reports
+            from orchestrator.report.files import write_reports
 
             write_reports(writer)
     except KeyboardInterrupt:

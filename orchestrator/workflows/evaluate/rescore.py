@@ -10,10 +10,22 @@ from orchestrator.engine.host import Host, HostSettings
 from orchestrator.engine.schedule import Schedule
 from orchestrator.engine.spec import Packages, ScoreSpec, Specs
 from orchestrator.errors import BadInput, Incomplete
+from orchestrator.execution.pending_trials import closing, sandbox_for, scoring_settings
 from orchestrator.gateway.client import ModelClient
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Providers
 from orchestrator.gateway.server import Gateway
+from orchestrator.planning import consent
+from orchestrator.planning.endpoints import ask_endpoints
+from orchestrator.planning.model_checks import (
+    check_priced,
+    check_script_model,
+    client_api,
+    scoring_choices,
+    scoring_models,
+)
+from orchestrator.planning.plan import chosen_tasks
+from orchestrator.planning.preparation import new_meta
 from orchestrator.report.console import progress, say
 from orchestrator.report.live import LiveProgress
 from orchestrator.sandbox.confinement import Sandbox
@@ -25,19 +37,7 @@ from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.store.writer import Inputs, RunWriter, check_free, copy_run, create_run, writing
 from orchestrator.study import Study
-from orchestrator.workflows import consent
-from orchestrator.workflows.endpoints import ask_endpoints
-from orchestrator.workflows.made_elsewhere import read_experiments
-from orchestrator.workflows.models import (
-    check_priced,
-    check_script_model,
-    client_api,
-    scoring_choices,
-    scoring_models,
-)
-from orchestrator.workflows.planning import chosen_tasks
-from orchestrator.workflows.preparation import new_meta
-from orchestrator.workflows.sitting import closing, sandbox_for, scoring_settings
+from orchestrator.workflows.evaluate.external_code import read_experiments
 from prompts.loader import load_suite
 from prompts.suite import Suite
 from prompts.yaml_file import unknown
@@ -197,7 +197,7 @@ def _score(
     records: Sequence[TrialRecord],
 ) -> None:
     run, study = writer.run, agreed.study
-    scoring = scoring_settings(study, live=agreed.live, made_elsewhere=run.meta.origin == "folder")
+    scoring = scoring_settings(study, live=agreed.live, external_code=run.meta.origin == "folder")
     settings = HostSettings(
         agreed.live or scoring.judge is not None,
         study.base_url,

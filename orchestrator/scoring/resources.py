@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from orchestrator.gateway.server import Gateway
-from orchestrator.sandbox.cell import Door
+from orchestrator.sandbox.cell import PortBridge
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.api.checker import ApiChecker
@@ -19,10 +19,10 @@ from orchestrator.scoring.settings import ScoringSettings
 Value = TypeVar("Value")
 
 
-class Bench:
+class ScoringResources:
     def __init__(self, sandbox: Sandbox, gateway: Gateway, settings: ScoringSettings) -> None:
         self.gateway, self.settings = gateway, settings
-        self.pool = ServerPool(sandbox, Door(gateway.port, gateway.socket))
+        self.pool = ServerPool(sandbox, PortBridge(gateway.port, gateway.socket))
         self._sandbox, self._lock, self._closed = sandbox, threading.Lock(), False
         self._checkers: OrderedDict[Path, tuple[ApiChecker, ExitStack]] = OrderedDict()
         self._checking: list[Path] = []

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from contexts.attachment import Attachment
-from orchestrator.gateway.seen import Seen
-from orchestrator.gateway.ticket import Ticket
+from orchestrator.gateway.access import Access
+from orchestrator.gateway.sent_content import SentContent
 
 if TYPE_CHECKING:
     from contexts.servers.served import Served
@@ -22,7 +22,7 @@ _NOT_PASSED_ON = re.compile(r"<!--.*?-->|@\S+|\A---\n.*?\n---\n", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Proof:
+class ContextFinding:
     check: Literal["verified", "reported", "unchecked", "failed"]
     problem: str = ""
     share: float | None = None
@@ -30,13 +30,13 @@ class Proof:
 
 
 def check_context(
-    ticket: Ticket, attachment: Attachment, servers: Sequence["Served"], own_tools_known: bool
-) -> Proof:
-    if not ticket.requests:
-        return Proof("unchecked")
-    seen = ticket.seen
-    shown = _Text([*seen.texts, *(tool.description for tool in seen.tools.values())])
-    problems = [*_missing_texts(shown, attachment), *_foreign_tools(ticket, servers, own_tools_known)]
+    access: Access, attachment: Attachment, servers: Sequence["Served"], own_tools_known: bool
+) -> ContextFinding:
+    if not len(access.usage.requests):
+        return ContextFinding("unchecked")
+    sent_content = access.usage.sent_content
+    shown = _Text([*sent_content.texts, *(tool.description for tool in sent_content.tools.values())])
+    problems = [*_missing_texts(shown, attachment), *_foreign_tools(access, servers, own_tools_known)]
     share = None
     if attachment.stuffed:
         arrived = shown.share_of(attachment.stuffed)
@@ -45,8 +45,10 @@ def check_context(
             problems.append(f"only {int(arrived * 100)}% of the stuffed text reached the model")
     unproven = False
     for server in servers:
-        problems += _spoiled_results(seen, shown, server)
-        missing = [tool for tool in server.tools if not any(_is(name, server, tool) for name in seen.tools)]
+        problems += _spoiled_results(sent_content, shown, server)
+        missing = [
+            tool for tool in server.tools if not any(_is(name, server, tool) for name in sent_content.tools)
+        ]
         if missing and own_tools_known:
             problems.append(f'the tool {missing[0]} of the MCP server "{server.name}" was not offered')
         elif missing:
@@ -54,8 +56,8 @@ def check_context(
             problems += _cut_in_prompt(shown, server)
             unproven |= not any(shown.holds(call.text) for call in server.calls)
     if problems:
-        return Proof("failed", "; ".join(problems), share)
-    return Proof("unchecked" if unproven else "verified", "", share)
+        return ContextFinding("failed", "; ".join(problems), share)
+    return ContextFinding("unchecked" if unproven else "verified", "", share)
 
 
 class _Text:
@@ -101,10 +103,10 @@ def _missing_texts(shown: _Text, attachment: Attachment) -> Iterator[str]:
             yield f'the skill "{skill.name}" was not offered'
 
 
-def _foreign_tools(ticket: Ticket, servers: Sequence["Served"], own_tools_known: bool) -> Iterator[str]:
-    for name, offer in ticket.seen.tools.items():
+def _foreign_tools(access: Access, servers: Sequence["Served"], own_tools_known: bool) -> Iterator[str]:
+    for name, offer in access.usage.sent_content.tools.items():
         # Code that the assistant tries out may call its own functions anything, but gets no hosted tool.
-        if name not in ticket.own_tools and not offer.hosted:
+        if name not in access.usage.own_tools and not offer.hosted:
             continue
         if any(_is(name, server, tool) for server in servers for tool in server.tools):
             continue
@@ -114,10 +116,13 @@ def _foreign_tools(ticket: Ticket, servers: Sequence["Served"], own_tools_known:
             yield f"the tool {name}, which is not the context's, was offered"
 
 
-def _spoiled_results(seen: Seen, shown: _Text, server: "Served") -> Iterator[str]:
+def _spoiled_results(sent_content: SentContent, shown: _Text, server: "Served") -> Iterator[str]:
     """Only a result that the model asked for, and that a later request answers, can be judged."""
     asked = [
-        (tool, *pair) for pair in seen.results for tool in server.tools if _is(pair[0].name, server, tool)
+        (tool, *pair)
+        for pair in sent_content.results
+        for tool in server.tools
+        if _is(pair[0].name, server, tool)
     ]
     if asked and not server.calls and all(_REFUSAL.search(output.text) for _, _, output in asked):
         yield f'the assistant refused every call to the MCP server "{server.name}"'

@@ -10,17 +10,17 @@ from orchestrator.engine.budget import Budget
 from orchestrator.engine.host import HostSettings
 from orchestrator.engine.spec import Runner
 from orchestrator.errors import BadInput
+from orchestrator.planning.plan import Plan
 from orchestrator.report.console import warn
 from orchestrator.store.run_folder import RunFolder
-from orchestrator.workflows.planning import Plan
 
 
 def fitted_to_cluster(plan: Plan) -> Plan:
     """Refuse what cannot run there. Unless told otherwise, run as many at a time as it has threads."""
     study = plan.study
     _need_dask()
-    for entrant in (entrant for entrant in plan.entrants if entrant.profile.manual):
-        raise BadInput(f'"{entrant.declared.name}" needs you at this machine. Drop --cluster.')
+    for configured in (configured for configured in plan.assistants if configured.profile.manual):
+        raise BadInput(f'"{configured.declared.name}" needs you at this machine. Drop --cluster.')
     if study.cluster == "local":
         return plan
     for library in plan.libraries:
@@ -46,20 +46,20 @@ def on_cluster(
     address: str, jobs: int, run: RunFolder, settings: HostSettings, budget: Budget
 ) -> Iterator[Runner]:
     _need_dask()
-    from orchestrator.engine.cluster.channel import Briefing
+    from orchestrator.engine.cluster.channel import WorkerSetup
     from orchestrator.engine.cluster.coordinator import ClusterRunner, connected
-    from orchestrator.engine.cluster.luggage import Luggage
+    from orchestrator.engine.cluster.user_files import UserFiles
 
-    briefing = Briefing(
+    setup = WorkerSetup(
         settings=settings,
         version=version("orchestrate"),
         assistants=run.meta.assistants,
         sandbox=run.study.sandbox,
         must_confine=run.meta.sandbox != "none",
         budget=budget.limit,
-        luggage=Luggage.pack(run.meta.files),
+        user_files=UserFiles.pack(run.meta.files),
     )
-    with connected(address, jobs) as client, closing(ClusterRunner(client, briefing, budget, warn)) as runner:
+    with connected(address, jobs) as client, closing(ClusterRunner(client, setup, budget, warn)) as runner:
         yield runner
 
 

@@ -37,7 +37,7 @@ def call_with(tool: ToolOffer, wanted: dict[str, Any], text: str = "stand-in") -
 
 
 @dataclass(frozen=True)
-class Toolbox:
+class OfferedTools:
     tools: tuple[ToolOffer, ...]
 
     def find(self, names: str) -> ToolOffer | None:

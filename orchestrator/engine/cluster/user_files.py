@@ -10,18 +10,18 @@ from typing import Any
 from contexts.attachment import Attachment
 from orchestrator.cache import cache_folder, write_atomically
 from orchestrator.engine.spec import TrialSpec
-from orchestrator.study import Declared
+from orchestrator.study import Declaration
 
 _COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
 @dataclass(frozen=True)
-class Luggage:
+class UserFiles:
     files: Mapping[str, tuple[bytes, int]]
     """Content and mode, by absolute path."""
 
     @classmethod
-    def pack(cls, paths: Iterable[str]) -> "Luggage":
+    def pack(cls, paths: Iterable[str]) -> "UserFiles":
         """A compiled program is left out: it has to be installed on the worker."""
         read = {path: Path(path).read_bytes() for path in paths if Path(path).is_file()}
         scripts = {path: content for path, content in read.items() if not content.startswith(_COMPILED)}
@@ -54,6 +54,6 @@ def relocated(spec: TrialSpec, root: Path) -> TrialSpec:
     servers = Attachment.model_validate(moved(spec.attachment.model_dump(include={"servers"}))).servers
     return replace(
         spec,
-        assistant=Declared.model_validate(moved(spec.assistant.model_dump())),
+        assistant=Declaration.model_validate(moved(spec.assistant.model_dump())),
         attachment=spec.attachment.model_copy(update={"servers": servers}),
     )

@@ -17,26 +17,26 @@ from contexts.context import Options
 from orchestrator.errors import BadInput
 from orchestrator.gateway.models import DEFAULT_MODELS
 from orchestrator.gateway.providers import KEY_VARIABLES, Providers
+from orchestrator.planning.endpoints import ask_endpoints
+from orchestrator.planning.model_checks import api_for, check_script_model, scoring_choices, scoring_models
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import Trial
-from orchestrator.study import Declared, Study
-from orchestrator.workflows.endpoints import ask_endpoints
-from orchestrator.workflows.models import api_for, check_script_model, scoring_choices, scoring_models
+from orchestrator.study import Declaration, Study
 from prompts.loader import load_suite
 from prompts.suite import Suite, Task
 from prompts.yaml_file import first_problem, unknown
 
 MAX_TRIALS = 100_000
-_DEFAULT_ASSISTANT = Declared(name="claude-code", kind="claude-code")
+_DEFAULT_ASSISTANT = Declaration(name="claude-code", kind="claude-code")
 
 Built = TypeVar("Built")
 
 
 @dataclass(frozen=True)
-class Entrant:
+class ConfiguredAssistant:
     """An assistant with one model."""
 
-    declared: Declared
+    declared: Declaration
     assistant: Assistant
     profile: Profile
     model: str
@@ -52,7 +52,7 @@ class Plan:
     """With every default filled in."""
     suite: Suite
     tasks: Sequence[Task]
-    entrants: Sequence[Entrant]
+    assistants: Sequence[ConfiguredAssistant]
     contexts: Mapping[str, Options]
     trials: Sequence[Trial]
     providers: Providers
@@ -67,7 +67,7 @@ class Plan:
     @property
     def gateway_models(self) -> list[str]:
         """The real models that assistants reach through the gateway."""
-        return list({e.model: None for e in self.entrants if e.profile.apis and e.model != STAND_IN})
+        return list({e.model: None for e in self.assistants if e.profile.apis and e.model != STAND_IN})
 
     @property
     def scoring_models(self) -> list[str]:
@@ -79,27 +79,27 @@ def plan_study(study: Study) -> Plan:
     study = study if study.assistants else study.model_copy(update={"assistants": (_DEFAULT_ASSISTANT,)})
     providers = Providers.from_environment(study.base_url, study.named_models)
     contexts = _contexts(study)
-    entrants = _entrants(study, providers)
+    assistants = _assistants(study, providers)
     suite = _with_packages(study, load_suite(study.suite, study.parameters))
     tasks = chosen_tasks(study, suite)
     _check_docs(study, suite, tasks)
-    count = len(entrants) * len(contexts) * len(tasks) * study.reps
+    count = len(assistants) * len(contexts) * len(tasks) * study.reps
     if count > MAX_TRIALS:
         raise BadInput(
             f"{count:,} trials is over the limit of {MAX_TRIALS:,}. Lower --reps, or split the study."
         )
-    trials = _interleaved(study, suite, tasks, entrants, list(contexts))
+    trials = _interleaved(study, suite, tasks, assistants, list(contexts))
     if study.hypotheses:
         from orchestrator.analysis.hypotheses import sides
 
         for hypothesis in study.hypotheses:
             sides(hypothesis, trials)
-    models = tuple({entrant.model: None for entrant in entrants})
+    models = tuple({configured.model: None for configured in assistants})
     judge, live = scoring_choices(study, providers, models)
     check_script_model(study, suite)
     filled = {
         "assistants": tuple(
-            {entrant.declared.model_dump_json(): entrant.declared for entrant in entrants}.values()
+            {configured.declared.model_dump_json(): configured.declared for configured in assistants}.values()
         ),
         "contexts": tuple(_frozen(entry, contexts[entry.name]) for entry in _distinct(study.contexts)),
         "tasks": tuple(task.id for task in tasks),
@@ -107,7 +107,7 @@ def plan_study(study: Study) -> Plan:
         "parameters": suite.parameters,
         "judge": judge,
     }
-    plan = Plan(study.model_copy(update=filled), suite, tasks, entrants, contexts, trials, providers, live)
+    plan = Plan(study.model_copy(update=filled), suite, tasks, assistants, contexts, trials, providers, live)
     found = ask_endpoints(plan.study, providers, [*plan.gateway_models, *plan.scoring_models])
     return replace(plan, study=found.study, without_tools=found.without_tools)
 
@@ -152,7 +152,7 @@ def _check_docs(study: Study, suite: Suite, tasks: Sequence[Task]) -> None:
         raise study.error(["docs"], f"one docs source cannot serve {len(libraries)} libraries. {fix}")
 
 
-def _distinct(entries: Iterable[Declared]) -> list[Declared]:
+def _distinct(entries: Iterable[Declaration]) -> list[Declaration]:
     return list({entry.model_dump_json(): entry for entry in entries}.values())
 
 
@@ -184,9 +184,9 @@ def _built(
     index: int,
     kinds: Iterable[str],
     option_names: Callable[[str], Iterable[str]],
-    build: Callable[[Declared], Built],
+    build: Callable[[Declaration], Built],
 ) -> Built:
-    entry: Declared = getattr(study, f"{what}s")[index]
+    entry: Declaration = getattr(study, f"{what}s")[index]
     if entry.kind not in kinds:
         hint = ' To declare your own, give it a "kind".' if entry.options and entry.kind == entry.name else ""
         raise study.error([f"{what}s", index, "kind"], unknown(what, entry.kind, kinds) + hint)
@@ -197,13 +197,13 @@ def _built(
         raise study.error([f"{what}s", index, *location], f'{what} "{entry.name}": {message}') from None
 
 
-def _frozen(entry: Declared, built: BaseModel, **more: str) -> Declared:
+def _frozen(entry: Declaration, built: BaseModel, **more: str) -> Declaration:
     options = built.model_dump(mode="json", exclude_none=True)
-    return Declared.model_validate({**options, **more, "name": entry.name, "kind": entry.kind})
+    return Declaration.model_validate({**options, **more, "name": entry.name, "kind": entry.kind})
 
 
-def _entrants(study: Study, providers: Providers) -> list[Entrant]:
-    entrants: dict[tuple[str, str], Entrant] = {}
+def _assistants(study: Study, providers: Providers) -> list[ConfiguredAssistant]:
+    assistants: dict[tuple[str, str], ConfiguredAssistant] = {}
     for index, entry in enumerate(study.assistants):
         assistant = _built(
             study,
@@ -222,14 +222,14 @@ def _entrants(study: Study, providers: Providers) -> list[Entrant]:
             declared = _frozen(
                 entry, assistant, **({} if shared or model == OWN_DEFAULT else {"model": model})
             )
-            entrant = Entrant(declared, assistant, profile, model)
-            if entrants.setdefault((entry.name, model), entrant).declared != declared:
+            configured = ConfiguredAssistant(declared, assistant, profile, model)
+            if assistants.setdefault((entry.name, model), configured).declared != declared:
                 message = (
                     f'two assistants are named "{entry.name}". Give each its own name, or its own model.'
                 )
                 raise study.error(["assistants", index], message)
-    _check_not_mixed(study, list(entrants.values()))
-    return _with_suffixes(list(entrants.values()))
+    _check_not_mixed(study, list(assistants.values()))
+    return _with_suffixes(list(assistants.values()))
 
 
 def _default_model(profile: Profile, providers: Providers) -> str:
@@ -251,41 +251,48 @@ def _check_model(name: str, profile: Profile, model: str, providers: Providers) 
         api_for(model, profile.apis, providers, f'"{name}"')
 
 
-def _check_not_mixed(study: Study, entrants: Sequence[Entrant]) -> None:
+def _check_not_mixed(study: Study, assistants: Sequence[ConfiguredAssistant]) -> None:
     """A missing key must not quietly put the stand-in up against a real model."""
     asked = STAND_IN in (*study.models, *(entry.options.get("model") for entry in study.assistants))
-    if not asked and any(e.model != STAND_IN and not e.profile.manual for e in entrants):
-        for entrant in (entrant for entrant in entrants if entrant.model == STAND_IN):
-            variable, name = KEY_VARIABLES[entrant.profile.apis[0]], entrant.declared.name
+    if not asked and any(e.model != STAND_IN and not e.profile.manual for e in assistants):
+        for configured in (configured for configured in assistants if configured.model == STAND_IN):
+            variable, name = KEY_VARIABLES[configured.profile.apis[0]], configured.declared.name
             raise BadInput(
                 f'"{name}" has no key while the others use a real model. Set {variable}, or drop it.'
             )
 
 
-def _with_suffixes(entrants: list[Entrant]) -> list[Entrant]:
-    if len({entrant.declared.name for entrant in entrants}) == len(entrants):
-        return entrants
-    slugs = {e.model: re.sub(r"[^a-z0-9]+", "-", e.model.lower()).strip("-")[:80] for e in entrants}
+def _with_suffixes(assistants: list[ConfiguredAssistant]) -> list[ConfiguredAssistant]:
+    if len({configured.declared.name for configured in assistants}) == len(assistants):
+        return assistants
+    slugs = {e.model: re.sub(r"[^a-z0-9]+", "-", e.model.lower()).strip("-")[:80] for e in assistants}
     for slug, count in Counter(slugs.values()).items():
         if count > 1:
             raise BadInput(
                 f'two models would share the name "{slug}". Run them as two differently named assistants.'
             )
-    return [Entrant(e.declared, e.assistant, e.profile, e.model, f"_{slugs[e.model]}") for e in entrants]
+    return [
+        ConfiguredAssistant(e.declared, e.assistant, e.profile, e.model, f"_{slugs[e.model]}")
+        for e in assistants
+    ]
 
 
 def _interleaved(
-    study: Study, suite: Suite, tasks: Sequence[Task], entrants: Sequence[Entrant], contexts: Sequence[str]
+    study: Study,
+    suite: Suite,
+    tasks: Sequence[Task],
+    assistants: Sequence[ConfiguredAssistant],
+    contexts: Sequence[str],
 ) -> list[Trial]:
     """Every pair does a task before any does the next, in an order that is drawn anew each time."""
-    draw, pairs = random.Random(study.seed), [(e, context) for e in entrants for context in contexts]
+    draw, pairs = random.Random(study.seed), [(e, context) for e in assistants for context in contexts]
     return [
         Trial(
-            trial=f"{entrant.pair(context)}/{task.id}/{rep}",
-            pair=entrant.pair(context),
-            assistant=entrant.declared.name,
+            trial=f"{configured.pair(context)}/{task.id}/{rep}",
+            pair=configured.pair(context),
+            assistant=configured.declared.name,
             context=context,
-            model=entrant.model,
+            model=configured.model,
             task=task.id,
             rep=rep,
             library=task.library,
@@ -293,5 +300,5 @@ def _interleaved(
         )
         for rep in range(1, study.reps + 1)
         for task in sorted(tasks, key=lambda task: task.library)
-        for entrant, context in draw.sample(pairs, len(pairs))
+        for configured, context in draw.sample(pairs, len(pairs))
     ]

@@ -14,6 +14,8 @@ from contexts.corpus.pages import Corpus
 from orchestrator.engine.host import docs_servers
 from orchestrator.engine.workspace import filled_in, prompt_for
 from orchestrator.errors import BadInput
+from orchestrator.planning.context_services import ContextServices
+from orchestrator.planning.plan import ConfiguredAssistant, Plan
 from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment, library_environment
@@ -21,8 +23,6 @@ from orchestrator.spend import STAND_IN
 from orchestrator.store.records import LibraryRecord, Meta, Trial
 from orchestrator.store.writer import Inputs
 from orchestrator.study import file_fingerprint
-from orchestrator.workflows.planning import Entrant, Plan
-from orchestrator.workflows.services import RunServices
 
 Attachments = Mapping[tuple[str, str], Attachment]
 
@@ -38,7 +38,7 @@ class Prepared:
     """With their `inputs_digest`."""
 
 
-def prepare(plan: Plan, services: RunServices) -> Prepared:
+def prepare(plan: Plan, services: ContextServices) -> Prepared:
     study, specs = plan.study, plan.suite.libraries
     environments = {name: library_environment(specs[name], study.as_of) for name in plan.libraries}
     attachments = {}
@@ -51,10 +51,10 @@ def prepare(plan: Plan, services: RunServices) -> Prepared:
             if study.library_installed and options.library_installed is None:
                 attachment = attachment.model_copy(update={"library_installed": True})
             attachments[context, name] = attachment
-    for entrant in plan.entrants:
+    for configured in plan.assistants:
         for (context, _), attachment in attachments.items():
-            if reason := entrant.assistant.refusal(attachment):
-                raise BadInput(f"{entrant.pair(context)} cannot run: {reason}")
+            if reason := configured.assistant.refusal(attachment):
+                raise BadInput(f"{configured.pair(context)} cannot run: {reason}")
     trials = _with_digests(plan, environments, attachments)
     return Prepared(plan, environments, attachments, dict(services.corpora), trials)
 
@@ -84,9 +84,9 @@ def freeze(prepared: Prepared, name: str, sandbox: Sandbox, warnings: list[str])
     warnings = [warning for warning in warnings if not any(warning[:100] in note for note in notes)]
     meta = new_meta(name, sandbox).model_copy(
         update={
-            "assistants": {e.declared.name: e.profile.version for e in plan.entrants},
-            "models": tuple({entrant.model: None for entrant in plan.entrants}),
-            "stand_in": any(entrant.model == STAND_IN for entrant in plan.entrants),
+            "assistants": {e.declared.name: e.profile.version for e in plan.assistants},
+            "models": tuple({configured.model: None for configured in plan.assistants}),
+            "stand_in": any(configured.model == STAND_IN for configured in plan.assistants),
             "libraries": libraries,
             "tasks": {task.id: task.digest for task in plan.tasks},
             "files": {str(path): file_digest(path) for path in _users_files(prepared)},
@@ -128,8 +128,8 @@ def file_digest(path: Path) -> str:
 
 
 def _users_files(prepared: Prepared) -> Iterator[Path]:
-    for entrant in prepared.plan.entrants:
-        yield from entrant.profile.files
+    for configured in prepared.plan.assistants:
+        yield from configured.profile.files
     for context in prepared.plan.study.contexts:
         yield from _files_named_in(context.options)
 
@@ -146,13 +146,13 @@ def _with_digests(
     plan: Plan, environments: Mapping[str, Environment], attachments: Attachments
 ) -> list[Trial]:
     study = plan.study
-    entrants = {(e.declared.name, e.model): _assistant_digest(e) for e in plan.entrants}
+    assistants = {(e.declared.name, e.model): _assistant_digest(e) for e in plan.assistants}
     contexts = {key: _context_digest(made, environments[key[1]]) for key, made in attachments.items()}
     trials = []
     for trial in plan.trials:
         task, key = plan.suite.tasks[trial.task], (trial.context, trial.library)
         seen: list[object] = [
-            entrants[trial.assistant, trial.model],
+            assistants[trial.assistant, trial.model],
             contexts[key],
             prompt_for(task, attachments[key]),
             {name: content.hex() for name, content in task.starter.items()},
@@ -172,13 +172,13 @@ def _with_digests(
     return trials
 
 
-def _assistant_digest(entrant: Entrant) -> str:
-    options = json.dumps({**entrant.declared.options, "model": entrant.model}, sort_keys=True)
+def _assistant_digest(configured: ConfiguredAssistant) -> str:
+    options = json.dumps({**configured.declared.options, "model": configured.model}, sort_keys=True)
     # By content, so that the same program in another checkout is the same assistant.
-    for path in entrant.profile.files:
+    for path in configured.profile.files:
         options = options.replace(json.dumps(str(path)), file_digest(path))
-    files = sorted(map(file_digest, entrant.profile.files))
-    return _digest([entrant.declared.kind, entrant.profile.version, options, files])
+    files = sorted(map(file_digest, configured.profile.files))
+    return _digest([configured.declared.kind, configured.profile.version, options, files])
 
 
 def _context_digest(attachment: Attachment, environment: Environment) -> str:

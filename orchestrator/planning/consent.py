@@ -10,11 +10,11 @@ from orchestrator.errors import BadInput
 from orchestrator.gateway.client import OPENAI_PREFIX
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.standin.counting import count_tokens
+from orchestrator.planning.model_checks import api_for, client_api
+from orchestrator.planning.plan import Plan
 from orchestrator.report.console import warn
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.spend import STAND_IN
-from orchestrator.workflows.models import api_for, client_api
-from orchestrator.workflows.planning import Plan
 
 # A short task: the assistant's own prompt and tools, a few docs results, six requests and one file.
 _HARNESS, _LOOKED_UP, _REQUESTS, _WRITTEN = 20_000, 20_000, 6, 3_000
@@ -49,11 +49,11 @@ def estimate(prices: Prices, uses: Iterable[tuple[str, Tokens]]) -> str:
 def payers(plan: Plan, own_models: Sequence[str] = ()) -> str:
     """The credentials that will be billed, for the assistants and for the models that we ask ourselves."""
     providers, found = plan.providers, []
-    for entrant in (entrant for entrant in plan.entrants if entrant.model != STAND_IN):
-        profile, name = entrant.profile, entrant.declared.name
+    for configured in (configured for configured in plan.assistants if configured.model != STAND_IN):
+        profile, name = configured.profile, configured.declared.name
         if profile.apis:
             found.append(
-                providers.billed(api_for(entrant.model, profile.apis, providers, name), entrant.model)
+                providers.billed(api_for(configured.model, profile.apis, providers, name), configured.model)
             )
         elif not profile.manual:
             found.append(f"{profile.credential} ({name})")

@@ -5,7 +5,7 @@ from pathlib import Path
 from orchestrator.sandbox.files import remove_folder
 
 
-class Slate:
+class ScratchFolders:
     def __init__(self, *folders: Path) -> None:
         self._folders = folders
         # They are not empty: whatever the sandbox shows below /tmp has its mount point here.

@@ -1,4 +1,4 @@
-"""Where a request stands among a ticket's conversations, by what stays the same from one run to the next."""
+"""Identify a request by its conversation and turn, ignoring dates and ids that differ between runs."""
 
 import hashlib
 import re
@@ -26,7 +26,7 @@ _END = 2000
 
 
 @dataclass(frozen=True)
-class Place:
+class TurnPosition:
     model: str
     tools: frozenset[str]
     opening: str
@@ -39,7 +39,7 @@ class Place:
         return self.model, self.tools, self.opening
 
 
-def steady(text: str) -> str:
+def without_volatile(text: str) -> str:
     """The text without the dates, durations and ids that differ between two equal runs."""
     return _VOLATILE.sub("", text)
 
@@ -49,14 +49,16 @@ def opening_of(conversation: Conversation) -> str:
     return "\n".join(turn.text for turn in turns if turn.role == "user")
 
 
-def place_of(conversation: Conversation, opening: str) -> Place:
+def position_of(conversation: Conversation, opening: str) -> TurnPosition:
     ends = opening if len(opening) <= 2 * _END else opening[:_END] + opening[-_END:]
-    digest = hashlib.sha256(steady(ends).encode(errors="replace")).hexdigest()[:16]
+    digest = hashlib.sha256(without_volatile(ends).encode(errors="replace")).hexdigest()[:16]
     replies = sum(role == "assistant" for role, _ in groupby(turn.role for turn in conversation.turns))
-    return Place(conversation.model, frozenset(tool.name for tool in conversation.tools), digest, replies + 1)
+    return TurnPosition(
+        conversation.model, frozenset(tool.name for tool in conversation.tools), digest, replies + 1
+    )
 
 
-def news(conversation: Conversation) -> tuple[Turn, ...]:
+def new_turns(conversation: Conversation) -> tuple[Turn, ...]:
     """The model's last reply and what was added after it. Earlier requests held the rest."""
     turns = conversation.turns
     start = max((n for n, turn in enumerate(turns) if turn.role == "assistant"), default=0)
