@@ -72,7 +72,7 @@ def test_playback_parts_where_more_than_a_date_differs(gateway, call, turn):
     recording = recorded(gateway, two_turns, responder=count_turns)
     with gateway.access(AccessTerms("assistant", playback=recording)) as access:
         assert "Reply 3" in two_turns(access, call)[1].text
-    assert access.usage.playback.divergence.turn == turn
+    assert getattr(access.usage.playback.divergence, "turn", None) == turn
 
 
 def test_an_edited_reply_is_noticed(gateway):

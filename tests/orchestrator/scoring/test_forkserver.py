@@ -83,7 +83,7 @@ def test_a_script_that_fills_memory_is_told_so(monkeypatch):
         assert scoring.score(FINDS_NO_TRACE).passed
 
 
-@pytest.mark.parametrize("walls", ["auto", "none"])
+@pytest.mark.parametrize("isolation", ["auto", "none"])
 def test_nothing_that_a_script_started_outlives_it(isolation):
     marker = uuid.uuid4().hex
     source = f"""
