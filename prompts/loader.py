@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from prompts.suite import ApiRules, Data, Files, LibrarySpec, Suite, SuiteError, Task
+from prompts.metrics import METRICS
+from prompts.suite import ApiRules, Data, Entry, Files, LibrarySpec, Suite, SuiteError, Task
 from prompts.yaml_file import Location, YamlError, YamlFile, first_problem, unknown
 
 SHIPPED = Path(__file__).parent / "suites"
@@ -77,9 +78,16 @@ def _parse_libraries(folder: Path, file: YamlFile) -> dict[str, LibrarySpec]:
     libraries = {}
     for key, given in declared.items():
         name, location = str(key), ["libraries", str(key)]
-        if not re.fullmatch(r"[A-Za-z0-9][\w.-]*", name) or not isinstance(given or {}, dict):
+        npm = isinstance(given, dict) and given.get("ecosystem") == "npm"
+        if name.startswith("@") and not npm:
+            raise file.error(location, f'"{name}" is the name of an npm package. Add "ecosystem: npm" to it.')
+        if not re.fullmatch(r"(@\w[\w.-]*/)?[A-Za-z0-9][\w.-]*", name) or not isinstance(given or {}, dict):
             raise file.error(location, f'"{name}" must be a package\'s name, followed by its settings.')
-        defaults = {"name": name, "requirements": [name], "modules": [name.replace("-", "_")]}
+        defaults = {
+            "name": name,
+            "requirements": [name],
+            "modules": [name if npm else name.replace("-", "_")],
+        }
         library = _validate(LibrarySpec, {**defaults, **(given or {})}, file, location)
         libraries[name] = library.model_copy(
             update={
@@ -121,10 +129,11 @@ def _parse_task(folder: Path, files: Files, suite: Suite) -> Task:
         raise file.error(["library"], unknown("library", task.library, suite.libraries))
     if PurePosixPath(task.file).is_absolute() or ".." in PurePosixPath(task.file).parts:
         raise file.error(["file"], "file: must be a path inside the workspace, such as solution.py.")
-    for metric, basis, fix in (("judge", task.rubric, "a rubric"), ("behaviour", task.checks, "checks/")):
-        if metric in task.metrics and not basis:
-            raise file.error(["metrics"], f'the metric "{metric}" needs {fix}. Add it, or drop the metric.')
-    implied = ["judge"] * bool(task.rubric) + ["behaviour"] * bool(task.checks)
+    implied = [name for name, metric in METRICS.items() if metric.needs and getattr(task, metric.needs)]
+    for name in task.metrics:
+        if (needs := METRICS[name].needs) and name not in implied:
+            part = {"rubric": "a rubric", "checks": "checks/"}.get(needs, f"`{needs}`")
+            raise file.error(["metrics"], f'the metric "{name}" needs {part}. Add it, or drop the metric.')
     return task.model_copy(
         update={
             "prompt": _fill(task.prompt.encode(), suite.parameters).decode().strip(),
@@ -154,6 +163,7 @@ def _validate(model: type[Parsed], fields: dict[str, Any], file: YamlFile, at: L
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        keys = {field.alias or name for name, field in (model.model_fields | ApiRules.model_fields).items()}
+        known = model.model_fields | ApiRules.model_fields | Entry.model_fields
+        keys = {field.alias or name for name, field in known.items()}
         location, message = first_problem(error, keys - set(_FROM_FOLDERS))
         raise file.error([*at, *location], message) from None

@@ -1,18 +1,29 @@
 """Suites and tasks, as plain data that can be stored and sent to another machine."""
 
 import hashlib
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, PositiveFloat
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, PositiveFloat, model_validator
+from pydantic_core import to_json
 
-Metric = Literal["import", "run", "judge", "deploy", "api", "behaviour"]
+from prompts.metrics import METRICS
+from prompts.yaml_file import unknown
+
+
+def _known_metric(name: str) -> str:
+    if name not in METRICS:
+        raise ValueError(unknown("metric", name, METRICS))
+    return name
+
+
+Metric = Annotated[str, AfterValidator(_known_metric)]
 Files = dict[str, bytes]
 """File contents by relative POSIX path."""
 
 NAME_PATTERN = r"^[a-z0-9][a-z0-9-]*$"
 _ALWAYS_IN_DIGEST = {
-    *("id", "library", "prompt", "file", "metrics", "entry", "input", "wide_input", "rubric", "api"),
-    *("timeout", "generated", "starter", "checks", "reference", "wrong"),
+    *("id", "library", "prompt", "file", "metrics", "entry", "rubric", "api", "timeout", "generated"),
+    *("starter", "checks", "reference", "wrong"),
 }
 
 
@@ -30,11 +41,13 @@ class LibrarySpec(Data):
     """A library under test, and the environment that its scripts run in."""
 
     name: str
-    """The distribution's name, as pip knows it."""
+    """The distribution's name, as pip or npm knows it."""
+    ecosystem: Literal["pypi", "npm"] = "pypi"
+    """Where it is installed from: `pypi` or `npm`."""
     requirements: tuple[str, ...]
     """What to install. Default: the library's name."""
     modules: tuple[str, ...]
-    """The library's top-level import names. Default: its name, with underscores."""
+    """The library's top-level import names. Default: its name, for PyPI with underscores."""
     library_class: str | None = Field(None, alias="class")
     """A group to report by, such as `niche`, `churned` or `control`."""
     docs: str | None = None
@@ -52,6 +65,17 @@ class ApiRules(Data):
     """Dotted symbols that the script must not use."""
 
 
+class Entry(Data):
+    """How the task's file is run. In `task.yaml` these keys stand beside the task's own."""
+
+    kind: Literal["script", "graph"] = Field("script", alias="entry")
+    """What `run` does: execute the file as a program, or invoke the LangGraph graph in it."""
+    input: JsonValue = None
+    """What the graph is invoked with, as the prompt states it."""
+    wide_input: JsonValue = None
+    """An input with every likely key, for scripts that were written without this prompt."""
+
+
 class Task(Data):
     """A prompt, optional starter files, and the checks of what comes back."""
 
@@ -64,12 +88,7 @@ class Task(Data):
     """The file that the assistant is to write."""
     metrics: tuple[Metric, ...] = ("import", "run", "api")
     """What is measured. `behaviour` is added when the task has checks, `judge` when it has a rubric."""
-    entry: Literal["script", "graph"] = "script"
-    """What `run` does: execute the file as a program, or invoke the LangGraph graph in it."""
-    input: JsonValue = None
-    """What the graph is invoked with, as the prompt states it."""
-    wide_input: JsonValue = None
-    """An input with every likely key, for scripts that were written without this prompt."""
+    entry: Entry = Entry()
     rubric: str | None = None
     """What the judge looks for in the run's output."""
     api: ApiRules = ApiRules()
@@ -89,11 +108,22 @@ class Task(Data):
     wrong: dict[str, Files] = {}
     """From `wrong/NAME/`: plausible solutions that must fail."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _group_entry_keys(cls, given: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(given.get("entry"), Entry | dict):
+            return given
+        entry = {key: given[key] for key in ("entry", "input", "wide_input") if key in given}
+        return {key: given[key] for key in given if key not in entry} | {"entry": entry}
+
     @property
     def digest(self) -> str:
-        """Runs store it. So that it stays equal, a field that was added later counts only when it is set."""
+        """Runs store it, so it must stay equal: a field added after the first release counts only if set."""
         counted = _ALWAYS_IN_DIGEST | set(self.model_dump(exclude_defaults=True))
-        return hashlib.sha256(self.model_dump_json(include=counted).encode()).hexdigest()
+        flat: dict[str, object] = {}
+        for key, value in self.model_dump(mode="json", include=counted, by_alias=True).items():
+            flat |= value if key == "entry" else {key: float(value) if key == "timeout" else value}
+        return hashlib.sha256(to_json(flat)).hexdigest()
 
 
 class Suite(Data):

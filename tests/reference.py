@@ -12,7 +12,7 @@ import typer.main
 
 from orchestrator.cli.app import COMMANDS, DOCS_COMMANDS
 from orchestrator.study import Study
-from prompts.suite import LibrarySpec, Task
+from prompts.suite import Entry, LibrarySpec, Task
 
 PAGE = Path(__file__).parents[1] / "docs/commands.md"
 OPENING = """\
@@ -57,7 +57,11 @@ def command(name, module):
     return f"## {name}\n\n{built.help}\n\n{table(['Argument', 'Meaning'], rows)}"
 
 
-def fields(model):
+def fields(*models):
+    return table(["Key", "Meaning"], [row for model in models for row in keys(model)])
+
+
+def keys(model):
     """A field is described by the string below it. One that comes from a folder is not a key."""
     rows = []
     for field, text in pairwise(ast.parse(inspect.getsource(model)).body[0].body):
@@ -74,7 +78,7 @@ def fields(model):
             ):
                 said += f" Default: `{str(info.default).lower()}`."
             rows.append([f"`{info.alias or field.target.id}`", said])
-    return table(["Key", "Meaning"], rows)
+    return rows
 
 
 def reference():
@@ -91,7 +95,7 @@ def reference():
             "Under each library's name:\n",
             fields(LibrarySpec),
             "`task.yaml`:\n",
-            fields(Task),
+            fields(Task, Entry),
         ]
     )
 

@@ -6,6 +6,9 @@ import typer
 
 from orchestrator.cli import options
 from orchestrator.errors import BadInput
+from prompts.metrics import METRICS
+
+_SCORES = ("pass_rate", "total", *METRICS)
 
 
 def command(
@@ -16,8 +19,7 @@ def command(
         Literal["pair", "assistant", "context", "model"], typer.Option(help="What to compare.")
     ] = "pair",
     metric: Annotated[
-        Literal["pass_rate", "total", "import", "run", "judge", "deploy", "api", "behaviour"],
-        typer.Option(help="What to compare them on."),
+        str, typer.Option(metavar="|".join(_SCORES), help="What to compare them on.")
     ] = "pass_rate",
     margin: Annotated[float, typer.Option(help="The largest difference that counts as none.")] = 0.1,
     bootstrap: Annotated[bool, typer.Option("--bootstrap", help="Use the percentile bootstrap.")] = False,
@@ -33,6 +35,8 @@ def command(
     from orchestrator.report.sheet import show
     from orchestrator.workflows.compare import compare_sources
 
+    if metric not in _SCORES:
+        raise BadInput(f'unknown --metric "{metric}". Choose from: {", ".join(_SCORES)}.')
     if not 0.001 <= margin < 1:
         raise BadInput(f"--margin {margin:g} is not between 0.001 and 1. For 10 points, give 0.1.")
     method = Method(metric, margin, seed if bootstrap else None)

@@ -1,7 +1,7 @@
 """Find hidden checks that cannot be loaded, before a run spends money on their tasks."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from orchestrator.cache import cache_folder, write_atomically
@@ -14,11 +14,7 @@ from orchestrator.gateway.server import Gateway
 from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from orchestrator.scoring.checks import fault_of_the_checks
-from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.resources import ScoringResources
-from orchestrator.scoring.settings import ScoringSettings
-from orchestrator.scoring.submission import Submission
+from orchestrator.scoring.scorer import Scorer, ScoringSettings
 from prompts.suite import Suite, Task
 
 
@@ -43,25 +39,19 @@ def check_suite(
     faults: dict[str, str] = {}
     with (
         Gateway(Providers.none(), Budget(None), Prices({})) as gateway,
-        closing(ScoringResources(sandbox, gateway, ScoringSettings())) as resources,
+        Scorer(sandbox, gateway, ScoringSettings()) as scorer,
         progress("Trying the hidden checks", len(untried)) as advance,
     ):
 
         def try_checks(task: Task) -> None:
             library, environment = suite.libraries[task.library], environments[task.library]
-            try:
-                fault = fault_of_the_checks(
-                    Submission(resources, task, library, environment, {}, task.file, task.id)
-                )
-            except ScoringFault as error:
-                fault = f"its checks cannot be run: {error}. Check the library's requirements in suite.yaml"
-            if fault:
+            if fault := scorer.fault_of_the_checks(task, library, environment):
                 faults[task.id] = fault
             else:
                 with suppress(OSError):
                     write_atomically(marker(task), b"")
             advance(1)
 
-        in_parallel(try_checks, sorted(untried, key=lambda task: task.library), jobs, resources.close)
+        in_parallel(try_checks, sorted(untried, key=lambda task: task.library), jobs, scorer.close)
     if faults:
         raise BadInput("\n".join(f"task {name}: {faults[name]}." for name in sorted(faults)))

@@ -22,6 +22,7 @@ from orchestrator.sandbox.files import write_files
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.probe.server import GO, QUIT, STOP
 from orchestrator.scoring.scratch_folders import ScratchFolders
+from orchestrator.temporary import TemporaryFolder
 from prompts.suite import Files
 
 LIMITS = Limits()
@@ -83,7 +84,7 @@ class ForkServer:
     ) -> None:
         self._closing, self._unread, self.usable = closing, b"", True
         with ExitStack() as stack:
-            probe = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="orchestrate-"))).resolve()
+            probe = stack.enter_context(TemporaryFolder())
             litter = shutil.ignore_patterns("__pycache__")
             shutil.copytree(Path(__file__).with_name("probe"), probe / "_probe", ignore=litter)
             log = stack.enter_context(tempfile.TemporaryFile())

@@ -3,12 +3,12 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar, cast
 
 from orchestrator.gateway.server import Gateway
-from orchestrator.sandbox.cell import PortBridge
+from orchestrator.sandbox.cell import Cell, PortBridge
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.api.checker import ApiChecker
@@ -22,9 +22,11 @@ Value = TypeVar("Value")
 class ScoringResources:
     def __init__(self, sandbox: Sandbox, gateway: Gateway, settings: ScoringSettings) -> None:
         self.gateway, self.settings = gateway, settings
-        self.pool = ServerPool(sandbox, PortBridge(gateway.port, gateway.socket))
+        self._bridge = PortBridge(gateway.port, gateway.socket)
+        self.pool = ServerPool(sandbox, self._bridge)
+        self._cells: set[Cell] = set()
         self._sandbox, self._lock, self._closed = sandbox, threading.Lock(), False
-        self._checkers: OrderedDict[Path, tuple[ApiChecker, ExitStack]] = OrderedDict()
+        self._checkers: OrderedDict[Path, ApiChecker] = OrderedDict()
         self._checking: list[Path] = []
         self._turns: dict[Hashable, threading.Lock] = {}
         self._known: dict[Hashable, object] = {}
@@ -39,20 +41,26 @@ class ScoringResources:
             return cast(Value, self._known[key])
 
     @contextmanager
+    def cell(self) -> Iterator[Cell]:
+        with self._sandbox.cell(self._bridge) as cell:
+            self._cells.add(cell)
+            try:
+                self._check_open()
+                yield cell
+                self._check_open()
+            finally:
+                self._cells.remove(cell)
+
+    @contextmanager
     def checker(self, environment: Environment, preload: tuple[str, ...]) -> Iterator[ApiChecker]:
         root = environment.root
         with self._lock:
-            if self._closed:
-                raise ScoringFault("scoring was interrupted")
+            self._check_open()
             if root not in self._checkers:
-                stack = ExitStack()
-                self._checkers[root] = (
-                    stack.enter_context(ApiChecker(environment, self._sandbox, preload)),
-                    stack,
-                )
+                self._checkers[root] = ApiChecker(environment, self._sandbox, preload)
             self._checkers.move_to_end(root)
             self._checking.append(root)
-            checker = self._checkers[root][0]
+            checker = self._checkers[root]
         try:
             yield checker
         finally:
@@ -60,13 +68,19 @@ class ScoringResources:
                 self._checking.remove(root)
                 idle = [other for other in self._checkers if other not in self._checking]
                 oldest = [self._checkers.pop(other) for other in idle[:-MAX_IDLE]]
-            for _, stack in oldest:
-                stack.close()
+            for unused in oldest:
+                unused.close()
 
     def close(self) -> None:
         self.pool.close()
         with self._lock:
             self._closed, checkers = True, list(self._checkers.values())
             self._checkers.clear()
-        for _, stack in checkers:
-            stack.close()
+        for checker in checkers:
+            checker.close()
+        for cell in self._cells.copy():
+            cell.kill()
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise ScoringFault("scoring was interrupted")

@@ -3,22 +3,29 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Self, get_args
+from importlib import import_module
+from typing import Self
 
 from orchestrator.gateway.server import Gateway
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.metrics import METRICS
 from orchestrator.scoring.metrics.api import needed_symbols
+from orchestrator.scoring.python import Python
 from orchestrator.scoring.resources import ScoringResources
-from orchestrator.scoring.scripts import find_script, nothing_to_score
+from orchestrator.scoring.scripts import find_script
 from orchestrator.scoring.settings import ScoringSettings
-from orchestrator.scoring.submission import Submission
+from orchestrator.scoring.submission import Ecosystem, Submission
 from orchestrator.store.records import POINTS, Measure, Scoring
+from prompts.metrics import METRICS
 from prompts.suite import Files, LibrarySpec, Metric, Task
 
 __all__ = ["Scorer", "ScoringSettings"]
+
+ECOSYSTEMS: dict[str, Ecosystem] = {
+    "pypi": Python(),
+}
+"""By a library's `ecosystem`."""
 
 MAX_EVIDENCE = 32_000
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
@@ -52,16 +59,20 @@ class Scorer:
         """Never raises for a script's or a scorer's fault. What `keep` holds without an error stands."""
         settings = self._resources.settings
         script = find_script(task, files, settings.external_code) or task.file
-        submission = Submission(self._resources, task, spec, environment, files, script, trial)
+        submission = Submission(
+            ECOSYSTEMS[spec.ecosystem], self._resources, task, spec, environment, files, script, trial
+        )
         kept = {name: m for name, m in keep.measures.items() if m.error is None} if keep else {}
         if keep and "run" in kept:
             submission.script_model = keep.script_model
         if keep and kept:
             submission.earlier_deprecations = keep.deprecations
-        for name in (name for name in METRICS if name in task.metrics):
+        names = [name for name in METRICS if name in task.metrics]
+        # `api` comes last, because it reads what the others have executed.
+        for name in sorted(names, key=lambda name: name == "api"):
             submission.measures[name] = kept.get(name) or self._measure(name, submission)
 
-        measures = {name: submission.measures[name] for name in get_args(Metric) if name in task.metrics}
+        measures = {name: submission.measures[name] for name in names}
         misuses, missing = (keep.misuses, keep.missing_symbols) if keep and "api" in kept else ((), ())
         deprecations = submission.earlier_deprecations
         with suppress(Exception):  # the api metric reports the same fault
@@ -91,10 +102,21 @@ class Scorer:
             packages_digest=environment.digest,
         )
 
+    def fault_of_the_checks(self, task: Task, spec: LibrarySpec, environment: Environment) -> str | None:
+        """Why no solution could pass the task's checks, with the fix."""
+        ecosystem = ECOSYSTEMS[spec.ecosystem]
+        try:
+            return ecosystem.fault_of_the_checks(
+                Submission(ecosystem, self._resources, task, spec, environment, {}, task.file, task.id)
+            )
+        except ScoringFault as error:
+            return f"its checks cannot be run: {error}. Check the library's requirements in suite.yaml"
+
     def _measure(self, name: Metric, submission: Submission) -> Measure:
         try:
-            lack = name != "judge" and nothing_to_score(submission.script, submission.files)
-            measure = Measure(value=0, evidence=lack) if lack else METRICS[name](submission)
+            lack = name != "judge" and submission.nothing_to_score
+            metric = import_module(f"orchestrator.scoring.metrics.{METRICS[name].module}")
+            measure = Measure(value=0, evidence=lack) if lack else metric.measure(submission)
             if measure.value is not None and not 0 <= measure.value <= POINTS[name]:
                 raise ScoringFault(f"{measure.value} is not from 0 to {POINTS[name]}", measure.evidence)
         except ScoringFault as fault:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from orchestrator.sandbox.files import remove_folder
+from orchestrator.temporary import remove_folder
 
 
 class ScratchFolders:

@@ -1,14 +1,6 @@
-"""Find a task's script among a trial's files, and the graphs that `langgraph.json` takes from it."""
-
-import json
-import posixpath
-import re
-from dataclasses import dataclass
-from pathlib import PurePosixPath
+"""Find the file that a task asks for among a trial's files."""
 
 from prompts.suite import Files, Task
-
-CONFIG = "langgraph.json"
 
 
 def find_script(task: Task, files: Files, loose: bool) -> str | None:
@@ -18,70 +10,5 @@ def find_script(task: Task, files: Files, loose: bool) -> str | None:
     return min((name for name in files if loose and loosely(name) == loosely(task.file)), default=None)
 
 
-def nothing_to_score(script: str, files: Files) -> str | None:
-    """Why, if the file is missing or empty. Whether it parses is for the suite's own Python to say."""
-    if script not in files:
-        return f"There is no {script}."
-    lines = files[script].decode("utf-8-sig", errors="replace").splitlines()
-    text = "\n".join(line for line in lines if not line.lstrip().startswith("#")).strip()
-    docstring = text.startswith('"""') and text.find('"""', 3) == len(text) - 3
-    return f"{script} holds no code." if docstring or not text else None
-
-
 def loosely(name: str) -> str:
     return name.lower().replace("_", "-")
-
-
-@dataclass(frozen=True)
-class DeclaredGraph:
-    """An entry under `graphs`."""
-
-    id: str
-    file: str
-    variable: str
-
-
-class BadConfig(Exception):
-    """There is no `langgraph.json` that could serve anything."""
-
-
-def find_config(script: str, files: Files) -> str:
-    for folder in PurePosixPath(script).parents:
-        if (name := (folder / CONFIG).as_posix()) in files:
-            return name
-    raise BadConfig(f"There is no {CONFIG}.")
-
-
-def declared_graphs(config: str, files: Files) -> list[DeclaredGraph]:
-    try:
-        content = json.loads(files[config])
-    except (ValueError, RecursionError) as error:
-        raise BadConfig(f"{config} is not JSON: {error}.") from None
-    graphs = content.get("graphs") if isinstance(content, dict) else None
-    if not isinstance(graphs, dict) or not graphs:
-        raise BadConfig(f'{config} has no "graphs" that maps names to FILE:VARIABLE.')
-    declared = []
-    for name, entry in graphs.items():
-        target, _, variable = str(entry.get("path") if isinstance(entry, dict) else entry).partition(":")
-        file = target if target.endswith(".py") else target.replace(".", "/") + ".py"
-        declared.append(DeclaredGraph(name, posixpath.normpath(posixpath.join(config, "..", file)), variable))
-    return declared
-
-
-def graph_variables(script: str, files: Files) -> list[str]:
-    """The script's variables that the config names, even if it misspells the file's name."""
-    try:
-        declared = declared_graphs(find_config(script, files), files)
-    except BadConfig:
-        return []
-    return [entry.variable for entry in declared if loosely(entry.file) == loosely(script)]
-
-
-def leads_to(entry: DeclaredGraph, script: str, files: Files) -> bool:
-    """Whether the entry's file is the script, a copy of it, or a wrapper that builds no graph of its own."""
-    if entry.file == script or files.get(entry.file) == files[script]:
-        return True
-    source = files.get(entry.file, b"").decode(errors="replace")
-    stem = re.escape(PurePosixPath(script).stem)
-    loads = rf"""(?m)^\s*(from|import)\s+\.?{stem}\b|import_module\(["']{stem}["']|["'/]{stem}\.py["']"""
-    return bool(re.search(loads, source)) and not re.search(r"\.compile\(|create_\w*agent\(", source)

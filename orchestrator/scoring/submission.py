@@ -1,21 +1,21 @@
 """One trial's files while they are scored, and the work on them that several metrics share."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 from orchestrator.gateway.access import Access
 from orchestrator.gateway.access_terms import AccessTerms
 from orchestrator.gateway.standin.api import ApiStandIn
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply
+from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.environment import Environment
-from orchestrator.scoring.api.checker import ApiCheckError, Findings
+from orchestrator.scoring.api.checker import Findings
 from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.forkserver import Job, JobResult
+from orchestrator.scoring.forkserver import JobResult
 from orchestrator.scoring.resources import ScoringResources
-from orchestrator.scoring.scripts import graph_variables, nothing_to_score
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import Deprecation, Measure
 from prompts.suite import Files, LibrarySpec, Metric, Task
@@ -39,13 +39,33 @@ class Execution:
     fault: ScoringFault | None
 
 
+class Ecosystem(Protocol):
+    """What scoring does differently for PyPI and npm. A fault that is not the code's raises ScoringFault."""
+
+    def run(
+        self, submission: "Submission", env: Mapping[str, str], seconds: Callable[[], float]
+    ) -> JobResult:
+        """Run the task's file. `import` and `run` read the facts `unusable`, `import_error` and `failure`."""
+
+    def run_checks(self, submission: "Submission") -> Measure:
+        """Run the hidden checks, for `behaviour`. Checks that are at fault themselves raise ScoringFault."""
+
+    def fault_of_the_checks(self, submission: "Submission") -> str | None:
+        """Why no solution could pass the task's checks, with the fix. The submission's files play no part."""
+
+    def check_api(self, submission: "Submission") -> Findings:
+        """Compare the code with the installed library and the task's `api` rules, without running it."""
+
+
 @dataclass
 class Submission:
+    ecosystem: Ecosystem
     resources: ScoringResources
     task: Task
     spec: LibrarySpec
     environment: Environment
     files: Files
+    """The whole tree."""
     script: str
     trial: str
     measures: dict[Metric, Measure] = field(default_factory=dict)
@@ -72,7 +92,7 @@ class Submission:
     @property
     def deprecations(self) -> tuple[Deprecation, ...] | None:
         """What the library has marked, and what it has warned of so far. None if neither was looked for."""
-        static = self._static if isinstance(self._static, Findings) else None
+        static = self.static_check if isinstance(self.static_check, Findings) else None
         if static is None and not self.watched:
             return self.earlier_deprecations
         found = [*(self.earlier_deprecations or ()), *(static.deprecations if static else ())]
@@ -86,45 +106,39 @@ class Submission:
     @property
     def findings(self) -> Findings:
         """Of the static check."""
-        if isinstance(self._static, ScoringFault):
-            raise self._static
-        return self._static or Findings()
+        if isinstance(self.static_check, ScoringFault):
+            raise self.static_check
+        return self.static_check or Findings()
 
     @cached_property
-    def _static(self) -> Findings | ScoringFault | None:
+    def static_check(self) -> Findings | ScoringFault | None:
         wanted = "api" in self.task.metrics or self.fails_on_deprecated
-        if not wanted or nothing_to_score(self.script, self.files):
+        if not wanted or self.nothing_to_score:
             return None
         try:
-            return self.check_api(self.files, self.script)
+            return self.ecosystem.check_api(self)
         except ScoringFault as fault:
             return fault
-
-    def check_api(self, files: Files, script: str) -> Findings:
-        task, others = self.task, {name: content for name, content in files.items() if name != script}
-        try:
-            with self.resources.checker(self.environment, self.spec.preload) as checker:
-                return checker.check(
-                    files[script],
-                    file=script,
-                    rules=task.api,
-                    modules=self.spec.modules,
-                    local=others,
-                    checks=task.checks,
-                )
-        except ApiCheckError as error:
-            raise ScoringFault(str(error)) from None
 
     @property
     def live(self) -> bool:
         return self.resources.settings.live and self.resources.settings.script_model != STAND_IN
 
     @property
-    def arguments(self) -> dict[str, object]:
-        """What the probe needs in order to load the script and invoke its graph."""
-        wide = self.resources.settings.external_code and self.task.wide_input is not None
-        given = self.task.wide_input if wide else self.task.input
-        return {"script": self.script, "names": graph_variables(self.script, self.files), "input": given}
+    def input(self) -> object:
+        entry = self.task.entry
+        wide = self.resources.settings.external_code and entry.wide_input is not None
+        return entry.wide_input if wide else entry.input
+
+    @property
+    def nothing_to_score(self) -> str | None:
+        """Why, if the file is missing or empty. Whether it parses is for the ecosystem to say."""
+        if self.script not in self.files:
+            return f"There is no {self.script}."
+        lines = self.files[self.script].decode("utf-8-sig", errors="replace").splitlines()
+        text = "\n".join(line for line in lines if not line.lstrip().startswith(("#", "//"))).strip()
+        docstring = text.startswith('"""') and text.find('"""', 3) == len(text) - 3
+        return f"{self.script} holds no code." if docstring or not text else None
 
     @cached_property
     def execution(self) -> Execution:
@@ -147,30 +161,17 @@ class Submission:
                     len(access.usage.requests), 10
                 )
 
-            step = "graph" if self.task.entry == "graph" else "program"
             try:
-                outcome = self.run_watched(Job(step, self.files, self.arguments, variables(access), seconds))
+                outcome = self.ecosystem.run(self, variables(access), seconds)
             except ScoringFault as fault:
                 return Execution(JobResult(), fault)
             return Execution(outcome, _provider_fault(access, outcome))
 
-    def run(self, job: Job) -> JobResult:
-        return self.resources.pool.run(self.environment, self.spec.preload, job)
-
-    def run_watched(self, job: Job) -> JobResult:
-        """Also record the script's uses of required symbols, and the deprecation warnings that it causes."""
-        traced = isinstance(self._static, Findings) and {"run", "behaviour"} & set(self.task.metrics)
-        findings = self.findings if traced else Findings()
-        watch = {
-            "modules": self.spec.modules,
-            "places": findings.places,
-            "required": list(findings.proofs.values()),
-            "executed": sorted(self.executed),
-        }
-        outcome = self.run(replace(job, arguments={**job.arguments, "watch": watch}))
-        self.watched.add(job.step)
-        self.observed += outcome.observed
-        return outcome
+    @contextmanager
+    def cell(self) -> Iterator[Cell]:
+        """A new, empty sandbox that reaches the gateway. It is killed if scoring is interrupted."""
+        with self.resources.cell() as cell:
+            yield cell
 
     @contextmanager
     def offline_access(self) -> Iterator[Access]:

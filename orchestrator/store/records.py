@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from assistants.transcript import Tokens
+from prompts.metrics import METRICS
 from prompts.suite import Metric
 
 FORMAT_VERSION = 1
@@ -15,9 +16,9 @@ ERRORS: tuple[Status, ...] = ("infra_error", "context_error")
 """Ours or the provider's doing: retried, listed, and left out of every mean."""
 ContextCheck = Literal["verified", "reported", "unchecked", "failed"]
 
-POINTS: dict[Metric, float] = {"import": 1, "run": 1, "judge": 1, "deploy": 0.5, "api": 1, "behaviour": 1}
+POINTS: dict[Metric, float] = {name: metric.points for name, metric in METRICS.items()}
 """The most that each metric gives."""
-STUDY_METRICS: tuple[Metric, ...] = ("import", "run", "judge", "deploy")
+STUDY_METRICS: tuple[Metric, ...] = tuple(name for name, metric in METRICS.items() if metric.in_total)
 """The metrics that add up to a script's total, as in the 2025 study."""
 
 

@@ -11,7 +11,7 @@ def test_each_langgraph_prompt_states_its_file_its_input_and_the_model():
     assert sorted(suite.tasks) == ["agent", "evaluator-optimizer", "multi-agent", "prompt-chaining", "router"]
     for task in suite.tasks.values():
         assert f"`{task.file}`" in task.prompt
-        assert json.dumps(task.input) in task.prompt
+        assert json.dumps(task.entry.input) in task.prompt
         assert "claude-sonnet-4-6" in task.prompt
 
 
@@ -67,3 +67,11 @@ def test_a_mistake_is_named_with_its_line(project, text, message):
     with pytest.raises(SuiteError) as error:
         load_suite(project.path / "suite")
     assert message in str(error.value)
+
+
+def test_a_scoped_npm_package_gets_its_name_as_requirement_and_module(tmp_path):
+    (tmp_path / "tasks/t").mkdir(parents=True)
+    (tmp_path / "tasks/t/task.yaml").write_text("prompt: Do it.\nfile: a.ts")
+    (tmp_path / "suite.yaml").write_text('libraries: {"@a/b-c": {ecosystem: npm}}')
+    library = load_suite(tmp_path).libraries["@a/b-c"]
+    assert (library.ecosystem, library.requirements, library.modules) == ("npm", ("@a/b-c",), ("@a/b-c",))

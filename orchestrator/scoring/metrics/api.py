@@ -1,5 +1,7 @@
 """`api`: the script names only API that exists, and keeps to the task's rules."""
 
+from dataclasses import replace
+
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.metrics import behaviour
 from orchestrator.scoring.probe.watch import proven
@@ -57,7 +59,8 @@ def needed_symbols(submission: Submission) -> tuple[str, ...]:
     if task.file not in task.reference or "api" not in task.metrics:
         return ()
     key = ("needed", task.digest, submission.environment.root)
-    return submission.resources.once(key, lambda: submission.check_api(task.reference, task.file).used)
+    reference = replace(submission, files=task.starter | task.reference, script=task.file)
+    return submission.resources.once(key, lambda: submission.ecosystem.check_api(reference).used)
 
 
 def _describe(misuse: Misuse) -> str:

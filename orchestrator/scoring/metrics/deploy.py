@@ -9,7 +9,7 @@ import json
 
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.forkserver import Job, JobResult
-from orchestrator.scoring.scripts import CONFIG, BadConfig, declared_graphs, find_config, leads_to
+from orchestrator.scoring.langgraph_config import CONFIG, BadConfig, declared_graphs, find_config, leads_to
 from orchestrator.scoring.submission import Submission, account, variables
 from orchestrator.store.records import POINTS, Measure
 from prompts.suite import Files
@@ -54,7 +54,7 @@ def _boot(submission: Submission, files: Files, config: str) -> JobResult:
         with submission.offline_access() as access:
             env = variables(access)
             job = Job("deploy", _without_settings(files, env), arguments, env, lambda: seconds)
-            outcome = submission.run(job)
+            outcome = submission.resources.pool.run(submission.environment, submission.spec.preload, job)
         if outcome.facts.get("served"):
             return outcome
         if files is _CONTROL:

@@ -10,7 +10,6 @@ from orchestrator.cache import cache_folder, write_atomically
 from orchestrator.gateway.client import ModelClient, ModelError
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.metrics import run
-from orchestrator.scoring.scripts import nothing_to_score
 from orchestrator.scoring.submission import Submission
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import Measure
@@ -48,9 +47,9 @@ def measure(submission: Submission) -> Measure:
         return Measure(evidence="There is no judge.")
     not_judged = Measure(evidence="The stand-in answers the script's calls, and its text is not judged.")
     # Zeros for the graphs that fail, beside nothing for those that run, would make a false mean.
-    if submission.task.entry == "graph" and not submission.live:
+    if submission.task.entry.kind == "graph" and not submission.live:
         return not_judged
-    if lack := nothing_to_score(submission.script, submission.files):
+    if lack := submission.nothing_to_score:
         return Measure(value=0, evidence=lack)
     ran = submission.measures.get("run") or run.measure(submission)
     if ran.error:
@@ -66,7 +65,7 @@ def measure(submission: Submission) -> Measure:
 def _verdict(submission: Submission, judge: str, output: str) -> _Verdict:
     gateway = submission.resources.gateway
     system = _SYSTEM.format(rubric=submission.task.rubric)
-    prompt = json.dumps({"input": submission.arguments["input"], "output": output}, ensure_ascii=False)
+    prompt = json.dumps({"input": submission.input, "output": output}, ensure_ascii=False)
     # Another endpoint may serve another model under the same name.
     endpoint = gateway.providers.billed("openai" if judge.startswith("openai:") else "anthropic")
     key = hashlib.sha256(json.dumps([judge, endpoint, system, prompt]).encode()).hexdigest()

@@ -12,7 +12,7 @@ def measure(submission: Submission) -> Measure:
         raise execution.fault
     if "result" in outcome.facts:
         return Measure(value=1, evidence=outcome.facts["result"])
-    if submission.task.entry == "script" and outcome.code == 0:
+    if submission.task.entry.kind == "script" and outcome.code == 0:
         return Measure(value=1, evidence=outcome.output)
     explained = outcome.stopped or outcome.facts.keys() & {"failure", "unusable"}
     ending = "" if explained else f"\nThe script exited with status {outcome.code}."

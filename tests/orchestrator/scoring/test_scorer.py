@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from orchestrator.scoring import probe
-from orchestrator.scoring.metrics import METRICS
 from orchestrator.scoring.scorer import passed
 from orchestrator.store.records import Measure
 from prompts.suite import ApiRules
@@ -99,7 +98,10 @@ def test_misuses_and_missing_symbols_are_recorded(scoring):
 def test_a_value_out_of_range_is_a_scorers_error_and_only_that_is_measured_again(scoring, monkeypatch, value):
     given = task("import", "run", "api")
     with monkeypatch.context() as patch:
-        patch.setitem(METRICS, "api", lambda submission: Measure.model_construct(value=value))
+        patch.setattr(
+            "orchestrator.scoring.metrics.api.measure",
+            lambda submission: Measure.model_construct(value=value),
+        )
         first = scoring.score("import os; print(os.urandom(8))", given)
 
     assert (values(first), list(first.errors)) == ({"import": 1, "run": 1, "api": None}, ["api"])

@@ -6,15 +6,12 @@ import ast
 import builtins
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from . import containers, hints
 from .lookups import Lookups
 from .scope import EVERY_KIND, Scope, last_name, probed_attributes, tests_a_feature
+from .script import Script
 from .values import NOTHING, Instance, Known, Real, either, is_a, options
-
-if TYPE_CHECKING:
-    from .script import Script
 
 _OPERATORS = {
     "Add": "add", "Sub": "sub", "Mult": "mul", "Div": "truediv", "FloorDiv": "floordiv", "Mod": "mod",

@@ -5,16 +5,12 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
 
 from . import calls, members, modules, nearest, rules
 from .modules import Absent
-from .rules import Use
 from .scope import EVERY_KIND
+from .script import Script, Use
 from .values import Instance, Known, OwnClass, OwnFunction, OwnModule, Real, either, is_a, options
-
-if TYPE_CHECKING:
-    from .script import Script
 
 
 class Lookups:

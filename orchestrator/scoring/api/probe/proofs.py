@@ -12,7 +12,7 @@ from typing import Any
 
 from . import modules, rules
 from .places import Places, span
-from .script import Script
+from .script import Script, Use
 from .values import is_a
 
 _NATIVE_THREADS = -1  # as in scoring/probe/watch.py
@@ -33,7 +33,7 @@ def of_requirements(
     def number(file: str, node: ast.AST, name: str = "", holder: bool = False) -> int:
         return numbers.setdefault((file, span(node), name, holder), len(numbers))
 
-    def proofs(rule: rules.Rule, use: rules.Use) -> Iterator[list[int]]:
+    def proofs(rule: rules.Rule, use: Use) -> Iterator[list[int]]:
         places = places_in(use.file)
         root = node = places.nodes[span(use.node)]
         while isinstance(root, ast.Attribute):

@@ -2,40 +2,18 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from types import FunctionType, MethodType, ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from . import members, modules
+from .script import Script, Use
 from .values import Instance, Known, Real, is_a, options
-
-if TYPE_CHECKING:
-    from .script import Script
 
 _SYMBOL = re.compile(r"(\w+(?:\.\w+)*)(?:\((?:(\w+)=)?\))?")
 _SHARED = (type(None), bool, int, float, str, bytes, tuple, frozenset)
-
-
-@dataclass
-class Use:
-    name: str
-    identities: list[Hashable]
-    """The object itself, then the methods that it overrides."""
-    file: str
-    node: ast.expr
-    certain: bool = True
-    target: object = None
-    """The object, or for a member its definition in the class, if that is known."""
-    keywords: tuple[str, ...] = ()
-    filled: tuple[str, ...] = ()
-    """Parameters given by position. `*` stands for any, after `*args` or `**kwargs`."""
-
-    @property
-    def line(self) -> int:
-        return self.node.end_lineno or self.node.lineno
 
 
 @dataclass

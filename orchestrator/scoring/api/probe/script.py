@@ -3,20 +3,38 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
 from . import modules
-from .rules import Use
 from .scope import Facts
-from .statements import Statements
 from .values import OwnModule, Real
 
 
+@dataclass
+class Use:
+    name: str
+    identities: list[Hashable]
+    """The object itself, then the methods that it overrides."""
+    file: str
+    node: ast.expr
+    certain: bool = True
+    target: object = None
+    """The object, or for a member its definition in the class, if that is known."""
+    keywords: tuple[str, ...] = ()
+    filled: tuple[str, ...] = ()
+    """Parameters given by position. `*` stands for any, after `*args` or `**kwargs`."""
+
+    @property
+    def line(self) -> int:
+        return self.node.end_lineno or self.node.lineno
+
+
 class Script:
-    def __init__(self, files: Mapping[str, str], library: Sequence[str]) -> None:
-        self.library = library
+    def __init__(self, files: Mapping[str, str], library: Sequence[str], walker: Callable[..., Any]) -> None:
+        self.library, self._walker = library, walker
         self.misuses: list[dict[str, Any]] = []
         self.uses: list[Use] = []
         self.imported: set[str] = set()
@@ -82,7 +100,7 @@ class Script:
             for alias in node.names if isinstance(node, ast.Import) else ():
                 if not self._shadowed(alias.name.partition(".")[0], file):
                     modules.load(alias.name)
-        Statements(self, file).module(tree, self._own[file])
+        self._walker(self, file).module(tree, self._own[file])
 
 
 _ENDINGS = (".py", "/__init__.py")

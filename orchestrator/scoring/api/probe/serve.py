@@ -16,6 +16,7 @@ from typing import Any
 
 from . import modules, proofs, rules, surface
 from .script import Script
+from .statements import Statements
 
 
 def serve(timeout: float, preload: list[str]) -> None:
@@ -76,7 +77,7 @@ def _answer(request: dict[str, Any]) -> dict[str, object]:
 
 
 def _check(request: dict[str, Any]) -> dict[str, object]:
-    script = Script(request["files"], request["modules"])
+    script = Script(request["files"], request["modules"], Statements)
     unparsable = script.read(request["file"])
     if unparsable:
         return {"unparsable": unparsable}

@@ -3,7 +3,6 @@ import pytest
 from orchestrator.errors import BadInput
 from orchestrator.sandbox.environment import library_environment
 from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.metrics import METRICS
 from prompts.suite import ApiRules, LibrarySpec
 from tests.orchestrator.scoring.rig import rig, task, values
 
@@ -144,7 +143,7 @@ def test_a_scorers_error_is_not_taken_for_an_unused_symbol(scoring, monkeypatch,
     source = START + "def count(x): return toolz.frequencies(x)"
     given = requiring("run", "behaviour", checks=COUNTS)
     with monkeypatch.context() as patch:
-        patch.setitem(METRICS, failing, fail)
+        patch.setattr(f"orchestrator.scoring.metrics.{failing}.measure", fail)
         first = scoring.score(source, given, spec=TOOLZ)
 
     assert (first.passed, values(first)["api"]) == (None, None)
