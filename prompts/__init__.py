@@ -1,1 +1,1 @@
-"""What is asked: suites, their tasks, and the loader."""
+"""Suites and tasks: their types, their loader, and the shipped suites."""

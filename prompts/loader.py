@@ -1,4 +1,4 @@
-"""Read a suite's folder: `suite.yaml`, and a folder for each task under `tasks/`."""
+"""Load and validate a suite from its folder: `suite.yaml`, and a folder for each task under `tasks/`."""
 
 import os
 import re

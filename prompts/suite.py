@@ -1,4 +1,4 @@
-"""Suites and tasks, as plain data that can be stored and sent to another machine."""
+"""The types of a suite, its libraries and its tasks, whose fields are the keys of the YAML files."""
 
 import hashlib
 from typing import Annotated, Any, Literal

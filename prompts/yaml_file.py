@@ -1,4 +1,4 @@
-"""YAML that people type, read so that an error can name its line."""
+"""Parse a user's YAML file, and word its errors with the file's name and the line."""
 
 import difflib
 from collections.abc import Iterable, Sequence

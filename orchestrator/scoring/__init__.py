@@ -1,1 +1,1 @@
-"""The metrics, and the probe that runs inside the suite's environment."""
+"""Score a trial's files: the metrics, and the code that runs them in the sandbox."""

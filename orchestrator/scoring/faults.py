@@ -1,4 +1,4 @@
-"""Faults of ours or the provider's while scoring."""
+"""The exception for a scoring failure that is our fault or the model provider's, and not the code's."""
 
 from typing import Literal, Self
 
@@ -6,7 +6,7 @@ from orchestrator.gateway.faults import Fault
 
 
 class ScoringFault(Exception):
-    """It makes an error to retry, never a score."""
+    """It is recorded as an error to retry, never as a score."""
 
     def __init__(
         self, message: str, evidence: str = "", provider: Literal["transient", "lasting"] | None = None

@@ -1,4 +1,4 @@
-"""The warm fork servers of one process, and the choice between a fork and a new interpreter."""
+"""Reuse fork servers between scripts, and use a new interpreter where a fork could change the result."""
 
 import re
 import threading
@@ -23,7 +23,7 @@ class ServerPool:
         self._sandbox, self._bridge = sandbox, bridge
         self._lock, self._closing = threading.Lock(), threading.Event()
         self._idle: list[tuple[_Key, ForkServer]] = []
-        self._unsound: set[_Key] = set()
+        self._unforkable: set[_Key] = set()
         self._busy = self._most_busy = 0
 
     def run(self, environment: Environment, preload: tuple[str, ...], job: Job) -> JobResult:
@@ -31,7 +31,7 @@ class ServerPool:
             self._busy += 1
             self._most_busy = max(self._most_busy, self._busy)
         try:
-            return self._warm(environment, preload, job) or self._cold(environment, job)
+            return self._in_a_fork(environment, preload, job) or self._in_a_new_server(environment, job)
         finally:
             with self._lock:
                 self._busy -= 1
@@ -41,36 +41,36 @@ class ServerPool:
         self._closing.set()
         self._trim()
 
-    def _warm(self, environment: Environment, preload: tuple[str, ...], job: Job) -> JobResult | None:
+    def _in_a_fork(self, environment: Environment, preload: tuple[str, ...], job: Job) -> JobResult | None:
         """None if only a new interpreter can tell how the job goes."""
         key, server = self._take(environment, preload)
         try:
-            if key[1] and _feels_preloading(job.files, preload, server):
+            if key[1] and _affected_by_preloading(job.files, preload, server):
                 return None
             outcome = server.run(job)
         finally:
             self._give_back(key, server)
-        # Whatever befell a shared server is the script's doing only if it happens in a new one too.
+        # A shared server's crash is the script's fault only if it happens in a new one too.
         crashed = bool(key[1]) and outcome.code is not None and outcome.code < 0
         return None if outcome.lost or crashed else outcome
 
-    def _cold(self, environment: Environment, job: Job) -> JobResult:
+    def _in_a_new_server(self, environment: Environment, job: Job) -> JobResult:
         with closing(self._start(environment, ())) as server:
             return server.run(job)
 
     def _take(self, environment: Environment, preload: tuple[str, ...]) -> tuple[_Key, ForkServer]:
         with self._lock:
-            key = (environment.root, () if (environment.root, preload) in self._unsound else preload)
+            key = (environment.root, () if (environment.root, preload) in self._unforkable else preload)
             for entry in reversed(self._idle):
                 if entry[0] == key:
                     self._idle.remove(entry)
                     return entry
         server = self._start(environment, key[1])
-        if server.sound or not key[1]:
+        if server.can_fork or not key[1]:
             return key, server
         server.close()
         with self._lock:
-            self._unsound.add(key)
+            self._unforkable.add(key)
         return self._take(environment, ())
 
     def _start(self, environment: Environment, preload: tuple[str, ...]) -> ForkServer:
@@ -94,7 +94,7 @@ class ServerPool:
             server.close()
 
 
-def _feels_preloading(files: Files, preload: tuple[str, ...], server: ForkServer) -> bool:
+def _affected_by_preloading(files: Files, preload: tuple[str, ...], server: ForkServer) -> bool:
     """Whether these files could behave otherwise because the library has been imported already."""
     sources = {name: content for name, content in files.items() if name.endswith(".py")}
     shadowing = {name.removesuffix("/__init__.py").removesuffix(".py") for name in sources}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from orchestrator.scoring.api.checker import ApiCheckError, Findings
+from orchestrator.scoring.api.checker import Findings
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.forkserver import Job, JobResult
 from orchestrator.scoring.langgraph_config import graph_variables
@@ -56,18 +56,15 @@ class Python:
 
     def check_api(self, submission: Submission) -> Findings:
         task, spec, files, script = submission.task, submission.spec, submission.files, submission.script
-        try:
-            with submission.resources.checker(submission.environment, spec.preload) as checker:
-                return checker.check(
-                    files[script],
-                    file=script,
-                    rules=task.api,
-                    modules=spec.modules,
-                    local=files,
-                    checks=task.checks,
-                )
-        except ApiCheckError as error:
-            raise ScoringFault(str(error)) from None
+        with submission.resources.checker(submission.environment, spec.preload) as checker:
+            return checker.check(
+                files[script],
+                file=script,
+                rules=task.api,
+                modules=spec.modules,
+                local=files,
+                checks=task.checks,
+            )
 
 
 def _run(submission: Submission, job: Job, *, watched: bool = True) -> JobResult:

@@ -1,4 +1,4 @@
-"""What stays warm from one script to the next."""
+"""The processes and cached results that scoring keeps between trials, so that imports are paid once."""
 
 import threading
 from collections import OrderedDict
@@ -28,14 +28,14 @@ class ScoringResources:
         self._sandbox, self._lock, self._closed = sandbox, threading.Lock(), False
         self._checkers: OrderedDict[Path, ApiChecker] = OrderedDict()
         self._checking: list[Path] = []
-        self._turns: dict[Hashable, threading.Lock] = {}
+        self._locks: dict[Hashable, threading.Lock] = {}
         self._known: dict[Hashable, object] = {}
 
     def once(self, key: Hashable, work: Callable[[], Value]) -> Value:
         """The work's result, remembered unless it raised. Callers with one key wait for the first."""
         with self._lock:
-            turn = self._turns.setdefault(key, threading.Lock())
-        with turn:
+            lock = self._locks.setdefault(key, threading.Lock())
+        with lock:
             if key not in self._known:
                 self._known[key] = work()
             return cast(Value, self._known[key])

@@ -56,7 +56,7 @@ class Scorer:
         trial: str,
         keep: Scoring | None = None,
     ) -> Scoring:
-        """Never raises for a script's or a scorer's fault. What `keep` holds without an error stands."""
+        """Never raises for a script's or a scorer's fault. Measures in `keep` without an error are reused."""
         settings = self._resources.settings
         script = find_script(task, files, settings.external_code) or task.file
         submission = Submission(

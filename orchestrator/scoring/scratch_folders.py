@@ -1,4 +1,4 @@
-"""A cell's writable folders, put back as they were before any script ran."""
+"""Reset the sandbox's writable folders between scripts."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""How to score."""
+"""A study's settings for scoring: the judge, live model calls, and which metrics make a pass."""
 
 from dataclasses import dataclass
 from datetime import date

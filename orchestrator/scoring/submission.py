@@ -1,4 +1,4 @@
-"""One trial's files while they are scored, and the work on them that several metrics share."""
+"""One trial's files during scoring, the results that its metrics share, and the `Ecosystem` protocol."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -69,7 +69,7 @@ class Submission:
     script: str
     trial: str
     measures: dict[Metric, Measure] = field(default_factory=dict)
-    """Those that have been taken so far."""
+    """The metrics measured so far."""
     script_model: str | None = None
     """What answered the script's calls, if not the model that it named."""
     missing: tuple[str, ...] = ()
@@ -77,9 +77,9 @@ class Submission:
     watched: set[str] = field(default_factory=set)
     """The probe's steps that have executed the script so far."""
     observed: list[Mapping[str, Any]] = field(default_factory=list)
-    """What they recorded."""
+    """What `probe/watch.py` recorded during those steps."""
     earlier_deprecations: tuple[Deprecation, ...] | None = None
-    """Those of the scoring whose errors are being measured again."""
+    """From the earlier scoring, when only its errors are measured again."""
 
     @property
     def executed(self) -> set[int]:
@@ -91,7 +91,7 @@ class Submission:
 
     @property
     def deprecations(self) -> tuple[Deprecation, ...] | None:
-        """What the library has marked, and what it has warned of so far. None if neither was looked for."""
+        """Uses of `@deprecated` API and the warnings recorded so far. None if neither was looked for."""
         static = self.static_check if isinstance(self.static_check, Findings) else None
         if static is None and not self.watched:
             return self.earlier_deprecations
@@ -105,7 +105,7 @@ class Submission:
 
     @property
     def findings(self) -> Findings:
-        """Of the static check."""
+        """The static API check's findings."""
         if isinstance(self.static_check, ScoringFault):
             raise self.static_check
         return self.static_check or Findings()
@@ -203,7 +203,7 @@ def variables(access: Access) -> dict[str, str]:
 
 
 def account(outcome: JobResult) -> str:
-    """What a reader needs in order to see why a job went as it did."""
+    """A job's output and errors as one text, for a measure's evidence."""
     stopped = outcome.stopped and f"The script {outcome.stopped}."
     parts = (outcome.output, outcome.facts.get("unusable"), outcome.facts.get("failure"), stopped)
     return "\n".join(part.strip("\n") for part in parts if part)

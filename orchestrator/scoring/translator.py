@@ -1,4 +1,4 @@
-"""Between the providers' protocols and the plain form in which a task's checks see requests and reply."""
+"""Convert a script's model requests to plain dictionaries for the hidden checks, and their replies back."""
 
 import json
 import uuid

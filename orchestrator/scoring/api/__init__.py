@@ -1,1 +1,1 @@
-"""API use: what a script names, held against the installed library without running the script."""
+"""The static API check: compare what Python code uses with the installed library, without running it."""

@@ -1,4 +1,4 @@
-"""Check scripts against the library that is installed in an environment."""
+"""Send Python code to the static API check, and return its findings as typed records."""
 
 import threading
 from collections.abc import Mapping, Sequence
@@ -8,12 +8,12 @@ from typing import Any, Literal, Self
 
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from orchestrator.scoring.api.process import ApiCheckError, ProbeProcess
+from orchestrator.scoring.api.process import ProbeProcess
+from orchestrator.scoring.faults import ScoringFault
 from orchestrator.store.records import Deprecation, Misuse
 from prompts.suite import ApiRules
 
-__all__ = ["ApiCheckError", "ApiChecker", "Findings", "Symbol"]
-
+ApiCheckError = ScoringFault
 _NO_RULES = ApiRules()
 
 

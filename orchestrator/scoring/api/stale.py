@@ -1,13 +1,13 @@
-"""Find the examples in a corpus that use API which the installed library does not have, or has deprecated."""
+"""Find the code examples in the docs that use missing or deprecated API, for `docs audit`."""
 
 import ast
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from contexts.corpus.examples import python_examples
+from contexts.corpus.names import parse_python
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.scoring.api.checker import ApiChecker
 
@@ -35,9 +35,9 @@ def check_examples(
     corpus: Corpus, checker: ApiChecker, modules: Sequence[str]
 ) -> tuple[list[Stale], list[Deprecated]]:
     programs = {page.path: _program(page) for page in corpus.pages}
-    customary = _customary_imports(programs.values(), modules)
+    implied = _implied_imports(programs.values(), modules)
     checked = [
-        (page, checker.check(f"{customary}\n{programs[page.path]}", modules=modules))
+        (page, checker.check(f"{implied}\n{programs[page.path]}", modules=modules))
         for page in corpus.pages
         if programs[page.path].strip()
     ]
@@ -50,13 +50,15 @@ def check_examples(
             deprecated.append(Deprecated(page.path, line or at, str(use.symbol), use.message, file))
         for misuse in findings.misuses:
             at, name = misuse.line - 1, misuse.symbol.rpartition(".")[2]
-            if not (misuse.kind == "attribute" and name in working and _on_a_borrowed_name(page, at, name)):
+            if not (
+                misuse.kind == "attribute" and name in working and _assigned_in_another_block(page, at, name)
+            ):
                 file, line = page.origin(at)
                 found.append(Stale(page.path, line or at, misuse.symbol, misuse.nearest, file))
     return found, deprecated
 
 
-def _on_a_borrowed_name(page: Page, line: int, attribute: str) -> bool:
+def _assigned_in_another_block(page: Page, line: int, attribute: str) -> bool:
     """Fragments use names loosely: `graph` may be a builder in one block and what it builds in the next.
 
     So a method that the docs use rightly elsewhere is not stale on a variable from another block.
@@ -75,7 +77,7 @@ def _program(page: Page) -> str:
     lines: list[str] = []
     for example in python_examples(page.text):
         lines += [""] * (example.line - 1 - len(lines))
-        lines += _readable(example.code.rstrip().split("\n"))
+        lines += _checkable_lines(example.code.rstrip().split("\n"))
     return "\n".join(lines) + "\n"
 
 
@@ -83,17 +85,17 @@ def imported_modules(corpus: Corpus, modules: Sequence[str]) -> list[str]:
     """The library's modules that several pages import, and so are worth loading only once."""
     pages = defaultdict(set)
     for page in corpus.pages:
-        for node in ast.walk(_parsed(_program(page)) or ast.Pass()):
+        for node in ast.walk(parse_python(_program(page)) or ast.Pass()):
             if isinstance(node, ast.ImportFrom) and node.module and node.module.partition(".")[0] in modules:
                 pages[node.module].add(page.path)
     return sorted(name for name in pages if len(pages[name]) > 1)
 
 
-def _customary_imports(programs: Iterable[str], modules: Sequence[str]) -> str:
+def _implied_imports(programs: Iterable[str], modules: Sequence[str]) -> str:
     """Docs often leave out `import polars as pl`. An alias with one meaning holds on every page."""
     meanings = defaultdict(set)
     for program in programs:
-        for node in ast.walk(_parsed(program) or ast.Pass()):
+        for node in ast.walk(parse_python(program) or ast.Pass()):
             for alias in node.names if isinstance(node, ast.Import) else ():
                 meanings[alias.asname].add(alias.name)
     aliases = [
@@ -104,16 +106,8 @@ def _customary_imports(programs: Iterable[str], modules: Sequence[str]) -> str:
     return "; ".join([*(f"import {module}" for module in modules), *aliases])
 
 
-def _readable(lines: list[str]) -> list[str]:
+def _checkable_lines(lines: list[str]) -> list[str]:
     """Of a block that is not valid Python, the imports can still be checked."""
-    if _parsed("\n".join(lines)):
+    if parse_python("\n".join(lines)):
         return lines
-    return [line if line.startswith(("from ", "import ")) and _parsed(line) else "" for line in lines]
-
-
-def _parsed(code: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(code)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
+    return [line if line.startswith(("from ", "import ")) and parse_python(line) else "" for line in lines]

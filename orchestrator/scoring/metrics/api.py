@@ -1,4 +1,4 @@
-"""`api`: the script names only API that exists, and keeps to the task's rules."""
+"""The `api` metric: the code uses only API that exists, and obeys the task's `require` and `forbid`."""
 
 from dataclasses import replace
 

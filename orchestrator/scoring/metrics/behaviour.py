@@ -1,4 +1,4 @@
-"""`behaviour`: at least one of the task's hidden checks passes, and none fails."""
+"""The `behaviour` metric: at least one of the task's hidden checks passes, and none fails."""
 
 from orchestrator.scoring.submission import Submission
 from orchestrator.store.records import Measure

@@ -1,4 +1,4 @@
-"""`deploy`: the real `langgraph dev`, started on the files as they are, serves this script's graph.
+"""The `deploy` metric: LangGraph's server, `langgraph dev`, starts and serves the script's graph.
 
 Nothing is repaired first. One bad entry in a shared config stops the server for every graph, as it would
 for a person who typed the command.

@@ -1,4 +1,4 @@
-"""`import`: loading the script raises no ImportError. One that fails to load otherwise keeps the point."""
+"""The `import` metric: loading the script raises no ImportError. Other errors keep the point."""
 
 from orchestrator.scoring.submission import Submission
 from orchestrator.store.records import Measure

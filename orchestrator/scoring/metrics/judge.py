@@ -1,4 +1,4 @@
-"""`judge`: a model grades the run's output against the task's rubric."""
+"""The `judge` metric: a model grades the script's output against the task's rubric."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""`run`: the graph can be invoked on the task's input, or the program ends with status 0."""
+"""The `run` metric: the program exits with status 0, or its graph can be invoked on the task's input."""
 
 from orchestrator.scoring.submission import Submission, account
 from orchestrator.store.records import Measure

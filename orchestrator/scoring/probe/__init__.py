@@ -1,1 +1,1 @@
-"""What runs inside the suite's environment. It is copied there, and needs only Python 3.9's own library."""
+"""Code that runs scripts in the library's environment. It uses only Python 3.9's standard library."""

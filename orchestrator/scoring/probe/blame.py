@@ -1,4 +1,4 @@
-"""Tell from an exception whether a task's checks failed by their own fault or by the script's."""
+"""Decide from an exception whether the hidden checks failed by their own fault or by the script's."""
 
 from __future__ import annotations
 

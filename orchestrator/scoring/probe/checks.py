@@ -1,4 +1,4 @@
-"""The step for `behaviour`: pytest on a task's checks, with the fixtures that reach the script."""
+"""Run pytest on a task's hidden checks, and give them fixtures that load and run the script."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The step for `deploy`: start `langgraph dev`, and ask it for each graph."""
+"""Start `langgraph dev` in the sandbox and ask which graphs it serves, for the `deploy` metric."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Notice the library's deprecation warnings that a script's own code causes, whatever the warning filters."""
+"""Record the library's deprecation warnings that a script causes, whatever the warning filters."""
 
 from __future__ import annotations
 

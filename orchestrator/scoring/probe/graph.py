@@ -1,4 +1,4 @@
-"""The step for `entry: graph`: load the file, find its LangGraph graph, and invoke that."""
+"""Load a script, find its LangGraph graph and invoke it, for tasks with `entry: graph`."""
 
 from __future__ import annotations
 

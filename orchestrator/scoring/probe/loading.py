@@ -1,4 +1,4 @@
-"""Load a script as Python would, and say what went wrong in its own terms."""
+"""Load a script as a module, and format its errors without our own stack frames."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The `model` fixture: a check decides what the model replies, and sees what it was asked.
+"""The pytest fixture `model`: a hidden check sets the model's replies, and sees the script's requests.
 
 The script's SDK talks to a small server in this process. Reading and writing the providers' protocols,
 and rejecting what their APIs reject, is left to orchestrate.

@@ -1,4 +1,4 @@
-"""The step for `entry: script`: what `python FILE` does."""
+"""Run a script as `python FILE` would, for tasks with `entry: script`."""
 
 from __future__ import annotations
 

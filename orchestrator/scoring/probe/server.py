@@ -1,4 +1,4 @@
-"""The fork server: import the library once, then do each job in a process of its own.
+"""The fork server's main loop: import the library once, then run each job in a forked process.
 
     server ─ keeper ─ worker (the script)
 
@@ -69,7 +69,7 @@ def _preload(names: list[str]) -> dict[str, Any]:
         read.add(name)
         return original(self, name)
 
-    before, sound = dict(os.environ), True
+    before, imported = dict(os.environ), True
     environ.__getitem__ = noting  # type: ignore[method-assign]
     gc.disable()
     try:
@@ -77,7 +77,7 @@ def _preload(names: list[str]) -> dict[str, Any]:
             if importlib.util.find_spec(name.partition(".")[0]) and importlib.util.find_spec(name):
                 importlib.import_module(name)
     except BaseException:
-        sound = False
+        imported = False
     finally:
         gc.enable()
         environ.__getitem__ = original  # type: ignore[method-assign]
@@ -85,7 +85,7 @@ def _preload(names: list[str]) -> dict[str, Any]:
     sys.stderr.flush()
     threads = len(list(Path("/proc/self/task").glob("*"))) or len(sys._current_frames())
     return {
-        "sound": sound and threads == 1 and not _children(),
+        "can_fork": imported and threads == 1 and not _children(),
         "modules": sorted({name.partition(".")[0] for name in sys.modules}),
         "variables": sorted(read - before.keys()),
     }

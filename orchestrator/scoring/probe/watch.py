@@ -1,4 +1,4 @@
-"""Record which places of a script are executed, and the deprecation warnings that it causes.
+"""Trace a running script, to record its uses of required symbols and its deprecation warnings.
 
 The record is a file of JSON lines that all processes of a job append to. Its first line says what to watch.
 """

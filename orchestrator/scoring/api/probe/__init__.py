@@ -1,1 +1,1 @@
-"""What runs in the environment of the library under test. It imports only the standard library."""
+"""The static API checker. It runs in the library's environment, so it uses only the standard library."""

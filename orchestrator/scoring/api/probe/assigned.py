@@ -1,4 +1,4 @@
-"""Read from a class's source what its methods assign to an attribute that has no annotation."""
+"""Infer the type of an unannotated attribute from what the class's methods assign to it."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a call accepts and what it gives, read from signatures and from the decorators around them."""
+"""Infer which keywords a library function accepts and what it returns, from its signature."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What comes out of a value when it is awaited, entered, iterated over or indexed."""
+"""Infer the type that results from awaiting, entering, iterating over or indexing a value."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Work out the values of a script's expressions, noting each use and misuse on the way."""
+"""Infer the types of a script's expressions, and record the uses and misuses of API in them."""
 
 from __future__ import annotations
 

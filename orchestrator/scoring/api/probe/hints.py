@@ -1,4 +1,4 @@
-"""Turn annotations into values. One written as text is resolved name by name, and never evaluated."""
+"""Convert type annotations into the checker's inferred types, without evaluating string annotations."""
 
 from __future__ import annotations
 

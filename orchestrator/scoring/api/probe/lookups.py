@@ -1,4 +1,4 @@
-"""Hold one attribute, call or name of a script against the library, and record the outcome."""
+"""Check one name, attribute or call in a script against the library, and record it as a use or misuse."""
 
 from __future__ import annotations
 

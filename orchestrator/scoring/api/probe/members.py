@@ -1,4 +1,4 @@
-"""Look an attribute up on a class or an instance, without running a property or a constructor."""
+"""Look up an attribute of a library class or instance, without running a property or constructor."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Import installed packages, and tell what is absent from what merely cannot be seen."""
+"""Import installed modules for the checker, and tell a missing name from one that cannot be inspected."""
 
 from __future__ import annotations
 

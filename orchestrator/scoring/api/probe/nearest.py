@@ -1,4 +1,4 @@
-"""The real name that is closest to one that does not exist."""
+"""Suggest the existing name that is spelt most like one that the library does not have."""
 
 from __future__ import annotations
 

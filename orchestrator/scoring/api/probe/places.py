@@ -1,4 +1,4 @@
-"""Say which parts of a script must be executed for a symbol that it names to be really used."""
+"""Find the expressions of a script that must be executed for a required symbol to count as used."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""For each symbol that a task requires, what would prove at run time that a script uses it."""
+"""List a task's required symbols that a script lacks, and the code that must run to use the others."""
 
 from __future__ import annotations
 

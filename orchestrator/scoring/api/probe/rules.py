@@ -1,4 +1,4 @@
-"""Hold what a script uses against the symbols that a task requires and forbids, by identity."""
+"""Match the symbols that a script uses against a task's `require` and `forbid`, and find deprecated ones."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a script's names stand for, and the signs that it takes care of a missing API itself."""
+"""Track a script's variables, and recognise guards such as `hasattr` that excuse a missing API."""
 
 from __future__ import annotations
 

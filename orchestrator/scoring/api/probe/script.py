@@ -1,4 +1,4 @@
-"""A script with the files beside it: what it imports, what it uses and what it gets wrong."""
+"""The state of one API check: the script's files, their imports, and the uses and misuses found."""
 
 from __future__ import annotations
 

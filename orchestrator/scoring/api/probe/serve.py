@@ -1,4 +1,4 @@
-"""Import the library once, then answer each request in a fork, so that none can affect the next."""
+"""The API checker's main loop: import the library once, then answer each request in a forked process."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Follow a script's statements in order, through branches, loops, imports and definitions."""
+"""Walk a script's statements in order, tracking types through branches, loops and definitions."""
 
 from __future__ import annotations
 

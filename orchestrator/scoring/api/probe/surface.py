@@ -1,4 +1,4 @@
-"""List a library's public API."""
+"""List a library's public classes, functions and members, with their signatures."""
 
 from __future__ import annotations
 

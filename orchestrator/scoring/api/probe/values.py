@@ -1,4 +1,4 @@
-"""What is known about a value without running anything. None stands for a value that is unknown."""
+"""The types that the API checker infers for a script's values. None stands for an unknown type."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""On the PYTHONPATH of a watched script, so that the Python processes which it starts are watched too."""
+"""Start `watch.py` in the Python subprocesses of a script, which find this file on PYTHONPATH."""
 
 import contextlib
 import importlib
