@@ -2,20 +2,27 @@
 
 import os
 import re
-from collections.abc import Mapping
+import tarfile
+from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from prompts.files import Files, below, read_archive, read_folder
 from prompts.metrics import METRICS
-from prompts.suite import ApiRules, Data, Entry, Files, LibrarySpec, Suite, SuiteError, Task
+from prompts.suite import ApiRules, Data, Entry, LibrarySpec, Service, Source, Suite, SuiteError, Task
 from prompts.yaml_file import Location, YamlError, YamlFile, first_problem, unknown
 
 SHIPPED = Path(__file__).parent / "suites"
 _FROM_FOLDERS = ("id", "starter", "checks", "reference", "wrong", "tasks", "files")
-_LITTER = {"__pycache__", ".DS_Store", ".pytest_cache", ".ruff_cache", ".git", "Thumbs.db", "__MACOSX"}
+_TEST = re.compile(r"(^|/)(test_[^/]*\.py|[^/]*_test\.py|[^/]*\.test\.\w+)$")
+_OWN_TEMPLATES = re.compile(r"\.([cm]?[jt]sx?|svelte|vue|astro|html|mdx|(ba|z)?sh)$")
+"""Files in whose language `${NAME}` already has a meaning."""
 
+Fetch = Callable[[str, str], bytes]
+"""Gives a tar archive of a repository's commit. Raises OSError."""
 Parsed = TypeVar("Parsed", bound=Data)
 
 
@@ -35,26 +42,22 @@ def find_suite(name_or_path: str) -> Path:
     raise SuiteError(f"{unknown('suite', name_or_path, shipped_suites())} A suite's folder works too.")
 
 
-def load_suite(name_or_path: str | Path, parameters: Mapping[str, str] | None = None) -> Suite:
+def load_suite(
+    name_or_path: str | Path, parameters: Mapping[str, str] | None = None, fetch: Fetch | None = None
+) -> Suite:
+    """`fetch` is needed for tasks with a `source`, unless the folder is a run's frozen copy."""
     folder = find_suite(str(name_or_path))
     try:
-        return _parse_suite(folder, _read_files(folder), parameters or {})
+        files = {"suite.yaml": (folder / "suite.yaml").read_bytes()}
+        files |= read_folder(folder, "checks") | read_folder(folder, "tasks")
+        return _parse_suite(folder, dict(sorted(files.items())), parameters or {}, fetch)
     except YamlError as error:
         raise SuiteError(str(error)) from None
     except OSError as error:
         raise SuiteError(f"cannot read {error.filename}: {error.strerror}.") from None
 
 
-def _read_files(folder: Path) -> Files:
-    files = {"suite.yaml": (folder / "suite.yaml").read_bytes()}
-    for parent, folders, names in os.walk(folder / "tasks", followlinks=True):
-        folders[:] = set(folders) - _LITTER
-        for path in (Path(parent, name) for name in set(names) - _LITTER):
-            files[path.relative_to(folder).as_posix()] = path.read_bytes()
-    return dict(sorted(files.items()))
-
-
-def _parse_suite(folder: Path, files: Files, overrides: Mapping[str, str]) -> Suite:
+def _parse_suite(folder: Path, files: Files, overrides: Mapping[str, str], fetch: Fetch | None) -> Suite:
     file = YamlFile.parse(str(folder / "suite.yaml"), files["suite.yaml"])
     _refuse_folder_keys(file)
     known = {"libraries": _parse_libraries(folder, file), "tasks": {}, "files": files}
@@ -63,12 +66,29 @@ def _parse_suite(folder: Path, files: Files, overrides: Mapping[str, str]) -> Su
         raise SuiteError(f"suite {suite.name}: {unknown('parameter', name, suite.parameters)}")
     suite = suite.model_copy(update={"parameters": {**suite.parameters, **overrides}})
 
-    in_tasks = _below(files, "tasks")
+    in_tasks = below(files, "tasks")
     names = sorted({path.partition("/")[0] for path in in_tasks if "/" in path})
     if not names:
         raise SuiteError(f"{folder} has no task. Add tasks/NAME/task.yaml.")
-    tasks = {name: _parse_task(folder / "tasks" / name, _below(in_tasks, name), suite) for name in names}
-    return suite.model_copy(update={"tasks": tasks})
+
+    @cache
+    def source_files(source: Source) -> Files:
+        if (folder / source.archive).is_file():
+            files[source.archive] = (folder / source.archive).read_bytes()
+        elif fetch:
+            remote = re.match(r"[\w+]+://|[\w.-]+@[\w.-]+:", source.repo)
+            files[source.archive] = fetch(
+                source.repo if remote else anchored_source(folder, source.repo), source.commit
+            )
+        else:
+            raise OSError(f"{folder / source.archive} is missing. Restore it from a copy of the run.")
+        return read_archive(files[source.archive])
+
+    tasks = {
+        name: _parse_task(folder / "tasks" / name, below(in_tasks, name), suite, source_files)
+        for name in names
+    }
+    return suite.model_copy(update={"tasks": tasks, "files": files})
 
 
 def _parse_libraries(folder: Path, file: YamlFile) -> dict[str, LibrarySpec]:
@@ -110,47 +130,71 @@ def anchored_source(folder: Path, source: str) -> str:
     return os.path.normpath(folder.absolute() / Path(source).expanduser())
 
 
-def _parse_task(folder: Path, files: Files, suite: Suite) -> Task:
+def _parse_task(folder: Path, files: Files, suite: Suite, source_files: Callable[[Source], Files]) -> Task:
     if "task.yaml" not in files:
         raise SuiteError(f"{folder} has no task.yaml. Add one, or move the folder out of tasks/.")
     file = YamlFile.parse(str(folder / "task.yaml"), files["task.yaml"])
     _refuse_folder_keys(file)
-    files = {path: _fill(content, suite.parameters) for path, content in files.items()}
-    wrong = _below(files, "wrong")
-    fields = {
-        **({"library": next(iter(suite.libraries))} if len(suite.libraries) == 1 else {}),
-        **file.data,
-        **{part: _below(files, part) for part in ("starter", "checks", "reference")},
-        "id": folder.name,
-        "wrong": {name: _below(wrong, name) for name, slash, _ in (p.partition("/") for p in wrong) if slash},
-    }
-    task = _validate(Task, fields, file)
+    only_library = {"library": next(iter(suite.libraries))} if len(suite.libraries) == 1 else {}
+    task = _validate(Task, {**only_library, **file.data, "id": folder.name}, file)
     if task.library not in suite.libraries:
         raise file.error(["library"], unknown("library", task.library, suite.libraries))
     if PurePosixPath(task.file).is_absolute() or ".." in PurePosixPath(task.file).parts:
         raise file.error(["file"], "file: must be a path inside the workspace, such as solution.py.")
+    try:
+        source = source_files(task.source) if task.source else {}
+    except (OSError, EOFError, tarfile.TarError) as error:
+        raise file.error(["source"], f"source: {error}") from None
+
+    starter = below(files, "starter")
+    # The first release filled parameters into the starter of a Python script, and stored its digest.
+    if task.file and not task.source and suite.libraries[task.library].ecosystem == "pypi":
+        starter = _filled(starter, suite.parameters)
+    shared, own = below(suite.files, "checks"), below(files, "checks")
+    uses_shared = own or task.commands or task.service or any(map(_TEST.search, shared))
+    wrong = _filled(below(files, "wrong"), suite.parameters)
+    task = task.model_copy(
+        update={
+            "prompt": _fill(task.prompt.encode(), suite.parameters).decode().strip(),
+            "starter": source | starter,
+            "checks": _filled(shared | own, suite.parameters) if uses_shared else {},
+            "reference": _filled(below(files, "reference"), suite.parameters),
+            "wrong": {
+                name: below(wrong, name) for name, slash, _ in (p.partition("/") for p in wrong) if slash
+            },
+        }
+    )
+    return task.model_copy(update={"metrics": _metrics(task, file)})
+
+
+def _metrics(task: Task, file: YamlFile) -> tuple[str, ...]:
     implied = [name for name, metric in METRICS.items() if metric.needs and getattr(task, metric.needs)]
-    for name in task.metrics:
+    # checks/ may hold only the scripts that the commands or the service run.
+    if task.checks and (task.commands or task.service) and not any(map(_TEST.search, task.checks)):
+        implied.remove("behaviour")
+    metrics = tuple(dict.fromkeys([*task.metrics, *implied]))
+    for name in metrics:
         if (needs := METRICS[name].needs) and name not in implied:
             part = {"rubric": "a rubric", "checks": "checks/"}.get(needs, f"`{needs}`")
             raise file.error(["metrics"], f'the metric "{name}" needs {part}. Add it, or drop the metric.')
-    return task.model_copy(
-        update={
-            "prompt": _fill(task.prompt.encode(), suite.parameters).decode().strip(),
-            "metrics": tuple(dict.fromkeys([*task.metrics, *implied])),
-        }
-    )
+        if METRICS[name].runs_file and not task.file:
+            raise file.error(
+                ["metrics"], f'the metric "{name}" runs the task\'s `file`. Add one, or drop the metric.'
+            )
+    return metrics
+
+
+def _filled(files: Files, parameters: Mapping[str, str]) -> Files:
+    return {
+        path: content if _OWN_TEMPLATES.search(path) else type(content)(_fill(content, parameters))
+        for path, content in files.items()
+    }
 
 
 def _fill(content: bytes, parameters: Mapping[str, str]) -> bytes:
     for name, value in parameters.items():
         content = content.replace(f"${{{name}}}".encode(), value.encode())
     return content
-
-
-def _below(files: Files, folder: str) -> Files:
-    prefix = folder + "/"
-    return {path.removeprefix(prefix): content for path, content in files.items() if path.startswith(prefix)}
 
 
 def _refuse_folder_keys(file: YamlFile) -> None:
@@ -163,7 +207,13 @@ def _validate(model: type[Parsed], fields: dict[str, Any], file: YamlFile, at: L
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        known = model.model_fields | ApiRules.model_fields | Entry.model_fields
+        known = (
+            model.model_fields
+            | ApiRules.model_fields
+            | Entry.model_fields
+            | Source.model_fields
+            | Service.model_fields
+        )
         keys = {field.alias or name for name, field in known.items()}
         location, message = first_problem(error, keys - set(_FROM_FOLDERS))
         raise file.error([*at, *location], message) from None

@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, PositiveFloat, model_validator
 from pydantic_core import to_json
 
+from prompts.files import Files as Files
+from prompts.files import tree_digest
 from prompts.metrics import METRICS
 from prompts.yaml_file import unknown
 
@@ -17,13 +19,13 @@ def _known_metric(name: str) -> str:
 
 
 Metric = Annotated[str, AfterValidator(_known_metric)]
-Files = dict[str, bytes]
-"""File contents by relative POSIX path."""
 
 NAME_PATTERN = r"^[a-z0-9][a-z0-9-]*$"
+MAX_FILES = 2_000
+"""The most new files that are kept from a workspace."""
+_FOLDERS = {"starter", "checks", "reference", "wrong"}
 _ALWAYS_IN_DIGEST = {
     *("id", "library", "prompt", "file", "metrics", "entry", "rubric", "api", "timeout", "generated"),
-    *("starter", "checks", "reference", "wrong"),
 }
 
 
@@ -76,6 +78,26 @@ class Entry(Data):
     """An input with every likely key, for scripts that were written without this prompt."""
 
 
+class Source(Data):
+    repo: str = Field(min_length=1)
+    commit: str = Field(pattern=r"^\w[\w./+@-]*$")
+
+    @property
+    def archive(self) -> str:
+        """Where a run's frozen copy of the suite keeps the commit's files."""
+        return f"sources/{hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]}.tar.gz"
+
+
+class Service(Data):
+    command: str = Field(min_length=1)
+    port: int = Field(8000, ge=1024, le=65535)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_command(cls, given: object) -> object:
+        return {"command": given} if isinstance(given, str) else given
+
+
 class Task(Data):
     """A prompt, optional starter files, and the checks of what comes back."""
 
@@ -84,25 +106,32 @@ class Task(Data):
     """The library that the task is about. May be left out when the suite has only one."""
     prompt: str = Field(min_length=1)
     """What the assistant is asked. `${NAME}` stands for one of the suite's parameters."""
-    file: str = Field(min_length=1)
-    """The file that the assistant is to write."""
+    file: str = Field("", min_length=1)
+    """The file that the assistant is to write. Default: none, and the task is to change a project."""
     metrics: tuple[Metric, ...] = ("import", "run", "api")
-    """What is measured. `behaviour` is added when the task has checks, `judge` when it has a rubric."""
+    """What is measured. Default: `api`, with a `file` also `import` and `run`.
+    Checks add `behaviour`, a rubric adds `judge`, and commands add `commands`."""
     entry: Entry = Entry()
     rubric: str | None = None
-    """What the judge looks for in the run's output."""
+    """What the judge looks for in the run's output, or with no `file` in the changed files."""
     api: ApiRules = ApiRules()
     """Symbols that the script must or must not use."""
     fail_on_deprecated: bool = False
     """Using API that the library has deprecated fails the trial. Otherwise it is only recorded."""
     timeout: PositiveFloat = 60
-    """Seconds that the script gets for each metric."""
+    """Seconds that the script gets for each metric, and for each command."""
     generated: str | None = None
     """How the task was generated, if it was."""
+    commands: tuple[Annotated[str, Field(pattern=r"\S")], ...] = ()
+    """Shell commands that must succeed on the trial's files, such as `mypy .` or `npm run build`."""
+    source: Source | None = None
+    """`{repo, commit}`: a git repository's path or URL, and the commit whose files the task starts from."""
+    service: Service | None = None
+    """`{command, port}`: a server that runs beside the assistant and the checks. Default port: 8000."""
     starter: Files = {}
-    """From `starter/`: files that the workspace starts with."""
+    """From `starter/`, laid over `source`: files that the workspace starts with."""
     checks: Files = {}
-    """From `checks/`: pytest files that the assistant never sees."""
+    """From `checks/`: tests that the assistant never sees."""
     reference: Files = {}
     """From `reference/`: a solution that passes."""
     wrong: dict[str, Files] = {}
@@ -110,17 +139,33 @@ class Task(Data):
 
     @model_validator(mode="before")
     @classmethod
-    def _group_entry_keys(cls, given: dict[str, Any]) -> dict[str, Any]:
+    def _fill_in(cls, given: dict[str, Any]) -> dict[str, Any]:
+        if "file" not in given:
+            given = {"metrics": ("api",), **given}
         if isinstance(given.get("entry"), Entry | dict):
             return given
         entry = {key: given[key] for key in ("entry", "input", "wide_input") if key in given}
         return {key: given[key] for key in given if key not in entry} | {"entry": entry}
 
     @property
+    def is_project(self) -> bool:
+        """Whether its trials store only the files that they changed, and not their whole workspace."""
+        return not self.file or self.source is not None or len(self.starter) > MAX_FILES
+
+    @property
+    def has_reference(self) -> bool:
+        return self.file in self.reference if self.file and not self.starter else bool(self.reference)
+
+    @property
     def digest(self) -> str:
         """Runs store it, so it must stay equal: a field added after the first release counts only if set."""
-        counted = _ALWAYS_IN_DIGEST | set(self.model_dump(exclude_defaults=True))
+        counted = _ALWAYS_IN_DIGEST | set(self.model_dump(exclude_defaults=True, exclude=_FOLDERS))
         flat: dict[str, object] = {}
+        if self.file and not self.source:
+            counted |= _FOLDERS
+        else:
+            trees = (self.starter, self.checks, self.reference, *self.wrong.values())
+            flat["folders"] = [*map(tree_digest, trees), *self.wrong]
         for key, value in self.model_dump(mode="json", include=counted, by_alias=True).items():
             flat |= value if key == "entry" else {key: float(value) if key == "timeout" else value}
         return hashlib.sha256(to_json(flat)).hexdigest()
@@ -134,4 +179,4 @@ class Suite(Data):
     libraries: dict[str, LibrarySpec]
     tasks: dict[str, Task]
     files: Files = Field(repr=False)
-    """The suite's folder as it was read."""
+    """The suite's folder as it was read, with an archive of each task's `source`."""

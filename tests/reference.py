@@ -70,7 +70,7 @@ def keys(model):
             and isinstance(text, ast.Expr)
             and "From `" not in text.value.value
         ):
-            info, said = model.model_fields[field.target.id], text.value.value
+            info, said = model.model_fields[field.target.id], " ".join(text.value.value.split())
             if (
                 not info.is_required()
                 and isinstance(info.default, str | int | float)

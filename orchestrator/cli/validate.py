@@ -15,14 +15,14 @@ def command(
     as_of: options.AsOf = None,
     sandbox: options.Sandbox = None,
 ) -> None:
-    """Prove a suite: each reference passes, and each wrong solution and an empty file fail."""
+    """Prove a suite: each reference passes, and the untouched starter and each wrong solution fail."""
     from orchestrator.planning.consent import agree_to_sandbox
+    from orchestrator.planning.loading_suite import load_suite
     from orchestrator.planning.plan import chosen_tasks
     from orchestrator.report.console import printable
     from orchestrator.sandbox.confinement import Sandbox
     from orchestrator.study import Study
     from orchestrator.workflows.validate import Validation, validate
-    from prompts.loader import load_suite
 
     def show(result: Validation) -> None:
         lost = "; ".join(f"wrong/{name} fails {', '.join(metrics)}" for name, metrics in result.lost.items())

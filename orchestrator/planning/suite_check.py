@@ -1,4 +1,4 @@
-"""Find hidden checks that cannot be loaded, before a run spends money on their tasks."""
+"""Find hidden checks, commands and services that cannot work, before a run spends money on their tasks."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -33,7 +33,9 @@ def check_suite(
             cache_folder() / "sound-checks" / f"{task.digest[:32]}-{environments[task.library].digest[:32]}"
         )
 
-    untried = [task for task in tasks if task.checks and not marker(task).exists()]
+    untried = [
+        task for task in tasks if (task.checks or task.commands or task.service) and not marker(task).exists()
+    ]
     if not untried:
         return
     faults: dict[str, str] = {}

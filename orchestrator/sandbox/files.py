@@ -2,14 +2,14 @@
 
 import os
 import stat
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from orchestrator.temporary import remove_folder as remove_folder
-from prompts.suite import Files
+from prompts.files import Executable, Files, Link, read_file, same_file
+from prompts.suite import MAX_FILES
 
-MAX_FILES = 2_000
 MAX_FILE_BYTES = 10 * 2**20
 MAX_TOTAL_BYTES = 50 * 2**20
 MAX_PATH_BYTES = 512
@@ -24,6 +24,8 @@ _LONGEST_ATTRIBUTES = 2_000
 class Collected:
     files: Files = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
+    deleted: list[str] = field(default_factory=list)
+    """The starter's files that are gone."""
 
     def leave_out(self, name: str, reason: str) -> None:
         if len(self.left_out) < 100:
@@ -38,25 +40,43 @@ def _path_in(folder: Path, name: str) -> Path:
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     """`folder` must be new or emptied: links that were left in it would be followed."""
-    for name, content in files.items():
+    # Links come last, so that no file is written through one.
+    for name, content in sorted(files.items(), key=lambda file: isinstance(file[1], Link)):
         if name.startswith("/") or ".." in name.split("/"):
             raise ValueError(f"{name} would lie outside the workspace")
         if _too_long(name):  # only a run of an earlier release holds such a file
             continue
         path = _path_in(folder, name)
+        if isinstance(content, Link) and (
+            path.exists() or not path.resolve().is_relative_to(folder.resolve())
+        ):
+            continue
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        if isinstance(content, Link):
+            path.symlink_to(os.fsdecode(content))
+        else:
+            path.write_bytes(content)
+        if isinstance(content, Executable):
+            path.chmod(0o755)
 
 
 def collect_files(
-    folder: Path, *, first: str = "", without: Container[str] = (), own: bool = True
+    folder: Path,
+    *,
+    first: str = "",
+    without: Container[str] = (),
+    own: bool = True,
+    starter: Files | None = None,
+    ignored: Callable[[str], bool] = lambda _: False,
 ) -> Collected:
     """The regular files below `folder`, the shallowest first, following no link.
 
-    The file named `first` is never crowded out by others. `without` names files and folders to pass over.
-    If the folder is our `own`, missing read permissions are restored.
+    The limits never drop the file named `first` or those of the `starter`. `without` names files and folders
+    to skip silently, and new files that are `ignored` are listed as left out. If the folder is our `own`,
+    missing read permissions are restored.
     """
-    collected, room, queue = Collected(), MAX_TOTAL_BYTES, [(folder, "")]
+    collected, queue, starter = Collected(), [(folder, "")], starter or {}
+    room, count = MAX_TOTAL_BYTES, 0
     while queue:
         parent, prefix = queue.pop(0)
         try:
@@ -76,24 +96,43 @@ def collect_files(
                     if _too_long(name)
                     else _reason_to_leave_out(path, status)
                 )
-                if not reason and stat.S_ISDIR(status.st_mode):
+                is_folder = stat.S_ISDIR(status.st_mode)
+                if not reason and name not in starter and ignored(name + "/" * is_folder):
+                    reason = "named in the project's .gitignore"
+                if not reason and is_folder:
                     queue.append((path, name + "/"))
                     continue
-                if (
-                    not reason
-                    and name != first
-                    and (len(collected.files) >= MAX_FILES or status.st_size > room)
-                ):
+                exempt = name == first or name in starter
+                if not reason and not exempt and (count >= MAX_FILES or status.st_size > room):
                     reason = "the workspace holds more than is kept"
                 if not reason:
                     _make_readable(path, own)
-                    collected.files[name] = path.read_bytes()
-                    room -= status.st_size
+                    content = read_file(path)
+                    # An unchanged file shares the starter's memory, and uses up none of the limits.
+                    unchanged = same_file(content, starter.get(name))
+                    collected.files[name] = starter[name] if unchanged else content
+                    if not unchanged and status.st_size > room and name != first:
+                        del collected.files[name]
+                        reason = "the workspace holds more than is kept"
+                    elif not unchanged:
+                        room, count = room - status.st_size, count + (name not in starter)
+                elif name in starter and _is_unchanged(path, status, starter[name]):
+                    continue
             except OSError as error:
                 reason = error.strerror or "unreadable"
             if reason and name != ".git":
                 collected.leave_out(name, reason)
+    for name in sorted(starter.keys() - collected.files.keys()):
+        path = _path_in(folder, name)
+        if not _too_long(name) and not os.path.islink(path) and not os.path.isfile(path):  # noqa: PTH113, PTH114
+            collected.deleted.append(name)
     return collected
+
+
+def _is_unchanged(path: Path, status: os.stat_result, content: bytes) -> bool:
+    if stat.S_ISLNK(status.st_mode):
+        return isinstance(content, Link) and os.fsencode(path.readlink()) == content
+    return stat.S_ISREG(status.st_mode) and status.st_size == len(content) and path.read_bytes() == content
 
 
 def _reason_to_leave_out(path: Path, status: os.stat_result) -> str:

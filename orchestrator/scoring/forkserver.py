@@ -16,6 +16,7 @@ from orchestrator.sandbox.cell import Limits, PortBridge
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.files import write_files
+from orchestrator.sandbox.service import RunningService
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.json_pipe import JsonPipe, json_object
 from orchestrator.scoring.probe.server import GO, QUIT, STOP
@@ -54,6 +55,7 @@ class Job:
     seconds: Callable[[], float]
     """The time limit. It is polled, because it grows with each live request."""
     checks: Files = field(default_factory=dict)
+    service: RunningService | None = None
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class ForkServer:
     def __init__(
         self,
         sandbox: Sandbox,
-        bridge: PortBridge,
+        bridges: Sequence[PortBridge],
         environment: Environment,
         preload: Sequence[str],
         closing: Event,
@@ -87,7 +89,7 @@ class ForkServer:
             shutil.copytree(Path(__file__).with_name("probe"), probe / "_probe", ignore=litter)
             log = stack.enter_context(tempfile.TemporaryFile())
             pipes = stack.enter_context(ExitStack())
-            self._cell = stack.enter_context(sandbox.cell(bridge, limits=LIMITS, env=_ENVIRONMENT))
+            self._cell = stack.enter_context(sandbox.cell(*bridges, limits=LIMITS, env=_ENVIRONMENT))
             self._cell.allow(probe)
             self._cell.allow_program(environment.python)
             self._cell.put_on_path(environment.python.parent)
@@ -124,8 +126,9 @@ class ForkServer:
         checks = self._cell.home / "checks"
         write_files(self._cell.workspace, job.files)
         write_files(checks, job.checks)
+        env = {**job.env, **(job.service.env if job.service else {})}
         seal = secrets.token_hex(8)
-        order = {"step": job.step, "env": dict(job.env), "seal": seal, "checks": self._cell.inside(checks)}
+        order = {"step": job.step, "env": env, "seal": seal, "checks": self._cell.inside(checks)}
         body = json.dumps({**job.arguments, **order}).encode()
         self._pipe.send(GO + b"%010d" % len(body) + body)
         reply = self._pipe.receive(job.seconds)

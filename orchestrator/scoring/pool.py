@@ -15,6 +15,9 @@ from prompts.suite import Files
 MAX_IDLE = 4
 """Servers kept while nobody uses them, unless more than that have been at work at one time."""
 
+_MOST_FILES_SEARCHED = 300
+"""With more, importing the library anew costs less than searching the files for signs that it must be."""
+
 _Key = tuple[Path, tuple[str, ...]]
 
 
@@ -31,6 +34,10 @@ class ServerPool:
             self._busy += 1
             self._most_busy = max(self._most_busy, self._busy)
         try:
+            if job.service:  # a sandbox's network is fixed when it starts
+                return self._in_a_new_server(environment, job)
+            if len(job.files) > _MOST_FILES_SEARCHED:
+                preload = ()
             return self._in_a_fork(environment, preload, job) or self._in_a_new_server(environment, job)
         finally:
             with self._lock:
@@ -55,7 +62,8 @@ class ServerPool:
         return None if outcome.lost or crashed else outcome
 
     def _in_a_new_server(self, environment: Environment, job: Job) -> JobResult:
-        with closing(self._start(environment, ())) as server:
+        doors = [job.service.bridge] if job.service else []
+        with closing(self._start(environment, (), *doors)) as server:
             return server.run(job)
 
     def _take(self, environment: Environment, preload: tuple[str, ...]) -> tuple[_Key, ForkServer]:
@@ -73,10 +81,10 @@ class ServerPool:
             self._unforkable.add(key)
         return self._take(environment, ())
 
-    def _start(self, environment: Environment, preload: tuple[str, ...]) -> ForkServer:
+    def _start(self, environment: Environment, preload: tuple[str, ...], *doors: PortBridge) -> ForkServer:
         if self._closing.is_set():
             raise ScoringFault("scoring was interrupted")
-        return ForkServer(self._sandbox, self._bridge, environment, preload, self._closing)
+        return ForkServer(self._sandbox, [self._bridge, *doors], environment, preload, self._closing)
 
     def _give_back(self, key: _Key, server: ForkServer) -> None:
         if not server.usable:
@@ -98,7 +106,7 @@ def _affected_by_preloading(files: Files, preload: tuple[str, ...], server: Fork
     """Whether these files could behave otherwise because the library has been imported already."""
     sources = {name: content for name, content in files.items() if name.endswith(".py")}
     shadowing = {name.removesuffix("/__init__.py").removesuffix(".py") for name in sources}
-    if (shadowing - {"__main__"}) & server.modules:
+    if ({name.removeprefix("src/") for name in shadowing} - {"__main__"}) & server.modules:
         return True
     for content in sources.values():
         text = content.decode("utf-8-sig", errors="replace")

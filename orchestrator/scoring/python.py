@@ -1,9 +1,12 @@
 """Score Python code: run a script, run pytest on the hidden checks, and check the use of the API."""
 
+import ast
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
+from pathlib import PurePosixPath
 
+from contexts.corpus.names import parse_python
 from orchestrator.scoring.api.checker import Findings
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.forkserver import Job, JobResult
@@ -11,7 +14,7 @@ from orchestrator.scoring.langgraph_config import graph_variables
 from orchestrator.scoring.submission import Submission, account, variables
 from orchestrator.scoring.translator import Translator
 from orchestrator.store.records import Measure
-from prompts.suite import Task
+from prompts.suite import Files, Task
 
 _NOTHING_COLLECTED = 5
 _PLACEHOLDER = b"""\
@@ -35,7 +38,7 @@ class Python:
         if (suspected := _fault_in(outcome)) or "blame_either" in facts:
             # A script must not be able to turn its 0 into an error, so the fault has to show without it.
             # A placeholder may fail a check before the import that this script has let it reach.
-            reached = task.file not in task.reference and facts.get("blame_checks", {}).get("missing")
+            reached = not task.has_reference and facts.get("blame_checks", {}).get("missing")
             if fault := self.fault_of_the_checks(submission) or (reached and suspected):
                 raise ScoringFault(f"task {task.id}: {fault}", evidence)
         if "status" not in facts:
@@ -48,23 +51,70 @@ class Python:
         task = submission.task
 
         def try_them() -> str | None:
-            solution = task.reference if task.file in task.reference else {task.file: _PLACEHOLDER}
-            control = replace(submission, files=task.starter | solution, script=task.file)
-            return _fault_in(_pytest(control, watched=False), right_solution=task.file in task.reference)
+            solution = task.reference if task.has_reference or not task.file else {task.file: _PLACEHOLDER}
+            control = replace(submission, written=task.starter | solution, script=task.file)
+            return _fault_in(_pytest(control, watched=False), right_solution=task.has_reference)
 
         return submission.resources.once(("checks", task.digest, submission.environment.root), try_them)
 
     def check_api(self, submission: Submission) -> Findings:
         task, spec, files, script = submission.task, submission.spec, submission.files, submission.script
+        changed = {name: lines for name, lines in submission.changed_lines.items() if name.endswith(".py")}
+        # Beside a task's one `file`, a new file counts only if it is imported.
+        others = [name for name in changed if name != script and (not script or name in task.starter)]
+        roots = [script, *others] if script.endswith(".py") or (script and not task.starter) else others
+        lines = {
+            name: _lines_that_count(task.starter[name], files[name], changed[name]) if name in changed else []
+            for name in task.starter
+            if name.endswith(".py")
+        }
+        first, *rest = roots or [""]
         with submission.resources.checker(submission.environment, spec.preload) as checker:
             return checker.check(
-                files[script],
-                file=script,
+                files.get(first, b""),
+                file=first,
                 rules=task.api,
                 modules=spec.modules,
-                local=files,
+                local=_near_the_changes(files, changed) if task.is_project else files,
                 checks=task.checks,
+                also=rest,
+                lines=lines,
             )
+
+
+def _near_the_changes(files: Files, changed: Collection[str]) -> Files:
+    """The changed files and the modules that they name. The rest are emptied, for speed."""
+    words = {word.decode() for name in changed for word in re.findall(rb"\w+", files[name])}
+    return {
+        name: content
+        if name in changed or PurePosixPath(name.removesuffix("/__init__.py")).stem in words
+        else b""
+        for name, content in files.items()
+    }
+
+
+def _lines_that_count(before: bytes, after: bytes, changed: set[int]) -> list[int]:
+    """Only these meet a requirement: changed lines, uses of a changed import, and calls around them."""
+
+    def nodes(content: bytes) -> list[ast.AST]:
+        return list(ast.walk(parse_python(content.decode("utf-8-sig", errors="replace")) or ast.Pass()))
+
+    def imports(found: list[ast.AST]) -> set[tuple[str, str, str | None]]:
+        return {
+            (alias.asname or alias.name.partition(".")[0], alias.name, getattr(node, "module", None))
+            for node in found
+            if isinstance(node, ast.Import | ast.ImportFrom)
+            for alias in node.names
+        }
+
+    new = nodes(after)
+    rebound = {name for name, _, _ in imports(new) - imports(nodes(before))}
+    lines = changed | {node.lineno for node in new if isinstance(node, ast.Name) and node.id in rebound}
+    for node in new:
+        if isinstance(node, ast.Call):
+            span = range(node.lineno, (node.end_lineno or node.lineno) + 1)
+            lines |= set() if lines.isdisjoint(span) else {node.func.end_lineno or node.lineno}
+    return sorted(lines)
 
 
 def _run(submission: Submission, job: Job, *, watched: bool = True) -> JobResult:
@@ -85,7 +135,7 @@ def _run(submission: Submission, job: Job, *, watched: bool = True) -> JobResult
             "required": list(findings.proofs.values()),
             "executed": sorted(submission.executed),
         }
-    job = replace(job, arguments={**job.arguments, **arguments})
+    job = replace(job, arguments={**job.arguments, **arguments}, service=submission.service)
     outcome = submission.resources.pool.run(submission.environment, spec.preload, job)
     if watched:
         submission.watched.add(job.step)
@@ -106,6 +156,7 @@ def _pytest(submission: Submission, *, watched: bool = True) -> JobResult:
         arguments = {
             "translator": access.mount("checks", Translator(submission.stand_in)),
             "addresses": addresses,
+            "project": task.is_project,
             "modules": sorted(_modules_to_provide(task, submission)),
         }
         job = Job("checks", submission.files, arguments, env, lambda: task.timeout, task.checks)

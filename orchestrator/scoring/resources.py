@@ -11,6 +11,7 @@ from orchestrator.gateway.server import Gateway
 from orchestrator.sandbox.cell import Cell, PortBridge
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
+from orchestrator.sandbox.service import RunningService
 from orchestrator.scoring.api.checker import ApiChecker
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.pool import MAX_IDLE, ServerPool
@@ -25,7 +26,7 @@ class ScoringResources:
         self._bridge = PortBridge(gateway.port, gateway.socket)
         self.pool = ServerPool(sandbox, self._bridge)
         self._cells: set[Cell] = set()
-        self._sandbox, self._lock, self._closed = sandbox, threading.Lock(), False
+        self.sandbox, self._lock, self._closed = sandbox, threading.Lock(), False
         self._checkers: OrderedDict[Path, ApiChecker] = OrderedDict()
         self._checking: list[Path] = []
         self._locks: dict[Hashable, threading.Lock] = {}
@@ -41,8 +42,9 @@ class ScoringResources:
             return cast(Value, self._known[key])
 
     @contextmanager
-    def cell(self) -> Iterator[Cell]:
-        with self._sandbox.cell(self._bridge) as cell:
+    def cell(self, service: RunningService | None = None) -> Iterator[Cell]:
+        doors, env = ([service.bridge], service.env) if service else ([], {})
+        with self.sandbox.cell(self._bridge, *doors, env=env) as cell:
             self._cells.add(cell)
             try:
                 self._check_open()
@@ -57,7 +59,7 @@ class ScoringResources:
         with self._lock:
             self._check_open()
             if root not in self._checkers:
-                self._checkers[root] = ApiChecker(environment, self._sandbox, preload)
+                self._checkers[root] = ApiChecker(environment, self.sandbox, preload)
             self._checkers.move_to_end(root)
             self._checking.append(root)
             checker = self._checkers[root]

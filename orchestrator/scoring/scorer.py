@@ -11,6 +11,7 @@ from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.metrics.api import needed_symbols
+from orchestrator.scoring.metrics.commands import fault_of_the_commands
 from orchestrator.scoring.python import Python
 from orchestrator.scoring.resources import ScoringResources
 from orchestrator.scoring.scripts import find_script
@@ -103,12 +104,14 @@ class Scorer:
         )
 
     def fault_of_the_checks(self, task: Task, spec: LibrarySpec, environment: Environment) -> str | None:
-        """Why no solution could pass the task's checks, with the fix."""
+        """Why no solution could pass the task's checks or commands, with the fix."""
         ecosystem = ECOSYSTEMS[spec.ecosystem]
+        submission = Submission(ecosystem, self._resources, task, spec, environment, {}, task.file, task.id)
         try:
-            return ecosystem.fault_of_the_checks(
-                Submission(ecosystem, self._resources, task, spec, environment, {}, task.file, task.id)
-            )
+            with submission.serving():
+                fault = ecosystem.fault_of_the_checks(submission) if "behaviour" in task.metrics else None
+            with submission.serving():
+                return fault or (fault_of_the_commands(submission) if task.commands else None)
         except ScoringFault as error:
             return f"its checks cannot be run: {error}. Check the library's requirements in suite.yaml"
 
@@ -116,7 +119,10 @@ class Scorer:
         try:
             lack = name != "judge" and submission.nothing_to_score
             metric = import_module(f"orchestrator.scoring.metrics.{METRICS[name].module}")
-            measure = Measure(value=0, evidence=lack) if lack else metric.measure(submission)
+            if lack:
+                return Measure(value=0, evidence=lack)
+            with submission.serving():
+                measure: Measure = metric.measure(submission)
             if measure.value is not None and not 0 <= measure.value <= POINTS[name]:
                 raise ScoringFault(f"{measure.value} is not from 0 to {POINTS[name]}", measure.evidence)
         except ScoringFault as fault:

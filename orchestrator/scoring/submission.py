@@ -12,12 +12,16 @@ from orchestrator.gateway.standin.api import ApiStandIn
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.environment import Environment
+from orchestrator.sandbox.service import RunningService, ServiceError, task_service
 from orchestrator.scoring.api.checker import Findings
+from orchestrator.scoring.changes import changed_lines
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.forkserver import JobResult
+from orchestrator.scoring.protected_files import protected
 from orchestrator.scoring.resources import ScoringResources
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import Deprecation, Measure
+from prompts.files import same_file
 from prompts.suite import Files, LibrarySpec, Metric, Task
 
 MAX_REQUESTS = 100
@@ -54,7 +58,10 @@ class Ecosystem(Protocol):
         """Why no solution could pass the task's checks, with the fix. The submission's files play no part."""
 
     def check_api(self, submission: "Submission") -> Findings:
-        """Compare the code with the installed library and the task's `api` rules, without running it."""
+        """Compare the code with the installed library and the task's `api` rules, without running it.
+
+        Only `changed_lines` can meet a requirement. Findings on other lines are dropped by the caller.
+        """
 
 
 @dataclass
@@ -64,10 +71,13 @@ class Submission:
     task: Task
     spec: LibrarySpec
     environment: Environment
-    files: Files
-    """The whole tree."""
+    written: Files
+    """The whole tree, as the assistant left it."""
     script: str
+    """The task's `file`, which is empty if it has none."""
     trial: str
+    service: RunningService | None = None
+    """The task's service, while a metric is measured."""
     measures: dict[Metric, Measure] = field(default_factory=dict)
     """The metrics measured so far."""
     script_model: str | None = None
@@ -80,6 +90,30 @@ class Submission:
     """What `probe/watch.py` recorded during those steps."""
     earlier_deprecations: tuple[Deprecation, ...] | None = None
     """From the earlier scoring, when only its errors are measured again."""
+
+    @cached_property
+    def files(self) -> Files:
+        """The whole tree, as it is run and checked."""
+        single_script = self.spec.ecosystem == "pypi" and not self.task.is_project
+        return self.written if single_script else self.protected(for_commands=False)
+
+    def protected(self, *, for_commands: bool) -> Files:
+        installed = {line.partition("==")[0].replace("-", "_") for line in self.environment.packages}
+        names = {*installed, *self.spec.modules, "_pytest"} if self.spec.ecosystem == "pypi" else ()
+        return protected(self.task, self.written, names, for_commands=for_commands)
+
+    @cached_property
+    def changed_lines(self) -> dict[str, set[int]]:
+        """For each file that the assistant changed or added, the numbers of the lines that are its work."""
+        starter = self.task.starter
+        return {
+            name: changed_lines(starter.get(name, b""), content)
+            for name, content in self.written.items()
+            if content != starter.get(name) and content == self.files.get(name)
+        }
+
+    def _is_the_assistants(self, file: str, line: int | None) -> bool:
+        return file not in self.task.starter or line in self.changed_lines.get(file, ())
 
     @property
     def executed(self) -> set[int]:
@@ -99,6 +133,7 @@ class Submission:
         for entry in self.observed:
             with suppress(KeyError, ValueError):
                 found.append(Deprecation.model_validate(entry["deprecated"]))
+        found = [one for one in found if self._is_the_assistants(one.file, one.line)]
         # A warning may say more than the mark that it comes from, or less.
         distinct = {(one.file, one.line or 0, one.message[:30]): one for one in reversed(found)}
         return tuple(distinct[key] for key in sorted(distinct))
@@ -116,9 +151,11 @@ class Submission:
         if not wanted or self.nothing_to_score:
             return None
         try:
-            return self.ecosystem.check_api(self)
+            found = self.ecosystem.check_api(self)
         except ScoringFault as fault:
             return fault
+        misuses = tuple(one for one in found.misuses if self._is_the_assistants(one.file, one.line))
+        return replace(found, misuses=misuses)
 
     @property
     def live(self) -> bool:
@@ -132,7 +169,15 @@ class Submission:
 
     @property
     def nothing_to_score(self) -> str | None:
-        """Why, if the file is missing or empty. Whether it parses is for the ecosystem to say."""
+        """Why, if the trial changed nothing, or the task's file is missing or empty."""
+        starter, written = self.task.starter, self.written
+        untouched = len(written) == len(starter) and all(
+            same_file(written.get(n), starter[n]) for n in starter
+        )
+        if untouched and (not self.script or self.script in written):
+            return "No file was changed."
+        if not self.script:
+            return None
         if self.script not in self.files:
             return f"There is no {self.script}."
         lines = self.files[self.script].decode("utf-8-sig", errors="replace").splitlines()
@@ -169,9 +214,20 @@ class Submission:
 
     @contextmanager
     def cell(self) -> Iterator[Cell]:
-        """A new, empty sandbox that reaches the gateway. It is killed if scoring is interrupted."""
-        with self.resources.cell() as cell:
+        """A new, empty sandbox that reaches the gateway and the task's service. An interruption kills it."""
+        with self.resources.cell(self.service) as cell:
             yield cell
+
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        """Start the task's service afresh, if it has one, so that no metric sees what another left in it."""
+        try:
+            with task_service(self.task, self.environment, self.resources.sandbox) as self.service:
+                yield
+        except ServiceError as error:
+            raise ScoringFault(str(error)) from None
+        finally:
+            self.service = None
 
     @contextmanager
     def offline_access(self) -> Iterator[Access]:

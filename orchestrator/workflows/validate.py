@@ -1,4 +1,4 @@
-"""Prove a suite: each reference solution passes, and each wrong solution and an empty file fail."""
+"""Prove a suite: each reference solution passes, and the untouched starter and each wrong solution fail."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -55,15 +55,18 @@ def validate(
 
 def _validated(task: Task, score: Callable[[Files], Scoring]) -> Validation:
     problems, lost = [], {}
-    if task.file not in task.reference:
-        problems.append(f"there is no reference/{task.file}")
+    if not task.has_reference:
+        problems.append(f"there is no reference/{task.file}, so nothing shows that the task can be solved")
     elif not (scoring := score(task.reference)).passed:
         problems += [f"the reference fails {metric}: {why}" for metric, why in _losses(scoring)]
-    others = {f"wrong/{name}": files for name, files in task.wrong.items()} | {
-        "an empty file": {task.file: b""}
-    }
+    others = {f"wrong/{name}": files for name, files in task.wrong.items()}
+    if task.file:
+        others["an empty file"] = {task.file: b""}
+    if task.starter or not task.file:
+        # A trial that changes nothing always fails, so this one adds a file that does not matter.
+        others["the untouched starter"] = {"unrelated-note.txt": b"\n"}
     for name, files in others.items():
-        if task.file not in files:
+        if task.file and task.file not in files and not task.starter:
             problems.append(f"there is no {name}/{task.file}")
             continue
         scoring = score(files)

@@ -77,8 +77,14 @@ class ApiChecker:
         modules: Sequence[str] = (),
         local: Mapping[str, bytes] | None = None,
         checks: Mapping[str, bytes] | None = None,
+        also: Sequence[str] = (),
+        lines: Mapping[str, Sequence[int]] | None = None,
     ) -> Findings:
-        """Other installed packages are checked as well as `modules`. `checks` are the task's."""
+        """Other installed packages are checked as well as `modules`. `checks` are the task's.
+
+        The `local` files named in `also` are checked even if nothing imports them. In a file that is in
+        `lines`, only the uses on those lines count.
+        """
         try:
             text = _text(source)
         except (SyntaxError, ValueError, LookupError) as error:
@@ -86,7 +92,8 @@ class ApiChecker:
         reply = self._ask(
             modules,
             job="check",
-            file=file,
+            read=[file, *also],
+            lines=lines or {},
             files={**_local_sources(local or {}), file: text},
             require=[[rule] if isinstance(rule, str) else rule for rule in rules.require],
             forbid=rules.forbid,

@@ -56,10 +56,10 @@ def needed_symbols(submission: Submission) -> tuple[str, ...]:
     task = submission.task
     if task.api.require:
         return tuple(entry if isinstance(entry, str) else entry[0] for entry in task.api.require if entry)
-    if task.file not in task.reference or "api" not in task.metrics:
+    if not task.has_reference or "api" not in task.metrics:
         return ()
     key = ("needed", task.digest, submission.environment.root)
-    reference = replace(submission, files=task.starter | task.reference, script=task.file)
+    reference = replace(submission, written=task.starter | task.reference, script=task.file)
     return submission.resources.once(key, lambda: submission.ecosystem.check_api(reference).used)
 
 

@@ -15,6 +15,7 @@ from orchestrator.spend import STAND_IN
 from orchestrator.store.records import Measure
 
 TRIES = 4
+_LONGEST_CHANGES = 100_000
 
 _SYSTEM = """\
 You grade what a program produced. Give a short reason, then a score from 0 (meets nothing in the rubric) \
@@ -51,6 +52,12 @@ def measure(submission: Submission) -> Measure:
         return not_judged
     if lack := submission.nothing_to_score:
         return Measure(value=0, evidence=lack)
+    if not submission.script:
+        changed = (
+            f"# {n}\n{submission.files[n].decode(errors='replace')}" for n in sorted(submission.changed_lines)
+        )
+        verdict = _verdict(submission, judge, "\n".join(changed)[:_LONGEST_CHANGES])
+        return Measure(value=verdict.score, evidence=verdict.reason)
     ran = submission.measures.get("run") or run.measure(submission)
     if ran.error:
         raise ScoringFault(f"there is no output to judge: {ran.error}", provider=ran.provider)

@@ -23,7 +23,8 @@ from .model import ModelServer, ScriptedModel
 
 def main(job: dict[str, Any], report: Report) -> int:
     try:
-        compile_script(Path(job["script"]))
+        if job["script"].endswith(".py") or not job["project"]:
+            compile_script(Path(job["script"]))
     except Unusable as error:
         report(unusable=str(error))
         return 1
@@ -104,8 +105,14 @@ class Checks:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_load_initial_conftests(self) -> Any:
-        # Last, so that none of the trial's files stands in for a module that the checks import.
-        sys.path += dict.fromkeys([str(self._script.parent), str(self._workspace)])
+        folders = [self._script.parent] if self._job["script"] else []
+        if self._job["project"]:
+            # First, since the project may be the source of an installed package. New files that would
+            # stand in for a dependency have been removed.
+            sys.path[:0] = map(str, [self._workspace, self._workspace / "src", *folders])
+        else:
+            # Last, so that none of the trial's files stands in for a module that the checks import.
+            sys.path += dict.fromkeys(map(str, [*folders, self._workspace]))
         outcome = yield
         if outcome.excinfo:
             self._blame(outcome.excinfo[1], "collect")
@@ -136,7 +143,13 @@ class Checks:
             raise model.failure
 
     @pytest.fixture
-    def script(self) -> Path:
+    def workspace(self) -> Path:
+        return self._workspace
+
+    @pytest.fixture
+    def script(self, request: pytest.FixtureRequest) -> Path:
+        if not self._job["script"]:
+            raise pytest.FixtureLookupError("script", request, "This fixture needs a task with a `file`.")
         return self._script
 
     @pytest.fixture
@@ -144,9 +157,9 @@ class Checks:
         return copy.deepcopy(self._job["input"])
 
     @pytest.fixture
-    def solution(self, model: ScriptedModel) -> ModuleType:
+    def solution(self, script: Path, model: ScriptedModel) -> ModuleType:
         try:
-            module = load(self._script)
+            module = load(script)
         except BaseException as error:  # also pytest's own Skipped and Exit
             problem = explain(error)
         else:
@@ -164,9 +177,9 @@ class Checks:
         return lambda given, **config: graphs.invoke(graph, given, **config)
 
     @pytest.fixture
-    def run_script(self) -> Callable[..., subprocess.CompletedProcess[str]]:
+    def run_script(self, script: Path) -> Callable[..., subprocess.CompletedProcess[str]]:
         def run(*arguments: object, stdin: str = "") -> subprocess.CompletedProcess[str]:
-            line = [sys.executable, str(self._script), *map(str, arguments)]
+            line = [sys.executable, str(script), *map(str, arguments)]
             return subprocess.run(line, input=stdin, capture_output=True, text=True, errors="replace")
 
         return run

@@ -78,9 +78,11 @@ def _answer(request: dict[str, Any]) -> dict[str, object]:
 
 def _check(request: dict[str, Any]) -> dict[str, object]:
     script = Script(request["files"], request["modules"], Statements)
-    unparsable = script.read(request["file"])
-    if unparsable:
-        return {"unparsable": unparsable}
+    for file in request["read"]:
+        if unparsable := file not in script.trees and script.read(file):
+            return {"unparsable": f"{file}: {unparsable}" if request["lines"] else unparsable}
+    lines = request["lines"]
+    script.uses = [use for use in script.uses if use.file not in lines or use.line in lines[use.file]]
     misuses = [*script.misuses, *rules.forbidden(request["forbid"], script.uses)]
     unique = {(misuse["file"], misuse["line"], misuse["symbol"]): misuse for misuse in misuses}
     return {

@@ -1,0 +1,98 @@
+"""The `commands` metric: each of the task's shell commands exits with status 0 on the trial's files."""
+
+import os
+import subprocess
+import tempfile
+from dataclasses import replace
+from typing import NamedTuple
+
+from orchestrator.sandbox.cell import Cell
+from orchestrator.sandbox.files import write_files
+from orchestrator.scoring.faults import ScoringFault
+from orchestrator.scoring.protected_files import command_texts
+from orchestrator.scoring.submission import Submission, variables
+from orchestrator.store.records import Measure
+from prompts.files import same_file
+
+_NOT_FOUND = 127
+_KEPT_OUTPUT = 6_000
+_ENVIRONMENT = {"CI": "1", "NO_COLOR": "1", "DO_NOT_TRACK": "1", "PYTHONHASHSEED": "0"}
+
+
+class _Outcome(NamedTuple):
+    log: str
+    failed: str = ""
+    """The command that failed. Those after it were not run."""
+    code: int | None = 0
+
+
+def measure(submission: Submission) -> Measure:
+    outcome = _run_all(submission)
+    if outcome.failed and (fault := fault_of_the_commands(submission)):
+        raise ScoringFault(f"task {submission.task.id}: {fault}", outcome.log)
+    return Measure(value=not outcome.failed, evidence=outcome.log)
+
+
+def fault_of_the_commands(submission: Submission) -> str | None:
+    """Why no solution could pass them, with the fix. They are tried on the reference, or else the starter."""
+    task = submission.task
+
+    def try_them() -> str | None:
+        outcome = _run_all(replace(submission, written=task.starter | task.reference))
+        ending = " ".join(outcome.log.split())[-400:]
+        # A program with a path may be one that the assistant is to write.
+        if outcome.code == _NOT_FOUND and (task.has_reference or "/" not in outcome.failed.split()[0]):
+            return (
+                f"`{outcome.failed}` needs a program that the library's environment lacks ({ending}). "
+                "Add its package to the library's requirements in suite.yaml"
+            )
+        if outcome.failed and task.has_reference:
+            return f"`{outcome.failed}` fails on the reference solution ({ending}). Correct one of the two"
+        return None
+
+    return submission.resources.once(("commands", task.digest, submission.environment.root), try_them)
+
+
+def _run_all(submission: Submission) -> _Outcome:
+    task, written, files = submission.task, submission.written, submission.protected(for_commands=True)
+    replaced = sorted(name for name in files | written if not same_file(files.get(name), written.get(name)))
+    log = [f"Taken from the task, and not from the trial: {', '.join(replaced)}"] if replaced else []
+    # Otherwise they stay away, since a command such as `mypy .` would read them too.
+    if any("checks/" in text for text in command_texts(task, files)):
+        files = {
+            name: files[name] for name in files if name.partition("/")[0] != "checks" or name in task.starter
+        }
+        files |= {f"checks/{name}": content for name, content in task.checks.items()}
+    with submission.offline_access() as access, submission.cell() as cell:
+        write_files(cell.workspace, files)
+        cell.allow_program(submission.environment.python)
+        cell.put_on_path(submission.environment.python.parent)
+        for command in task.commands:
+            code, output = _run(cell, command, _ENVIRONMENT | variables(access), task.timeout)
+            log += [f"$ {command}", output.replace(access.token, "[token]")]
+            if code != 0:
+                ending = (
+                    f"did not end within {task.timeout:g} s" if code is None else f"exited with status {code}"
+                )
+                log.append(f"`{command}` {cell.breach or ending}.")
+                return _Outcome("\n".join(filter(None, log)), command, code)
+        return _Outcome("\n".join(filter(None, log)))
+
+
+def _run(cell: Cell, command: str, env: dict[str, str], seconds: float) -> tuple[int | None, str]:
+    """The exit status, or None if the time ran out; and the start and end of the output."""
+    with tempfile.TemporaryFile() as output:
+        process = cell.spawn(["/bin/sh", "-c", command], env, stdout=output, stderr=output)
+        try:
+            code: int | None = process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            cell.kill()
+            code = None
+        if cell.never_started:
+            raise ScoringFault("the sandbox did not start")
+        size = os.fstat(output.fileno()).st_size
+        printed = os.pread(output.fileno(), 2 * _KEPT_OUTPUT, 0)
+        if size > len(printed):
+            end = os.pread(output.fileno(), _KEPT_OUTPUT, size - _KEPT_OUTPUT)
+            printed = printed[:_KEPT_OUTPUT] + b"\n[...]\n" + end
+    return code, printed.decode(errors="replace").strip()
