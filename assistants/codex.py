@@ -1,8 +1,9 @@
 """OpenAI's Codex CLI."""
 
-import json
 from collections.abc import Iterator
 from typing import Literal
+
+import tomli_w
 
 from assistants.assistant import Ending, Launch, Options, Profile
 from assistants.delivery import fixed_tools, put, put_skills
@@ -40,7 +41,8 @@ class Codex(Options):
 
     def run(self, launch: Launch) -> Ending:
         program = admit(launch.cell, "codex")
-        put(launch, ".codex/config.toml", _toml(self._config(launch)))
+        config = {key: value for key, value in self._config(launch).items() if value is not None}
+        put(launch, ".codex/config.toml", tomli_w.dumps(config))
         put_skills(launch, ".codex/skills")
         if launch.attachment.memory:
             put(launch, ".codex/AGENTS.md", launch.attachment.memory)
@@ -92,18 +94,6 @@ class Codex(Options):
                 for server in launch.servers
             },
         }
-
-
-def _toml(table: Json, prefix: str = "") -> str:
-    """Dotted keys. TOML spells a value as JSON does, but for surrogate pairs and the delete character."""
-    lines = [
-        _toml(value, f"{prefix}{json.dumps(key)}.")
-        if isinstance(value, dict)
-        else f"{prefix}{json.dumps(key)} = {json.dumps(value, ensure_ascii=False)}\n"
-        for key, value in table.items()
-        if value is not None
-    ]
-    return "".join(lines).replace("\x7f", "\\u007f")
 
 
 class CodexReader(Reader):

@@ -8,6 +8,7 @@ import hashlib
 from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic_core import to_json
 
 SITE_PACKAGES = "${SITE_PACKAGES}"
 PYTHON = "${PYTHON}"
@@ -104,8 +105,24 @@ class Attachment(Part):
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(self.model_dump_json(exclude={"notes"}).encode()).hexdigest()
+        return hashlib.sha256(to_json(_digested(self))).hexdigest()
 
     @property
     def can_write(self) -> bool:
         return "write" in self.tools or "shell" in self.tools
+
+
+_ALWAYS_IN_DIGEST = {
+    *("instruction", "stuffed", "share", "memory", "servers", "files", "skills", "readable", "tools"),
+    *("library_installed", "corpus", "pages", "name", "description", "transport", "kind", "settings"),
+    *("notices", "mistakes", "lookups", "command", "env", "secrets", "cwd", "pypi", "npm", "digest"),
+    *("url", "headers"),
+}
+
+
+def _digested(value: object) -> object:
+    """Runs store the digest. So that it stays equal, a field that was added later counts only when set."""
+    if isinstance(value, Part):
+        counted = _ALWAYS_IN_DIGEST | value.model_dump(exclude_defaults=True, exclude={"notes"}).keys()
+        return {name: _digested(item) for name, item in value if name in counted}
+    return [_digested(item) for item in value] if isinstance(value, tuple) else value

@@ -13,11 +13,6 @@ from contexts.errors import ContextError
 from contexts.library import Library
 
 
-class Progress(Protocol):
-    def __call__(self, label: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
-        """Show a bar. The function that it yields advances the bar."""
-
-
 class Services(Protocol):
     """What a context needs from the layers above it."""
 

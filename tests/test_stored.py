@@ -28,3 +28,17 @@ def test_a_stored_run_opens_whole(version, tmp_path):
         "builtin_none": 0,
     }
     assert "agrees with git" in project.cli("resume", "r").stderr
+
+
+def test_an_unfinished_run_of_the_release_resumes_and_is_a_baseline(project):
+    with tarfile.open(Path(__file__).parent / "stored" / "format-1-unfinished.tar.gz") as archive:
+        archive.extractall(project.path / "runs", filter="data")
+    finished = {path: path.read_bytes() for path in project.path.glob("runs/r/trials/*/*/*/trial.json")}
+    assert 0 < len(finished) < 6
+
+    assert "agrees with git" in project.cli("resume", "r").stderr
+    assert all(path.read_bytes() == content for path, content in finished.items())
+    assert [result["passed"] for result in project.results().values()] == [True] * 6
+    assert "ranked apart" not in project.cli("compare", "r").stdout
+    checked = project.cli("check", "--baseline", "r", "--docs", "docs").stdout
+    assert checked.startswith("equivalent") and "Ran 0 trials, and reused 6" in checked

@@ -9,7 +9,6 @@ from urllib.parse import unquote
 
 import httpx
 
-from contexts.context import Progress
 from contexts.corpus import limits
 from contexts.corpus.addresses import address_key, is_url, resolve, without_login
 from contexts.corpus.documents import ConnectionFailed, DeadLink, Document, fetch
@@ -23,6 +22,7 @@ from contexts.corpus.markdown import title_of
 from contexts.corpus.pages import Corpus, Skipped
 from contexts.corpus.project import Project
 from contexts.errors import ContextError, Unreachable
+from contexts.progress import Progress
 
 _AT_ONCE = 8
 _FAILURES_PER_HOST = 8

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from contexts.context import Progress
 from contexts.corpus import limits
 from contexts.corpus.addresses import page_path, path_key
 from contexts.corpus.directives import Directives
@@ -17,6 +16,7 @@ from contexts.corpus.pages import Corpus, Page, Skipped
 from contexts.corpus.project import Project
 from contexts.errors import ContextError
 from contexts.library import Library
+from contexts.progress import Progress
 
 _NEVER_DOCS = {"node_modules", "__pycache__", "site-packages", "_build", "_static", "_templates"}
 _SITE_PARTS = {"_sources", "_modules", "_downloads"}

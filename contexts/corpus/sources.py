@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from contexts.context import Progress
 from contexts.corpus import limits
 from contexts.corpus.addresses import is_url, without_login
 from contexts.corpus.documents import Document, fetch, read_file, web_client
@@ -17,6 +16,7 @@ from contexts.corpus.project import Project
 from contexts.corpus.snapshot import MANIFEST, read_snapshot
 from contexts.errors import ContextError, Unreachable
 from contexts.library import Library
+from contexts.progress import Progress
 
 _KINDS = "an llms.txt, a sitemap, a docs folder or package:NAME"
 

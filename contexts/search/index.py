@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from contexts.context import Progress
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
+from contexts.progress import Progress
 from contexts.search.chunks import Chunk, chunk_corpus, words
 from contexts.search.embedder import Embedder, Vectors, unit
 from contexts.search.keywords import KeywordIndex

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
-from contexts.context import Progress
 from contexts.errors import ContextError
+from contexts.progress import Progress
 from contexts.search.embedder import Embedder, Vectors, unit
 
 _BATCH = 64

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Self
 
 from contexts.attachment import Attachment, HttpServer, OwnServer, StdioServer
-from contexts.context import Progress
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
+from contexts.progress import Progress
 from contexts.servers.backend import ToolBackend
 from contexts.servers.connection import Confine, connect_http, connect_stdio
 from contexts.servers.in_parts import InParts

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from contexts.attachment import OwnServer
-from contexts.context import Progress
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
+from contexts.progress import Progress
 from contexts.servers.backend import ToolBackend
 
 

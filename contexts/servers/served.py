@@ -30,6 +30,8 @@ class Served:
         self.name = name
         self.tools = tuple(tool.name for tool in backend.tools)
         self.calls: list[Call] = []
+        self.reached = False
+        """Whether the assistant listed its tools or called one."""
         self._backend = backend
         self._kinds: list[AnswerKind] = []
         self.server: Server[Any] = Server(
@@ -58,12 +60,14 @@ class Served:
         return None
 
     async def _list(self, context: object, params: object) -> ListToolsResult:
+        self.reached = True
         tools = self._backend.tools
         return ListToolsResult(
             tools=[t.model_copy(update={"meta": (t.meta or {}) | _NO_TRUNCATION}) for t in tools]
         )
 
     async def _call(self, context: object, params: CallToolRequestParams) -> CallToolResult:
+        self.reached = True
         arguments = params.arguments or {}
         answer = await to_thread.run_sync(self._answer, params.name, arguments, abandon_on_cancel=True)
         is_error = answer.kind in ("mistake", "failure")

@@ -7,9 +7,9 @@ from importlib.metadata import distribution, packages_distributions, version
 from pathlib import Path
 
 from contexts.attachment import OwnServer
-from contexts.context import Progress
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
+from contexts.progress import Progress
 
 _ROOT = Path(__file__).parents[2]
 _UNUSED_BY = {"pages": ("contexts.search", "contexts.servers.query"), "search": ("contexts.servers.pages",)}

@@ -19,7 +19,7 @@ from orchestrator.store.records import Result, Trial
 class Group:
     name: str
     category: str
-    """Empty, `manual` or `stand-in`. Groups are ranked and compared within their category only."""
+    """Empty, `manual`, `stand-in` or `other rules`. Only groups of one category are ranked together."""
     plan: Sequence[Trial]
     results: Sequence[Result]
     tally: Tally
@@ -65,7 +65,8 @@ def compare(data: Dataset, by: By = "pair", method: Method | None = None) -> Com
     ]
     classes = sorted({trial.library_class for trial in data.plan if trial.library_class})
     by_class = {name: [_of_class(g, name, method) for g in groups] for name in classes if len(classes) > 1}
-    stated = answers(data.hypotheses, data.plan, data.results, method.bootstrap_seed)
+    alike = [result for result in data.results if not data.rules_number(result)]
+    stated = answers(data.hypotheses, data.plan, alike, method.bootstrap_seed)
     return Comparison(data, by, method, groups, differences, stated, by_class)
 
 
@@ -78,6 +79,8 @@ def _groups(data: Dataset, by: By, method: Method) -> list[Group]:
         category = (
             "manual" if trial.pair in manual else "stand-in" if mixed and trial.model == STAND_IN else ""
         )
+        if number := data.rules_number(trial):
+            category = f"{category} other rules{f' {number}' * (number > 1)}".strip()
         name = " @ ".join(filter(None, [getattr(trial, by), data.kept_apart.get(trial.trial)]))
         return (f"{name} ({category})" if category and not name.endswith(category) else name), category
 

@@ -1,18 +1,19 @@
 """`Dataset`: a run's results loaded for analysis, with notes and the conditions they were made under."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from assistants.transcript import Event
 from orchestrator.analysis.shared_failures import shared_failures
 from orchestrator.analysis.tally import checked, grouped
 from orchestrator.errors import BadInput
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
-from orchestrator.store.records import Result, Trial
+from orchestrator.store.conditions import ScoringConditions, TrialConditions, differences, listed
+from orchestrator.store.records import Result, Scoring, Trial
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.study import Hypothesis
 
-KIND = "kind of model"
 UNKNOWN = "unknown"
 """The model or the context of a row that does not name one."""
 SCRIPT_STAND_IN_NOTICE = (
@@ -30,14 +31,46 @@ class Dataset:
     """That the stand-in had a part. Every output shows these."""
     notes: tuple[str, ...] = ()
     hypotheses: tuple[Hypothesis, ...] = ()
-    conditions: dict[str, str] = field(default_factory=dict)
-    """What must be the same in another dataset, if it has that key, for the two to be pooled."""
+    conditions: TrialConditions = field(default_factory=TrialConditions)
     kept_apart: dict[str, str] = field(default_factory=dict)
     """By trial, the run that it came from, where runs could not be pooled."""
+    scored_under: dict[str, ScoringConditions] = field(default_factory=dict)
+    """By trial, the earliest scoring first."""
+
+    @cached_property
+    def rules(self) -> dict[str, list[ScoringConditions]]:
+        """The different ways in which each task was scored, the earliest first."""
+        tasks, found = {trial.trial: trial.task for trial in self.plan}, dict[str, list[ScoringConditions]]()
+        for trial, conditions in self.scored_under.items():
+            if conditions not in (known := found.setdefault(tasks[trial], [])):
+                known.append(conditions)
+        return found
+
+    def rules_number(self, trial: Trial) -> int:
+        """0, unless the trial was scored under other rules than its task's earliest."""
+        conditions = self.scored_under.get(trial.trial)
+        return self.rules[trial.task].index(conditions) if conditions else 0
+
+    @property
+    def all_notes(self) -> list[str]:
+        changes = [
+            change
+            for first, *later in self.rules.values()
+            for one in later
+            for change in differences(first, one)
+        ]
+        if not changes:
+            return list(self.notes)
+        pairs = ", ".join(sorted({trial.pair for trial in self.plan if self.rules_number(trial)}))
+        apart = f"Scores of {pairs} differ from the others in {listed(changes)}, so they are ranked apart."
+        fix = "To score all alike, run `orchestrate evaluate RUN` with one --suite and --judge for all."
+        return [f"{apart} {fix}", *self.notes]
 
 
 def dataset_of(run: RunFolder) -> Dataset:
-    results = [checked(result) for result in run.results()]
+    scored = [(record, run.scoring(record.trial)) for record in run.records()]
+    results = [checked(Result.of(record, scoring)) for record, scoring in scored]
+    by_time = sorted(((r, s) for r, s in scored if s), key=lambda pair: pair[1].time)
     notes = [*shared_failures(run, results), *run.meta.notes, *_context_notes(run), *_trial_notes(results)]
     if not_run := len(run.plan) - len(results):
         notes.append(f"Not run yet: {not_run} of the {len(run.plan)} planned trials. They are in no mean.")
@@ -48,7 +81,8 @@ def dataset_of(run: RunFolder) -> Dataset:
         notices=_notices(run, results),
         notes=tuple(dict.fromkeys(notes)),
         hypotheses=run.study.hypotheses,
-        conditions=_conditions(run, results),
+        conditions=with_shown_conditions(run.conditions, run.plan, results),
+        scored_under={record.trial: _comparable(run, record, scoring) for record, scoring in by_time},
     )
 
 
@@ -60,37 +94,23 @@ def readable_transcript(run: RunFolder, trial: str) -> list[Event] | None:
         return None
 
 
-def shared_conditions(plan: Sequence[Trial], results: Sequence[Result]) -> dict[str, str]:
-    """Those that even a CSV shows."""
+def with_shown_conditions(
+    stored: TrialConditions, plan: Sequence[Trial], results: Sequence[Result]
+) -> TrialConditions:
+    """Adds the conditions that the results themselves show, as even those of a CSV do."""
     measured = {metric for result in results for metric, value in result.scores.items() if value is not None}
-    return {
-        "tasks": " ".join(sorted({trial.task for trial in plan})),
-        KIND: " ".join(sorted({_kind(trial.model) for trial in plan})),
-        "metrics": " ".join(sorted(measured)),
-    }
+    kinds = {trial.model if trial.model in (STAND_IN, UNKNOWN) else "real" for trial in plan}
+    tasks, model_kinds, metrics = (
+        " ".join(sorted(names)) for names in ({t.task for t in plan}, kinds, measured)
+    )
+    return replace(stored, task_names=tasks, model_kinds=model_kinds, metrics=metrics)
 
 
-def _kind(model: str) -> str:
-    return model if model in (STAND_IN, UNKNOWN) else "real"
-
-
-def _conditions(run: RunFolder, results: Sequence[Result]) -> dict[str, str]:
-    conditions = shared_conditions(run.plan, results)
-    if answering := {_kind(result.script_model) for result in results if result.script_model}:
-        conditions["the scripts' kind of model"] = " ".join(sorted(answering))
-    conditions["what makes a pass"] = " ".join(sorted(run.study.pass_on))
-    for name, library in run.meta.libraries.items():
-        conditions[f"the version of {name}"] = library.version
-        if library.corpus:
-            conditions[f"the docs of {name}"] = library.corpus
-    conditions |= {f"the version of {name}": version for name, version in run.meta.assistants.items()}
-    conditions |= {f"the model of {trial.pair}": trial.model for trial in run.plan}
-    for declared in run.study.assistants:
-        conditions[f"the assistant {declared.name}"] = declared.model_dump_json()
-    for context, library_name in sorted({(trial.context, trial.library) for trial in run.plan}):
-        if attachment := run.attachment(context, library_name):
-            conditions[f"the context {context} for {library_name}"] = attachment.digest
-    return conditions | {f"the task {task}": digest for task, digest in run.meta.tasks.items()}
+def _comparable(run: RunFolder, trial: Trial, scoring: Scoring) -> ScoringConditions:
+    """Runs on two versions of a library may be ranked together, if each was scored with its own packages."""
+    found, own = run.conditions_of(trial, scoring), run.study_scoring(trial)
+    alike = (found.packages, found.as_of) == (own.packages, own.as_of)
+    return replace(found, packages="the run's own", as_of=None) if alike else found
 
 
 def _notices(run: RunFolder, results: Sequence[Result]) -> tuple[str, ...]:

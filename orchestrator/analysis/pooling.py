@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import combinations
 
 from orchestrator.analysis.dataset import Dataset
+from orchestrator.store.conditions import Change, ScoringConditions, differences, listed
 from orchestrator.store.records import Result, Trial
 
 
@@ -17,6 +18,7 @@ def pool(datasets: Sequence[Dataset]) -> Dataset:
     plan: list[Trial] = []
     results: list[Result] = []
     kept_apart: dict[str, str] = {}
+    scored_under: dict[str, ScoringConditions] = {}
     for cohort in cohorts:
         counted: set[tuple[str, datetime]] = set()
         for index in cohort:
@@ -27,19 +29,26 @@ def pool(datasets: Sequence[Dataset]) -> Dataset:
             ids = {t.trial: f"{names[index]}/{t.trial}" for t in data.plan if t.trial not in again}
             plan += [t.model_copy(update={"trial": ids[t.trial]}) for t in data.plan if t.trial in ids]
             results += [r.model_copy(update={"trial": ids[r.trial]}) for r in data.results if r.trial in ids]
+            scored_under |= {ids[trial]: rules for trial, rules in data.scored_under.items() if trial in ids}
             if len(cohorts) > 1:
                 kept_apart |= dict.fromkeys(ids.values(), "+".join(names[member] for member in cohort))
     named = list(zip(names, datasets, strict=True))
     notices = [f"{name}: {notice}" for name, data in named for notice in data.notices]
     notes = [f"{name}: {note}" for name, data in named for note in data.notes]
     apart = [
-        f"{a} and {b} are not pooled, because they differ in {_listed(conflicts)}."
+        f"{a} and {b} are not pooled, because they differ in {listed(conflicts)}."
         for (a, first), (b, second) in combinations(named, 2)
         if (conflicts := _conflicts(first, second))
     ]
     pooled = [f"Pooled: {', '.join(names[i] for i in cohort)}." for cohort in cohorts if len(cohort) > 1]
     return Dataset(
-        ", ".join(names), plan, results, tuple(notices), (*apart, *pooled, *notes), kept_apart=kept_apart
+        ", ".join(names),
+        plan,
+        results,
+        tuple(notices),
+        (*apart, *pooled, *notes),
+        kept_apart=kept_apart,
+        scored_under=scored_under,
     )
 
 
@@ -55,14 +64,13 @@ def _cohorts(datasets: Sequence[Dataset]) -> list[list[int]]:
     return cohorts
 
 
-def _conflicts(a: Dataset, b: Dataset) -> list[str]:
-    return [name for name, value in a.conditions.items() if b.conditions.get(name, value) != value]
+def _conflicts(a: Dataset, b: Dataset) -> list[Change]:
+    rules = [(a.rules[task][0], b.rules[task][0]) for task in a.rules if task in b.rules]
+    return differences(a.conditions, b.conditions) + [
+        change for pair in rules for change in differences(*pair)
+    ]
 
 
 def _distinct(names: Sequence[str]) -> list[str]:
     counts = Counter(names)
     return [name if counts[name] == 1 else f"{name}#{number}" for number, name in enumerate(names, 1)]
-
-
-def _listed(conflicts: Sequence[str]) -> str:
-    return ", ".join(conflicts[:5]) + (f" and {len(conflicts) - 5} more" if len(conflicts) > 5 else "")

@@ -33,6 +33,8 @@ def _reason(run: RunFolder, result: Result, files: Files) -> str | None:
     if result.status == "timeout":
         return f"the time ran out after {run.study.timeout:g} s: raise `timeout`"
     if result.status == "turn_limit":
+        if "--max-output" in result.detail:  # the limit was on a reply's length
+            return result.detail
         return f"the assistant used all of its {run.study.max_turns} turns: raise `max_turns`"
     if result.status == "crashed":
         return f"the assistant crashed: {_last_line(result.detail) or 'see its stderr.txt'}"

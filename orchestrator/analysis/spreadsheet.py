@@ -10,9 +10,10 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
-from orchestrator.analysis.dataset import UNKNOWN, Dataset, shared_conditions
+from orchestrator.analysis.dataset import UNKNOWN, Dataset, with_shown_conditions
 from orchestrator.analysis.tally import checked
 from orchestrator.errors import BadInput
+from orchestrator.store.conditions import TrialConditions
 from orchestrator.store.records import POINTS, Deprecation, Result
 from prompts.suite import Metric
 
@@ -65,7 +66,15 @@ def read_csv(path: Path) -> Dataset:
     tasks = len({task for _, task in reps})
     counts = Counter(pair for pair, _ in reps)
     notes += [f"{pair} has rows for {n} of the {tasks} scripts." for pair, n in counts.items() if n < tasks]
-    return Dataset(path.stem, results, results, (), tuple(notes), (), shared_conditions(results, results))
+    return Dataset(
+        path.stem,
+        results,
+        results,
+        (),
+        tuple(notes),
+        (),
+        with_shown_conditions(TrialConditions(), results, results),
+    )
 
 
 def _read_row(where: str, header: Sequence[str], cells: Sequence[str]) -> tuple[str, str, Scores] | None:

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 import typer
 
 from orchestrator.errors import BadInput, Incomplete
+from orchestrator.log import log, start_log
 
 # Each module has a function `command`. Only the one that is used gets imported.
 COMMANDS: dict[str, str] = {
@@ -37,6 +38,8 @@ DOCS_COMMANDS: dict[str, str] = {
 _HELP = """Measure which coding assistant, given your library's docs in which way, writes working code.
 
 With no command, `run` is meant: orchestrate --assistant claude-code --context vectorstore
+
+Any command takes --verbose, which shows the log as it goes.
 """
 
 
@@ -44,7 +47,9 @@ def dispatch(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    words = list(arguments) or ["--help"]
+    words = [word for word in arguments if word != "--verbose"] or ["--help"]
+    error_log = start_log(verbose="--verbose" in arguments)
+    log.info("orchestrate %s", " ".join(words))
     if words[0] == "--version":
         from importlib.metadata import version
 
@@ -64,6 +69,10 @@ def dispatch(arguments: Sequence[str]) -> int:
         return _complain(error, 3)
     except _bad_input() as error:
         return _complain(error, 2)
+    except Exception as error:
+        log.exception("unexpected error")
+        where = f"The log is {error_log.path}" if error_log.path else "Add --verbose to see the traceback."
+        return _complain(f"unexpected {type(error).__name__}, which is a fault of orchestrate. {where}", 4)
     return 0
 
 
@@ -73,11 +82,10 @@ def _bad_input() -> tuple[type[Exception], ...]:
     from contexts.errors import ContextError
     from prompts.suite import SuiteError
 
-    # A traceback would exit 1, which says that a check has failed.
     return (BadInput, AssistantError, ContextError, SuiteError, GitError, OSError)
 
 
-def _complain(error: Exception, status: int) -> int:
+def _complain(error: Exception | str, status: int) -> int:
     from orchestrator.report.console import printable
 
     print(f"orchestrate: {printable(str(error))}", file=sys.stderr)

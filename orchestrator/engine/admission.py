@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from statistics import fmean
 
 from orchestrator.engine.budget import Budget
-from orchestrator.engine.spec import BudgetSpent, Stopped
+from orchestrator.engine.spec import Stopped
+from orchestrator.errors import Incomplete
 from orchestrator.store.records import Trial
 
 
@@ -26,7 +27,7 @@ class TrialAdmission:
 
     @contextmanager
     def admitted(self, trial: Trial) -> Iterator[None]:
-        """Waits for running trials to end if need be. Raises BudgetSpent, or Stopped after `close`."""
+        """Waits for running trials to end if need be. Raises or Stopped after `close`."""
         with self._changed:
             self._changed.wait_for(lambda: self._closed or self._may_start(trial))
             if self._closed:
@@ -56,7 +57,7 @@ class TrialAdmission:
         known = self._costs.get(trial.pair) or self._all_costs()
         if not self._running:
             if (fmean(known) if known else 0) > left:
-                raise BudgetSpent
+                raise Incomplete("the budget is spent", out_of_budget=True)
             return True
         needed = (
             sum(max(self._at_most(other) - self._spent_on(other), 0) for other in self._running)

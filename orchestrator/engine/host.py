@@ -10,12 +10,11 @@ from typing import TYPE_CHECKING, Self
 from assistants.assistant import Assistant, Profile
 from assistants.registry import build_assistant
 from contexts.attachment import Attachment
-from contexts.context import Progress
 from contexts.corpus.pages import Corpus
+from contexts.progress import Progress
 from contexts.servers.hosting import DocsServers
 from orchestrator.cache import cache_folder
-from orchestrator.engine.spec import Packages, ScoreSpec, Sink, Stopped, TrialOutcome, TrialSpec
-from orchestrator.engine.trial import run_trial
+from orchestrator.engine.spec import Packages, ScoreSpec, Stopped
 from orchestrator.engine.workspace import check_disk, filled_in
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Providers
@@ -83,9 +82,6 @@ class Host:
 
     def __exit__(self, *_: object) -> None:
         self._stack.close()
-
-    def run(self, spec: TrialSpec, sink: Sink) -> TrialOutcome:
-        return run_trial(spec, self, sink)
 
     def score(self, spec: ScoreSpec) -> Scoring:
         environment = self.environment(spec.packages)

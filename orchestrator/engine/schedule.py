@@ -10,9 +10,11 @@ from typing import Protocol, TypeVar
 
 from orchestrator.engine.admission import TrialAdmission
 from orchestrator.engine.budget import Budget
-from orchestrator.engine.spec import BudgetSpent, Runner, ScoreSpec, Specs, Stopped, TrialOutcome
+from orchestrator.engine.spec import Runner, ScoreSpec, Specs, Stopped, TrialOutcome
 from orchestrator.engine.throttle import Throttle
 from orchestrator.engine.verdict import TRIES_IN_TROUBLE
+from orchestrator.errors import Incomplete
+from orchestrator.log import log
 from orchestrator.spend import STAND_IN, Spend
 from orchestrator.store.records import ERRORS, Scoring, Trial, TrialRecord
 from orchestrator.store.writer import RunWriter
@@ -86,21 +88,13 @@ class Schedule:
     def __init__(
         self, writer: RunWriter, runner: Runner, budget: Budget, observer: Observer, jobs: int
     ) -> None:
-        self._pauses: list[str | None] = []
+        self.paused: Incomplete | None = None
+        """Why no further trial was started."""
         self._writer, self._runner, self._budget, self._observer = writer, runner, budget, observer
         self._run, self._specs = writer.run, Specs(writer.run)
         self._jobs, self._throttle = jobs, Throttle(jobs)
         self._paid_errors: Counter[str] = Counter()
         self._admission = TrialAdmission(budget, (t for t in self._run.plan if self._run.finished(t.trial)))
-
-    @property
-    def out_of_budget(self) -> bool:
-        return self._pauses[:1] == [None]
-
-    @property
-    def paused(self) -> str | None:
-        """Why no further trial was started."""
-        return (self._pauses[0] or self._budget.describe()) if self._pauses else None
 
     def complete(self, trials: Sequence[Trial], *, score: bool) -> None:
         in_parallel(lambda trial: self._complete(trial, score), trials, self._jobs, self._stop)
@@ -118,9 +112,9 @@ class Schedule:
         self._admission.close()
         self._runner.stop()
 
-    def _pause(self, reason: str | None) -> None:
-        """None stands for the budget. Trials that are under way may finish, since they are paid for."""
-        self._pauses.append(reason)
+    def _pause(self, reason: Incomplete) -> None:
+        """Trials that are under way may finish, since they are paid for."""
+        self.paused = self.paused or reason
         self._throttle.close()
         self._admission.close()
 
@@ -134,8 +128,8 @@ class Schedule:
                 with self._admission.admitted(trial):
                     if self._run_and_score(trial, score):
                         self._admission.finished(trial)
-        except BudgetSpent:
-            self._pause(None)
+        except Incomplete as stop:
+            self._pause(stop)
 
     def _run_and_score(self, trial: Trial, score: bool) -> bool:
         """Returns whether the trial came to a result."""
@@ -144,18 +138,10 @@ class Schedule:
         try:
             record = self._run.record(trial.trial) if self._run.finished(trial.trial) else self._try(trial)
             if score and record and record.status not in ERRORS:
-                spec = replace(self._specs.scoring(record), keep=self._own_scoring(record))
-                scoring = self._score(spec)
+                scoring = self._score(self._specs.scoring(record))
         finally:
             self._observer.ended(trial, record, scoring)
         return record is not None and record.status not in ERRORS
-
-    def _own_scoring(self, record: TrialRecord) -> Scoring | None:
-        """The latest scoring, unless `evaluate` made it with other settings, which must not be mixed in."""
-        scoring, study = self._run.scoring(record.trial), self._run.study
-        packages = self._run.meta.libraries[record.library].packages_digest
-        alike = scoring and scoring.judge in (None, study.judge) and scoring.packages_digest == packages
-        return scoring if alike else None
 
     def _try(self, trial: Trial) -> TrialRecord | None:
         record, tries = None, Counter[bool]()
@@ -177,7 +163,7 @@ class Schedule:
                 self._count_error(record)
             if tries[in_trouble] >= retry.tries:
                 if retry.pause:
-                    self._pause(record.detail)
+                    self._pause(Incomplete(record.detail))
                 break
             if retry.wait is not None:
                 delay = self._throttle.trouble(retry.wait)
@@ -189,6 +175,7 @@ class Schedule:
             spec = self._specs.trial(trial, self._writer.begin(trial.trial))
             outcome = self._runner.run(spec, _FolderSink(self._writer, trial.trial))
         record = outcome.record
+        log.info("%s, try %d: %s %s", trial.trial, spec.attempt, record.status, record.detail)
         if record.tokens and not record.models_served and record.model != STAND_IN:
             # It reached its provider directly, so the gateway has booked nothing.
             now = datetime.now(UTC)
@@ -209,9 +196,8 @@ class Schedule:
                 measure.provider: measure.error for measure in scoring.measures.values() if measure.error
             }
             if "lasting" in trouble or ("transient" in trouble and tries >= TRIES_IN_TROUBLE):
-                if self._budget.refused:
-                    self._pause(None)
-                self._pause(str(trouble.get("lasting") or trouble["transient"]))
+                reason = str(trouble.get("lasting") or trouble["transient"])
+                self._pause(Incomplete(reason, out_of_budget=self._budget.refused))
                 break
             if "transient" in trouble:
                 self._throttle.trouble(0)
@@ -223,5 +209,5 @@ class Schedule:
                     scoring = self._runner.score(replace(spec, keep=scoring))
             except Stopped:
                 break
-        self._writer.add_scoring(spec.trial, scoring)
+        self._writer.add_scoring(spec.trial, scoring.model_copy(update={"conditions": spec.conditions}))
         return scoring

@@ -1,12 +1,15 @@
 """What a trial or a scoring is given and gives back: plain data, so that either can run on any machine."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Protocol
 
 from contexts.attachment import Attachment
 from orchestrator.gateway.playback import Divergence
 from orchestrator.sandbox.environment import Environment
+from orchestrator.store.conditions import ScoringConditions
 from orchestrator.store.records import Scoring, Trial, TrialRecord
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.study import Declaration, ModelLimits, Study
@@ -25,6 +28,10 @@ class Packages:
     @classmethod
     def of(cls, environment: Environment) -> "Packages":
         return cls(environment.python_version, environment.packages)
+
+    @property
+    def digest(self) -> str:
+        return Environment(Path(), self.python, self.lines).digest
 
 
 @dataclass(frozen=True)
@@ -59,6 +66,8 @@ class ScoreSpec:
     files: Files
     keep: Scoring | None = None
     """An earlier scoring, of which only the errors are measured again."""
+    conditions: ScoringConditions | None = None
+    """Stored with the scoring."""
 
 
 @dataclass(frozen=True)
@@ -81,20 +90,29 @@ class TrialOutcome:
     """Under playback, the first turn that differed from the recording."""
 
 
+@dataclass
+class MemorySink:
+    """Keeps a trial's files in memory, and hands its other output to `append`."""
+
+    append: Callable[[str, bytes], None] = lambda name, content: None
+    files: Files = field(default_factory=dict)
+
+    def save(self, record: TrialRecord, files: Files) -> TrialRecord:
+        self.files = files
+        return record
+
+
 class Sink(Protocol):
     """Where a trial's output goes. Either method may raise OSError."""
 
-    def append(self, name: str, content: bytes) -> None: ...
+    @property
+    def append(self) -> Callable[[str, bytes], None]: ...
 
     def save(self, record: TrialRecord, files: Files) -> TrialRecord: ...
 
 
 class Stopped(Exception):
     """The run is being stopped, so this try counts for nothing."""
-
-
-class BudgetSpent(Exception):
-    """The budget does not allow the trial to start, or to go on. It counts as not run."""
 
 
 class Runner(Protocol):
@@ -151,4 +169,6 @@ class Specs:
     def scoring(self, record: TrialRecord) -> ScoreSpec:
         suite = self._run.suite
         task, library = suite.tasks[record.task], suite.libraries[record.library]
-        return ScoreSpec(record.trial, task, library, self.packages[record.library], self._run.files(record))
+        files, conditions = self._run.files(record), self._run.study_scoring(record)
+        keep = self._run.scoring_under(record, conditions)
+        return ScoreSpec(record.trial, task, library, self.packages[record.library], files, keep, conditions)

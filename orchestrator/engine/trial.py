@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
-from typing import TYPE_CHECKING
 
 from assistants.assistant import Ending, Endpoint, Launch, Profile
 from assistants.transcript import Message
@@ -14,29 +13,36 @@ from contexts.attachment import Attachment
 from contexts.errors import ContextError
 from contexts.servers.served import Served
 from orchestrator.engine.adoption import measure_adoption
+from orchestrator.engine.host import Host
 from orchestrator.engine.recorder import Recorder
-from orchestrator.engine.spec import SERVER_REPLIES, BudgetSpent, Sink, Stopped, TrialOutcome, TrialSpec
+from orchestrator.engine.spec import SERVER_REPLIES, Sink, Stopped, TrialOutcome, TrialSpec
 from orchestrator.engine.time_limit import TimeLimit
 from orchestrator.engine.verdict import Evidence, cut_request, decide
 from orchestrator.engine.workspace import changes, check_disk, filled_in, gather, lay_out, prompt_for
+from orchestrator.errors import Incomplete
 from orchestrator.gateway.access import Access
 from orchestrator.gateway.access_terms import AccessTerms
 from orchestrator.gateway.context_check import ContextFinding, check_context
 from orchestrator.gateway.models import api_of, max_output, window
 from orchestrator.gateway.standin.agent import AgentStandIn
 from orchestrator.gateway.standin.counting import count_tokens
+from orchestrator.log import log
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.files import Collected
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import TrialRecord
 from orchestrator.store.run_folder import RECORDING
 
-if TYPE_CHECKING:
-    from orchestrator.engine.host import Host
+
+class LocalRunner(Host):
+    """A `Runner` that runs trials in this process."""
+
+    def run(self, spec: TrialSpec, sink: Sink) -> TrialOutcome:
+        return run_trial(spec, self, sink)
 
 
-def run_trial(spec: TrialSpec, host: "Host", sink: Sink) -> TrialOutcome:
-    """Raises Stopped or BudgetSpent if it was cut off, and OSError if the output cannot be saved."""
+def run_trial(spec: TrialSpec, host: Host, sink: Sink) -> TrialOutcome:
+    """Raises Stopped or Incomplete if it was cut off, and OSError if the output cannot be saved."""
     _, profile = host.assistant(spec.assistant)
     with host.cell(profile, spec.hosts) as cell, ExitStack() as running:
         trial = _Trial(spec, host, cell, sink)
@@ -60,7 +66,7 @@ class _Session:
 
 
 class _Trial:
-    def __init__(self, spec: TrialSpec, host: "Host", cell: Cell, sink: Sink) -> None:
+    def __init__(self, spec: TrialSpec, host: Host, cell: Cell, sink: Sink) -> None:
         self.spec, self.host, self.cell, self.sink = spec, host, cell, sink
         self.assistant, self.profile = host.assistant(spec.assistant)
         self.environment = host.environment(spec.packages)
@@ -155,6 +161,7 @@ class _Trial:
         try:
             return self.assistant.run(launch)
         except Exception as error:
+            log.exception("%s: the adapter failed", self.spec.trial.trial)
             return Ending("infra_error", f"the {self.spec.assistant.kind} adapter failed: {error!r}")
         finally:
             done.set()
@@ -171,7 +178,7 @@ class _Trial:
         self, session: _Session, access: Access, servers: Sequence[Served], made: Collected
     ) -> TrialOutcome:
         if access.usage.fault and access.usage.fault.kind == "budget":
-            raise BudgetSpent
+            raise Incomplete("the budget is spent", out_of_budget=True)
         requests, stated_window = (
             access.usage.own_requests,
             self.spec.limits.window if self.spec.limits else None,
@@ -179,7 +186,10 @@ class _Trial:
         ending, direct = session.ending, not self.profile.apis
         adoption = measure_adoption(self.attachment, self.corpus, servers, self.recorder.events)
         checked = _check_context(access, self.attachment, servers, self.profile, ending)
+        # No gateway sees what a direct assistant offers its model, but the docs server knows who came.
+        must_reach = direct and not self.profile.manual and ending.status != "infra_error"
         problems = [
+            *(f'the MCP server "{s.name}" was never loaded' for s in servers if must_reach and not s.reached),
             *(server.undelivered() for server in servers),
             "every call to the context was refused before it reached the server"
             if adoption.refused
@@ -221,6 +231,7 @@ class _Trial:
             cold_cost_usd=ending.cost_usd if direct else access.usage.meter.cold_cost_usd,
             started=session.started,
             seconds=session.seconds,
+            estimated=access.usage.meter.estimated,
             attempt=self.spec.attempt,
             manual=self.profile.manual,
             left_out=tuple(made.left_out),

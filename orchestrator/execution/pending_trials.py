@@ -1,17 +1,18 @@
-"""One execution at a run, the first or a resumed one: do what it lacks, then merge, check and report."""
+"""Run and score the trials that a run still lacks, for a new run or a resumed one, then report."""
 
 import shlex
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from orchestrator.cache import cache_folder
 from orchestrator.engine.budget import Budget
-from orchestrator.engine.host import Host, HostSettings
+from orchestrator.engine.host import HostSettings
 from orchestrator.engine.schedule import Schedule
 from orchestrator.engine.spec import Runner, Specs
+from orchestrator.engine.trial import LocalRunner
 from orchestrator.errors import Incomplete
 from orchestrator.execution.cluster import on_cluster
 from orchestrator.report.console import progress, say
@@ -86,22 +87,28 @@ def execute_pending(
         if cluster and trials
         else _here(run, sandbox, budget, trials)
     )
-    live = LiveProgress(trials, lambda: budget.spent, table=not manual)
-    with closing(writer, report=run.study.score), running as runner, live:
-        schedule = Schedule(writer, runner, budget, live, 1 if manual else jobs)
-        schedule.complete(trials, score=run.study.score)
+
+    def work() -> Incomplete | None:
+        with running as runner, LiveProgress(trials, lambda: budget.spent, table=not manual) as live:
+            schedule = Schedule(writer, runner, budget, live, 1 if manual else jobs)
+            schedule.complete(trials, score=run.study.score)
+        return schedule.paused
+
+    paused = work_and_report(writer, work, report=run.study.score)
     if left := unfinished(run):
-        missing = len(missing_trials(run))
-        state = "were not run" if schedule.out_of_budget else "are missing or errored"
+        missing, out_of_budget = len(missing_trials(run)), bool(paused and paused.out_of_budget)
+        state = "were not run" if out_of_budget else "are missing or errored"
         lack = (
             f"{missing} of {len(run.plan)} trials {state}" if missing else f"{len(left)} trials lack a score"
         )
-        reason = f"paused, because {schedule.paused.rstrip('.')}. " if schedule.paused else ""
-        if not reason and (first := next(_errors(run, left), None)):
+        if paused:
+            lack = (
+                f"paused, because {budget.describe() if out_of_budget else paused.reason.rstrip('.')}. {lack}"
+            )
+        elif first := next(_errors(run, left), None):
             lack += f" (the first: {' '.join(first.split())[:300].rstrip('.')})"
-        more = " --budget USD" if not run.meta.baseline and schedule.out_of_budget else ""
-        resume = resume_command(run) + more
-        raise Incomplete(reason + lack, run.path, resume=resume, out_of_budget=schedule.out_of_budget)
+        more = " --budget USD" if out_of_budget and not run.meta.baseline else ""
+        raise Incomplete(lack, run.path, resume=resume_command(run) + more, out_of_budget=out_of_budget)
 
 
 def _errors(run: RunFolder, trials: list[Trial]) -> Iterator[str]:
@@ -120,20 +127,21 @@ def resume_command(run: RunFolder) -> str:
 @contextmanager
 def _here(run: RunFolder, sandbox: Sandbox, budget: Budget, trials: list[Trial]) -> Iterator[Runner]:
     settings, specs = stored_settings(run), Specs(run)
-    with Host(settings, sandbox, budget, progress) as host:
+    with LocalRunner(settings, sandbox, budget, progress) as host:
         for context, library in {(t.context, t.library): None for t in trials if not run.finished(t.trial)}:
             host.warm(specs.attachments[context, library], specs.packages[library])
         yield host
 
 
-@contextmanager
-def closing(writer: RunWriter, *, report: bool) -> Iterator[None]:
-    """However the work ends, leave `main` merged and the derived files current."""
+def work_and_report(
+    writer: RunWriter, work: Callable[[], Incomplete | None], *, report: bool
+) -> Incomplete | None:
+    """Do the work, merge the branches, and write the results. Returns why the work paused, if it did."""
     run = writer.run
     try:
         try:
             with _signals_interrupt():
-                yield
+                paused = work()
         except BaseException:
             with suppress(OSError):
                 writer.merge()
@@ -152,7 +160,8 @@ def closing(writer: RunWriter, *, report: bool) -> Iterator[None]:
         raise
     except OSError as error:
         notes = "".join(f" {note}" for note in getattr(error, "__notes__", []))
-        raise Incomplete(f"stopped: {error}.{notes} Mend that, then: {resume_command(run)}") from error
+        raise Incomplete(f"stopped: {error}.{notes} Fix that first", resume=resume_command(run)) from error
+    return paused
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import KEY_VARIABLES, Provider, Providers
 from orchestrator.gateway.routes import route_of
 from orchestrator.gateway.wire.conversation import Rejected
+from orchestrator.log import log
 from orchestrator.spend import Ledger
 
 if TYPE_CHECKING:
@@ -80,6 +81,7 @@ class App:
         except Rejected as rejected:
             await request.reject(rejected)
         except Exception as error:
+            log.exception("the gateway failed")
             said = self._providers.redact(f"{type(error).__name__}: {error}".encode(errors="replace"))
             refusal = access.usage.refuse(Fault("transient", f"the gateway failed: {said.decode()}"))
             if not request.started:

@@ -8,6 +8,7 @@ import httpx
 from contexts.certificates import ssl_context
 from orchestrator.gateway.faults import Fault
 from orchestrator.gateway.providers import Provider
+from orchestrator.log import log
 from orchestrator.network import proxy_for
 
 Pairs = list[tuple[bytes, bytes]]
@@ -43,7 +44,9 @@ class Upstream:
         request = httpx.Request(
             method, provider.url(path, query), headers=sent, content=body, extensions=timeout
         )
-        return await self._clients[provider.base_url].send(request, stream=True)
+        response = await self._clients[provider.base_url].send(request, stream=True)
+        log.info("%s %s%s: %d", method, provider.address, path, response.status_code)
+        return response
 
     async def close(self) -> None:
         for client in self._clients.values():

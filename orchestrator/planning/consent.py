@@ -2,19 +2,22 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from assistants.transcript import Tokens
 from contexts.attachment import Attachment
 from orchestrator.errors import BadInput
 from orchestrator.gateway.client import OPENAI_PREFIX
 from orchestrator.gateway.prices import Prices
+from orchestrator.gateway.providers import Providers
 from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning.model_checks import api_for, client_api
 from orchestrator.planning.plan import Plan
-from orchestrator.report.console import warn
+from orchestrator.report.console import say, warn
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.spend import STAND_IN
+from orchestrator.study import Study
 
 # A short task: the assistant's own prompt and tools, a few docs results, six requests and one file.
 _HARNESS, _LOOKED_UP, _REQUESTS, _WRITTEN = 20_000, 20_000, 6, 3_000
@@ -46,19 +49,34 @@ def estimate(prices: Prices, uses: Iterable[tuple[str, Tokens]]) -> str:
     return (f"{known}, plus " if len(unknown) < len(totals) else "") + f"unknown for {', '.join(unknown)}"
 
 
+def show_cost(
+    study: Study, uses: Iterable[tuple[str, Tokens]], billed: str, show: Callable[[str], None] = say
+) -> bool:
+    """Show the estimate for these requests, the budget and who pays. False if they cost nothing."""
+    prices = Prices(study.prices)
+    free = cache(prices.free)
+    if paid := [(model, tokens) for model, tokens in uses if not free(model)]:
+        show(f"Estimate: {estimate(prices, paid)}")
+        show(f"Budget: {f'${study.budget:g}' if study.budget else 'none; set one with --budget USD'}")
+        show(f"Billed to: {billed}")
+    return bool(paid)
+
+
 def payers(plan: Plan, own_models: Sequence[str] = ()) -> str:
     """The credentials that will be billed, for the assistants and for the models that we ask ourselves."""
     providers, found = plan.providers, []
-    for configured in (configured for configured in plan.assistants if configured.model != STAND_IN):
-        profile, name = configured.profile, configured.declared.name
-        if profile.apis:
-            found.append(
-                providers.billed(api_for(configured.model, profile.apis, providers, name), configured.model)
-            )
-        elif not profile.manual:
-            found.append(f"{profile.credential} ({name})")
-    found += [providers.billed(client_api(model, providers, model)) for model in own_models]
-    return "; ".join(dict.fromkeys(found))
+    for each in (each for each in plan.assistants if each.model != STAND_IN and not each.profile.manual):
+        name, apis = each.declared.name, each.profile.apis
+        direct = f"{each.profile.credential} ({name})"
+        found.append(
+            providers.billed(api_for(each.model, apis, providers, name), each.model) if apis else direct
+        )
+    return "; ".join(dict.fromkeys([*found, *(payer(providers, model) for model in own_models)]))
+
+
+def payer(providers: Providers, model: str) -> str:
+    """The credential that is billed for a model that we ask ourselves."""
+    return providers.billed(client_api(model, providers, model))
 
 
 def agree_to_pay(yes: bool) -> None:

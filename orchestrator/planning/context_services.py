@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
@@ -16,11 +16,11 @@ from orchestrator.engine.schedule import in_parallel
 from orchestrator.errors import Incomplete
 from orchestrator.gateway.client import ModelClient, ModelError
 from orchestrator.gateway.models import DEFAULT_MODELS, api_of, window
-from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.server import Gateway
 from orchestrator.gateway.standin.counting import count_tokens
+from orchestrator.planning.consent import payer
 from orchestrator.planning.loading_docs import read_docs
-from orchestrator.planning.model_checks import client_api, client_name
+from orchestrator.planning.model_checks import client_name
 from orchestrator.planning.plan import Plan
 from orchestrator.report import console
 from orchestrator.sandbox.environment import programs_folder
@@ -30,15 +30,16 @@ _WORKING_ROOM = 65_000
 """Tokens for the assistant's own prompt and tools, its work, and the margin at which it starts to compact."""
 _SHOWN_SKIPS = 5
 
+Made = TypeVar("Made")
+
 
 class ContextServices:
     def __init__(self, plan: Plan, budget: Budget) -> None:
         self.corpora: dict[str, Corpus] = {}
         self.warnings: list[str] = []
         self.unanswered: set[str] = set()
-        """What contexts asked before the user had agreed to pay."""
-        self.agreed = False
-        self._plan, self._budget, self._stack = plan, budget, ExitStack()
+        """What contexts have asked that is not in the cache. `answered` pays for it."""
+        self._plan, self.budget, self._stack = plan, budget, ExitStack()
 
     def __enter__(self) -> Self:
         return self
@@ -49,7 +50,7 @@ class ContextServices:
     @cached_property
     def gateway(self) -> Gateway:
         plan = self._plan
-        return self._stack.enter_context(Gateway(plan.providers, self._budget, Prices(plan.study.prices)))
+        return self._stack.enter_context(Gateway(plan.providers, self.budget, plan.prices))
 
     @cached_property
     def rewriter(self) -> str | None:
@@ -100,20 +101,27 @@ class ContextServices:
         if self.rewriter is None:
             raise ContextError("this context needs a real model. Set ANTHROPIC_API_KEY.")
         stored = {prompt: self._answer_path(prompt) for prompt in prompts}
-        missing = [prompt for prompt, path in stored.items() if not path.exists()]
-        if missing and self.agreed:
-            self._answer(self.rewriter, missing)
-        else:
-            self.unanswered.update(missing)
+        self.unanswered.update(prompt for prompt, path in stored.items() if not path.exists())
         return [stored[p].read_text("utf-8") if stored[p].exists() else "" for p in prompts]
 
     def _answer_path(self, prompt: str) -> Path:
-        providers, model = self._plan.providers, str(self.rewriter)
-        asked = f"{providers.billed(client_api(model, providers, model))}\n{model}\n{prompt}"
+        asked = f"{payer(self._plan.providers, str(self.rewriter))}\n{self.rewriter}\n{prompt}"
         return self.cache / "answers" / hashlib.sha256(asked.encode()).hexdigest()
 
+    def answered(self, work: Callable[[], Made]) -> Made:
+        """Do the work, pay for what it asks, and repeat it with the answers. Call only after consent."""
+        asked: set[str] = set()
+        while True:
+            if prompts := sorted(self.unanswered - asked):
+                asked.update(prompts)
+                self._answer(str(self.rewriter), prompts)
+            self.unanswered.clear()
+            made = work()
+            if self.unanswered <= asked:
+                return made
+
     def _answer(self, model: str, prompts: Sequence[str]) -> None:
-        client, before = ModelClient(self.gateway, model, "rewrite"), self._budget.spent
+        client, before = ModelClient(self.gateway, model, "rewrite"), self.budget.spent
         with console.progress(f"Asking {model}", len(prompts)) as advance:
 
             def answer(prompt: str) -> None:
@@ -128,16 +136,12 @@ class ContextServices:
             try:
                 in_parallel(answer, prompts, max(4, self._plan.study.jobs), lambda: None)
             except ModelError as error:
-                spent = f"${self._budget.spent - before:.2f} was spent, and the answers so far are cached"
+                spent = f"${self.budget.spent - before:.2f} was spent, and the answers so far are cached"
                 raise Incomplete(
                     f"rewriting stopped: {str(error).rstrip('.')}. {spent}. Run the command again.",
-                    out_of_budget=self._budget.refused,
+                    out_of_budget=self.budget.refused,
                 ) from None
-        cost = (
-            f"${self._budget.spent - before:.2f}"
-            if Prices(self._plan.study.prices).known(model)
-            else "unknown"
-        )
+        cost = f"${self.budget.spent - before:.2f}" if self._plan.prices.known(model) else "unknown"
         console.say(f"{len(prompts)} answers from {model}; cost: {cost}")
 
     def room(self) -> int:

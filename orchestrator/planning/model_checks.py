@@ -5,10 +5,11 @@ from datetime import date
 
 from assistants.assistant import Api
 from orchestrator.errors import BadInput
-from orchestrator.gateway.client import OPENAI_PREFIX
+from orchestrator.gateway.client import OPENAI_PREFIX, ModelClient
 from orchestrator.gateway.models import DEFAULT_JUDGE, api_of, find_model, retired
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import KEY_VARIABLES, Providers
+from orchestrator.gateway.server import Gateway
 from orchestrator.spend import STAND_IN
 from orchestrator.study import Study
 from prompts.suite import Suite
@@ -88,3 +89,11 @@ def check_priced(study: Study, models: Iterable[str]) -> None:
                 f"In a study file, set its prices for a million tokens, as in prices: {{{model}: {example}}}"
             )
             raise BadInput(f"the price of {model} is unknown, so it cannot be budgeted. {fix}")
+
+
+def check_reachable(gateway: Gateway, assistant_models: Iterable[str], own_models: Iterable[str]) -> None:
+    """Find a retired model or a refused key before the first trial. It costs nothing."""
+    for model in assistant_models:
+        ModelClient(gateway, model, "assistant").check()
+    for model in dict.fromkeys(own_models):
+        ModelClient(gateway, model, "judge").check()

@@ -16,6 +16,7 @@ from contexts import registry as context_registry
 from contexts.context import Options
 from orchestrator.errors import BadInput
 from orchestrator.gateway.models import DEFAULT_MODELS
+from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import KEY_VARIABLES, Providers
 from orchestrator.planning.endpoints import ask_endpoints
 from orchestrator.planning.model_checks import api_for, check_script_model, scoring_choices, scoring_models
@@ -63,6 +64,14 @@ class Plan:
     @property
     def libraries(self) -> list[str]:
         return sorted({task.library for task in self.tasks})
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(configured.model for configured in self.assistants))
+
+    @property
+    def prices(self) -> Prices:
+        return Prices(self.study.prices)
 
     @property
     def gateway_models(self) -> list[str]:
@@ -216,6 +225,10 @@ def _assistants(study: Study, providers: Providers) -> list[ConfiguredAssistant]
         profile = assistant.profile()
         if profile.version is None:
             raise BadInput(f'the assistant "{entry.name}" is not installed. Install it: {profile.install}')
+        if study.budget is not None and not profile.apis and not profile.manual:
+            raise BadInput(
+                f'"{entry.name}" reaches its provider directly, so no budget can hold it. Drop the budget.'
+            )
         shared = study.models if not assistant.model else ()
         for model in shared or [assistant.model or _default_model(profile, providers)]:
             _check_model(entry.name, profile, model, providers)

@@ -20,6 +20,7 @@ from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment, library_environment
 from orchestrator.spend import STAND_IN
+from orchestrator.store.conditions import digest, trial_settings
 from orchestrator.store.records import LibraryRecord, Meta, Trial
 from orchestrator.store.writer import Inputs
 from orchestrator.study import file_fingerprint
@@ -39,16 +40,27 @@ class Prepared:
 
 
 def prepare(plan: Plan, services: ContextServices) -> Prepared:
+    """Spends nothing. A context that needs a model's answers is a draft until `with_answers`."""
     study, specs = plan.study, plan.suite.libraries
     environments = {name: library_environment(specs[name], study.as_of) for name in plan.libraries}
+    for name in environments if study.docs is not None else ():
+        services.corpus(environments[name].library(specs[name]))  # named docs are checked even if unused
+    return _attached(plan, environments, services)
+
+
+def with_answers(prepared: Prepared, services: ContextServices) -> Prepared:
+    """Pay for what the contexts asked a model, and finish their attachments."""
+    if not services.unanswered:
+        return prepared
+    return services.answered(lambda: _attached(prepared.plan, prepared.environments, services))
+
+
+def _attached(plan: Plan, environments: Mapping[str, Environment], services: ContextServices) -> Prepared:
     attachments = {}
     for name, environment in environments.items():
-        library = environment.library(specs[name])
-        if study.docs is not None:
-            services.corpus(library)  # docs that were named are checked, whether or not a context needs them
         for context, options in plan.contexts.items():
-            attachment = options.attach(library, services)
-            if study.library_installed and options.library_installed is None:
+            attachment = options.attach(environment.library(plan.suite.libraries[name]), services)
+            if plan.study.library_installed and options.library_installed is None:
                 attachment = attachment.model_copy(update={"library_installed": True})
             attachments[context, name] = attachment
     for configured in plan.assistants:
@@ -67,7 +79,9 @@ def warm_servers(prepared: Prepared) -> None:
             servers.warm(filled_in(attachment, prepared.environments[library]), corpus)
 
 
-def freeze(prepared: Prepared, name: str, sandbox: Sandbox, warnings: list[str]) -> Inputs:
+def freeze(
+    prepared: Prepared, name: str, sandbox: Sandbox, warnings: list[str], baseline: str | None
+) -> Inputs:
     plan, study = prepared.plan, prepared.plan.study
     libraries = {}
     for library, environment in prepared.environments.items():
@@ -85,8 +99,9 @@ def freeze(prepared: Prepared, name: str, sandbox: Sandbox, warnings: list[str])
     meta = new_meta(name, sandbox).model_copy(
         update={
             "assistants": {e.declared.name: e.profile.version for e in plan.assistants},
-            "models": tuple({configured.model: None for configured in plan.assistants}),
-            "stand_in": any(configured.model == STAND_IN for configured in plan.assistants),
+            "models": plan.models,
+            "baseline": baseline,
+            "stand_in": STAND_IN in plan.models,
             "libraries": libraries,
             "tasks": {task.id: task.digest for task in plan.tasks},
             "files": {str(path): file_digest(path) for path in _users_files(prepared)},
@@ -119,12 +134,12 @@ def _checkout_commit() -> str | None:
 
 def file_digest(path: Path) -> str:
     """Of a file, or of all the files in a folder."""
-    digest = hashlib.sha256()
+    total = hashlib.sha256()
     for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
         if file.is_file() and "__pycache__" not in file.parts:
             with file.open("rb") as content:
-                digest.update(bytes(file.relative_to(path)) + hashlib.file_digest(content, "sha256").digest())
-    return digest.hexdigest()
+                total.update(bytes(file.relative_to(path)) + hashlib.file_digest(content, "sha256").digest())
+    return total.hexdigest()
 
 
 def _users_files(prepared: Prepared) -> Iterator[Path]:
@@ -151,24 +166,16 @@ def _with_digests(
     trials = []
     for trial in plan.trials:
         task, key = plan.suite.tasks[trial.task], (trial.context, trial.library)
-        seen: list[object] = [
+        inputs: list[object] = [
             assistants[trial.assistant, trial.model],
             contexts[key],
             prompt_for(task, attachments[key]),
             {name: content.hex() for name, content in task.starter.items()},
-            [
-                task.id,
-                task.file,
-                trial.rep,
-                float(study.timeout),
-                study.max_turns,
-                study.allow_hosts,
-                study.base_url,
-            ],
+            [task.id, task.file, trial.rep, *trial_settings(study).values()],
         ]
         if limits := study.limits.get(trial.model):
-            seen.append([limits.window, limits.max_output])
-        trials.append(trial.model_copy(update={"inputs_digest": _digest(seen)}))
+            inputs.append([limits.window, limits.max_output])
+        trials.append(trial.model_copy(update={"inputs_digest": _digest(inputs)}))
     return trials
 
 
@@ -189,4 +196,4 @@ def _context_digest(attachment: Attachment, environment: Environment) -> str:
 
 
 def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+    return digest(json.dumps(value, sort_keys=True))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from contexts.attachment import Attachment, OwnServer, StdioServer
 from orchestrator.planning.preparation import Prepared
+from orchestrator.store.conditions import ScoringConditions
 from orchestrator.store.records import Scoring, TrialRecord
 from orchestrator.store.run_folder import RunFolder, stored_runs
 
@@ -54,15 +55,8 @@ def is_knowable(attachment: Attachment) -> bool:
 
 
 def _standing_scoring(earlier: RunFolder, record: TrialRecord, prepared: Prepared) -> Scoring | None:
-    scoring, plan, then = earlier.scoring(record.trial), prepared.plan, earlier.study
-    now = plan.study
-    stands = (
-        scoring is not None
-        and scoring.packages_digest == prepared.environments[record.library].digest
-        and scoring.judge in (None, now.judge)
-        and earlier.meta.tasks[record.task] == plan.suite.tasks[record.task].digest
-        and then.fail_on_deprecated == now.fail_on_deprecated
-        and earlier.meta.live_scripts == plan.live_scripts
-        and (then.judge, then.script_model, then.pass_on) == (now.judge, now.script_model, now.pass_on)
+    plan, packages = prepared.plan, prepared.environments[record.library].digest
+    wanted = ScoringConditions.of(
+        plan.study, plan.suite.tasks[record.task], packages, live_scripts=plan.live_scripts
     )
-    return scoring if stands else None
+    return earlier.scoring_under(record, wanted)

@@ -52,7 +52,7 @@ def opening(comparison: Comparison) -> list[ReportItem]:
 
 
 def notes(comparison: Comparison) -> list[str]:
-    found = list(comparison.data.notes)
+    found = comparison.data.all_notes
     for difference in [*(answer.difference for answer in comparison.answers), *comparison.differences]:
         if others := " and ".join(difference.confounded_with):
             found.append(

@@ -20,7 +20,7 @@ def print_summary(run: RunFolder) -> None:
 
 def summary_blocks(data: Dataset) -> list[ReportItem]:
     remarks: list[ReportItem] = [
-        *(f"Note: {note}" for note in data.notes),
+        *(f"Note: {note}" for note in data.all_notes),
         *(Text(n, "yellow") for n in data.notices),
     ]
     if setup_check.only_proves_setup(data):

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from assistants.transcript import Tokens
+from orchestrator.store.conditions import ScoringConditions
 from prompts.metrics import METRICS
 from prompts.suite import Metric
 
@@ -66,6 +67,8 @@ class TrialRecord(Trial):
     """As if the trial had begun with nothing in the provider's cache."""
     started: datetime | None = None
     seconds: float | None = None
+    estimated: bool = False
+    """A reply broke off, so tokens and cost are partly our own count."""
     attempt: int = 1
     manual: bool = False
     reused_from: str | None = None
@@ -127,6 +130,8 @@ class Scoring(Record):
     judge: str | None = None
     as_of: date | None = None
     packages_digest: str = ""
+    conditions: ScoringConditions | None = None
+    """None in runs of the first release. `RunFolder.conditions_of` covers those too."""
 
     @property
     def errors(self) -> dict[Metric, str]:

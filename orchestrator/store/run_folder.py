@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -14,6 +15,13 @@ from contexts.attachment import Attachment
 from contexts.corpus.pages import Corpus
 from orchestrator.errors import BadInput
 from orchestrator.spend import Spend
+from orchestrator.store.conditions import (
+    ScoringConditions,
+    TrialConditions,
+    differences,
+    digest,
+    trial_settings,
+)
 from orchestrator.store.records import FORMAT_VERSION, Meta, Result, Scoring, Trial, TrialRecord
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.study import Study
@@ -68,6 +76,7 @@ class RunFolder:
             )
         self.meta = _load(Meta, path / "meta.json")
         self.repository = Repository(path / "repo")
+        self._study_scorings: dict[str, ScoringConditions] = {}
 
     @cached_property
     def study(self) -> Study:
@@ -86,6 +95,54 @@ class RunFolder:
     @cached_property
     def pairs(self) -> frozenset[str]:
         return frozenset(trial.pair for trial in self.plan)
+
+    @cached_property
+    def conditions(self) -> TrialConditions:
+        study, libraries = self.study, self.meta.libraries
+        attached = {(trial.context, trial.library) for trial in self.plan}
+        return TrialConditions(
+            library_versions={name: library.version for name, library in libraries.items()},
+            packages={name: library.packages_digest for name, library in libraries.items()},
+            docs={name: library.corpus for name, library in libraries.items() if library.corpus},
+            assistant_versions=self.meta.assistants,
+            models={trial.pair: trial.model for trial in self.plan},
+            limits={model: digest(str(study.limits.get(model))) for model in self.meta.models},
+            settings={name: str(value) for name, value in trial_settings(study).items()},
+            assistants={entry.name: digest(entry.model_dump_json()) for entry in study.assistants},
+            contexts={
+                " for ".join(key): made.digest for key in sorted(attached) if (made := self.attachment(*key))
+            },
+            tasks=self.meta.tasks,
+            files=self.meta.files,
+        )
+
+    def study_scoring(self, trial: Trial) -> ScoringConditions:
+        """How the run's own study has a trial scored."""
+        if trial.task not in self._study_scorings:
+            task, library = self.suite.tasks.get(trial.task), self.meta.libraries[trial.library]
+            self._study_scorings[trial.task] = (
+                ScoringConditions.of(
+                    self.study, task, library.packages_digest, live_scripts=self.meta.live_scripts
+                )
+                if task
+                else ScoringConditions()
+            )
+        return self._study_scorings[trial.task]
+
+    def conditions_of(self, trial: Trial, scoring: Scoring) -> ScoringConditions:
+        """A scoring of the first release states only some. The others are taken to be the study's."""
+        own = self.study_scoring(trial)
+        return scoring.conditions or replace(
+            own,
+            judge=scoring.judge or own.judge,
+            packages=scoring.packages_digest or own.packages,
+            as_of=str(scoring.as_of),
+        )
+
+    def scoring_under(self, trial: Trial, wanted: ScoringConditions) -> Scoring | None:
+        """The trial's latest scoring under these conditions."""
+        scorings = reversed(self.scorings(trial.trial))
+        return next((s for s in scorings if not differences(self.conditions_of(trial, s), wanted)), None)
 
     def packages(self, library: str) -> tuple[str, list[str]]:
         """The Python version and the packages of a library's environment."""

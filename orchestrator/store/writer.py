@@ -22,6 +22,7 @@ from contexts.attachment import Attachment
 from contexts.corpus.pages import Corpus
 from orchestrator.cache import cache_folder, write_atomically
 from orchestrator.errors import BadInput
+from orchestrator.log import log
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.records import ERRORS, Meta, Scoring, Trial, TrialRecord
 from orchestrator.store.run_folder import RunFolder
@@ -135,6 +136,7 @@ def _input_files(inputs: Inputs) -> Iterator[tuple[str, bytes]]:
 @contextmanager
 def writing(run: RunFolder) -> Iterator["RunWriter"]:
     """Hold the run's lock, having completed or set aside whatever a crash left half done."""
+    log.info("writing %s", run.path, extra={"run": run.path})
     lock = FileLock(run.path / ".lock", thread_local=False)
     try:
         lock.acquire(timeout=0)

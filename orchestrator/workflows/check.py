@@ -1,7 +1,7 @@
 """Run a baseline's study again on changed docs or another version, and say whether these tasks got worse."""
 
 import re
-from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +14,9 @@ from orchestrator.planning.installing import project_path
 from orchestrator.planning.reuse import VERDICT
 from orchestrator.report.check import Check, check_blocks, junit
 from orchestrator.report.markdown import as_markdown
+from orchestrator.store.conditions import differences, listed
 from orchestrator.store.integrity import disagreements, missing_trials
-from orchestrator.store.records import Result, TrialRecord
+from orchestrator.store.records import Result
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import writing
 from orchestrator.study import Study
@@ -56,7 +57,8 @@ def check(baseline: RunFolder, study: Study, path: Path, *, margin: float, lenie
         run = RunFolder(error.run)
         if missing_trials(run) or any(result.passed is None for result in run.results()):
             raise
-    before, data = [_as_the_study_scored(baseline, record) for record in baseline.records()], dataset_of(run)
+    (before, left_out), data = _baseline_results(baseline, run), dataset_of(run)
+    beside_docs = differences(replace(baseline.conditions, docs=None, contexts=None), run.conditions)
     found = regression(before, data.results, margin=margin)
     dropped = {(change.pair, change.task) for change in found.changes if change.difference < 0}
     were, are = ([r for r in results if (r.pair, r.task) in dropped] for results in (before, data.results))
@@ -70,8 +72,8 @@ def check(baseline: RunFolder, study: Study, path: Path, *, margin: float, lenie
         trials=len(data.results),
         pages=changed_pages(baseline, run, [*were, *are], failed),
         to_fix=pages_to_fix(failed),
-        notices=data.notices,
-        other_changes=tuple(_other_changes(baseline, run)),
+        notices=(*data.notices, *left_out),
+        other_changes=tuple(map(str, beside_docs)),
     )
     with writing(run) as writer:
         writer.write_derived(VERDICT, as_markdown(check_blocks(outcome)).encode())
@@ -79,23 +81,21 @@ def check(baseline: RunFolder, study: Study, path: Path, *, margin: float, lenie
     return outcome
 
 
-def _as_the_study_scored(run: RunFolder, record: TrialRecord) -> Result:
-    """A later `evaluate` with other packages is not what the study asked for."""
-    scorings, packages = run.scorings(record.trial), run.meta.libraries[record.library].packages_digest
-    own = [scoring for scoring in scorings if scoring.packages_digest == packages] or scorings
-    return Result.of(record, own[-1] if own else None)
-
-
-def _other_changes(baseline: RunFolder, run: RunFolder) -> Iterator[str]:
-    then, now = baseline.meta, run.meta
-    for name, library in now.libraries.items():
-        old = then.libraries.get(name, library)
-        if old.version != library.version:
-            yield f"{name} went from {old.version} to {library.version}"
-        elif old.packages_digest != library.packages_digest:
-            yield f"the code of {name} or the packages beside it changed"
-    for name, version in now.assistants.items():
-        if then.assistants.get(name) != version:
-            yield f"{name} went from {then.assistants.get(name)} to {version}"
-    if tasks := [task for task, digest in now.tasks.items() if then.tasks.get(task) != digest]:
-        yield f"tasks were edited ({', '.join(tasks)})"
+def _baseline_results(baseline: RunFolder, run: RunFolder) -> tuple[list[Result], list[str]]:
+    """The baseline's results under the new run's rules, and why any task has none."""
+    results, changes, trials = [], [], {trial.task: trial for trial in run.plan}
+    for record in baseline.records():
+        own = baseline.study_scoring(record)
+        rules = run.study_scoring(trials[record.task]) if record.task in trials else own
+        # The packages are what is being checked, so each side is scored with its own.
+        wanted = replace(rules, packages=own.packages, as_of=own.as_of)
+        scoring, latest = baseline.scoring_under(record, wanted), baseline.scoring(record.trial)
+        if latest and not scoring:
+            changes += differences(baseline.conditions_of(record, latest), wanted)
+        else:
+            results.append(Result.of(record, scoring))
+    command = f"orchestrate evaluate {baseline.path} --suite {run.study.suite}"
+    fix = f"To compare them too, score the baseline alike: {command}"
+    return results, [
+        f"Tasks that were scored under other rules are left out ({listed(changes)}). {fix}"
+    ] * bool(changes)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from orchestrator.analysis.causes import Failure, failures
 from orchestrator.analysis.comparison import Comparison, compare
-from orchestrator.analysis.dataset import KIND, Dataset, dataset_of
+from orchestrator.analysis.dataset import Dataset, dataset_of
 from orchestrator.analysis.paired import By, Method
 from orchestrator.analysis.pooling import pool
 from orchestrator.analysis.spreadsheet import read_csv
@@ -48,8 +48,7 @@ def csv_dataset(path: Path) -> Dataset:
         run = dataset_of(RunFolder(path.parent))
     except BadInput:
         return data
-    return replace(
-        data,
-        notices=run.notices,
-        conditions={**run.conditions, **data.conditions, KIND: run.conditions[KIND]},
+    conditions = replace(
+        run.conditions, task_names=data.conditions.task_names, metrics=data.conditions.metrics
     )
+    return replace(data, notices=run.notices, conditions=conditions)

@@ -1,20 +1,19 @@
 """Run a run's assistants again against its recorded replies, with no key and no spend."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from orchestrator.engine.budget import Budget
-from orchestrator.engine.host import Host
 from orchestrator.engine.schedule import in_parallel
-from orchestrator.engine.spec import SERVER_REPLIES, RecordedReplies, Specs, declared_assistant
+from orchestrator.engine.spec import SERVER_REPLIES, MemorySink, RecordedReplies, Specs, declared_assistant
+from orchestrator.engine.trial import LocalRunner
 from orchestrator.errors import BadInput
 from orchestrator.execution.pending_trials import sandbox_for, stored_settings
 from orchestrator.planning.consent import agree_to_sandbox
 from orchestrator.report.console import progress, warn
 from orchestrator.spend import STAND_IN
-from orchestrator.store.records import ERRORS, Trial, TrialRecord
+from orchestrator.store.records import ERRORS, Trial
 from orchestrator.store.run_folder import RECORDING, RunFolder
-from prompts.suite import Files
 
 
 @dataclass(frozen=True)
@@ -25,20 +24,6 @@ class Rerun:
     finding: str
 
 
-@dataclass
-class _Kept:
-    """A sink that leaves the run folder alone."""
-
-    files: Files = field(default_factory=dict)
-
-    def append(self, name: str, content: bytes) -> None:
-        pass
-
-    def save(self, record: TrialRecord, files: Files) -> TrialRecord:
-        self.files = files
-        return record
-
-
 def rerun(run: RunFolder, trials: Sequence[Trial], jobs: int, show: Callable[[Rerun], None]) -> list[Rerun]:
     if run.meta.origin == "folder":
         raise BadInput(f"{run.path} holds code that was made elsewhere, so there is no recording to rerun.")
@@ -46,7 +31,7 @@ def rerun(run: RunFolder, trials: Sequence[Trial], jobs: int, show: Callable[[Re
     sandbox = sandbox_for(run.study.model_copy(update={"sandbox": "auto"}), run.path)
     agree_to_sandbox(sandbox, trusted=set(run.meta.models) == {STAND_IN})
     specs, found = Specs(run), []
-    with Host(replace(stored_settings(run), live=False), sandbox, Budget(None), progress) as host:
+    with LocalRunner(replace(stored_settings(run), live=False), sandbox, Budget(None), progress) as host:
         _check_assistants(run, trials, host)
         for context, library in {(trial.context, trial.library): None for trial in trials}:
             host.warm(specs.attachments[context, library], specs.packages[library], replay=True)
@@ -59,7 +44,7 @@ def rerun(run: RunFolder, trials: Sequence[Trial], jobs: int, show: Callable[[Re
     return found
 
 
-def _check_assistants(run: RunFolder, trials: Sequence[Trial], host: Host) -> None:
+def _check_assistants(run: RunFolder, trials: Sequence[Trial], host: LocalRunner) -> None:
     for name, trial in {trial.assistant: trial for trial in trials}.items():
         profile, recorded = host.assistant(declared_assistant(run.study, trial))[1], run.meta.assistants[name]
         if profile.apis and profile.version is None:
@@ -68,7 +53,7 @@ def _check_assistants(run: RunFolder, trials: Sequence[Trial], host: Host) -> No
             warn(f'"{name}" was version {recorded} and is now {profile.version}, which may act differently')
 
 
-def _again(run: RunFolder, specs: Specs, host: Host, trial: Trial) -> Rerun:
+def _again(run: RunFolder, specs: Specs, host: LocalRunner, trial: Trial) -> Rerun:
     record = run.record(trial.trial)
     if record is None or record.status in ERRORS:
         return Rerun(trial.trial, None, "not rerun: it never finished")
@@ -76,7 +61,7 @@ def _again(run: RunFolder, specs: Specs, host: Host, trial: Trial) -> Rerun:
         return Rerun(trial.trial, None, "not rerun: its assistant reached the provider directly")
     paths = [run.trial_file(trial.trial, name) for name in (RECORDING, SERVER_REPLIES)]
     playback = RecordedReplies(*(path.read_bytes() if path.exists() else b"" for path in paths))
-    kept, before = _Kept(), run.files(record)
+    kept, before = MemorySink(), run.files(record)
     outcome = host.run(replace(specs.trial(trial, 1, playback), hosts=()), kept)
     differing = sorted(
         name for name in before.keys() | kept.files.keys() if before.get(name) != kept.files.get(name)

@@ -17,6 +17,7 @@ from orchestrator.planning.preparation import file_digest
 from orchestrator.report.console import progress, say
 from orchestrator.sandbox.environment import rebuild_environment
 from orchestrator.spend import STAND_IN
+from orchestrator.store.conditions import TrialConditions, differences
 from orchestrator.store.integrity import disagreements, missing_trials
 from orchestrator.store.records import Trial
 from orchestrator.store.run_folder import RunFolder
@@ -34,10 +35,7 @@ def resume_run(
         missing = set(missing_trials(run))
         to_run = [trial for trial in run.plan if trial.trial in missing]
         profiles = _profiles(study, to_run)
-        changes = list(_study_changes(run))
-        if to_run:
-            changes += [*_assistant_changes(run, profiles), *_suite_changes(run), *_docs_changes(run)]
-        if changes:
+        if changes := [*_study_changes(run), *(_input_changes(run, profiles) if to_run else ())]:
             fix = "Undo that, or start a new run: its trials could not be compared with the finished ones."
             raise BadInput(f"cannot resume {run.path}: {'; '.join(changes[:4])}. {fix}")
         left = unfinished(run)
@@ -77,67 +75,48 @@ def _check_credentials(run: RunFolder, study: Study, profiles: Mapping[tuple[str
     check_priced(study, [*(model for _, model, _ in real), *scoring])
 
 
-def _differing(then: Mapping[str, str], now: Mapping[str, str]) -> str:
-    return ", ".join(sorted(key for key in then.keys() | now.keys() if then.get(key) != now.get(key)))
-
-
 def _study_changes(run: RunFolder) -> Iterator[str]:
-    meta = run.meta
-    if keys := _differing(meta.settings, run.study.fingerprint()):
-        yield f"the study in its study.yaml was changed ({keys})"
-    if keys := _differing(
-        meta.tasks, {n: task.digest for n, task in run.suite.tasks.items() if n in meta.tasks}
-    ):
-        yield f"its copy of the suite was changed ({keys})"
-    original = Path(meta.study_file) if meta.study_file else None
-    if (
-        original
-        and original.is_file()
-        and (keys := _differing(meta.study_file_settings, file_fingerprint(original)))
-    ):
-        yield f"the study in {original} has changed ({keys})"
+    """Edits to the run's own copies, and to the study file that it was started from."""
+    meta, file = run.meta, Path(run.meta.study_file or "")
+    yield from _edits("in its study.yaml", meta.settings, run.study.fingerprint())
+    copied = TrialConditions(tasks={name: task.digest for name, task in run.suite.tasks.items()})
+    yield from (f"in its copy of the suite, {change}" for change in differences(run.conditions, copied))
+    if file.is_file():
+        yield from _edits(f"in {file}", meta.study_file_settings, file_fingerprint(file))
 
 
-def _assistant_changes(run: RunFolder, profiles: Mapping[tuple[str, str], Profile]) -> Iterator[str]:
-    for name, version in {name: profile.version for (name, _), profile in profiles.items()}.items():
-        if version != run.meta.assistants[name]:
-            was = run.meta.assistants[name]
-            yield f'the assistant "{name}" was version {was} and is now {version or "missing"}'
-    servers = [attachment.servers for attachment in Specs(run).attachments.values()]
-    for path, digest in run.meta.files.items():
-        if Path(path).exists() and file_digest(Path(path)) != digest:
-            yield f"{path} has changed"
-        # An index that is gone does no harm, since the run has its text.
-        elif not Path(path).exists() and path in f"{run.study.assistants} {servers}":
-            yield f"{path} is gone"
+def _edits(where: str, then: Mapping[str, str], now: Mapping[str, str]) -> Iterator[str]:
+    unset = dict.fromkeys([*then, *now], "")
+    sides = (TrialConditions(settings={**unset, **side}) for side in (then, now))
+    return (f"{where}, {change}" for change in differences(*sides))
 
 
-def _suite_changes(run: RunFolder) -> Iterator[str]:
-    """What is gone cannot have changed: the run has its own copy."""
-    source = run.study.suite
-    if source in shipped_suites() or Path(source).exists():
-        suite = load_suite(source, run.study.parameters)
-        now = {name: task.digest for name, task in suite.tasks.items() if name in run.meta.tasks}
-        if tasks := _differing(run.meta.tasks, now):
-            yield f"the suite has changed (tasks: {tasks})"
-        elif suite.files["suite.yaml"].split() != run.suite.files["suite.yaml"].split():
-            yield "the suite has changed (suite.yaml)"
-
-
-def _docs_changes(run: RunFolder) -> Iterator[str]:
-    """Docs on the web move on by themselves, so for them the snapshot is what counts."""
-    for name, recorded in run.meta.libraries.items():
-        then = run.corpus(name)
-        if then is None or not recorded.docs or not Path(recorded.docs).exists():
-            continue
-        library = rebuild_environment(*run.packages(name)).library(run.suite.libraries[name])
-        try:
-            now = load_corpus(recorded.docs, progress=progress, package=installed_library, library=library)
-        except ContextError as error:
-            yield f"the docs in {recorded.docs} have changed ({error})"
-            continue
-        if now.digest != then.digest:
-            pages = _differing(
-                *({page.path: page.model_dump_json() for page in c.pages} for c in (then, now))
-            )
-            yield f"the docs in {recorded.docs} have changed ({pages[:200]})"
+def _input_changes(run: RunFolder, profiles: Mapping[tuple[str, str], Profile]) -> Iterator[str]:
+    """A suite, an index or docs that are gone cannot have changed: the run has its own copy."""
+    meta, source = run.meta, run.study.suite
+    there = source in shipped_suites() or Path(source).exists()
+    suite = load_suite(source, run.study.parameters) if there else run.suite
+    now = TrialConditions(
+        assistant_versions={name: profile.version or "missing" for (name, _), profile in profiles.items()},
+        tasks={name: suite.tasks[name].digest if name in suite.tasks else "" for name in meta.tasks},
+        files={path: file_digest(Path(path)) for path in meta.files if Path(path).exists()},
+    )
+    yield from map(str, differences(run.conditions, now))
+    if suite.files["suite.yaml"].split() != run.suite.files["suite.yaml"].split():
+        yield "the suite's suite.yaml has changed"
+    programs = f"{run.study.assistants} {[made.servers for made in Specs(run).attachments.values()]}"
+    yield from (f"{path} is gone" for path in meta.files if not Path(path).exists() and path in programs)
+    for name, recorded in meta.libraries.items():
+        # Docs on the web move on by themselves, so for them the snapshot is what counts.
+        if (then := run.corpus(name)) and recorded.docs and Path(recorded.docs).exists():
+            library = rebuild_environment(*run.packages(name)).library(run.suite.libraries[name])
+            try:
+                docs = load_corpus(
+                    recorded.docs, progress=progress, package=installed_library, library=library
+                )
+            except ContextError as error:
+                yield f"the docs in {recorded.docs} have changed ({error})"
+                continue
+            if docs.digest != then.digest:
+                pages = [p for p in then.by_path | docs.by_path if then.by_path.get(p) != docs.by_path.get(p)]
+                yield f"the docs in {recorded.docs} have changed ({', '.join(pages)[:200]})"

@@ -5,6 +5,8 @@ from assistants.assistant import Endpoint
 from assistants.registry import build_assistant, describe
 from assistants.transcript import Tokens
 from contexts.attachment import Attachment, HttpServer
+from orchestrator import Incomplete, Study, run
+from tests.fakes.kettle_study import server, write_study
 from tests.fakes.launching import NO_GATEWAY, launch
 
 pytestmark = pytest.mark.usefixtures("fake_cursor")
@@ -34,6 +36,13 @@ def test_silence_after_a_tool_result_keeps_the_transcript():
 def test_docs_calls_that_were_all_refused_are_a_fault_of_the_set_up():
     done = launch("cursor", prompt="REFUSE", servers=DOCS)
     assert (done.ending.status, done.of("tool_result")[0].is_error) == ("context_error", True)
+
+
+def test_a_docs_server_that_it_never_loaded_is_a_fault_of_the_set_up(tmp_path):
+    context = server("docs") | {"instruction": "RUN os.remove('.cursor/mcp.json')"}
+    study = Study.from_file(write_study(tmp_path, assistants=["cursor"], contexts=[context], reps=1))
+    with pytest.raises(Incomplete, match='"docs" was never loaded'):
+        run(study, runs_dir=tmp_path / "runs", yes=True)
 
 
 def test_a_web_search_spoils_the_trial():

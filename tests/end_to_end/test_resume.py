@@ -63,10 +63,10 @@ def test_two_processes_cannot_write_one_run(project):
     ("file", "old", "new", "named"),
     [
         ("docs/counting.md", "Count how", "Tally how", "counting.md"),
-        ("suite/tasks/count/task.yaml", "a program", "a script", "tasks: count"),
+        ("suite/tasks/count/task.yaml", "a program", "a script", "the task count has changed"),
         ("study.yaml", "jobs: 1", "jobs: 1\ntimeout: 9", "timeout"),
         ("agent.py", "waiting", "idle", "agent.py has changed"),
-        ("runs/r/meta.json", "your own", "0.1", "was version 0.1"),
+        ("runs/r/meta.json", "your own", "0.1", "the version of mine went from 0.1"),
     ],
 )
 def test_resume_refuses_a_change_and_names_it(project, file, old, new, named):

@@ -9,7 +9,8 @@ from distributed import Client, Queue
 
 from orchestrator.engine.cluster.user_files import UserFiles
 from orchestrator.engine.host import HostSettings
-from orchestrator.engine.spec import BudgetSpent, TrialOutcome
+from orchestrator.engine.spec import TrialOutcome
+from orchestrator.errors import Incomplete
 from orchestrator.spend import Admission, Reservation, Spend
 from orchestrator.store.records import Scoring
 from prompts.suite import Files
@@ -41,14 +42,12 @@ class JobFailure:
     """The job did not come to a result."""
 
     reason: str
-    lasting: bool = False
-    """No retry can do better until someone acts."""
 
 
 @dataclass(frozen=True)
 class Ended:
     job: str
-    result: tuple[TrialOutcome, Files] | Scoring | JobFailure | BudgetSpent
+    result: tuple[TrialOutcome, Files] | Scoring | JobFailure | Incomplete
 
 
 @dataclass(frozen=True)

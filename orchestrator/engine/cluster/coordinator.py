@@ -28,8 +28,8 @@ from orchestrator.engine.cluster.channel import (
     WorkerSetup,
 )
 from orchestrator.engine.cluster.worker import work
-from orchestrator.engine.spec import BudgetSpent, Retry, ScoreSpec, Sink, Stopped, TrialOutcome, TrialSpec
-from orchestrator.errors import BadInput
+from orchestrator.engine.spec import ScoreSpec, Sink, Stopped, TrialOutcome, TrialSpec
+from orchestrator.errors import BadInput, Incomplete
 from orchestrator.store.records import Scoring, TrialRecord
 
 _CONNECT_SECONDS = 20
@@ -97,9 +97,7 @@ class ClusterRunner:
         if isinstance(result, JobFailure):
             lost = {"status": "infra_error", "detail": result.reason, "started": datetime.now(UTC)}
             record = TrialRecord.model_validate({**dict(spec.trial), **lost, "attempt": spec.attempt})
-            return TrialOutcome(
-                sink.save(record, {}), Retry(tries=1, pause=True) if result.lasting else Retry()
-            )
+            return TrialOutcome(sink.save(record, {}))
         outcome: TrialOutcome = result[0]
         return replace(outcome, record=sink.save(outcome.record, result[1]))
 
@@ -129,7 +127,7 @@ class ClusterRunner:
             del self._jobs[job]
             task.release()
             self._budget.book_unfinished(spec.trial if isinstance(spec, ScoreSpec) else spec.trial.trial)
-        if isinstance(result, BudgetSpent):
+        if isinstance(result, Incomplete):
             raise result
         if isinstance(result, JobFailure) and self._stopping.is_set():
             raise Stopped

@@ -6,7 +6,7 @@ import time
 import uuid
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib.metadata import version
 
 from distributed import get_client
@@ -16,12 +16,11 @@ from contexts.errors import ContextError
 from orchestrator.cache import cache_folder
 from orchestrator.engine.cluster.channel import Appended, ClusterChannel, Ended, JobFailure, Release, Reserve
 from orchestrator.engine.cluster.user_files import relocated
-from orchestrator.engine.host import Host
-from orchestrator.engine.spec import BudgetSpent, ScoreSpec, Stopped, TrialOutcome, TrialSpec
-from orchestrator.errors import BadInput
+from orchestrator.engine.spec import MemorySink, ScoreSpec, Stopped, TrialOutcome, TrialSpec
+from orchestrator.engine.trial import LocalRunner
+from orchestrator.errors import BadInput, Incomplete
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.spend import Admission, Reservation, Spend
-from orchestrator.store.records import TrialRecord
 from prompts.suite import Files
 
 _SILENCE = 20
@@ -41,12 +40,12 @@ def work(execution_id: str, job: str, spec: TrialSpec | ScoreSpec) -> None:
         worker = _worker_host(execution_id, channel)
         result = worker.run(job, spec) if isinstance(spec, TrialSpec) else worker.host.score(spec)
         channel.send(Ended(job, result))
-    except BudgetSpent as spent:
-        channel.send(Ended(job, spent))
+    except Incomplete as stop:
+        channel.send(Ended(job, stop))
     except Stopped:
         channel.send(Ended(job, JobFailure("its worker was told to stop")))
     except (BadInput, AssistantError, ContextError, OSError) as error:
-        channel.send(Ended(job, JobFailure(f"on the worker {socket.gethostname()}: {error}", lasting=True)))
+        channel.send(Ended(job, Incomplete(f"on the worker {socket.gethostname()}: {error}")))
 
 
 def _worker_host(execution_id: str, channel: ClusterChannel) -> "_WorkerHost":
@@ -68,7 +67,9 @@ class _WorkerHost:
         if setup.must_confine and sandbox.name == "none":
             raise BadInput(f"there is no sandbox: {sandbox.problem or 'unset ORCHESTRATE_SANDBOX.'}")
         self._root = setup.user_files.unpack()
-        self.host = Host(setup.settings, sandbox, _CoordinatorLedger(channel, setup.budget), _no_progress)
+        self.host = LocalRunner(
+            setup.settings, sandbox, _CoordinatorLedger(channel, setup.budget), _no_progress
+        )
         self.host.__enter__()
         threading.Thread(target=self._close_when_coordinator_ends, daemon=True).start()
 
@@ -78,7 +79,7 @@ class _WorkerHost:
         if found != (wanted := self._setup.assistants[name]):
             raise BadInput(f'the assistant "{name}" is {found or "missing"}. Install version {wanted}.')
         self.host.warm(spec.attachment, spec.packages)
-        sink = _ChannelSink(self._channel, job)
+        sink = MemorySink(lambda name, content: self._channel.send(Appended(job, name, content)))
         return self.host.run(spec, sink), sink.files
 
     def _close_when_coordinator_ends(self) -> None:
@@ -101,20 +102,6 @@ class _WorkerHost:
 
 def _no_progress(label: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
     return nullcontext(lambda _: None)
-
-
-@dataclass
-class _ChannelSink:
-    channel: ClusterChannel
-    job: str
-    files: Files = field(default_factory=dict)
-
-    def append(self, name: str, content: bytes) -> None:
-        self.channel.send(Appended(self.job, name, content))
-
-    def save(self, record: TrialRecord, files: Files) -> TrialRecord:
-        self.files = files
-        return record
 
 
 @dataclass

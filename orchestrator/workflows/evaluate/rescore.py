@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from orchestrator.engine.budget import Budget
-from orchestrator.engine.host import Host, HostSettings
+from orchestrator.engine.host import HostSettings
 from orchestrator.engine.schedule import Schedule
 from orchestrator.engine.spec import Packages, ScoreSpec, Specs
+from orchestrator.engine.trial import LocalRunner
 from orchestrator.errors import BadInput, Incomplete
-from orchestrator.execution.pending_trials import closing, sandbox_for, scoring_settings
-from orchestrator.gateway.client import ModelClient
+from orchestrator.execution.pending_trials import sandbox_for, scoring_settings, work_and_report
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Providers
 from orchestrator.gateway.server import Gateway
@@ -19,8 +19,8 @@ from orchestrator.planning import consent
 from orchestrator.planning.endpoints import ask_endpoints
 from orchestrator.planning.model_checks import (
     check_priced,
+    check_reachable,
     check_script_model,
-    client_api,
     scoring_choices,
     scoring_models,
 )
@@ -32,6 +32,7 @@ from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import library_environment
 from orchestrator.scoring.scripts import loosely
 from orchestrator.spend import STAND_IN
+from orchestrator.store.conditions import ScoringConditions
 from orchestrator.store.records import LibraryRecord, Trial, TrialRecord
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
@@ -174,18 +175,16 @@ def _agree(
     notes = consent.agree_to_sandbox(sandbox, trusted=bool(models) and set(models) == {STAND_IN})
     answerer = "a real model" if live else "the stand-in"
     say(f"{len(records)} scripts to score. Their calls go to {answerer}. Judge: {judge}.")
-    if called or live:
-        uses = [(model, consent.SCORING_TOKENS) for model in called] * len(records)
-        payers = {providers.billed(client_api(model, providers, model)) for model in called}
-        more = (
-            ", plus the scripts' own calls" if live and not (study.script_model or suite.parameters) else ""
-        )
-        say(f"Estimate: {consent.estimate(Prices(study.prices), uses)}{more}")
-        say(f"Billed to: {'; '.join(sorted(payers)) or providers.billed('anthropic')}")
+    uses = [(model, consent.SCORING_TOKENS) for model in called] * len(records)
+    billed = "; ".join({consent.payer(providers, model): None for model in called})
+    paid = consent.show_cost(study, uses, billed)
+    if unnamed := live and not (study.script_model or suite.parameters):
+        say(f"The scripts' own calls are not estimated. They are billed to {providers.billed('anthropic')}.")
+    if paid or unnamed:
         consent.agree_to_pay(yes)
+    if called:
         with Gateway(providers, Budget(None), Prices(study.prices)) as gateway:
-            for model in called:
-                ModelClient(gateway, model, "judge").check()
+            check_reachable(gateway, (), called)
     return _Agreed(study, live, sandbox, notes)
 
 
@@ -210,15 +209,22 @@ def _score(
 
     def spec_for(record: TrialRecord) -> ScoreSpec:
         task = suite.tasks[record.task]
-        return ScoreSpec(
-            record.trial, task, suite.libraries[task.library], packages[task.library], run.files(record)
-        )
+        installed, library = packages[task.library], suite.libraries[task.library]
+        conditions = ScoringConditions.of(study, task, installed.digest, live_scripts=agreed.live)
+        return ScoreSpec(record.trial, task, library, installed, run.files(record), None, conditions)
 
-    live = LiveProgress(records, lambda: budget.spent)
-    with closing(writer, report=True), Host(settings, agreed.sandbox, budget, progress) as host, live:
-        schedule = Schedule(writer, host, budget, live, study.jobs)
-        schedule.rescore(sorted(records, key=lambda record: record.library), spec_for)
+    def work() -> Incomplete | None:
+        live = LiveProgress(records, lambda: budget.spent)
+        with LocalRunner(settings, agreed.sandbox, budget, progress) as runner, live:
+            schedule = Schedule(writer, runner, budget, live, study.jobs)
+            schedule.rescore(sorted(records, key=lambda record: record.library), spec_for)
+        return schedule.paused
+
+    paused = work_and_report(writer, work, report=True)
     failed = [record for record in records if (latest := run.scoring(record.trial)) is None or latest.errors]
-    if failed or schedule.paused:
-        reason = schedule.paused or f"scoring failed for {len(failed)} of {len(records)} scripts"
-        raise Incomplete(f"{reason.rstrip('.')}. Try again with: orchestrate evaluate {run.path}", run.path)
+    if failed or paused:
+        reason = f"scoring failed for {len(failed)} of {len(records)} scripts"
+        reason = budget.describe() if budget.refused else paused.reason if paused else reason
+        raise Incomplete(
+            reason, run.path, resume=f"orchestrate evaluate {run.path}", out_of_budget=budget.refused
+        )

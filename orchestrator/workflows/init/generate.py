@@ -172,9 +172,8 @@ def _worded(
 ) -> list[Task]:
     prices, budget, tasks = Prices(settings.prices), Budget(settings.budget), []
     say(f"{model} will word {figures.counted(len(chosen), 'task')} and write their checks.")
-    say(f"Estimate: {consent.estimate(prices, [(model, _WORDING_TOKENS)] * len(chosen))}")
-    say(f"Billed to: {providers.billed(client_api(model, providers, model))}")
-    consent.agree_to_pay(yes)
+    if consent.show_cost(settings, [(model, _WORDING_TOKENS)] * len(chosen), consent.payer(providers, model)):
+        consent.agree_to_pay(yes)
     with Gateway(providers, budget, prices) as gateway, progress(f"Asking {model}", len(chosen)) as advance:
         client = ModelClient(gateway, model, "authoring")
         client.check()

@@ -16,7 +16,6 @@ from orchestrator.analysis.regression import regression
 from orchestrator.cache import write_atomically
 from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput, Incomplete
-from orchestrator.gateway.prices import Prices
 from orchestrator.planning import consent
 from orchestrator.planning.context_services import ContextServices
 from orchestrator.planning.model_checks import check_priced
@@ -56,9 +55,7 @@ def optimize(study: Study, index: str | None, out: Path, *, rounds: int, yes: bo
     job.publish(best.text)
     if best is not tries[0]:
         result = job.measure(result)
-    notices = (
-        (STAND_IN_NOTICE,) if any(configured.model == STAND_IN for configured in plan.assistants) else ()
-    )
+    notices = (STAND_IN_NOTICE,) if STAND_IN in plan.models else ()
     result = replace(result, notices=notices, notes=tuple(dict.fromkeys(job.notes)), spent=budget.spent)
     write_atomically(out / "result.md", as_markdown(optimization_blocks(result)).encode())
     return result
@@ -88,20 +85,16 @@ def _paid_models(plan: Plan) -> list[str]:
         *(configured.model for configured in plan.assistants if configured.model != STAND_IN),
         *plan.scoring_models,
     ]
-    return [model for model in models if not Prices(plan.study.prices).free(model)]
+    return [model for model in models if not plan.prices.free(model)]
 
 
 def _agree(job: "_Job", times: int, yes: bool) -> None:
     plan, each = job.plan, times * job.plan.study.reps
     say(f"At most {each * len(plan.assistants)} trials, and {len(job.index.listed)} descriptions.")
-    if plan.study.budget and (paid := _paid_models(plan)):
-        uses = [
-            (model, request) for model in paid for request in consent.trial_requests(job.attachment)
-        ] * each
-        say(f"Estimate: {consent.estimate(Prices(plan.study.prices), uses)}\nBudget: ${plan.study.budget:g}")
-        say(f"Billed to: {consent.payers(plan, plan.scoring_models)}")
+    requests = consent.trial_requests(job.attachment) * each
+    uses = [(model, request) for model in _paid_models(plan) for request in requests]
+    if consent.show_cost(plan.study, uses, consent.payers(plan, plan.scoring_models)):
         consent.agree_to_pay(yes)
-    job.services.agreed = True
 
 
 @dataclass
@@ -150,7 +143,9 @@ class _Job:
         return first or [page for page in self.index.listed if fixable and page not in done]
 
     def _described(self, paths: Sequence[str]) -> dict[str, str]:
-        written, extracted = describe(self.library, self.index.pages(paths), self.services)
+        written, extracted = self.services.answered(
+            lambda: describe(self.library, self.index.pages(paths), self.services)
+        )
         if extracted:
             self.notes.append(f"{extracted} descriptions are extracts from their pages. No model wrote them.")
         tasks = self.plan.tasks

@@ -1,0 +1,75 @@
+"""Tell the user what a run will do, what may go wrong with it, and what it is likely to cost."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from assistants.transcript import Tokens
+from orchestrator.gateway.models import window
+from orchestrator.gateway.standin.counting import count_tokens
+from orchestrator.planning import consent
+from orchestrator.planning.context_services import ContextServices
+from orchestrator.planning.endpoints import price_warnings
+from orchestrator.planning.preparation import Prepared
+from orchestrator.planning.reuse import Reusable
+from orchestrator.report.figures import counted
+from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
+
+
+def announce(
+    prepared: Prepared, kept: Mapping[str, Reusable], services: ContextServices, show: Callable[[str], None]
+) -> bool:
+    """Returns whether any of it costs money."""
+    plan, study = prepared.plan, prepared.plan.study
+    factors = {
+        "pair": len({trial.pair for trial in plan.trials}),
+        "task": len(plan.tasks),
+        "repetition": study.reps,
+    }
+    shape = " × ".join(counted(count, noun) for noun, count in factors.items())
+    show(
+        f"{counted(len(plan.trials), 'trial')}: {shape}"
+        + (f", of which {len(kept)} are reused" if kept else "")
+    )
+    show(f"Model: {', '.join(plan.models)}")
+    if STAND_IN in plan.models:
+        show(STAND_IN_NOTICE.replace("The model was", "The model is"))
+    for warning in (*price_warnings(study), *_fit_warnings(prepared)):
+        services.warn(warning)
+    for model in plan.gateway_models:
+        if (limits := study.limits.get(model)) and limits.window:
+            show(f"Window of {model}: {limits.window:,} tokens")
+        if plan.prices.free(model):
+            show(f"Cost of {model}: $0, as for any local model. If it is not free, set `prices`.")
+    if plan.scoring_models:
+        show(f"Scoring calls: {', '.join(plan.scoring_models)}")
+    own = [*plan.scoring_models, *([str(services.rewriter)] if services.unanswered else [])]
+    return consent.show_cost(study, _expected_uses(prepared, kept, services), consent.payers(plan, own), show)
+
+
+def _fit_warnings(prepared: Prepared) -> Iterator[str]:
+    """Contexts that a model will not get whole, as far as is known before the run."""
+    plan = prepared.plan
+    for model in plan.gateway_models:
+        limit = window(model, plan.study.limits.get(model))
+        for (context, _), made in prepared.attachments.items():
+            if (size := count_tokens(made.instruction + made.stuffed + made.memory)) > limit:
+                problem = f'"{context}" holds about {size:,} tokens, and the window of {model} is {limit:,}'
+                yield f"{problem}, so its trials will end in errors. Give the model a larger window."
+            if model in plan.without_tools and (made.tools or made.servers):
+                fix = "Set `tools: none`, or --no-tools, with a context that needs none, such as llms-full."
+                yield f'{model} cannot call tools, so trials with "{context}" will end in errors. {fix}'
+
+
+def _expected_uses(
+    prepared: Prepared, kept: Mapping[str, Reusable], services: ContextServices
+) -> Iterator[tuple[str, Tokens]]:
+    plan = prepared.plan
+    manual = {configured.declared.name for configured in plan.assistants if configured.profile.manual}
+    tokens = {key: consent.trial_requests(attachment) for key, attachment in prepared.attachments.items()}
+    for trial in (trial for trial in plan.trials if trial.trial not in kept):
+        if trial.model != STAND_IN and trial.assistant not in manual:
+            yield from ((trial.model, request) for request in tokens[trial.context, trial.library])
+    to_score = len(plan.trials) - sum(earlier.scoring is not None for earlier in kept.values())
+    for model in plan.scoring_models:
+        yield from [(model, consent.SCORING_TOKENS)] * to_score
+    for prompt in services.unanswered:
+        yield str(services.rewriter), Tokens(input=count_tokens(prompt), output=150)
