@@ -4,12 +4,17 @@ from collections.abc import Sequence
 from datetime import date
 from importlib.metadata import distributions
 from pathlib import Path
+from typing import Literal
 
 from packaging.requirements import InvalidRequirement, Requirement
 
 from contexts.library import Library
 from orchestrator.errors import BadInput
-from orchestrator.sandbox.environment import Environment, build_environment
+from orchestrator.sandbox.environment import Environment
+from orchestrator.sandbox.npm_environment import build_npm_environment
+from orchestrator.sandbox.npm_package import package_name
+from orchestrator.sandbox.python_environment import build_environment
+from prompts.suite import LibrarySpec
 
 _NOT_THE_LIBRARY = {"tests", "test", "docs", "examples", "benchmarks", "scripts"}
 
@@ -20,27 +25,55 @@ def installed_library(package: str) -> Library:
 
 def project_path(package: str) -> Path | None:
     """None if `package` is a requirement."""
+    prefix, package = _split(package)
     is_path = package.startswith((".", "/", "~")) or ("/" in package and "@" not in package)
-    return Path(package).expanduser().resolve() if is_path or _is_project(package) else None
+    is_folder_here = not prefix and (_is_project(package) or Path(package, "package.json").is_file())
+    return Path(package).expanduser().resolve() if is_path or is_folder_here else None
+
+
+def ecosystem_of(package: str) -> Literal["pypi", "npm"]:
+    """By its prefix, or by a project's files. A project of both kinds, and a bare name, count as Python."""
+    if prefix := _split(package)[0]:
+        return "npm" if prefix == "npm" else "pypi"
+    project = project_path(package)
+    if project and not _is_project(str(project)):
+        return "npm" if project.suffix == ".tgz" or (project / "package.json").is_file() else "pypi"
+    return "pypi"
+
+
+def requirement_of(package: str) -> str:
+    """`package` as an entry of a library's `requirements`."""
+    return str(project_path(package) or _split(package)[1])
+
+
+def _split(package: str) -> tuple[str, str]:
+    prefix, _, rest = package.partition(":")
+    return (prefix, rest) if prefix in ("npm", "pypi") else ("", package)
 
 
 def install(
     package: str, as_of: date | None = None, beside: Sequence[str] = ()
 ) -> tuple[Environment, Library]:
-    """`package` is a requirement such as `polars==1.0`, or the path of a project."""
+    """`package` is `polars==1.0`, `pypi:polars`, `npm:zod@4`, or the path of a project of either kind."""
+    environment: Environment
+    if ecosystem_of(package) == "npm":
+        name = package_name(requirement_of(package))
+        environment = build_npm_environment([requirement_of(package), *beside], as_of=as_of)
+        return environment, environment.library(LibrarySpec(name=name, requirements=(), modules=(name,)))
     if project := project_path(package):
         if not project.is_file() and not _is_project(str(project)):
             raise BadInput(
-                f"{package} has no pyproject.toml or setup.py. Name a project's folder, or a package."
+                f"{package} has no pyproject.toml, setup.py or package.json. "
+                "Name a project's folder, or a package."
             )
         environment = build_environment([str(project), *beside], as_of=as_of)
         name = next(line for line in environment.packages if line.endswith(f" {project}")).split("==")[0]
     else:
         try:
-            name = Requirement(package).name
+            name = Requirement(requirement_of(package)).name
         except InvalidRequirement as error:
             raise BadInput(f'"{package}" is not a package. Write NAME, NAME==VERSION or ./PATH.') from error
-        environment = build_environment([package, *beside], as_of=as_of)
+        environment = build_environment([requirement_of(package), *beside], as_of=as_of)
     modules = _import_names(environment, name)
     if not modules:
         raise BadInput(

@@ -12,6 +12,7 @@ _INSIDE = {"workspace": "/workspace", "home": "/home/assistant", "tmp": "/tmp", 
 class Bubblewrap:
     name = "bubblewrap"
     own_network = True
+    can_mount = True
 
     def __init__(self, program: str) -> None:
         self._program = program
@@ -27,6 +28,8 @@ class Bubblewrap:
         line += ["--bind", str(view.root / "tmp"), "/dev/shm"]
         line += ["--ro-bind", str(view.root / "control"), _INSIDE["control"]]
         line += ["--bind", str(view.root / "control" / "status"), _INSIDE["control"] + "/status"]
+        for folder, target in view.mounts:
+            line += ["--ro-bind", str(folder), target]
 
         system = [Path(path) for path in SYSTEM]
         own = [path for path in view.readable if not below(path, system)]

@@ -71,6 +71,7 @@ class Cell:
         self._status_file = (self._control / "status").open("w+b", buffering=0)
         (self._control / _SUPERVISOR).write_bytes(_compiled_supervisor())
         self._readable = list(programs.needs(programs.PYTHON))
+        self._mounts: list[tuple[Path, str]] = []
         self._path = [str(programs.PYTHON.parent), *programs.SYSTEM_PATH]
         self._env = dict(env)
         self._lock = threading.Lock()
@@ -103,7 +104,20 @@ class Cell:
         self.allow(*programs.needs(program))
 
     def put_on_path(self, folder: Path) -> None:
-        self._path.insert(0, str(folder))
+        self._path.insert(0, self.inside(folder))
+
+    def set_variables(self, env: Mapping[str, str]) -> None:
+        self._env |= env
+
+    def mount(self, folder: Path, target: Path) -> None:
+        """Show `folder` read-only at `target`, a new path in this cell. Without mounts, that is a link."""
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if self._isolation.can_mount:
+            target.mkdir()
+            self._mounts.append((folder, self.inside(target)))
+        else:
+            target.symlink_to(folder)
+            self.allow(folder)
 
     def command(self, argv: Sequence[str], env: Mapping[str, str] | None = None) -> list[str]:
         with self._lock:
@@ -123,7 +137,7 @@ class Cell:
                     "env": {**basics, **self._env, **(env or {})},
                     "cwd": writable[0],
                     "writable": writable,
-                    "mounted": {str(path) for path in self._readable},
+                    "mounted": {*map(str, self._readable), *(target for _, target in self._mounts)},
                     "lifeline": self.inside(lifeline),
                     "status": self.inside(self._control / "status"),
                     "bridges": bridges,
@@ -131,9 +145,8 @@ class Cell:
                 }
             )
         )
-        view = VisiblePaths(
-            self._root, tuple(self._readable), tuple(bridge.socket for bridge in self._doors), self._hidden
-        )
+        sockets = tuple(bridge.socket for bridge in self._doors)
+        view = VisiblePaths(self._root, tuple(self._readable), sockets, self._hidden, tuple(self._mounts))
         supervisor = [
             str(programs.PYTHON),
             "-I",

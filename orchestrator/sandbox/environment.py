@@ -1,168 +1,59 @@
-"""Python environments apart from ours, built by uv and cached by what they hold."""
+"""`Environment`: the installed packages that a library's code runs against, from PyPI or from npm."""
 
-import hashlib
-import json
-import os
-import re
-import subprocess
-import sys
-import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
-
-from filelock import FileLock
-from packaging.utils import canonicalize_name
-from uv import find_uv_bin
+from typing import Protocol
 
 from contexts.library import Library
-from orchestrator.cache import cache_folder, write_atomically
-from orchestrator.errors import BadInput
-from orchestrator.sandbox import programs
-from orchestrator.sandbox.files import remove_folder
-from orchestrator.sandbox.local_project import clean_copy, project_digest
+from orchestrator.sandbox.cell import Cell
+from orchestrator.sandbox.npm_environment import build_npm_environment, rebuild_npm_environment
+from orchestrator.sandbox.python_environment import build_environment as build_environment
+from orchestrator.sandbox.python_environment import programs_folder as programs_folder
+from orchestrator.sandbox.python_environment import rebuild_python_environment
 from prompts.suite import LibrarySpec
 
-# uv gets the user's index, proxy and certificate settings, and no key that a package's build could read.
-_PASSED_ON = re.compile(r"UV_.*|SSL_CERT_.*|(HTTPS?|ALL|NO)_PROXY|XDG_.*|PATH|HOME|TMPDIR|NETRC|LANG", re.I)
-_OF_THE_INSTALL = re.compile(r"^\.\./|\.pyc$|\.dist-info/(?!METADATA$)")
 
+class Environment(Protocol):
+    @property
+    def root(self) -> Path:
+        """Its folder in the cache."""
 
-@dataclass(frozen=True)
-class Environment:
-    root: Path
-    python_version: str
-    packages: tuple[str, ...]
-    """Everything in it, as sorted `name==version` lines. A local project's line ends in `# DIGEST PATH`."""
+    @property
+    def python_version(self) -> str:
+        """Python's version, such as `3.12`, or Node's, such as `node20`."""
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        """Sorted lines from which `rebuild_environment` makes the same environment again."""
 
     @property
     def python(self) -> Path:
-        return self.root / "bin" / "python"
+        """The interpreter: Python, or Node."""
 
     @property
     def site_packages(self) -> Path:
-        return self.root / "lib" / f"python{self.python_version}" / "site-packages"
+        """The folder of its packages: `site-packages`, or `node_modules`."""
 
     @property
-    def digest(self) -> str:
-        return _digest([self.python_version, [" ".join(line.split(" ")[:3]) for line in self.packages]])
+    def digest(self) -> str: ...
 
-    def version(self, name: str) -> str | None:
-        versions = dict(line.split()[0].split("==") for line in self.packages)
-        return versions.get(canonicalize_name(name))
+    def version(self, name: str) -> str | None: ...
 
-    def library(self, spec: LibrarySpec) -> Library:
-        version = self.version(spec.name)
-        if version is None:
-            raise BadInput(
-                f'the requirements of "{spec.name}" do not install it. Add it to them in suite.yaml.'
-            )
-        return Library(spec.name, version, spec.modules, self.python, self.site_packages)
+    def library(self, spec: LibrarySpec) -> Library: ...
+
+    def install_in(self, cell: Cell) -> None:
+        """Let the cell's programs use the packages, read-only. Call it after writing the workspace."""
 
 
 def library_environment(spec: LibrarySpec, as_of: date | None = None) -> Environment:
-    """Where a library's scripts run. It holds pytest too, for the tasks' checks."""
+    """Where a library's scripts run. It also holds the tools that run the tasks' checks."""
+    if spec.ecosystem == "npm":
+        return build_npm_environment(spec.requirements, as_of=as_of)
     return build_environment([*spec.requirements, "pytest"], python=spec.python, as_of=as_of)
 
 
-def programs_folder(requirements: Sequence[str]) -> Path:
-    """Where the programs of these packages are, once they have an environment of their own."""
-    return build_environment(requirements).python.parent
-
-
-def rebuild_environment(python_version: str, packages: Sequence[str]) -> Environment:
+def rebuild_environment(runtime: str, packages: Sequence[str]) -> Environment:
     """An environment of exactly the packages that a run recorded."""
-    wanted = Environment(Path(), python_version, tuple(packages))
-    for marker in (cache_folder() / "environments").glob("*/built.json"):
-        if (found := _built(marker.parent)) and found.digest == wanted.digest:
-            return found
-    pins = [line.split(" ", 3)[-1] for line in packages]
-    built = build_environment(pins, python=python_version)
-    if built.digest != wanted.digest:
-        changed = ", ".join(line.split("==")[0] for line in sorted(set(built.packages) ^ set(packages)))
-        raise BadInput(f"the run's packages cannot be installed as they were: {changed}. Start a new run.")
-    return built
-
-
-def build_environment(
-    requirements: Sequence[str], *, python: str | None = None, as_of: date | None = None
-) -> Environment:
-    """A requirement may be the absolute path of a project, which is then cached by its content."""
-    ours = f"{sys.version_info.major}.{sys.version_info.minor}"
-    local = {entry: project_digest(Path(entry)) for entry in requirements if entry.startswith("/")}
-    key = _digest([sorted(set(requirements)), local, python or ours, str(as_of)])
-    root = cache_folder() / "environments" / key[:16]
-    if found := _built(root):
-        return found
-    root.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(root.with_suffix(".lock")):
-        if found := _built(root):
-            return found
-        names = ", ".join(requirements[:4]) + (", ..." if len(requirements) > 4 else "")
-        print(f"Building an environment for {names}", file=sys.stderr)
-        remove_folder(root)
-        interpreter = programs.PYTHON if python in (None, ours) else _pyenv_python(python) or python
-        _uv("venv", "--no-project", "--python", interpreter, root)
-        target = ["--python", str(root / "bin" / "python")]
-        dated = ["--exclude-newer", f"{as_of + timedelta(days=1)}T00:00:00Z"] if as_of else []
-        rebuilt = ["--no-cache"] if local else []
-        with tempfile.TemporaryDirectory() as scratch:
-            built_from = {entry: clean_copy(Path(entry), Path(scratch)) for entry in local}
-            wanted = [built_from.get(entry, entry) for entry in requirements]
-            _uv("pip", "install", "--compile-bytecode", *target, *dated, *rebuilt, "--", *wanted)
-        version = next(root.glob("lib/python3*")).name.removeprefix("python")
-        packages = _installed(root / "lib" / f"python{version}" / "site-packages", built_from)
-        write_atomically(root / "built.json", json.dumps([version, packages]).encode())
-    return Environment(root, version, tuple(packages))
-
-
-def _pyenv_python(version: str) -> Path | None:
-    """uv gives up at the shim of a version that pyenv has installed but not selected."""
-    versions = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"), "versions")
-    return max(versions.glob(f"{version}.*/bin/python"), default=None)
-
-
-def _built(root: Path) -> Environment | None:
-    # The link dangles once the interpreter that it was made with is gone.
-    if not (root / "built.json").is_file() or not (root / "bin" / "python").exists():
-        return None
-    version, packages = json.loads((root / "built.json").read_bytes())
-    return Environment(root, version, tuple(packages))
-
-
-def _installed(site_packages: Path, built_from: dict[str, Path]) -> list[str]:
-    from importlib.metadata import distributions
-
-    by_url = {
-        url: path for path, used in built_from.items() for url in (used.as_uri(), used.resolve().as_uri())
-    }
-    lines = []
-    for package in distributions(path=[str(site_packages)]):
-        origin = ""
-        if path := by_url.get(json.loads(package.read_text("direct_url.json") or "{}").get("url")):
-            # By what was installed, so that an edit to its tests or docs makes it no other library.
-            files = (
-                file for file in package.files or () if file.hash and not _OF_THE_INSTALL.search(str(file))
-            )
-            origin = f" # {_digest(sorted((str(f), f.hash and f.hash.value) for f in files))[:16]} {path}"
-        lines.append(f"{canonicalize_name(package.name)}=={package.version}{origin}")
-    return sorted(lines)
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
-
-
-def _uv(*arguments: str | Path) -> None:
-    env = {name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)}
-    if "PIP_INDEX_URL" in os.environ:
-        env.setdefault("UV_DEFAULT_INDEX", os.environ["PIP_INDEX_URL"])
-    # From the cache's folder, so that no project around the working directory has a say.
-    line = [find_uv_bin(), "--quiet", "--color", "never", *map(str, arguments)]
-    done = subprocess.run(line, env=env, cwd=cache_folder(), capture_output=True, text=True, errors="replace")
-    if done.returncode:
-        said = re.sub(r"//[^/@\s]+@", "//", " ".join(done.stderr.split()))[-700:]
-        raise BadInput(
-            f"cannot build an environment: {said}\nCheck the requirements' names, and the network."
-        )
+    rebuild = rebuild_npm_environment if runtime.startswith("node") else rebuild_python_environment
+    return rebuild(runtime, packages)

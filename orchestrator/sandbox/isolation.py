@@ -24,12 +24,16 @@ class VisiblePaths:
     sockets: tuple[Path, ...]
     hidden: tuple[Path, ...]
     """Kept out of sight even where they lie below something readable."""
+    mounts: tuple[tuple[Path, str], ...] = ()
+    """Folders that are shown read-only at another path. Only for an isolation that `can_mount`."""
 
 
 class Isolation(Protocol):
     name: str
     own_network: bool
     """Whether the sandbox has its own network namespace, so that ports need a bridge."""
+    can_mount: bool
+    """Whether it can show a folder at another path."""
 
     def inside(self, root: Path, part: str) -> str:
         """The path that one of the cell's folders has inside the sandbox."""
@@ -40,6 +44,7 @@ class Isolation(Protocol):
 class NoIsolation:
     name = "none"
     own_network = False
+    can_mount = False
 
     def inside(self, root: Path, part: str) -> str:
         return str(root / part)

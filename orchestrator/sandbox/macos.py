@@ -22,6 +22,7 @@ _START = 'cd "$1" && shift && exec "$@"'
 class SandboxRuntime:
     name = "sandbox-runtime"
     own_network = sys.platform == "linux"
+    can_mount = False
 
     def __init__(self, program: str) -> None:
         self._program = program

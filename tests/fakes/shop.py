@@ -3,7 +3,7 @@
 import sys
 import venv
 
-from orchestrator.sandbox.environment import Environment
+from orchestrator.sandbox.python_environment import PythonEnvironment
 
 FILES = {
     "shop/__init__.py": """
@@ -107,7 +107,7 @@ def legacy(): ...
 
 def install_shop(root):
     venv.create(root, symlinks=True)
-    environment = Environment(root, "{}.{}".format(*sys.version_info), ("shop==1.0",))
+    environment = PythonEnvironment(root, "{}.{}".format(*sys.version_info), ("shop==1.0",))
     for name, text in FILES.items():
         (environment.site_packages / name).parent.mkdir(exist_ok=True)
         (environment.site_packages / name).write_text(text)

@@ -1,0 +1,88 @@
+"""Find Node and npm, run npm with the user's registry settings, and offer both inside a sandbox."""
+
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from orchestrator.errors import BadInput
+from orchestrator.sandbox.cell import Cell
+
+OLDEST_NODE = 20
+_INSTALL = f"Install Node {OLDEST_NODE} or newer, with npm, from nodejs.org."
+# npm gets the user's registry, proxy and certificate settings. It runs no package's code with them.
+_PASSED_ON = re.compile(r"NPM_.*|NODE_(?!ENV$).*|SSL_CERT_.*|(HTTPS?|ALL|NO)_PROXY|PATH|HOME|TMPDIR", re.I)
+_QUIET = {"npm_config_update_notifier": "false", "npm_config_audit": "false", "npm_config_fund": "false"}
+_NO_TELEMETRY = {"DO_NOT_TRACK": "1", "NEXT_TELEMETRY_DISABLED": "1", "NUXT_TELEMETRY_DISABLED": "1"}
+
+
+@dataclass(frozen=True)
+class Node:
+    program: Path
+    version: str
+    npm: Path
+    """npm's own script, in the `bin` folder of its package."""
+
+    @property
+    def major(self) -> int:
+        return int(self.version.split(".")[0])
+
+    def install_in(self, cell: Cell) -> None:
+        """Put `node`, `npm` and `npx` on the cell's PATH, without the other programs that lie beside them."""
+        links = cell.home / ".node" / "bin"
+        links.mkdir(parents=True)
+        programs = {"node": self.program, "npm": self.npm, "npx": self.npm.with_name("npx-cli.js")}
+        for name, program in programs.items():
+            (links / name).symlink_to(program)
+        prefix = self.program.parents[1]
+        shared_libraries = [prefix / "lib"] if any(prefix.glob("lib/libnode.*")) else []
+        cell.allow(self.program, self.npm.parents[1], prefix / "include" / "node", *shared_libraries)
+        cell.put_on_path(links)
+        # Without retries, an `npm install` that has no network fails at once.
+        cell.set_variables({**_QUIET, **_NO_TELEMETRY, "npm_config_fetch_retries": "0"})
+
+    def run_npm(self, folder: Path, *arguments: str) -> None:
+        """Outside the sandbox, so never with a package's scripts."""
+        env = {name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)}
+        options = ["--ignore-scripts", "--prefix", str(folder), "--no-color", "--loglevel=error"]
+        line = [str(self.program), str(self.npm), *options, *arguments]
+        done = subprocess.run(
+            line, env=env | _QUIET, cwd=folder, capture_output=True, text=True, errors="replace"
+        )
+        if done.returncode:
+            raise BadInput(
+                f"cannot build an environment: {npm_error(done.stderr)}\n"
+                "Check the requirements' names and versions, and the network."
+            )
+
+
+def npm_error(output: str) -> str:
+    text = re.sub(r"(?m)^npm (error|ERR!)( A complete log.*)?", "", output)
+    return re.sub(r"//[^/@\s]+@", "//", " ".join(text.split()))[:700]
+
+
+def find_node() -> Node:
+    node, npm = shutil.which("node"), shutil.which("npm")
+    if not node or not npm:
+        raise BadInput(
+            f"npm libraries need Node and npm, and {'npm' if node else 'node'} is not on PATH. {_INSTALL}"
+        )
+    return _examine(node, npm)
+
+
+@cache
+def _examine(node: str, npm: str) -> Node:
+    # What is on PATH may be a version manager's wrapper, so Node is asked where it is.
+    script = "process.versions.node + ' ' + process.execPath"
+    done = subprocess.run([node, "-p", script], capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        raise BadInput(f"{node} does not start: {done.stderr.strip()[-300:]}. {_INSTALL}")
+    version, program = done.stdout.strip().split(" ", 1)
+    beside = Path(program).with_name("npm")
+    found = Node(Path(program), version, (beside if beside.exists() else Path(npm)).resolve())
+    if found.major < OLDEST_NODE:
+        raise BadInput(f"npm libraries need a newer Node than {version}. {_INSTALL}")
+    return found
