@@ -1,0 +1,1 @@
+"""Score TypeScript and JavaScript. The programs in `probe/` run under Node, in the sandbox."""

@@ -1,0 +1,101 @@
+"""Check TypeScript and JavaScript against an installed npm library, with the TypeScript compiler."""
+
+import subprocess
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+from orchestrator.sandbox.cell import Cell
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.sandbox.environment import Environment
+from orchestrator.sandbox.npm_environment import NpmEnvironment
+from orchestrator.scoring.api.checker import ApiChecker, Findings
+from orchestrator.scoring.api.process import ProbeProcess
+from orchestrator.store.records import Deprecation, Misuse
+from prompts.suite import ApiRules
+
+PROBE = Path(__file__).with_name("probe")
+CODE = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".svelte", ".vue")
+
+_NO_RULES = ApiRules()
+
+
+class _Compiler(ProbeProcess):
+    def _start(self) -> tuple[Cell, subprocess.Popen[bytes]]:
+        cell = self._stack.enter_context(self._sandbox.cell())
+        self._environment.install_in(cell)
+        cell.allow(PROBE)
+        with (cell.home / "probe.log").open("wb") as log:
+            process = cell.spawn(["node", str(PROBE / "serve.mjs")], stdin=subprocess.PIPE, stderr=log)
+        for pipe in (process.stdin, process.stdout):
+            assert pipe
+            self._stack.callback(pipe.close)
+        self._running = cell, process
+        return self._running
+
+
+class TypeScriptChecker(ApiChecker):
+    """Thread-safe. One process serves all checks, and parses the library's declarations once.
+
+    Symbols are named by the module that exports them: `zod.ZodString.email`, `svelte/store.writable`.
+    """
+
+    _process = _Compiler
+
+    def check(
+        self,
+        source: bytes | str,
+        *,
+        file: str = "",
+        rules: ApiRules = _NO_RULES,
+        modules: Sequence[str] = (),
+        local: Mapping[str, bytes] | None = None,
+        checks: Mapping[str, bytes] | None = None,
+    ) -> Findings:
+        """`file` tells the language by its ending. Without one, the source is TypeScript, or else TSX."""
+        content = source.encode(errors="replace") if isinstance(source, str) else source
+        for name in [file] if file else ["example.ts", "example.tsx"]:
+            findings = self.check_files({**(local or {}), name: content}, {name: None}, modules, rules)
+            if not findings.unparsable:
+                break
+        return findings
+
+    def check_files(
+        self,
+        files: Mapping[str, bytes],
+        judged: Mapping[str, Collection[int] | None],
+        modules: Sequence[str],
+        rules: ApiRules = _NO_RULES,
+        start: Sequence[str] = (),
+    ) -> Findings:
+        """`judged` has the lines to judge in each file, or None for all.
+
+        With `start`, only the files that these import, directly or not, are judged.
+        """
+        judged = {name: lines for name, lines in judged.items() if name.endswith(CODE)}
+        reply = self._ask(
+            modules,
+            job="check",
+            files={
+                name: content.decode("utf-8-sig", errors="replace")
+                for name, content in files.items()
+                if name.endswith(CODE) or name.endswith(("tsconfig.json", "jsconfig.json"))
+            },
+            start=[name for name in start if name.endswith(CODE)] or list(judged),
+            judged={name: None if lines is None else sorted(lines) for name, lines in judged.items()},
+            require=[[rule] if isinstance(rule, str) else rule for rule in rules.require],
+            forbid=rules.forbid,
+        )
+        if "unparsable" in reply:
+            return Findings(unparsable=reply["unparsable"])
+        return Findings(
+            misuses=tuple(dict.fromkeys(Misuse(**found) for found in reply["misuses"])),
+            used=tuple(reply["used"]),
+            missing=tuple(reply["missing"]),
+            deprecations=tuple(dict.fromkeys(Deprecation(**found) for found in reply["deprecations"])),
+        )
+
+
+def api_checker(environment: Environment, sandbox: Sandbox, preload: Sequence[str] = ()) -> ApiChecker:
+    """The checker for the environment's language."""
+    kind = TypeScriptChecker if isinstance(environment, NpmEnvironment) else ApiChecker
+    return kind(environment, sandbox, preload)
