@@ -44,7 +44,7 @@ const lastResolver = {
 function describe(error) {
   const where = error.id ?? error.loc?.file ?? error.stacks?.[0]?.file ?? "";
   const message = String(error.message ?? error).slice(0, 2000);
-  return { name: error.name ?? "Error", message, compiling: Boolean(error.plugin), inCheck: checks.has(where) };
+  return { name: error.name ?? "Error", message, compiling: Boolean(error.plugin), in_check: checks.has(where) };
 }
 
 const below = (task) => (task.tasks ?? []).flatMap((one) => [one, ...below(one)]);

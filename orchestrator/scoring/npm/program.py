@@ -1,0 +1,77 @@
+"""Run a task's file as a program, for the `import` and `run` metrics."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from orchestrator.scoring.faults import ScoringFault
+from orchestrator.scoring.forkserver import JobResult
+from orchestrator.scoring.npm.vitest import config_file, run_vitest, test_files
+from orchestrator.scoring.npm.workspace import run_in, workspace
+from orchestrator.scoring.submission import Submission
+
+_NOT_BUILT = 97
+# esbuild joins the trial's own files into one ES module, and Node loads the packages itself.
+_BUILD_AND_RUN = f"""
+esbuild=$1 script=$2 banner=$3
+"$esbuild" "./$script" --bundle --packages=external --platform=node --format=esm --jsx=automatic \\
+  --target=node20 --sourcemap=inline --log-level=error --banner:js="$banner" --outfile="./$script.mjs" \\
+  || exit {_NOT_BUILT}
+exec node --enable-source-maps "./$script.mjs"
+"""
+_COMMON_JS = (
+    'import { createRequire as __createRequire } from "node:module"; '
+    "Object.assign(globalThis, { require: __createRequire(import.meta.url), module: { exports: {} }, "
+    "__filename: process.argv[1], __dirname: import.meta.dirname }); require.main = globalThis.module;"
+)
+_ONLY_A_BUNDLER_LOADS = re.compile(
+    r"No loader is configured|ERR_UNKNOWN_FILE_EXTENSION|ERR_UNSUPPORTED_DIR_IMPORT|is a CommonJS module"
+    r"|ERR_IMPORT_A\w+_MISSING|ERR_MODULE_NOT_FOUND\]: Cannot find module"
+)
+_IMPORT_ERROR = re.compile(
+    r"MODULE_NOT_FOUND|ERR_PACKAGE_PATH_NOT_EXPORTED|does not provide an export named|Cannot find (module|package)"
+    r"|Failed to (resolve import|load url)|is not exported under|Missing \".*\" specifier"
+)
+_LOADER = "__run__.test.mjs"
+
+
+def run_program(submission: Submission, env: Mapping[str, str], seconds: Callable[[], float]) -> JobResult:
+    """Under Node. A file that needs the checks' plug-ins, or a bundler's way of importing, is loaded by vitest."""
+    if config_file(submission.task.checks):
+        return _in_vitest(submission, env, seconds)
+    # The program itself starts sooner than its wrapper in node_modules/.bin.
+    packages = submission.environment.site_packages
+    native = next((f"node_modules/{p.relative_to(packages)}" for p in packages.glob("@esbuild/*/bin/esbuild")), None)
+    with workspace(submission, submission.files) as cell:
+        line = ["sh", "-c", _BUILD_AND_RUN, "sh", native or "esbuild", submission.script, _COMMON_JS]
+        outcome, _ = run_in(cell, line, env, seconds)
+    if not outcome.code:
+        return outcome
+    if _ONLY_A_BUNDLER_LOADS.search(outcome.output):
+        return _in_vitest(submission, env, seconds)
+    if outcome.code == _NOT_BUILT:
+        return JobResult(1, facts={"unusable": outcome.output})
+    if _IMPORT_ERROR.search(outcome.output):
+        return JobResult(1, facts={"import_error": True, "failure": outcome.output})
+    return outcome
+
+
+def _in_vitest(submission: Submission, env: Mapping[str, str], seconds: Callable[[], float]) -> JobResult:
+    checks = submission.task.checks
+    settings = {name: checks[name] for name in checks.keys() - set(test_files(checks))}
+    loader = f'import {{ test }} from "vitest"; test("run", () => import({json.dumps("./" + submission.script)}), 0);'
+    outcome, report = run_vitest(submission, settings | {_LOADER: loader.encode()}, env, seconds)
+    if report is None:
+        return replace(outcome, code=outcome.code or 1)
+    if report.startup or not report.files:
+        if fault := submission.ecosystem.fault_of_the_checks(submission):
+            raise ScoringFault(f"task {submission.task.id}: {fault}", outcome.output)
+        return JobResult(1, facts={"unusable": outcome.output})
+    thrown = [*(error for file in report.files for error in (*file.errors, *file.failures)), *report.errors]
+    errors = [error for error in thrown if not re.search(r'exit unexpectedly called with "(0|undefined)"', error.message)]
+    if not errors:
+        return JobResult(0, report.printed)
+    failure = f"{errors[0].name}: {errors[0].message}"
+    unloadable = errors[0].compiling or bool(_IMPORT_ERROR.search(failure))
+    return JobResult(1, report.printed, {"failure": failure, "import_error": unloadable})
