@@ -12,6 +12,7 @@ from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.metrics.api import needed_symbols
 from orchestrator.scoring.metrics.commands import fault_of_the_commands
+from orchestrator.scoring.npm.ecosystem import Npm
 from orchestrator.scoring.python import Python
 from orchestrator.scoring.resources import ScoringResources
 from orchestrator.scoring.scripts import find_script
@@ -25,6 +26,7 @@ __all__ = ["Scorer", "ScoringSettings"]
 
 ECOSYSTEMS: dict[str, Ecosystem] = {
     "pypi": Python(),
+    "npm": Npm(),
 }
 """By a library's `ecosystem`."""
 

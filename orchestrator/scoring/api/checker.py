@@ -46,6 +46,8 @@ class Symbol:
 class ApiChecker:
     """Thread-safe. `preload` is imported once, and each script is checked in a fork made after that."""
 
+    _process = ProbeProcess
+
     def __init__(
         self, environment: Environment, sandbox: Sandbox, preload: Sequence[str] = (), timeout: float = 180
     ) -> None:
@@ -122,7 +124,7 @@ class ApiChecker:
                 raise ApiCheckError("the API check was stopped")
             if key not in self._probes:
                 preload = (*key, *self._preload)
-                self._probes[key] = ProbeProcess(self._environment, self._sandbox, preload, self._timeout)
+                self._probes[key] = self._process(self._environment, self._sandbox, preload, self._timeout)
         return self._probes[key].ask({**request, "modules": key})
 
 

@@ -64,13 +64,16 @@ class ProbeProcess:
         with self._lock:
             self._stop()
 
+    def _command(self, cell: Cell) -> list[str]:
+        cell.allow(_PROBE)
+        python = [str(self._environment.python), "-I", "-B", "-c", _START]
+        return [*python, str(_PROBE), str(self._timeout), *self._preload]
+
     def _start(self) -> tuple[Cell, JsonPipe]:
         cell = self._stack.enter_context(self._sandbox.cell())
-        cell.allow_program(self._environment.python)
-        cell.allow(_PROBE)
-        argv = [str(self._environment.python), "-I", "-B", "-c", _START, str(_PROBE), str(self._timeout)]
+        self._environment.install_in(cell)
         with (cell.home / "probe.log").open("wb") as log:
-            process = cell.spawn([*argv, *self._preload], _ONE_THREAD, stdin=subprocess.PIPE, stderr=log)
+            process = cell.spawn(self._command(cell), _ONE_THREAD, stdin=subprocess.PIPE, stderr=log)
         self._running = cell, self._stack.enter_context(closing(JsonPipe(process, self._closing)))
         return self._running
 

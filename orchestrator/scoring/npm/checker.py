@@ -1,6 +1,5 @@
 """Check TypeScript and JavaScript against an installed npm library, with the TypeScript compiler."""
 
-import subprocess
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
@@ -20,17 +19,9 @@ _NO_RULES = ApiRules()
 
 
 class _Compiler(ProbeProcess):
-    def _start(self) -> tuple[Cell, subprocess.Popen[bytes]]:
-        cell = self._stack.enter_context(self._sandbox.cell())
-        self._environment.install_in(cell)
+    def _command(self, cell: Cell) -> list[str]:
         cell.allow(PROBE)
-        with (cell.home / "probe.log").open("wb") as log:
-            process = cell.spawn(["node", str(PROBE / "serve.mjs")], stdin=subprocess.PIPE, stderr=log)
-        for pipe in (process.stdin, process.stdout):
-            assert pipe
-            self._stack.callback(pipe.close)
-        self._running = cell, process
-        return self._running
+        return ["node", str(PROBE / "serve.mjs")]
 
 
 class TypeScriptChecker(ApiChecker):

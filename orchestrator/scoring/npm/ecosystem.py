@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from orchestrator.scoring.api.checker import ApiCheckError, Findings
+from orchestrator.scoring.api.checker import Findings
 from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.forkserver import JobResult
 from orchestrator.scoring.npm.checker import TypeScriptChecker
@@ -36,7 +36,9 @@ class Npm:
         allowed = {"pass", "skip", "todo"} if any(map(_SKIPPING.search, task.checks.values())) else {"pass"}
         whole = {file.name for file in report.files} == set(test_files(task.checks))
         errors = report.errors or any(file.errors or file.failures for file in report.files)
-        return Measure(value=whole and not errors and "pass" in states and states <= allowed, evidence=evidence)
+        return Measure(
+            value=whole and not errors and "pass" in states and states <= allowed, evidence=evidence
+        )
 
     def fault_of_the_checks(self, submission: Submission) -> str | None:
         """The checks are tried on the reference solution, or else on the starter and an empty file."""
@@ -61,17 +63,16 @@ class Npm:
     def check_api(self, submission: Submission) -> Findings:
         task, files = submission.task, submission.files
         judged = dict.fromkeys(name for name in files if files[name] != task.starter.get(name))
-        try:
-            with submission.resources.checker(submission.environment, ()) as checker:
-                assert isinstance(checker, TypeScriptChecker)
-                return checker.check_files(files, judged, submission.spec.modules, task.api, [submission.script])
-        except ApiCheckError as error:
-            raise ScoringFault(str(error)) from None
+        with submission.resources.checker(submission.environment, ()) as checker:
+            assert isinstance(checker, TypeScriptChecker)
+            return checker.check_files(files, judged, submission.spec.modules, task.api, [submission.script])
 
 
 def _run_checks(submission: Submission) -> tuple[JobResult, Report | None]:
     with submission.offline_access() as access:
-        return run_vitest(submission, submission.task.checks, variables(access), lambda: submission.task.timeout)
+        return run_vitest(
+            submission, submission.task.checks, variables(access), lambda: submission.task.timeout
+        )
 
 
 def _fault_in(report: Report, *, right_solution: bool) -> str | None:

@@ -42,7 +42,9 @@ def run_program(submission: Submission, env: Mapping[str, str], seconds: Callabl
         return _in_vitest(submission, env, seconds)
     # The program itself starts sooner than its wrapper in node_modules/.bin.
     packages = submission.environment.site_packages
-    native = next((f"node_modules/{p.relative_to(packages)}" for p in packages.glob("@esbuild/*/bin/esbuild")), None)
+    native = next(
+        (f"node_modules/{p.relative_to(packages)}" for p in packages.glob("@esbuild/*/bin/esbuild")), None
+    )
     with workspace(submission, submission.files) as cell:
         line = ["sh", "-c", _BUILD_AND_RUN, "sh", native or "esbuild", submission.script, _COMMON_JS]
         outcome, _ = run_in(cell, line, env, seconds)
@@ -69,7 +71,11 @@ def _in_vitest(submission: Submission, env: Mapping[str, str], seconds: Callable
             raise ScoringFault(f"task {submission.task.id}: {fault}", outcome.output)
         return JobResult(1, facts={"unusable": outcome.output})
     thrown = [*(error for file in report.files for error in (*file.errors, *file.failures)), *report.errors]
-    errors = [error for error in thrown if not re.search(r'exit unexpectedly called with "(0|undefined)"', error.message)]
+    errors = [
+        error
+        for error in thrown
+        if not re.search(r'exit unexpectedly called with "(0|undefined)"', error.message)
+    ]
     if not errors:
         return JobResult(0, report.printed)
     failure = f"{errors[0].name}: {errors[0].message}"

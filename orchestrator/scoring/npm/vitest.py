@@ -20,7 +20,9 @@ _STARTUP_SECONDS = 30
 _TEST_FILE = re.compile(r".*\.(test|spec)\.[cm]?[jt]sx?")
 _CONFIG = re.compile(r"vitest\.config\.[cm]?[jt]s")
 _READ_BY_VITEST = re.compile(r"vitest\.(config|workspace|projects)\.\w+|(.*/)?__(snapshots|mocks)__/.*")
-_READ_BY_PLUGINS = re.compile(r"(.*/)?((vite|svelte|postcss|tailwind|babel)\.config\.\w+|\.(postcss|babel)rc.*)")
+_READ_BY_PLUGINS = re.compile(
+    r"(.*/)?((vite|svelte|postcss|tailwind|babel)\.config\.\w+|\.(postcss|babel)rc.*)"
+)
 
 
 class Error(BaseModel):
@@ -99,7 +101,9 @@ def _without_own_settings(files: Files, task: Task, checks: Files) -> Files:
             return False
         # `./helper` in a check must not find the trial's helper.js before the checks' helper.ts.
         shadows = name.endswith(CODE) and posixpath.splitext(name)[0] in modules
-        return bool(shadows or _READ_BY_VITEST.fullmatch(name) or (has_plugins and _READ_BY_PLUGINS.fullmatch(name)))
+        return bool(
+            shadows or _READ_BY_VITEST.fullmatch(name) or (has_plugins and _READ_BY_PLUGINS.fullmatch(name))
+        )
 
     kept = {name: content for name, content in files.items() if not is_setting(name)}
     return kept | {name: content for name, content in task.starter.items() if is_setting(name)}

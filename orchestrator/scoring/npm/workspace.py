@@ -57,7 +57,9 @@ def run_in(
     """A program that is sent a `request` answers in the last line of its standard output, which is returned."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as answer:
         stdout = output if request is None else answer
-        process = cell.spawn(argv, {**env, "NO_COLOR": "1"}, stdin=subprocess.PIPE, stdout=stdout, stderr=output)
+        process = cell.spawn(
+            argv, {**env, "NO_COLOR": "1"}, stdin=subprocess.PIPE, stdout=stdout, stderr=output
+        )
         assert process.stdin
         with suppress(BrokenPipeError), process.stdin:
             process.stdin.write(request or b"")

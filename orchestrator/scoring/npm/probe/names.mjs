@@ -18,16 +18,24 @@ export class Names {
     this.checker = checker;
     this.library = libraryModules;
     this.packages = withDependencies(libraryModules.join(" "));
-    /** By first declaration: an exported symbol and its names, the shortest first. */
+    /** By first declaration: an exported symbol and its names, the best first. */
     this.exported = new Map();
     for (const [specifier, module] of modules) {
       if (!module || !this.owns(module)) continue;
       this.add(module, specifier);
       this.add(this.target(module.exports?.get("export=")), specifier);
-      for (const symbol of checker.getExportsOfModule(module)) this.add(this.target(symbol), `${specifier}.${symbol.name}`);
+      const exports = new Map(checker.getExportsOfModule(module).map((symbol) => [symbol.name, this.target(symbol)]));
+      for (const [name, symbol] of exports) {
+        // Such as zod's `z`, which is the module again under a name.
+        const inner = symbol.flags & SymbolFlags.ValueModule ? checker.getExportsOfModule(symbol) : [];
+        const isModule = inner.length && inner.every((one) => exports.get(one.name) === this.target(one));
+        if (!name.startsWith("_")) this.add(symbol, isModule ? specifier : `${specifier}.${name}`);
+      }
     }
-    const length = (name) => name.length + 1000 * name.endsWith(".default");
-    for (const { names } of this.exported.values()) names.sort((a, b) => length(a) - length(b));
+    for (const { symbol, names } of this.exported.values()) {
+      const rank = (name) => name.length + 1000 * name.endsWith(".default") + 100 * !name.endsWith(`.${symbol.name}`);
+      names.sort((a, b) => rank(a) - rank(b));
+    }
   }
 
   add(symbol, name) {
@@ -106,7 +114,7 @@ export function surface(modules) {
     if (!rows.has(name)) rows.set(name, [name, kind, parameters ? `(${parameters.join(", ")})` : "", aliases]);
   };
   for (const { symbol, names: all } of names.exported.values()) {
-    if (hidden(symbol) || symbol.name.startsWith('"')) continue;
+    if (symbol.flags & SymbolFlags.ValueModule && all.some((name) => specifiers.includes(name)) && !names.typeOf(symbol).getCallSignatures().length) continue;
     if (symbol.flags & SymbolFlags.Value) add(symbol, all, false);
     if (symbol.flags & SymbolFlags.TypeAlias) continue;
     for (const member of names.members(symbol)) {

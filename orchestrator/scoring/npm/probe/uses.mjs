@@ -54,11 +54,11 @@ export function useAt(node, names) {
   const expression = isMember ? parent : node;
   let symbol = checker.getSymbolAtLocation(node);
   if (ts.isShorthandPropertyAssignment(parent)) symbol = checker.getShorthandAssignmentValueSymbol(parent);
-  if (ts.isBindingElement(parent) && (parent.propertyName ?? parent.name) === node) {
-    symbol = checker.getTypeAtLocation(parent.parent).getProperty(node.text);
-  }
+  const isUnpacked = ts.isBindingElement(parent) && (parent.propertyName ?? parent.name) === node;
+  if (isUnpacked) symbol = checker.getTypeAtLocation(parent.parent).getProperty(node.text);
+  const holder = isMember ? halves(parent)[0] : isUnpacked && parent.parent;
   symbol = names.target(symbol);
-  const name = names.owns(symbol) ? names.of(symbol, isMember ? nameOfValue(halves(parent)[0], names) : undefined) : undefined;
+  const name = names.owns(symbol) ? names.of(symbol, holder ? nameOfValue(holder, names) : undefined) : undefined;
   const call = expression.parent;
   const isCalled = (call.expression ?? call.tagName) === expression && ts.isCallLikeExpression(call);
   return { node, symbol, name, spelt: spelling(expression, checker), call: isCalled ? call : undefined };

@@ -42,9 +42,10 @@ const lastResolver = {
 };
 
 function describe(error) {
-  const where = error.id ?? error.loc?.file ?? error.stacks?.[0]?.file ?? "";
+  const fromCompiler = error.__vitest_rollup_error__ ?? error;
+  const where = fromCompiler.id ?? fromCompiler.loc?.file ?? error.stacks?.[0]?.file ?? "";
   const message = String(error.message ?? error).slice(0, 2000);
-  return { name: error.name ?? "Error", message, compiling: Boolean(error.plugin), in_check: checks.has(where) };
+  return { name: error.name ?? "Error", message, compiling: Boolean(fromCompiler.plugin), in_check: checks.has(where) };
 }
 
 const below = (task) => (task.tasks ?? []).flatMap((one) => [one, ...below(one)]);
