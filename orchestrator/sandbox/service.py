@@ -57,8 +57,7 @@ def task_service(task: Task, environment: Environment, sandbox: Sandbox) -> Iter
         write_files(
             cell.workspace, task.starter | {f"checks/{name}": task.checks[name] for name in task.checks}
         )
-        cell.allow_program(environment.python)
-        cell.put_on_path(environment.python.parent)
+        environment.install_in(cell)
         cell.allow(_RELAY)
         door = cell.home / "service"
         line = [str(programs.PYTHON), "-I", "-S", str(_RELAY), command, str(port), cell.inside(door)]

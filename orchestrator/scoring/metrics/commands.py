@@ -65,8 +65,7 @@ def _run_all(submission: Submission) -> _Outcome:
         files |= {f"checks/{name}": content for name, content in task.checks.items()}
     with submission.offline_access() as access, submission.cell() as cell:
         write_files(cell.workspace, files)
-        cell.allow_program(submission.environment.python)
-        cell.put_on_path(submission.environment.python.parent)
+        submission.environment.install_in(cell)
         for command in task.commands:
             code, output = _run(cell, command, _ENVIRONMENT | variables(access), task.timeout)
             log += [f"$ {command}", output.replace(access.token, "[token]")]

@@ -41,38 +41,40 @@ class TypeScriptChecker(ApiChecker):
         modules: Sequence[str] = (),
         local: Mapping[str, bytes] | None = None,
         checks: Mapping[str, bytes] | None = None,
+        also: Sequence[str] = (),
+        lines: Mapping[str, Sequence[int]] | None = None,
     ) -> Findings:
         """`file` tells the language by its ending. Without one, the source is TypeScript, or else TSX."""
         content = source.encode(errors="replace") if isinstance(source, str) else source
         for name in [file] if file else ["example.ts", "example.tsx"]:
-            findings = self.check_files({**(local or {}), name: content}, {name: None}, modules, rules)
+            files, judged = {**(local or {}), name: content}, [name, *also]
+            changed = {one: (lines or {}).get(one) for one in judged}
+            findings = self.check_changes(files, {}, changed, judged, modules, rules)
             if not findings.unparsable:
                 break
         return findings
 
-    def check_files(
+    def check_changes(
         self,
         files: Mapping[str, bytes],
-        judged: Mapping[str, Collection[int] | None],
+        starter: Mapping[str, bytes],
+        changed: Mapping[str, Collection[int] | None],
+        start: Sequence[str],
         modules: Sequence[str],
-        rules: ApiRules = _NO_RULES,
-        start: Sequence[str] = (),
+        rules: ApiRules,
     ) -> Findings:
-        """`judged` has the lines to judge in each file, or None for all.
+        """Check the `changed` files that are in `start` or are imported from there, directly or not.
 
-        With `start`, only the files that these import, directly or not, are judged.
+        Only a file's changed lines can meet a requirement. None stands for all of its lines.
         """
-        judged = {name: lines for name, lines in judged.items() if name.endswith(CODE)}
+        changed = {name: lines for name, lines in changed.items() if name.endswith(CODE)}
         reply = self._ask(
             modules,
             job="check",
-            files={
-                name: content.decode("utf-8-sig", errors="replace")
-                for name, content in files.items()
-                if name.endswith(CODE) or name.endswith(("tsconfig.json", "jsconfig.json"))
-            },
-            start=[name for name in start if name.endswith(CODE)] or list(judged),
-            judged={name: None if lines is None else sorted(lines) for name, lines in judged.items()},
+            files=_texts(files),
+            before=_texts({name: starter[name] for name in changed if name in starter}),
+            changed={name: None if lines is None else sorted(lines) for name, lines in changed.items()},
+            start=[name for name in start if name.endswith(CODE) and name in files],
             require=[[rule] if isinstance(rule, str) else rule for rule in rules.require],
             forbid=rules.forbid,
         )
@@ -84,6 +86,11 @@ class TypeScriptChecker(ApiChecker):
             missing=tuple(reply["missing"]),
             deprecations=tuple(dict.fromkeys(Deprecation(**found) for found in reply["deprecations"])),
         )
+
+
+def _texts(files: Mapping[str, bytes]) -> dict[str, str]:
+    read = (*CODE, "tsconfig.json", "jsconfig.json")
+    return {name: files[name].decode("utf-8-sig", errors="replace") for name in files if name.endswith(read)}
 
 
 def api_checker(environment: Environment, sandbox: Sandbox, preload: Sequence[str] = ()) -> ApiChecker:

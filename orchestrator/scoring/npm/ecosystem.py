@@ -1,8 +1,9 @@
-"""Score TypeScript and JavaScript: run a file, run vitest on the hidden checks, and check the use of the API."""
+"""Score TypeScript and JavaScript: run a file, run the hidden checks, and check the use of the API."""
 
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import cast
 
 from orchestrator.scoring.api.checker import Findings
 from orchestrator.scoring.faults import ScoringFault
@@ -48,24 +49,28 @@ class Npm:
 
         def try_them() -> str | None:
             empty = {task.file: b""} if task.file else {}
-            control = replace(submission, files=empty | task.starter | task.reference, script=task.file)
+            control = replace(submission, written=empty | task.starter | task.reference, script=task.file)
             outcome, report = _run_checks(control)
             if report is None:
                 ended = f"its checks do not come to an end ({account(outcome)[-300:].strip()}). Correct them"
-                return ended if task.reference or not outcome.stopped else None
+                return ended if task.has_reference or not outcome.stopped else None
             left_out = set(test_files(task.checks)) - {file.name for file in report.files}
             if left_out and not report.startup:
                 return f"vitest does not run {min(left_out)}. Correct the vitest.config in checks/"
-            return _fault_in(report, right_solution=bool(task.reference))
+            return _fault_in(report, right_solution=task.has_reference)
 
         return submission.resources.once(("checks", task.digest, submission.environment.root), try_them)
 
     def check_api(self, submission: Submission) -> Findings:
-        task, files = submission.task, submission.files
-        judged = dict.fromkeys(name for name in files if files[name] != task.starter.get(name))
+        task, script, changed = submission.task, submission.script, submission.changed_lines
+        own_tests = set(test_files(submission.files)) - {script, *task.reference}
+        lines = {name: changed[name] for name in changed if name not in own_tests}
+        # Beside a task's one `file`, a new file counts only if it is imported.
+        start = [name for name in lines if not script or name == script or name in task.starter]
         with submission.resources.checker(submission.environment, ()) as checker:
-            assert isinstance(checker, TypeScriptChecker)
-            return checker.check_files(files, judged, submission.spec.modules, task.api, [submission.script])
+            return cast(TypeScriptChecker, checker).check_changes(
+                submission.files, task.starter, lines, [script, *start], submission.spec.modules, task.api
+            )
 
 
 def _run_checks(submission: Submission) -> tuple[JobResult, Report | None]:

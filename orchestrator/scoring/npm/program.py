@@ -30,14 +30,14 @@ _ONLY_A_BUNDLER_LOADS = re.compile(
     r"|ERR_IMPORT_A\w+_MISSING|ERR_MODULE_NOT_FOUND\]: Cannot find module"
 )
 _IMPORT_ERROR = re.compile(
-    r"MODULE_NOT_FOUND|ERR_PACKAGE_PATH_NOT_EXPORTED|does not provide an export named|Cannot find (module|package)"
-    r"|Failed to (resolve import|load url)|is not exported under|Missing \".*\" specifier"
+    r"MODULE_NOT_FOUND|ERR_PACKAGE_PATH_NOT_EXPORTED|does not provide an export named|is not exported under"
+    r"|Cannot find (module|package)|Failed to (resolve import|load url)|Missing \".*\" specifier"
 )
 _LOADER = "__run__.test.mjs"
 
 
 def run_program(submission: Submission, env: Mapping[str, str], seconds: Callable[[], float]) -> JobResult:
-    """Under Node. A file that needs the checks' plug-ins, or a bundler's way of importing, is loaded by vitest."""
+    """Under Node, or in vitest if the file needs the checks' plug-ins or a bundler's way of importing."""
     if config_file(submission.task.checks):
         return _in_vitest(submission, env, seconds)
     # The program itself starts sooner than its wrapper in node_modules/.bin.
@@ -62,7 +62,8 @@ def run_program(submission: Submission, env: Mapping[str, str], seconds: Callabl
 def _in_vitest(submission: Submission, env: Mapping[str, str], seconds: Callable[[], float]) -> JobResult:
     checks = submission.task.checks
     settings = {name: checks[name] for name in checks.keys() - set(test_files(checks))}
-    loader = f'import {{ test }} from "vitest"; test("run", () => import({json.dumps("./" + submission.script)}), 0);'
+    script = json.dumps(f"./{submission.script}")
+    loader = f'import {{ test }} from "vitest"; test("run", () => import({script}), 0);'
     outcome, report = run_vitest(submission, settings | {_LOADER: loader.encode()}, env, seconds)
     if report is None:
         return replace(outcome, code=outcome.code or 1)

@@ -19,7 +19,7 @@ from prompts.suite import Files, Task
 _STARTUP_SECONDS = 30
 _TEST_FILE = re.compile(r".*\.(test|spec)\.[cm]?[jt]sx?")
 _CONFIG = re.compile(r"vitest\.config\.[cm]?[jt]s")
-_READ_BY_VITEST = re.compile(r"vitest\.(config|workspace|projects)\.\w+|(.*/)?__(snapshots|mocks)__/.*")
+_READ_BY_VITEST = re.compile(r"(.*/)?__(snapshots|mocks)__/.*")
 _READ_BY_PLUGINS = re.compile(
     r"(.*/)?((vite|svelte|postcss|tailwind|babel)\.config\.\w+|\.(postcss|babel)rc.*)"
 )

@@ -54,7 +54,7 @@ def run_in(
     seconds: Callable[[], float],
     request: bytes | None = None,
 ) -> tuple[JobResult, bytes]:
-    """A program that is sent a `request` answers in the last line of its standard output, which is returned."""
+    """Also returns the answer to a `request`, which is the last line of the standard output."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as answer:
         stdout = output if request is None else answer
         process = cell.spawn(

@@ -1,28 +1,27 @@
 // Check files against the installed library and a task's rules.
 import { assignedNames, deprecationOf, misuseOf, nodeAt } from "./diagnostics.mjs";
 import { Names } from "./names.mjs";
-import { COMPONENT, compile, packageIn, ts } from "./program.mjs";
+import { codeOf, COMPONENT, compile, packageIn, ts } from "./program.mjs";
 import { isImport, lineOf, matcher, nodesOf, parseRule, useAt } from "./uses.mjs";
 
 const NEVER_READ = 6133;
 const UNREACHABLE = 7027;
 
-/** `judged` has the lines to judge by file, or null for all. Files that `start` does not reach are left out. */
-export function check({ files, start, judged, modules, require, forbid }) {
+/** `changed` has the numbers of the changed lines by file, or null for all. `before` has those files' old texts. */
+export function check({ files, before, changed, start, modules, require, forbid }) {
   const rules = new Map([...require.flat(), ...forbid].map((text) => [text, parseRule(text, modules)]));
-  const imported = Object.keys(judged).flatMap((name) => ts.preProcessFile(files[name], true, true).importedFiles);
+  const imported = Object.keys(changed).flatMap((name) => ts.preProcessFile(files[name], true, true).importedFiles);
   const own = imported.map(({ fileName }) => fileName).filter((name) => modules.map(packageIn).includes(packageIn(name)));
   const compiled = compile(files, start, [...new Set([...modules, ...own, ...[...rules.values()].map((rule) => rule.specifier)])]);
   const { service } = compiled;
   const names = new Names(compiled, modules);
   const matches = new Map([...rules].map(([text, rule]) => [text, matcher(rule, names, compiled)]));
-  const sources = Object.keys(judged).map((file) => [file, compiled.source(file)]).filter(([, source]) => source);
+  const sources = Object.keys(changed).map((file) => [file, compiled.source(file)]).filter(([, source]) => source);
   const assigned = assignedNames(sources.map(([, source]) => source));
 
   const misuses = [], deprecations = [], counted = [];
   for (const [file, source] of sources) {
-    const lines = judged[file] && new Set(judged[file]);
-    const keep = (found) => found.filter((one) => one && (!lines || lines.has(one.line))).map((one) => ({ ...one, file }));
+    const keep = (found) => found.filter(Boolean).map((one) => ({ ...one, file }));
     const [error] = service.getSyntacticDiagnostics(source.fileName);
     if (error && !COMPONENT.test(file)) {
       const line = source.getLineAndCharacterOfPosition(error.start).line + 1;
@@ -39,7 +38,7 @@ export function check({ files, start, judged, modules, require, forbid }) {
       misuses.push(...keep((beyondImports.length ? beyondImports : found).map((use) => ({ kind: "forbidden", symbol, line: lineOf(use.node) }))));
     }
     const runs = canRun(source, hints, COMPONENT.test(file) ? files[file] : undefined);
-    counted.push(...uses.filter(runs));
+    counted.push(...uses.filter(runs).filter(isNew(source, changed[file], before[file] && codeOf(file, before[file]))));
   }
   return {
     misuses,
@@ -64,4 +63,24 @@ function canRun(source, hints, component) {
     if (isValue && ts.findAncestor(node, ts.isTypeQueryNode)) return false;
     return !dead.some(([start, end]) => start <= node.getStart() && node.end <= end);
   };
+}
+
+/** Whether a use is on a changed line, is called with changed arguments, or goes through a changed import. */
+function isNew(source, numbers, before) {
+  if (!numbers || before === undefined) return () => true;
+  const old = bindings(ts.createSourceFile(source.fileName, before, ts.ScriptTarget.Latest, true));
+  const current = bindings(source);
+  return ({ node, call }) => {
+    let root = node.parent.name === node && ts.isPropertyAccessExpression(node.parent) ? node.parent : node;
+    while (ts.isPropertyAccessExpression(root)) root = root.expression;
+    const last = source.getLineAndCharacterOfPosition((call ?? node).end).line + 1;
+    return current.get(root.text) !== old.get(root.text) || numbers.some((line) => lineOf(node) <= line && line <= last);
+  };
+}
+
+/** What each imported name stands for. */
+function bindings(source) {
+  const imports = source.statements.filter(ts.isImportDeclaration);
+  return new Map(imports.flatMap((one) => [...nodesOf(one)].filter((node) => node.name)
+    .map((node) => [node.name.text, `${one.moduleSpecifier.text}.${(node.propertyName ?? node.name).text}`])));
 }

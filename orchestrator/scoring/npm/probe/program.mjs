@@ -59,11 +59,8 @@ const service = ts.createLanguageService(host);
 /** `files` has texts by relative path. The program holds `start`, what it imports, and the `specifiers`. */
 export function compile(files, start, specifiers) {
   const pathOf = (name) => `${ROOT}/${name}${COMPONENT.test(name) ? (`${name}.ts` in files ? ".tsx" : ".ts") : ""}`;
-  // A comment such as @ts-ignore would hide what is being looked for.
-  const code = (name) =>
-    (COMPONENT.test(name) ? scriptBlocks(files[name]) : files[name]).replace(/@ts-(?=ignore|nocheck|expect)/g, "@ts_");
   const names = Object.keys(files);
-  texts = new Map(names.map((name) => [pathOf(name), code(name)]));
+  texts = new Map(names.map((name) => [pathOf(name), codeOf(name, files[name])]));
   texts.set(IMPORTS, specifiers.map((name, n) => `import * as m${n} from ${JSON.stringify(name)};`).join("\n"));
   folders = new Set(names.flatMap((name) => [...name.matchAll(/\//g)].map((at) => `${ROOT}/${name.slice(0, at.index)}`)));
   const declarations = names.filter((name) => /\.[cm]?tsx?$/.test(name) && /\bdeclare (module|global)\b/.test(files[name]));
@@ -76,6 +73,11 @@ export function compile(files, start, specifiers) {
   const imports = program.getSourceFile(IMPORTS);
   const modules = new Map(imports.statements.map((line, n) => [specifiers[n], checker.getSymbolAtLocation(line.moduleSpecifier)]));
   return { service, program, checker, modules, imports, source: (name) => program.getSourceFile(pathOf(name)) };
+}
+
+/** Without comments such as @ts-ignore, which would hide what is being looked for. */
+export function codeOf(name, text) {
+  return (COMPONENT.test(name) ? scriptBlocks(text) : text).replace(/@ts-(?=ignore|nocheck|expect)/g, "@ts_");
 }
 
 /** The compiler cannot read a component's markup. It is blanked, so that lines keep their numbers. */
