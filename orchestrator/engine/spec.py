@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Protocol
 
 from contexts.attachment import Attachment
 from orchestrator.gateway.playback import Divergence
-from orchestrator.sandbox.environment import Environment
+from orchestrator.sandbox.environment import Environment, environment_digest
 from orchestrator.store.conditions import ScoringConditions
 from orchestrator.store.records import Scoring, Trial, TrialRecord
 from orchestrator.store.run_folder import RunFolder
@@ -31,7 +30,7 @@ class Packages:
 
     @property
     def digest(self) -> str:
-        return Environment(Path(), self.python, self.lines).digest
+        return environment_digest(self.python, self.lines)
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,14 @@ from typing import Protocol
 
 from contexts.library import Library
 from orchestrator.sandbox.cell import Cell
-from orchestrator.sandbox.npm_environment import build_npm_environment, rebuild_npm_environment
+from orchestrator.sandbox.npm_environment import (
+    NpmEnvironment,
+    build_npm_environment,
+    rebuild_npm_environment,
+)
+from orchestrator.sandbox.python_environment import PythonEnvironment, rebuild_python_environment
 from orchestrator.sandbox.python_environment import build_environment as build_environment
 from orchestrator.sandbox.python_environment import programs_folder as programs_folder
-from orchestrator.sandbox.python_environment import rebuild_python_environment
 from prompts.suite import LibrarySpec
 
 
@@ -57,3 +61,10 @@ def rebuild_environment(runtime: str, packages: Sequence[str]) -> Environment:
     """An environment of exactly the packages that a run recorded."""
     rebuild = rebuild_npm_environment if runtime.startswith("node") else rebuild_python_environment
     return rebuild(runtime, packages)
+
+
+def environment_digest(runtime: str, packages: Sequence[str]) -> str:
+    """The digest of the environment that `rebuild_environment` would make."""
+    if runtime.startswith("node"):
+        return NpmEnvironment(runtime, tuple(packages)).digest
+    return PythonEnvironment(Path(), runtime, tuple(packages)).digest

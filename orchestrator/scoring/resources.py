@@ -14,7 +14,6 @@ from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.service import RunningService
 from orchestrator.scoring.api.checker import ApiChecker
 from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.npm.checker import api_checker
 from orchestrator.scoring.pool import MAX_IDLE, ServerPool
 from orchestrator.scoring.settings import ScoringSettings
 
@@ -55,12 +54,14 @@ class ScoringResources:
                 self._cells.remove(cell)
 
     @contextmanager
-    def checker(self, environment: Environment, preload: tuple[str, ...]) -> Iterator[ApiChecker]:
+    def checker(
+        self, environment: Environment, preload: tuple[str, ...], kind: type[ApiChecker] = ApiChecker
+    ) -> Iterator[ApiChecker]:
         root = environment.root
         with self._lock:
             self._check_open()
             if root not in self._checkers:
-                self._checkers[root] = api_checker(environment, self.sandbox, preload)
+                self._checkers[root] = kind(environment, self.sandbox, preload)
             self._checkers.move_to_end(root)
             self._checking.append(root)
             checker = self._checkers[root]

@@ -67,7 +67,7 @@ class Npm:
         lines = {name: changed[name] for name in changed if name not in own_tests}
         # Beside a task's one `file`, a new file counts only if it is imported.
         start = [name for name in lines if not script or name == script or name in task.starter]
-        with submission.resources.checker(submission.environment, ()) as checker:
+        with submission.resources.checker(submission.environment, (), TypeScriptChecker) as checker:
             return cast(TypeScriptChecker, checker).check_changes(
                 submission.files, task.starter, lines, [script, *start], submission.spec.modules, task.api
             )
