@@ -1,1 +1,1 @@
-"""Who does the work: coding agents that we can launch and record."""
+"""Adapters that launch each coding assistant and turn its output into a transcript."""

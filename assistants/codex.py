@@ -1,4 +1,4 @@
-"""OpenAI's Codex CLI."""
+"""The `codex` assistant: configure and launch OpenAI's Codex CLI, and translate its events."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -8,7 +8,7 @@ import tomli_w
 from assistants.assistant import Ending, Launch, Options, Profile
 from assistants.delivery import fixed_tools, put, put_skills
 from assistants.failures import failure
-from assistants.installed import admit, version_of
+from assistants.installed import command_in_sandbox, version_of
 from assistants.process import Process
 from assistants.stream import Json, Reader, follow, text_of
 from assistants.transcript import Event, Message, Notice, Thinking, ToolCall, ToolResult, Unknown
@@ -40,7 +40,7 @@ class Codex(Options):
         return fixed_tools("Codex", attachment)
 
     def run(self, launch: Launch) -> Ending:
-        program = admit(launch.cell, "codex")
+        program = command_in_sandbox(launch.cell, "codex")
         config = {key: value for key, value in self._config(launch).items() if value is not None}
         put(launch, ".codex/config.toml", tomli_w.dumps(config))
         put_skills(launch, ".codex/skills")

@@ -1,10 +1,10 @@
-"""Any program: the prompt on standard input, the workspace as its folder."""
+"""The `command` assistant: run any program of the user's, with the prompt on standard input."""
 
 import codecs
 from collections.abc import Iterator
 
 from assistants.assistant import Ending, Launch, Profile
-from assistants.delivery import briefing, paragraphs
+from assistants.delivery import context_as_text, paragraphs
 from assistants.own_program import OwnProgram
 from assistants.process import RAW_CAP, Process
 from assistants.transcript import Message, Notice
@@ -24,7 +24,7 @@ class Command(OwnProgram):
 
     def work(self, launch: Launch) -> Ending:
         with Process(launch, self.command_line(launch), self.environment(launch), "stdout.txt") as process:
-            process.feed(paragraphs(briefing(launch), launch.prompt))
+            process.feed(paragraphs(context_as_text(launch), launch.prompt))
             # Code is taken from the last message, which must then be the whole reply.
             said = _output(process) if launch.attachment.can_write else ["".join(_output(process))]
             for text in said:

@@ -1,4 +1,4 @@
-"""Cursor's CLI, written from its documentation. It reaches its maker's service directly."""
+"""The `cursor` assistant: launch Cursor's CLI and translate its events. It bypasses the gateway."""
 
 import json
 import os
@@ -18,7 +18,7 @@ from assistants.delivery import (
     write,
 )
 from assistants.failures import direct_failure
-from assistants.installed import admit, find, version_of
+from assistants.installed import command_in_sandbox, find, version_of
 from assistants.process import Process
 from assistants.stream import Json, Reader, follow, text_of
 from assistants.transcript import Event, Message, Tokens, ToolCall, ToolResult, Unknown
@@ -64,7 +64,7 @@ class Cursor(Options):
         if launch.servers:
             servers = {server.name: {"url": server.url} for server in launch.servers}
             write(launch.cell.workspace / _MCP_FILE, {"mcpServers": servers})
-        program = admit(launch.cell, _program())
+        program = command_in_sandbox(launch.cell, _program())
         # Its launcher starts a Node and a bundle that lie beside it.
         if ((folder := Path(program[-1]).resolve().parent) / "index.js").is_file():
             launch.cell.allow(folder)

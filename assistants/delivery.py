@@ -1,4 +1,4 @@
-"""The forms in which several assistants take an attachment and the gateway's address."""
+"""Functions that adapters share to write a context's files, skills and MCP settings for a trial."""
 
 import json
 import re
@@ -53,7 +53,7 @@ def mcp_config(launch: Launch) -> dict[str, object]:
     return {"mcpServers": {server.name: {"type": "http", "url": server.url} for server in launch.servers}}
 
 
-def briefing(launch: Launch, *, memory: bool = True) -> str:
+def context_as_text(launch: Launch, *, memory: bool = True) -> str:
     """Stuffed text, memory and skills as one text, for a program that has no place of its own for them."""
     put_skills(launch, "skills")
     folder = launch.cell.inside(launch.cell.home / "skills")

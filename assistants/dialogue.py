@@ -1,4 +1,4 @@
-"""Two-way JSON with a program: a protocol's client talks to it while its events are read."""
+"""Exchange JSON messages both ways with an assistant's process, as Claude Code and ACP need."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -8,7 +8,7 @@ from assistants.process import Process
 from assistants.stream import Json, Reader, json_events
 
 
-class Channel:
+class ProcessChannel:
     """The client's end of the program's input and output."""
 
     def __init__(self, process: Process, reader: Reader, for_client: Callable[[Json], bool]) -> None:
@@ -33,7 +33,7 @@ class Channel:
                 self._loop.call_soon_threadsafe(self._inbox.put_nowait, event)
 
 
-Talk = Callable[[Channel], Awaitable[Ending]]
+Talk = Callable[[ProcessChannel], Awaitable[Ending]]
 """The client's side. It is cancelled when the program has finished, and returns only to give up early."""
 
 
@@ -45,7 +45,7 @@ def converse(
     talk: Talk,
 ) -> Ending:
     async def hold(process: Process) -> Ending | None:
-        channel = Channel(process, reader, for_client)
+        channel = ProcessChannel(process, reader, for_client)
         talking = asyncio.ensure_future(talk(channel))
         try:
             await asyncio.wait([talking, channel.over], return_when=asyncio.FIRST_COMPLETED)

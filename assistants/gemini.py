@@ -1,11 +1,11 @@
-"""Google's Gemini CLI."""
+"""The `gemini` assistant: configure and launch Google's Gemini CLI, and translate its events."""
 
 from collections.abc import Iterator
 
 from assistants.assistant import Ending, Launch, Options, Profile
 from assistants.delivery import paragraphs, put, put_skills, tool_call
 from assistants.failures import failure
-from assistants.installed import admit, version_of
+from assistants.installed import command_in_sandbox, version_of
 from assistants.process import Process
 from assistants.stream import Json, Reader, follow
 from assistants.transcript import Event, Notice, ToolResult, Unknown
@@ -44,7 +44,7 @@ class Gemini(Options):
     def run(self, launch: Launch) -> Ending:
         servers = {server.name: {"httpUrl": server.url, "trust": True} for server in launch.servers}
         env = self.set_up(launch, servers)
-        *node, program = admit(launch.cell, "gemini")
+        *node, program = command_in_sandbox(launch.cell, "gemini")
         if node:
             # It exits without waiting for a full pipe to drain, which loses its last events.
             node.append(f"--require={put(launch, 'flush.cjs', _FLUSH)}")

@@ -1,4 +1,4 @@
-"""Find an assistant's program on this machine, and make it start in a cell."""
+"""Find an assistant's program and version on this machine, and make it runnable in the sandbox."""
 
 import json
 import os
@@ -18,7 +18,7 @@ def find(name: str) -> Path | None:
     return Path(found).absolute() if found else None
 
 
-def admit(cell: Confinement, name: str) -> list[str]:
+def command_in_sandbox(cell: Confinement, name: str) -> list[str]:
     """Make a program and its interpreter readable in the cell. Returns the words that start it."""
     program = find(name)
     if program is None:

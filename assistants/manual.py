@@ -1,4 +1,4 @@
-"""An editor with a window, driven by a person."""
+"""The `manual` assistant: prepare a workspace for an editor, and wait while a person does the task."""
 
 import os
 import select
@@ -7,7 +7,15 @@ import termios
 from typing import Literal
 
 from assistants.assistant import Ending, Launch, Options, Profile
-from assistants.delivery import AGENTS_FILE, add_to_agents_file, briefing, fixed_tools, paragraphs, put, write
+from assistants.delivery import (
+    AGENTS_FILE,
+    add_to_agents_file,
+    context_as_text,
+    fixed_tools,
+    paragraphs,
+    put,
+    write,
+)
 from assistants.transcript import Notice
 from contexts.attachment import Attachment
 
@@ -66,7 +74,7 @@ class Manual(Options):
         return {"mcpServers": {server.name: {key: server.url} for server in launch.servers}}
 
     def _guide(self, launch: Launch) -> str:
-        prompt = paragraphs(briefing(launch, memory=False), launch.prompt)
+        prompt = paragraphs(context_as_text(launch, memory=False), launch.prompt)
         steps = [f"Open this folder in a new window of {_NAMES[self.editor]}: {launch.cell.workspace}"]
         if launch.servers:
             # Windsurf reads only the user's own file, which is not ours to change.

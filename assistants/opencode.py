@@ -1,4 +1,4 @@
-"""opencode, on any of the three providers."""
+"""The `opencode` assistant: configure and launch opencode, and translate its events."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from assistants.assistant import Ending, Launch, Options, Profile
 from assistants.delivery import put, put_skills, tool_call
 from assistants.failures import failure
-from assistants.installed import admit, find, version_of
+from assistants.installed import command_in_sandbox, find, version_of
 from assistants.model_names import api_name, is_openai_model
 from assistants.process import Process
 from assistants.stream import Json, Reader, follow
@@ -53,7 +53,13 @@ class OpenCode(Options):
             for server in launch.servers
         }
         env = self.set_up(launch, servers)
-        argv = [*admit(launch.cell, "opencode"), "run", "--format=json", "--thinking", "--title=trial"]
+        argv = [
+            *command_in_sandbox(launch.cell, "opencode"),
+            "run",
+            "--format=json",
+            "--thinking",
+            "--title=trial",
+        ]
         return follow(OpenCodeReader(launch), argv, env, launch.prompt)
 
     def set_up(self, launch: Launch, servers: Json) -> dict[str, str]:
@@ -72,11 +78,11 @@ class OpenCode(Options):
             **dict.fromkeys(("autoupdate", "snapshot", "formatter", "lsp"), False),
         }
         put(launch, ".config/opencode/opencode.json", config)
-        _lend_ripgrep(launch)
+        _link_ripgrep(launch)
         return {f"OPENCODE_DISABLE_{name}": "1" for name in _OFF} | {"OPENCODE_PURE": "1"}
 
 
-def _lend_ripgrep(launch: Launch) -> None:
+def _link_ripgrep(launch: Launch) -> None:
     """Where it would keep its own download, since the cell's PATH holds only the system's folders."""
     if ripgrep := find("rg"):
         launch.cell.allow(ripgrep.resolve())

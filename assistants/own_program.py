@@ -10,7 +10,7 @@ from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from assistants.assistant import Ending, Launch, Options
 from assistants.delivery import gateway_variables, mcp_config, put
-from assistants.installed import admit, find
+from assistants.installed import command_in_sandbox, find
 from contexts.attachment import Attachment
 
 _PYTHON = ("python", "python3")
@@ -104,7 +104,7 @@ class OwnProgram(Options):
         program, *arguments = self.argv
         launch.cell.allow(*self._files_in_argv(), *self.files)
         # The first Python on our PATH may be our own, whose packages include libraries under test.
-        start = ["python3"] if program in _PYTHON else admit(launch.cell, program)
+        start = ["python3"] if program in _PYTHON else command_in_sandbox(launch.cell, program)
         return [*start, *arguments]
 
     def environment(self, launch: Launch) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""What the user asked for, from flags or a YAML file."""
+"""`Study`: the settings of an experiment, read from flags or a YAML file and validated."""
 
 import hashlib
 import re

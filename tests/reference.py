@@ -30,6 +30,7 @@ to standard error.
 | 1 | A `check`, `validate` or `--rerun` that fails |
 | 2 | Bad input; nothing was run |
 | 3 | Incomplete; `resume` continues it |
+| 4 | An unexpected error; the message names its log. `--verbose`, on any command, shows the log as it goes |
 | 130 | Interrupted |
 """
 

@@ -1,4 +1,4 @@
-"""The built-in assistant as planning sees it."""
+"""Options and profile of the `builtin` assistant. Its loop is imported only when a trial runs."""
 
 from dataclasses import replace
 from importlib.metadata import version

@@ -1,4 +1,4 @@
-"""The built-in assistant's tools. This file runs in the cell, with a call as JSON on standard input."""
+"""The `builtin` assistant's file and shell tools, as a script that runs inside the sandbox."""
 
 import json
 import re

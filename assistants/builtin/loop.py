@@ -12,7 +12,7 @@ from langsmith import tracing_context
 from assistants.assistant import Api, Ending, Launch
 from assistants.builtin.chat import Chat, ChatReply, RequestedCall, RequestFailed
 from assistants.builtin.tools import Tools
-from assistants.delivery import briefing, paragraphs
+from assistants.delivery import context_as_text, paragraphs
 from assistants.stream import Json
 from assistants.transcript import Message, Notice, Thinking
 
@@ -33,7 +33,7 @@ class Loop:
     def __init__(self, launch: Launch, chat: Chat, tools: Tools) -> None:
         self._launch, self._chat, self._tools = launch, chat, tools
         workspace = f"Your working directory is {launch.cell.inside(launch.cell.workspace)}."
-        self._system = paragraphs(_ROLE, workspace, briefing(launch))
+        self._system = paragraphs(_ROLE, workspace, context_as_text(launch))
         self._turns = self._cuts = 0
         self._ending: Ending | None = None
 

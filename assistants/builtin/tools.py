@@ -1,4 +1,4 @@
-"""The tools that the built-in assistant offers: its own, run in the cell, and the context's."""
+"""Offer tools to the `builtin` assistant's model, and run its calls in the sandbox or on a docs server."""
 
 import asyncio
 import json

@@ -1,4 +1,4 @@
-"""Claude Code's events."""
+"""Translate Claude Code's JSON output into transcript events and the trial's ending."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""How Claude Code is set up for a trial."""
+"""The `claude-code` assistant: its options, and the flags and variables that it is started with."""
 
 from functools import cache
 from importlib import import_module
@@ -9,7 +9,7 @@ from typing import Literal
 from assistants.assistant import OWN_DEFAULT, Ending, Launch, Options, Profile
 from assistants.claude_code.sign_in import SignIn, sign_in_for
 from assistants.delivery import mcp_config, put, put_skills
-from assistants.installed import admit, version_of
+from assistants.installed import command_in_sandbox, version_of
 from contexts.attachment import Attachment, Tool
 
 _TOOLS: dict[Tool, str] = {
@@ -68,10 +68,14 @@ class ClaudeCode(Options):
         import_module("assistants.claude_code.session")
 
     def run(self, launch: Launch) -> Ending:
-        from assistants.claude_code.session import hold_session
+        from assistants.claude_code.session import run_session
 
-        argv = [*admit(launch.cell, installed()[0]), *self._flags(launch), *_context_flags(launch)]
-        return hold_session(launch, argv, self._environment(launch), direct=bool(self.sign_in))
+        argv = [
+            *command_in_sandbox(launch.cell, installed()[0]),
+            *self._flags(launch),
+            *_context_flags(launch),
+        ]
+        return run_session(launch, argv, self._environment(launch), direct=bool(self.sign_in))
 
     def _direct(self) -> SignIn | None:
         return sign_in_for(self.sign_in) if self.sign_in else None

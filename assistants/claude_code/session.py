@@ -1,4 +1,4 @@
-"""One conversation with Claude Code, held by the SDK's client."""
+"""Drive a running Claude Code through its SDK: wait for docs servers, send the prompt, accept tools."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
@@ -9,14 +9,14 @@ from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient, PermissionResu
 
 from assistants.assistant import Ending, Launch
 from assistants.claude_code.events import ClaudeReader, is_control
-from assistants.dialogue import Channel, converse
+from assistants.dialogue import ProcessChannel, converse
 from assistants.stream import Json
 
 
-class CellTransport(Transport):
+class SdkTransport(Transport):
     """The SDK's own transport passes our environment on, and gives up at a long line or an odd byte."""
 
-    def __init__(self, channel: Channel) -> None:
+    def __init__(self, channel: ProcessChannel) -> None:
         self._channel = channel
 
     async def read_messages(self) -> AsyncIterator[Json]:
@@ -39,13 +39,13 @@ class CellTransport(Transport):
         return not self._channel.over.done()
 
 
-def hold_session(launch: Launch, argv: Sequence[str], env: Mapping[str, str], direct: bool) -> Ending:
+def run_session(launch: Launch, argv: Sequence[str], env: Mapping[str, str], direct: bool) -> Ending:
     return converse(ClaudeReader(launch, direct), argv, env, is_control, partial(_talk, launch))
 
 
-async def _talk(launch: Launch, channel: Channel) -> Ending:
+async def _talk(launch: Launch, channel: ProcessChannel) -> Ending:
     options = ClaudeAgentOptions(can_use_tool=_accept, verbatim_prompts=True)
-    client = ClaudeSDKClient(options, CellTransport(channel))
+    client = ClaudeSDKClient(options, SdkTransport(channel))
     try:
         await client.connect()
         if launch.servers and (missing := await _await_servers(client)):

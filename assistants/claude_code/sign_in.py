@@ -1,4 +1,4 @@
-"""What Claude Code is given when it reaches a service directly. Only these variables go in."""
+"""Credentials and hosts for Claude Code on a subscription, Bedrock or Vertex, without the gateway."""
 
 import os
 import re

@@ -1,11 +1,11 @@
-"""How an ACP agent is set up for a trial."""
+"""The `acp` assistant: options and launch of an agent that speaks the Agent Client Protocol."""
 
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
 from assistants.assistant import Ending, Launch, Profile
-from assistants.delivery import briefing, fixed_tools, paragraphs
+from assistants.delivery import context_as_text, fixed_tools, paragraphs
 from assistants.gemini import Gemini
 from assistants.opencode import OpenCode
 from assistants.own_program import OwnProgram
@@ -38,13 +38,13 @@ class AcpAgent(OwnProgram):
         import_module("assistants.editor_protocol.session")
 
     def work(self, launch: Launch) -> Ending:
-        from assistants.editor_protocol.session import hold_session
+        from assistants.editor_protocol.session import run_session
 
         if known := self._known():
             env, prompt = known.set_up(launch, servers={}) | self.environment(launch), launch.prompt
         else:
-            env, prompt = self.environment(launch), paragraphs(briefing(launch), launch.prompt)
-        return hold_session(launch, self.command_line(launch), env, prompt)
+            env, prompt = self.environment(launch), paragraphs(context_as_text(launch), launch.prompt)
+        return run_session(launch, self.command_line(launch), env, prompt)
 
     def _known(self) -> Gemini | OpenCode | None:
         """The protocol cannot turn off web tools or raise output limits. For these two we know how."""

@@ -1,4 +1,4 @@
-"""An ACP agent's messages."""
+"""Translate an ACP agent's messages into transcript events and the trial's ending."""
 
 import json
 from collections.abc import Iterator

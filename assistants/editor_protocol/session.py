@@ -1,4 +1,4 @@
-"""One session with an ACP agent, held by the protocol's own client."""
+"""Drive a running ACP agent: open a session, send the prompt, and accept every tool call."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -16,13 +16,13 @@ from acp.schema import (
 )
 
 from assistants.assistant import Ending, Launch
-from assistants.dialogue import Channel, converse
+from assistants.dialogue import ProcessChannel, converse
 from assistants.editor_protocol.events import AcpReader
 from assistants.stream import Json
 
 
-class CellTransport:
-    def __init__(self, channel: Channel) -> None:
+class AcpTransport:
+    def __init__(self, channel: ProcessChannel) -> None:
         self._channel = channel
 
     async def send(self, message: Json) -> None:
@@ -35,7 +35,7 @@ class CellTransport:
         """The process ends with the cell."""
 
 
-class Accepting:
+class AcceptingClient:
     """It offers no files and no terminal: those would be ours, outside the sandbox."""
 
     async def request_permission(
@@ -51,12 +51,12 @@ class Accepting:
         return RequestPermissionResponse(outcome=DeniedOutcome(outcome="cancelled"))
 
 
-def hold_session(launch: Launch, argv: Sequence[str], env: Mapping[str, str], prompt: str) -> Ending:
+def run_session(launch: Launch, argv: Sequence[str], env: Mapping[str, str], prompt: str) -> Ending:
     return converse(AcpReader(launch), argv, env, lambda event: "id" in event, partial(_talk, launch, prompt))
 
 
-async def _talk(launch: Launch, prompt: str, channel: Channel) -> Ending:
-    agent = connect_to_agent(cast(Client, Accepting()), CellTransport(channel))
+async def _talk(launch: Launch, prompt: str, channel: ProcessChannel) -> Ending:
+    agent = connect_to_agent(cast(Client, AcceptingClient()), AcpTransport(channel))
     try:
         can = (await agent.initialize(PROTOCOL_VERSION)).agent_capabilities
         if launch.servers and not (can and can.mcp_capabilities and can.mcp_capabilities.http):

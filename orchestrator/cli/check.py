@@ -1,4 +1,4 @@
-"""`orchestrate check`."""
+"""`orchestrate check`: did changed docs or a new version make a baseline's tasks worse?"""
 
 from enum import StrEnum
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""orchestrate compare"""
+"""`orchestrate compare`: rank the pairs of one or more runs, and test their differences."""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""orchestrate docs build"""
+"""`orchestrate docs build`: write docs as an llms.txt, a skill or an MCP server, ready to ship."""
 
 from pathlib import Path
 from typing import Annotated, Literal

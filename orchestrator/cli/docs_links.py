@@ -1,4 +1,4 @@
-"""orchestrate docs links"""
+"""`orchestrate docs links`: list the links of an llms.txt."""
 
 import json
 from typing import Annotated

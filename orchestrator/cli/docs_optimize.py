@@ -1,4 +1,4 @@
-"""`orchestrate docs optimize`."""
+"""`orchestrate docs optimize`: improve the descriptions in an llms.txt, and measure the gain."""
 
 from pathlib import Path
 from typing import Annotated

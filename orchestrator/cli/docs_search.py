@@ -1,4 +1,4 @@
-"""orchestrate docs search"""
+"""`orchestrate docs search`: show what a search context returns for a query."""
 
 from typing import Annotated
 

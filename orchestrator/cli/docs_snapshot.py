@@ -1,4 +1,4 @@
-"""orchestrate docs snapshot"""
+"""`orchestrate docs snapshot`: read docs into a corpus, and list or save its pages."""
 
 import json
 from pathlib import Path

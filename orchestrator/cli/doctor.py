@@ -1,4 +1,4 @@
-"""`orchestrate doctor`."""
+"""`orchestrate doctor`: check this machine's programs, sandbox, keys and model."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""`orchestrate evaluate`."""
+"""`orchestrate evaluate`: score a run again, or a folder of code."""
 
 from pathlib import Path
 from typing import Annotated

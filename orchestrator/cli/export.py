@@ -1,4 +1,4 @@
-"""`orchestrate export`."""
+"""`orchestrate export`: write a run's transcripts in a format that other tools read."""
 
 from pathlib import Path
 from typing import Annotated, Literal

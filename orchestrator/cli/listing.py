@@ -1,4 +1,4 @@
-"""`orchestrate list`."""
+"""`orchestrate list`: print the assistants, contexts, suites, tasks or runs."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -19,7 +19,7 @@ def command(
 ) -> None:
     """List the assistants, contexts, suites, a suite's tasks, or your runs."""
     from orchestrator.report.console import console, say
-    from orchestrator.report.sheet import Sheet, show
+    from orchestrator.report.sheet import ReportTable, show
     from orchestrator.workflows import listing
 
     listers: dict[str, Callable[[], listing.Rows]] = {
@@ -39,7 +39,7 @@ def command(
     else:
         keys = [key for key in rows[0] if key not in _ONLY_IN_JSON]
         cells = [[_cell(row[key]) for key in keys] for row in rows]
-        show([Sheet(what.capitalize(), keys, cells, labels=len(keys))], console())
+        show([ReportTable(what.capitalize(), keys, cells, labels=len(keys))], console())
 
 
 def _assistant(row: Mapping[str, object]) -> str:

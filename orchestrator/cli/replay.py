@@ -1,4 +1,4 @@
-"""`orchestrate replay`."""
+"""`orchestrate replay`: play a trial's transcript in the terminal, or rerun it from its recording."""
 
 from typing import TYPE_CHECKING, Annotated
 

@@ -1,4 +1,4 @@
-"""orchestrate report"""
+"""`orchestrate report`: write the report files of a run or a CSV again."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`orchestrate resume`."""
+"""`orchestrate resume`: continue an unfinished run."""
 
 from typing import Annotated
 

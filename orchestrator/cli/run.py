@@ -1,4 +1,4 @@
-"""`orchestrate run`."""
+"""`orchestrate run`: build a study from flags or a file, and run it."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""What one process keeps warm for its trials: the gateway, the docs servers and the scoring servers."""
+"""`Host`: the gateway, docs servers and scorer that all trials of one process share."""
 
 import threading
 from collections.abc import Iterator, Mapping
@@ -115,7 +115,7 @@ class Host:
             return self._scorer
 
     def warm(self, attachment: Attachment, packages: Packages, *, replay: bool = False) -> None:
-        """Do before the first trial what would otherwise count against its time, or fail it."""
+        """Build indexes and install servers now, so that this neither uses a trial's time nor fails it."""
         self.servers.warm(
             filled_in(attachment, self.environment(packages)), self.corpus(attachment), replay=replay
         )

@@ -14,7 +14,7 @@ _REDACTED = b"[redacted]"
 
 
 class Recorder:
-    """Never raises: an assistant would take our full disk for a fault of its own."""
+    """Never raises, or a full disk would look like a crash of the assistant."""
 
     def __init__(self, sink: Sink, secrets: Iterable[str], abort: Callable[[], None]) -> None:
         self.events: list[Event] = []

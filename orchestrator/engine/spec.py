@@ -1,4 +1,4 @@
-"""What a trial or a scoring is given and gives back: plain data, so that either can run on any machine."""
+"""The inputs and outputs of a trial or a scoring, as plain data that can be sent to a worker."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ SERVER_REPLIES = "context-replies.jsonl"
 
 @dataclass(frozen=True)
 class Packages:
-    """Names an environment by what it holds."""
+    """An environment, identified by its installed packages."""
 
     python: str
     lines: tuple[str, ...]
@@ -111,7 +111,7 @@ class Sink(Protocol):
 
 
 class Stopped(Exception):
-    """The run is being stopped, so this try counts for nothing."""
+    """This try was cancelled because the run is ending, and is not recorded."""
 
 
 class Runner(Protocol):

@@ -1,4 +1,4 @@
-"""Ease off while the provider is in trouble, and come back when it is not."""
+"""Run fewer trials at once, with backoff, while the provider is failing."""
 
 import threading
 import time
@@ -20,7 +20,7 @@ class Throttle:
 
     @contextmanager
     def turn(self) -> Iterator[None]:
-        """Wait for a place. Raises Stopped once the throttle is closed."""
+        """Wait for a free slot. Raises Stopped once the throttle is closed."""
         with self._changed:
             while not self._closed:
                 delay = self._not_before - time.monotonic()

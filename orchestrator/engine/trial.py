@@ -1,4 +1,4 @@
-"""One trial: a workspace, an assistant with its one context, and the record of what happened."""
+"""Run one trial: set up the workspace, launch the assistant, decide the status, and save the record."""
 
 import threading
 from collections.abc import Sequence
@@ -206,6 +206,7 @@ class _Trial:
                 sandbox_failed=self.cell.never_started,
                 fault=access.usage.fault,
                 requests=requests,
+                needs_model=not direct and self.profile.own_tools_known,
                 context_problem=next(filter(None, problems), None),
                 docs_tokens=count_tokens(self.attachment.stuffed + self.attachment.memory),
                 window=stated_window,

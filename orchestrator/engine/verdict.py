@@ -39,6 +39,8 @@ class Evidence:
     fault: Fault | None = None
     requests: Sequence[ModelRequest] = ()
     """The assistant's own, without side calls."""
+    needs_model: bool = False
+    """The assistant is known to work only through the gateway."""
     context_problem: str | None = None
     docs_tokens: int = 0
     """Our count of the docs that every request holds."""
@@ -68,6 +70,9 @@ def decide(evidence: Evidence) -> Verdict:
         return Verdict("context_error", evidence.context_problem or ending.detail)
     if fault and fault.kind == "turn_limit":
         return Verdict("turn_limit", fault.message)
+    if evidence.needs_model and not evidence.requests and ending.status == "crashed":
+        said = f"{evidence.time_limit:g} s passed" if evidence.timed_out else ending.detail
+        return Verdict("infra_error", f"the assistant never asked its model: {said}")
     if evidence.timed_out:
         return Verdict("timeout", f"still working after {evidence.time_limit:g} s")
     if ending.status == "infra_error" and (ending.fatal or ending.wait is not None):

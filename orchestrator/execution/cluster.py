@@ -1,4 +1,4 @@
-"""Run on a Dask cluster. Dask is an extra, and is imported only here."""
+"""Check a study against a Dask cluster, and connect to it. Dask is imported only when needed."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager

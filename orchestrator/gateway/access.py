@@ -30,6 +30,6 @@ class Access:
         return {**urls, **dict.fromkeys(KEY_VARIABLES.values(), self.token)}
 
     def mount(self, name: str, app: "ASGIApp") -> str:
-        """Serve an ASGI app until the access ends, at an address that only its holder knows."""
+        """Serve an ASGI app until the access ends, at an address that only this client knows."""
         self.mounts[name] = app
         return f"{self.url}/m/{self.token}/{quote(name)}"

@@ -19,7 +19,7 @@ class AccessTerms:
     substitute: str | None = None
     """Replaces the model that a forwarded request names."""
     max_turns: int | None = None
-    """For an assistant, the turns of its main conversation. For any other holder, all of its requests."""
+    """For an assistant, the turns of its main conversation. For any other client, all of its requests."""
     placeholders: Mapping[str, str] = field(default_factory=dict)
     """Values by name, such as the workspace's path, that a recording holds as names."""
     record: Callable[[bytes], None] | None = None

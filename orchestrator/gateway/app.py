@@ -1,4 +1,4 @@
-"""The gateway's ASGI app: find the request's access token, then whoever is to answer it."""
+"""The gateway's ASGI app: authenticate a request, then forward it or answer it locally."""
 
 import asyncio
 import re
@@ -21,10 +21,10 @@ from orchestrator.log import log
 from orchestrator.spend import Ledger
 
 if TYPE_CHECKING:
-    from orchestrator.gateway.forwarding import Forwarder
+    from orchestrator.gateway.forwarder import Forwarder
 
 GRACE_SECONDS = 5
-"""How long an access token's end waits for a paid reply to state its usage."""
+"""When a trial ends, how long to wait for a paid reply to state its usage."""
 
 
 class App:
@@ -53,7 +53,7 @@ class App:
             await self._serve(request, access, scope if in_path and in_path[1] == "m" else None)
 
     async def settle(self, access: Access | None = None) -> None:
-        """End what an access token has under way, or what any has."""
+        """Cancel the requests under way for one client, or for all."""
         tasks = [task for task, holder in self._under_way.items() if access in (holder, None)]
         if paid := [task for task in tasks if task in self._paid]:
             await asyncio.wait(paid, timeout=GRACE_SECONDS)
@@ -118,7 +118,8 @@ class App:
         return provider
 
     async def _forward(self, request: Incoming, access: Access, provider: Provider) -> None:
-        from orchestrator.gateway.forwarding import Forwarder, Forwarding
+        from orchestrator.gateway.forwarder import Forwarder
+        from orchestrator.gateway.forwarding import Forwarding
 
         self._forwarder = self._forwarder or Forwarder(self._providers, self._ledger, self._prices)
         self._paid.add(asyncio.current_task())

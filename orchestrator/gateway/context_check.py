@@ -45,7 +45,7 @@ def check_context(
             problems.append(f"only {int(arrived * 100)}% of the stuffed text reached the model")
     unproven = False
     for server in servers:
-        problems += _spoiled_results(sent_content, shown, server)
+        problems += _damaged_results(sent_content, shown, server)
         missing = [
             tool for tool in server.tools if not any(_is(name, server, tool) for name in sent_content.tools)
         ]
@@ -116,7 +116,7 @@ def _foreign_tools(access: Access, servers: Sequence["Served"], own_tools_known:
             yield f"the tool {name}, which is not the context's, was offered"
 
 
-def _spoiled_results(sent_content: SentContent, shown: _Text, server: "Served") -> Iterator[str]:
+def _damaged_results(sent_content: SentContent, shown: _Text, server: "Served") -> Iterator[str]:
     """Only a result that the model asked for, and that a later request answers, can be judged."""
     asked = [
         (tool, *pair)

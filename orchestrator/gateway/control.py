@@ -1,15 +1,72 @@
 """Control requests: minimal valid requests, sent to tell a fault of the server from one of the client."""
 
 import json
+from dataclasses import dataclass
 from typing import Any
 
-from orchestrator.gateway.wire.conversation import Conversation
+import httpx
 
+from orchestrator.gateway.billing import Bill
+from orchestrator.gateway.faults import rejection_of
+from orchestrator.gateway.forwarder import Forwarder
+from orchestrator.gateway.incoming import Incoming
+from orchestrator.gateway.models import api_of
+from orchestrator.gateway.providers import Provider
+from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply
+from orchestrator.spend import Purpose
+
+_HEADERS = [(b"content-type", b"application/json"), (b"anthropic-version", b"2023-06-01")]
 _OUTPUT = 16
 """The fewest tokens that every API lets a request ask for."""
 
 
-def control_body(conversation: Conversation, *, with_tool: bool, own_provider: bool) -> bytes:
+@dataclass
+class ControlRequests:
+    """They go where `request` went. They are paid from the budget, and belong to no trial."""
+
+    shared: Forwarder
+    provider: Provider
+    request: Incoming
+    purpose: Purpose
+
+    async def drops_tools(self, conversation: Conversation, reply: Reply) -> bool:
+        """Some local servers ignore tools silently. They then count as many tokens with a tool as without."""
+        key, tested = (self.request.path, conversation.model), self.shared.drops_tools
+        if not conversation.tools or self.provider.is_own or api_of(conversation.model) or not reply.tokens:
+            return False
+        if reply.stop == "tool_use":
+            tested[key] = False
+        elif key not in tested:
+            both = [await self.send(conversation, with_tool=tool) for tool in (True, False)]
+            counts = [each.input_tokens for each in both if isinstance(each, Reply) and each.input_tokens]
+            if len(counts) == 2:
+                tested[key] = counts[0] == counts[1]
+        return tested.get(key, False)
+
+    async def send(self, conversation: Conversation, *, with_tool: bool = False) -> Reply | Rejected | None:
+        """None if it got no answer."""
+        path, codec, shared = self.request.path, self.request.route.codec, self.shared
+        body = _body(conversation, with_tool=with_tool, own_provider=self.provider.is_own)
+        bill = Bill(
+            shared.ledger, shared.prices, self.purpose, None, codec.read_request(path, json.loads(body))
+        )
+        if not await bill.reserve(shared.budget_queue):
+            return None
+        try:
+            response = await shared.upstream.send(self.provider, "POST", path, "", _HEADERS, body)
+            content = shared.providers.redact(await response.aread())
+            if not response.is_success:
+                return rejection_of(response.status_code, content)
+            reply = codec.read_reply(response.headers.get("content-type", ""), content)
+            shared.ledger.book(bill.spend_for(reply))
+            return reply
+        except httpx.HTTPError:
+            return None
+        finally:
+            bill.release()
+
+
+def _body(conversation: Conversation, *, with_tool: bool, own_provider: bool) -> bytes:
     """For the conversation's model and endpoint. `with_tool` adds the first of its tools."""
     greeting = [{"role": "user", "content": "Hi"}]
     body: dict[str, Any] = {"model": conversation.model}

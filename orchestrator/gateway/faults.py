@@ -12,7 +12,7 @@ from typing import Literal
 from orchestrator.gateway.wire.conversation import Rejected
 
 Kind = Literal["transient", "limit", "setup", "budget", "turn_limit", "playback"]
-GRAVEST_FIRST: tuple[Kind, ...] = ("setup", "budget", "limit", "transient", "playback", "turn_limit")
+MOST_SERIOUS_FIRST: tuple[Kind, ...] = ("setup", "budget", "limit", "transient", "playback", "turn_limit")
 
 # The providers' documented error codes. Their messages are for people, and are only passed on.
 _NO_CREDIT = {"billing_error", "insufficient_quota", "billing_hard_limit_reached", "usage_limit_reached"}

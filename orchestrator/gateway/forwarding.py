@@ -1,26 +1,24 @@
 """Forward one request to a provider and its reply back, unchanged, and account for both."""
 
 import asyncio
-import json
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date
 
 import httpx
 
 from orchestrator.gateway.access import Access
 from orchestrator.gateway.billing import Bill, output_tokens
-from orchestrator.gateway.control import control_body
+from orchestrator.gateway.control import ControlRequests
 from orchestrator.gateway.faults import Fault, fault_of_status, outcome_of_stream, rejection_of
+from orchestrator.gateway.forwarder import Forwarder
 from orchestrator.gateway.incoming import Incoming
-from orchestrator.gateway.models import api_of, find_model, retired
-from orchestrator.gateway.prices import Prices
-from orchestrator.gateway.providers import Provider, Providers
+from orchestrator.gateway.models import find_model, retired
+from orchestrator.gateway.providers import Provider
 from orchestrator.gateway.requests import ModelRequest
 from orchestrator.gateway.turn_position import TurnPosition
-from orchestrator.gateway.upstream import Upstream, fault_of_connection, returned_headers
+from orchestrator.gateway.upstream import fault_of_connection, returned_headers
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply
-from orchestrator.spend import Ledger
 
 # Inside a JSON string a quote is escaped, so a model's own text cannot match.
 _LAST_EVENT = re.compile(
@@ -28,20 +26,6 @@ _LAST_EVENT = re.compile(
     rb'|"error": ?[{"]|"type": ?"error"',
     re.MULTILINE,
 )
-_CONTROL_HEADERS = [(b"content-type", b"application/json"), (b"anthropic-version", b"2023-06-01")]
-
-
-@dataclass
-class Forwarder:
-    """What all forwarded requests of a gateway share."""
-
-    providers: Providers
-    ledger: Ledger
-    prices: Prices
-    upstream: Upstream = field(default_factory=Upstream)
-    budget_queue: asyncio.Lock = field(default_factory=asyncio.Lock)
-    drops_tools: dict[tuple[str, str], bool] = field(default_factory=dict)
-    """By path and model, for those that were tested."""
 
 
 @dataclass
@@ -50,6 +34,10 @@ class Forwarding:
     access: Access
     provider: Provider
     shared: Forwarder
+
+    @property
+    def _control(self) -> ControlRequests:
+        return ControlRequests(self.shared, self.provider, self.request, self.access.terms.purpose)
 
     async def run(self) -> None:
         request = self.request
@@ -172,9 +160,9 @@ class Forwarding:
             rest = self.shared.providers.redact(rest)
             self._note_broken_reply(bill.conversation, logged, reply.error)
         elif not logged.ended:
-            logged.stated_tokens = reply.tokens.total - reply.tokens.output if reply.tokens else None
+            logged.stated_tokens = reply.input_tokens
             self.access.usage.answered(bill.conversation, logged, reply, request.subagent)
-            logged.tools_dropped = await self._drops_tools(bill.conversation, reply)
+            logged.tools_dropped = await self._control.drops_tools(bill.conversation, reply)
         # Leaving the response unfinished drops the connection, as the provider did.
         await request.write(rest, more=broken and reply.error is not None)
 
@@ -192,7 +180,7 @@ class Forwarding:
         try:
             self.shared.ledger.book(spend)
         except OSError as error:
-            # The reply is paid for, so its holder still gets it.
+            # The reply is paid for, so the client still gets it.
             self.access.usage.fail_for_good(Fault("transient", f"the spend could not be booked: {error}"))
         self.access.usage.used(spend.model, reply.tokens and spend.tokens, spend.cost_usd)
 
@@ -215,55 +203,12 @@ class Forwarding:
             missing = Fault("setup", f"{said}. It may be retired or misspelled: name another model.")
             return missing if chosen_by_us or (exists and not self.provider.is_own) else None
         if terms.purpose != "assistant" and (chosen_by_us or exists):
-            control = await self._control(conversation)
+            control = await self._control.send(conversation)
             if isinstance(control, Rejected) and control.message == error.message:
                 return Fault(
                     "setup", f"the provider answers every request with {error.status}: {error.message}"
                 )
         return None
-
-    async def _drops_tools(self, conversation: Conversation, reply: Reply) -> bool:
-        """Some local servers ignore tools silently. They then count as many tokens with a tool as without."""
-        key, tested = (self.request.path, conversation.model), self.shared.drops_tools
-        if not conversation.tools or self.provider.is_own or api_of(conversation.model) or not reply.tokens:
-            return False
-        if reply.stop == "tool_use":
-            tested[key] = False
-        elif key not in tested:
-            both = [await self._control(conversation, with_tool=tool) for tool in (True, False)]
-            counts = [
-                each.tokens.total - each.tokens.output
-                for each in both
-                if isinstance(each, Reply) and each.tokens
-            ]
-            if len(counts) == 2:
-                tested[key] = counts[0] == counts[1] > 0
-        return tested.get(key, False)
-
-    async def _control(
-        self, conversation: Conversation, *, with_tool: bool = False
-    ) -> Reply | Rejected | None:
-        """Send a control request. None if it got no answer. It is paid from the budget, but by no trial."""
-        request, shared, codec = self.request, self.shared, self.request.route.codec
-        body = control_body(conversation, with_tool=with_tool, own_provider=self.provider.is_own)
-        control = codec.read_request(request.path, json.loads(body))
-        bill = Bill(shared.ledger, shared.prices, self.access.terms.purpose, None, control)
-        if not await bill.reserve(shared.budget_queue):
-            return None
-        try:
-            response = await shared.upstream.send(
-                self.provider, "POST", request.path, "", _CONTROL_HEADERS, body
-            )
-            content = shared.providers.redact(await response.aread())
-            if not response.is_success:
-                return rejection_of(response.status_code, content)
-            reply = codec.read_reply(response.headers.get("content-type", ""), content)
-            shared.ledger.book(bill.spend_for(reply))
-            return reply
-        except httpx.HTTPError:
-            return None
-        finally:
-            bill.release()
 
     async def _send(self, position: TurnPosition, look_up: str | None = None) -> httpx.Response:
         request = self.request

@@ -1,4 +1,4 @@
-"""A request as it reached the gateway, and the way back to its sender."""
+"""Read and decompress an HTTP request to the gateway, and write its response."""
 
 import json
 import re

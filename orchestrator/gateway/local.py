@@ -1,4 +1,4 @@
-"""Requests that are answered here, by a responder or a recording, for free."""
+"""Answer a model request without a provider, from the stand-in or a recording."""
 
 import asyncio
 import json

@@ -1,4 +1,4 @@
-"""Answer from a recording, and notice where the conversation parts from it."""
+"""Answer model requests from a trial's recording, and find the first turn that differs from it."""
 
 import json
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ class Playback:
 
     @property
     def divergence(self) -> Divergence | None:
-        """Ask when the assistant has ended: a turn that it has not asked for counts too."""
+        """Read this after the assistant has ended, since a recorded turn that it never reached counts too."""
         left = (
             turn.position for turn in self._turns if not turn.played and not self.is_side_call(turn.position)
         )

@@ -1,4 +1,4 @@
-"""The recording of an access token's requests and replies, as JSON lines.
+"""Record a trial's model requests and replies as JSON lines, for `replay --rerun`.
 
 `{"block": N, "text": ...}` stores a piece of text once. Any other line is one turn of one conversation:
 what the request added, with each text as a list of blocks, and the reply in a form of no provider's.

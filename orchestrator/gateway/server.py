@@ -66,7 +66,7 @@ class Gateway:
 
     @contextmanager
     def access(self, terms: AccessTerms) -> Iterator[Access]:
-        """The token is good inside the block. After it, the access token's figures are final."""
+        """The token is valid inside the block. After it, the usage log is final."""
         secrets = {f"SECRET{number}": secret for number, secret in enumerate(self.providers.secrets)}
         access = Access(terms, f"http://127.0.0.1:{self.port}", self._prices, secrets)
         self._app.accesses[access.token] = access
@@ -76,7 +76,7 @@ class Gateway:
             self.end(access)
 
     def end(self, access: Access) -> None:
-        """Close an access token early, so that its figures include a reply whose reader was killed."""
+        """Revoke the token, and wait until a reply whose client was killed is accounted for."""
         with self._closing:
             if self._app.accesses.pop(access.token, None) is None:
                 return

@@ -2,7 +2,7 @@
 
 from assistants.transcript import Tokens, Usage
 from orchestrator.gateway.access_terms import AccessTerms
-from orchestrator.gateway.faults import GRAVEST_FIRST, Fault
+from orchestrator.gateway.faults import MOST_SERIOUS_FIRST, Fault
 from orchestrator.gateway.meter import Meter
 from orchestrator.gateway.playback import Playback
 from orchestrator.gateway.prices import Prices
@@ -21,11 +21,11 @@ class UsageLog:
         self.meter, self.sent_content = Meter(prices), SentContent()
         self.models_served: tuple[str, ...] = ()
         self.requests: list[ModelRequest] = []
-        self.troubles = 0
+        self.provider_failures = 0
         """Failures of the provider, also those that a retry got past."""
         self.compactions = 0
         self.own_tools: set[str] = set()
-        """Those of an assistant's first request with tools, and of each later one that shares any."""
+        """The assistant's tools: those of its first request with any, and of later ones that overlap."""
         self._recording = Recording(terms.record, self._names) if terms.record else None
         self.playback = None if terms.playback is None else Playback(terms.playback, self._names)
         self._turns = 0
@@ -40,12 +40,12 @@ class UsageLog:
 
     @property
     def fault(self) -> Fault | None:
-        """The gravest of what was not recovered from."""
+        """The most serious fault that no retry got past."""
         faults = [*self._lasting_faults.values(), *self._open_faults.values()]
-        return min(faults, key=lambda fault: GRAVEST_FIRST.index(fault.kind), default=None)
+        return min(faults, key=lambda fault: MOST_SERIOUS_FIRST.index(fault.kind), default=None)
 
     def arrive(self, conversation: Conversation, subagent: bool) -> ModelRequest:
-        """Take note of a request. Raises Rejected if it is one turn too many."""
+        """Log a request. Raises Rejected if it is over the turn limit."""
         position = position_of(conversation, self._names.hide(opening_of(conversation)))
         self.requests.append(request := ModelRequest.of(conversation, position))
         used = self._turns
@@ -66,7 +66,7 @@ class UsageLog:
         return self._is_side_call(position) and position.model != self.terms.model
 
     def refuse(self, fault: Fault) -> Rejected:
-        """An error that no client tries again, for a fault that no later request makes good."""
+        """Log a permanent fault, and return an error that clients do not retry."""
         self.fail_for_good(fault)
         return Rejected(400, f"orchestrate: {fault.message}")
 
@@ -74,13 +74,13 @@ class UsageLog:
         self._lasting_faults.setdefault(fault.kind, fault)
 
     def fail(self, position: TurnPosition, fault: Fault) -> None:
-        self.troubles += 1
+        self.provider_failures += 1
         self._open_faults[position] = fault
         for request in self.requests:
             request.failed |= request.position == position and request.ended is None
 
     def recover(self, position: TurnPosition) -> None:
-        """An answer makes good its conversation's failures, and side calls that the work did without."""
+        """Clear the failures of this conversation, and of side calls that the assistant went on without."""
         self._open_faults = {
             failed: fault
             for failed, fault in self._open_faults.items()
@@ -97,7 +97,7 @@ class UsageLog:
     def answered(
         self, conversation: Conversation, request: ModelRequest, outcome: Reply | Rejected, subagent: bool
     ) -> None:
-        """The holder got a whole reply, or an error that may be its own fault."""
+        """The client got a whole reply, or an error that may be its own fault."""
         position = request.position
         request.answered = isinstance(outcome, Reply)
         request.rejection = outcome if isinstance(outcome, Rejected) else None

@@ -1,4 +1,4 @@
-"""Before paid or unconfined work: say what it is, roughly what it costs and who pays, and ask."""
+"""Estimate the cost, and ask the user before paid work or work without a sandbox."""
 
 import sys
 from collections import Counter

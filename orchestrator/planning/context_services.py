@@ -1,4 +1,4 @@
-"""What contexts may ask of the run while they are prepared."""
+"""What a context can use while it is prepared: the corpus, token counts, and a model's answers."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -39,6 +39,7 @@ class ContextServices:
         self.warnings: list[str] = []
         self.unanswered: set[str] = set()
         """What contexts have asked that is not in the cache. `answered` pays for it."""
+        self._asked: set[str] = set()
         self._plan, self.budget, self._stack = plan, budget, ExitStack()
 
     def __enter__(self) -> Self:
@@ -110,14 +111,13 @@ class ContextServices:
 
     def answered(self, work: Callable[[], Made]) -> Made:
         """Do the work, pay for what it asks, and repeat it with the answers. Call only after consent."""
-        asked: set[str] = set()
         while True:
-            if prompts := sorted(self.unanswered - asked):
-                asked.update(prompts)
+            if prompts := sorted(self.unanswered - self._asked):
+                self._asked.update(prompts)
                 self._answer(str(self.rewriter), prompts)
             self.unanswered.clear()
             made = work()
-            if self.unanswered <= asked:
+            if self.unanswered <= self._asked:
                 return made
 
     def _answer(self, model: str, prompts: Sequence[str]) -> None:
@@ -128,7 +128,7 @@ class ContextServices:
                 try:
                     write_atomically(self._answer_path(prompt), client.ask(prompt).encode(errors="replace"))
                 except ModelError as error:
-                    # One page that the model refuses, or runs on about, must not stop all the others.
+                    # A refused or overlong answer for one page must not stop all the others.
                     if error.fault:
                         raise
                 advance(1)

@@ -1,4 +1,4 @@
-"""Which trials of an earlier run can stand in a new one, because nothing that they could see has changed."""
+"""Find the trials of a baseline that `check` can reuse, because their inputs have not changed."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,8 +22,8 @@ class Reusable:
 
 def reusable(baseline: RunFolder, runs_dir: Path, prepared: Prepared) -> dict[str, Reusable]:
     """By name as well as by digest, so that two pairs that are alike never share one sample."""
-    knowable = {key for key, attachment in prepared.attachments.items() if is_knowable(attachment)}
-    wanted = {(t.trial, t.inputs_digest) for t in prepared.trials if (t.context, t.library) in knowable}
+    reproducible = {key for key, attachment in prepared.attachments.items() if is_reproducible(attachment)}
+    wanted = {(t.trial, t.inputs_digest) for t in prepared.trials if (t.context, t.library) in reproducible}
     checks = [run for run in stored_runs(runs_dir) if run.meta.baseline == baseline_id(baseline)]
     cut_off = [run for run in checks if not (run.path / VERDICT).exists()]
     return {
@@ -33,7 +33,7 @@ def reusable(baseline: RunFolder, runs_dir: Path, prepared: Prepared) -> dict[st
             record.model_copy(update={"reused_from": record.reused_from or earlier.meta.name})
             if earlier is baseline
             else record,
-            _standing_scoring(earlier, record, prepared),
+            _reusable_scoring(earlier, record, prepared),
         )
         for earlier in (*cut_off, baseline)
         for record in earlier.records()
@@ -45,8 +45,8 @@ def baseline_id(run: RunFolder) -> str:
     return f"{run.meta.name} {run.meta.created.isoformat()}"
 
 
-def is_knowable(attachment: Attachment) -> bool:
-    """What a service or the user's own server would answer today cannot be told from any digest."""
+def is_reproducible(attachment: Attachment) -> bool:
+    """False for an outside service or the user's own server, whose answers no digest covers."""
     return all(
         isinstance(server, OwnServer)
         or (isinstance(server, StdioServer) and server.pypi and "://" not in " ".join(server.command))
@@ -54,7 +54,7 @@ def is_knowable(attachment: Attachment) -> bool:
     )
 
 
-def _standing_scoring(earlier: RunFolder, record: TrialRecord, prepared: Prepared) -> Scoring | None:
+def _reusable_scoring(earlier: RunFolder, record: TrialRecord, prepared: Prepared) -> Scoring | None:
     plan, packages = prepared.plan, prepared.environments[record.library].digest
     wanted = ScoringConditions.of(
         plan.study, plan.suite.tasks[record.task], packages, live_scripts=plan.live_scripts

@@ -13,7 +13,7 @@ from orchestrator.analysis.regression import Change, Regression
 from orchestrator.report import figures
 from orchestrator.report.console import printable
 from orchestrator.report.findings import pages_table
-from orchestrator.report.sheet import ReportItem, Sheet, as_text
+from orchestrator.report.sheet import ReportItem, ReportTable, as_text
 
 _MOST_ROWS = 40
 
@@ -70,9 +70,9 @@ def _passes(shares: Sequence[float]) -> str:
     return f"{sum(shares):g}/{len(shares)}"
 
 
-def _first_rows(title: str, header: list[str], rows: list[list[str]], labels: int) -> Sheet:
+def _first_rows(title: str, header: list[str], rows: list[list[str]], labels: int) -> ReportTable:
     note = f"And {len(rows) - _MOST_ROWS} more." if len(rows) > _MOST_ROWS else ""
-    return Sheet(title, header, rows[:_MOST_ROWS], note, labels)
+    return ReportTable(title, header, rows[:_MOST_ROWS], note, labels)
 
 
 def junit(check: Check) -> bytes:

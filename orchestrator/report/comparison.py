@@ -14,7 +14,7 @@ from orchestrator.report import figures
 from orchestrator.report.conclusion import conclusion, outcome_name
 from orchestrator.report.findings import causes_table, pages_table
 from orchestrator.report.setup_check import NEXT_STEPS, only_proves_setup
-from orchestrator.report.sheet import ReportItem, Sheet
+from orchestrator.report.sheet import ReportItem, ReportTable
 from orchestrator.report.tables import errors_table, scores_table, trials_table, unused_table
 from orchestrator.store.records import Result
 
@@ -70,7 +70,7 @@ def exploratory(comparison: Comparison, title: str) -> str:
     return f"{title} (exploratory)" if comparison.answers else title
 
 
-def hypotheses_table(comparison: Comparison) -> Sheet:
+def hypotheses_table(comparison: Comparison) -> ReportTable:
     rows = []
     for answer in comparison.answers:
         stated, found = answer.hypothesis, answer.difference
@@ -79,10 +79,12 @@ def hypotheses_table(comparison: Comparison) -> Sheet:
         claim = f"{stated.a} is {relation} {stated.b} in {outcome_name(stated.metric)}"
         rows.append([claim, f"{answer.finding}: {_verdict(found)}", *_figures(found)])
     note = "Stated before the run. In percentage points, corrected for the number of hypotheses."
-    return Sheet("Hypotheses", ["hypothesis", "answer", "by", "interval", "tasks"], rows, note, labels=2)
+    return ReportTable(
+        "Hypotheses", ["hypothesis", "answer", "by", "interval", "tasks"], rows, note, labels=2
+    )
 
 
-def ranking_table(comparison: Comparison) -> Sheet:
+def ranking_table(comparison: Comparison) -> ReportTable:
     rows = [
         [
             str(comparison.rank(group) or figures.MISSING),
@@ -104,7 +106,7 @@ def ranking_table(comparison: Comparison) -> Sheet:
         "adoption",
         "deprecated",
     ]
-    return Sheet(exploratory(comparison, "Ranking"), header, rows, labels=2)
+    return ReportTable(exploratory(comparison, "Ranking"), header, rows, labels=2)
 
 
 def chief_differences(comparison: Comparison) -> list[Difference]:
@@ -114,7 +116,7 @@ def chief_differences(comparison: Comparison) -> list[Difference]:
     return [difference for difference in comparison.differences if few or difference.a in leaders]
 
 
-def differences_table(comparison: Comparison, shown: Sequence[Difference]) -> Sheet:
+def differences_table(comparison: Comparison, shown: Sequence[Difference]) -> ReportTable:
     count, method = len(comparison.differences), comparison.method
     note = (
         f"{outcome_name(method.outcome).capitalize()} of a minus b in percentage points, paired by task. "
@@ -125,7 +127,7 @@ def differences_table(comparison: Comparison, shown: Sequence[Difference]) -> Sh
         note += " Only the leader's are shown; compare --json has them all."
     rows = [[f"{each.a} vs {each.b}", _verdict(each), *_figures(each)] for each in shown]
     header = ["a vs b", "a is", "by", "interval", "tasks"]
-    return Sheet(exploratory(comparison, "Differences"), header, rows, note, labels=2)
+    return ReportTable(exploratory(comparison, "Differences"), header, rows, note, labels=2)
 
 
 def _verdict(difference: Difference) -> str:
@@ -142,7 +144,7 @@ def _figures(difference: Difference) -> list[str]:
     ]
 
 
-def costs_table(comparison: Comparison) -> Sheet:
+def costs_table(comparison: Comparison) -> ReportTable:
     rows = [
         [
             group.name,
@@ -158,23 +160,25 @@ def costs_table(comparison: Comparison) -> Sheet:
         "favours no one. Time and misuses are for each trial."
     )
     header = [comparison.by, "cost per pass", "as billed", "time", "misuses"]
-    return Sheet("Cost of a passing trial", header, _if_any(rows), note)
+    return ReportTable("Cost of a passing trial", header, _if_any(rows), note)
 
 
-def tokens_table(comparison: Comparison) -> Sheet:
+def tokens_table(comparison: Comparison) -> ReportTable:
     kinds = list(Tokens.model_fields)
     rows = [
         [group.name, *(figures.tokens((group.tally.tokens or {}).get(kind)) for kind in kinds)]
         for group in comparison.groups
     ]
-    return Sheet("Tokens per task", [comparison.by, *(k.replace("_", " ") for k in kinds)], _if_any(rows))
+    return ReportTable(
+        "Tokens per task", [comparison.by, *(k.replace("_", " ") for k in kinds)], _if_any(rows)
+    )
 
 
 def _if_any(rows: list[list[str]]) -> list[list[str]]:
     return rows if any(cell != figures.MISSING for row in rows for cell in row[1:]) else []
 
 
-def class_tables(comparison: Comparison) -> list[Sheet]:
+def class_tables(comparison: Comparison) -> list[ReportTable]:
     def row(group: Group) -> list[str]:
         return [
             group.name,
@@ -190,7 +194,7 @@ def class_tables(comparison: Comparison) -> list[Sheet]:
     outcome = outcome_name(comparison.method.outcome)
     header = [comparison.by, "scored", outcome, "95%", "misuses", "adoption", "deprecated", "tokens"]
     return [
-        Sheet(exploratory(comparison, f"Class: {name}"), header, [row(g) for g in groups if g.plan])
+        ReportTable(exploratory(comparison, f"Class: {name}"), header, [row(g) for g in groups if g.plan])
         for name, groups in comparison.classes.items()
     ]
 
@@ -209,7 +213,9 @@ def cell_text(results: Sequence[Result]) -> str:
     return f"{sum(bool(r.passed) for r in decided)}/{len(decided)}" + "!" * any(map(errored, results))
 
 
-def grid_table(comparison: Comparison) -> Sheet:
+def grid_table(comparison: Comparison) -> ReportTable:
     header = ["task", *(group.name.replace("_", "_\n") for group in comparison.groups)]
     rows = [[task, *map(cell_text, cells)] for task, cells in grid(comparison).items()]
-    return Sheet("Tasks", header, rows, "Passed, out of those scored. ! marks a further trial that errored.")
+    return ReportTable(
+        "Tasks", header, rows, "Passed, out of those scored. ! marks a further trial that errored."
+    )

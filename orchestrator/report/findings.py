@@ -5,22 +5,22 @@ from collections.abc import Sequence
 
 from orchestrator.analysis.causes import CAUSES, Failure, Finding, PageToFix
 from orchestrator.analysis.tally import grouped
-from orchestrator.report.sheet import Sheet
+from orchestrator.report.sheet import ReportTable
 
 MOST_PAGES = 10
 
 
-def causes_table(failed: Sequence[Failure]) -> Sheet:
+def causes_table(failed: Sequence[Failure]) -> ReportTable:
     counts = Counter(failure.cause for failure in failed)
-    return Sheet(
+    return ReportTable(
         "Why trials failed", ["cause", "trials"], [[CAUSES[c], str(n)] for c, n in counts.most_common()]
     )
 
 
-def pages_table(pages: Sequence[PageToFix]) -> Sheet:
+def pages_table(pages: Sequence[PageToFix]) -> ReportTable:
     rows = [[place(fix.findings[0]), _problems(fix), str(len(fix.trials))] for fix in pages[:MOST_PAGES]]
     note = f"And {len(pages) - MOST_PAGES} more, in compare --json." if len(pages) > MOST_PAGES else ""
-    return Sheet("Pages to fix", ["page", "problem", "failures"], rows, note, labels=2)
+    return ReportTable("Pages to fix", ["page", "problem", "failures"], rows, note, labels=2)
 
 
 def _problems(fix: PageToFix) -> str:

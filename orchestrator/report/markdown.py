@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from orchestrator.report.console import printable
-from orchestrator.report.sheet import ReportItem, Sheet
+from orchestrator.report.sheet import ReportItem, ReportTable
 
 # An underscore within a word is no emphasis, and names read better without a backslash.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=\bwww)\.|^[-+=]")
@@ -22,7 +22,7 @@ def escaped(text: str) -> str:
 def _parts(block: ReportItem) -> Iterator[str]:
     if isinstance(block, str):
         yield escaped(block)
-    elif not isinstance(block, Sheet):
+    elif not isinstance(block, ReportTable):
         yield f"**{escaped(block.plain)}**" if block.style == "bold" else f"> {escaped(block.plain)}"
     elif block.rows:
         rule = ["---" if column < block.labels else "--:" for column in range(len(block.header))]

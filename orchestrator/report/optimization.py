@@ -10,7 +10,7 @@ from rich.text import Text
 from orchestrator.analysis.paired import Difference
 from orchestrator.analysis.regression import Regression
 from orchestrator.report import figures
-from orchestrator.report.sheet import ReportItem, Sheet
+from orchestrator.report.sheet import ReportItem, ReportTable
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,8 @@ def optimization_blocks(result: Optimization) -> list[ReportItem]:
     return [
         Text(_headline(result), "bold"),
         *(Text(notice, "yellow") for notice in result.notices),
-        Sheet("Held-out tasks", ["task", "assistant", "before", "after"], tasks[::-1], labels=2),
-        Sheet("Rounds", ["round", "descriptions rewritten", "pass"], rounds, tried),
+        ReportTable("Held-out tasks", ["task", "assistant", "before", "after"], tasks[::-1], labels=2),
+        ReportTable("Rounds", ["round", "descriptions rewritten", "pass"], rounds, tried),
         *(f"Note: {note}" for note in result.notes),
         *([f"Spent: {figures.dollars(result.spent)}"] if result.spent else []),
     ]

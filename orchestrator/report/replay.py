@@ -27,7 +27,7 @@ from contexts.corpus.pages import Corpus
 from contexts.pages_shown import pages_in
 from orchestrator.analysis.tally import checked, state
 from orchestrator.report.console import printable
-from orchestrator.report.sheet import Sheet
+from orchestrator.report.sheet import ReportTable
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.records import Result
 
@@ -50,7 +50,7 @@ class _Frame:
     body: Text = field(default_factory=Text)
 
 
-def trial_list(name: str, results: Sequence[Result]) -> Sheet:
+def trial_list(name: str, results: Sequence[Result]) -> ReportTable:
     """Narrow, so that a trial's name stays on one line and can be copied."""
     rows = [
         [
@@ -62,7 +62,7 @@ def trial_list(name: str, results: Sequence[Result]) -> Sheet:
         for result in map(checked, results)
     ]
     note = "Calls of the context, and pages that they showed."
-    return Sheet(f"Trials of {name}", ["trial", "result", "calls", "pages"], rows, note, labels=2)
+    return ReportTable(f"Trials of {name}", ["trial", "result", "calls", "pages"], rows, note, labels=2)
 
 
 def play(trials: Sequence[Playable], out: Console, *, speed: float, full: bool) -> None:

@@ -17,7 +17,7 @@ _GAP = 2
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ReportTable:
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -26,13 +26,13 @@ class Sheet:
     """How many columns, from the left, hold words. The rest hold figures."""
 
 
-ReportItem = Sheet | Text | str
+ReportItem = ReportTable | Text | str
 """A table or a paragraph."""
 
 
 def show(blocks: Sequence[ReportItem], out: Console) -> None:
     for block in blocks:
-        if not isinstance(block, Sheet):
+        if not isinstance(block, ReportTable):
             paragraph = block if isinstance(block, Text) else Text(block)
             out.print(Text(printable(paragraph.plain), paragraph.style), soft_wrap=not out.is_terminal)
             out.print()
@@ -53,7 +53,7 @@ def as_text(blocks: Sequence[ReportItem]) -> str:
     return "".join(line.rstrip() + "\n" for line in file.getvalue().rstrip().splitlines())
 
 
-def _fitted(sheet: Sheet, width: int) -> list[list[int]]:
+def _fitted(sheet: ReportTable, width: int) -> list[list[int]]:
     """A table that is too wide goes on below, with its labels repeated, so that no figure is cut."""
     columns = zip(sheet.header, *sheet.rows, strict=True)
     widths = [max(map(cell_len, "\n".join(column).split("\n"))) + _GAP for column in columns]
@@ -68,7 +68,7 @@ def _fitted(sheet: Sheet, width: int) -> list[list[int]]:
     return [[*labels, *part] for part in parts] or [labels]
 
 
-def _table(sheet: Sheet, columns: Sequence[int]) -> Table:
+def _table(sheet: ReportTable, columns: Sequence[int]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), header_style="")
     for index in columns:
         label = index < sheet.labels

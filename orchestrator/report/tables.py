@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from orchestrator.analysis.tally import Tally, errored, grouped
 from orchestrator.report import figures
-from orchestrator.report.sheet import Sheet
+from orchestrator.report.sheet import ReportTable
 from orchestrator.store.records import ERRORS, POINTS, STUDY_METRICS, Result
 
 _KINDS = {"context_error": "context unavailable", "infra_error": "harness or provider fault"}
 
 
-def scores_table(by: str, tallies: Mapping[str, Tally]) -> Sheet:
+def scores_table(by: str, tallies: Mapping[str, Tally]) -> ReportTable:
     metrics = [metric for metric in POINTS if any(metric in tally.points for tally in tallies.values())]
     summed = [metric for metric in metrics if metric in STUDY_METRICS]
     rows = [
@@ -25,10 +25,10 @@ def scores_table(by: str, tallies: Mapping[str, Tally]) -> Sheet:
     note = f"Points are summed over tasks. Total: {' + '.join(summed)}." if summed else ""
     if summed and (absent := [metric for metric in STUDY_METRICS if metric not in summed]):
         note += f" Not measured: {', '.join(absent)}."
-    return Sheet("Scores", [by, *metrics, "total", "pass"], rows, note)
+    return ReportTable("Scores", [by, *metrics, "total", "pass"], rows, note)
 
 
-def trials_table(by: str, tallies: Mapping[str, Tally]) -> Sheet:
+def trials_table(by: str, tallies: Mapping[str, Tally]) -> ReportTable:
     rows = [
         [
             name,
@@ -45,20 +45,22 @@ def trials_table(by: str, tallies: Mapping[str, Tally]) -> Sheet:
         f"Tokens and cost are for each trial. {figures.MISSING} means not measured."
     )
     header = [by, "planned", "scored", "errored", "adoption", "deprecated", "tokens", "cost"]
-    return Sheet("Trials", header, rows, note)
+    return ReportTable("Trials", header, rows, note)
 
 
-def unused_table(by: str, tallies: Mapping[str, Tally]) -> Sheet:
+def unused_table(by: str, tallies: Mapping[str, Tally]) -> ReportTable:
     rows = [
         [name, str(tally.never_called), str(tally.unavailable)]
         for name, tally in tallies.items()
         if tally.never_called or tally.unavailable
     ]
     note = "Never called: offered and ignored, so scored. Unavailable: an error, in no mean."
-    return Sheet("Trials that did not use their context", [by, "never called", "unavailable"], rows, note)
+    return ReportTable(
+        "Trials that did not use their context", [by, "never called", "unavailable"], rows, note
+    )
 
 
-def errors_table(results: Sequence[Result], most: int | None = None) -> Sheet:
+def errors_table(results: Sequence[Result], most: int | None = None) -> ReportTable:
     """Trials with the same fault share a row."""
     faulty = [result for result in results if errored(result) or result.score_errors]
     rows = []
@@ -67,7 +69,7 @@ def errors_table(results: Sequence[Result], most: int | None = None) -> Sheet:
         more = [f"and {len(names) - most} more"] if most and len(names) > most else []
         rows.append(["\n".join([*names[:most], *more]), reason])
     note = "Errors are ours or the provider's. They are in no mean, and never count as 0."
-    return Sheet("Errors", ["trial", "reason"], rows, note, labels=2)
+    return ReportTable("Errors", ["trial", "reason"], rows, note, labels=2)
 
 
 def error_reason(result: Result) -> str:

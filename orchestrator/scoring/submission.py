@@ -269,6 +269,6 @@ def _provider_fault(access: Access, outcome: JobResult) -> ScoringFault | None:
     # Also when the script caught the error and carried on: its output is then not its real one.
     if access.usage.fault and access.usage.fault.kind != "turn_limit":
         return ScoringFault.of(access.usage.fault, account(outcome))
-    if outcome.timed_out and access.usage.troubles:
+    if outcome.timed_out and access.usage.provider_failures:
         return ScoringFault("the time ran out while the provider was failing", account(outcome), "transient")
     return None

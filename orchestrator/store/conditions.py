@@ -1,4 +1,4 @@
-"""What must be equal for trials, or for scores, to be comparable, and how to name what is not.
+"""The conditions that trials or scores must share to be comparable, and how two sets of them differ.
 
 Resume, reuse, pooling, `check` and the report all call `differences`.
 """

@@ -11,7 +11,7 @@ def missing_trials(run: RunFolder) -> list[str]:
 
 
 def disagreements(run: RunFolder, *, thorough: bool = False) -> list[str]:
-    """What no resume can mend. `thorough` has git check every object too."""
+    """Damage that `resume` cannot repair. `thorough` has git check every object too."""
     if thorough and (damage := run.repository.damage()):
         return [damage]
     planned = {trial.trial for trial in run.plan}

@@ -173,7 +173,7 @@ class RunWriter:
                 self._commit(record, {name: base64.b64decode(text) for name, text in stored["files"].items()})
 
     def begin(self, trial: str) -> int:
-        """Clear the way for a try, and return its number."""
+        """Move an earlier try's files aside, and return the new try's number."""
         if self.run.finished(trial):
             raise ValueError(f"{trial} is finished, and is never run again")
         self._set_aside(trial)

@@ -1,1 +1,1 @@
-"""The jobs that users ask for, each made of the parts below."""
+"""The work behind each command, a file or folder for each."""

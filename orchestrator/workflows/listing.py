@@ -1,4 +1,4 @@
-"""What there is to choose from, as rows of plain values."""
+"""Collect the rows that `orchestrate list` prints: assistants, contexts, suites, tasks and runs."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""What a coordinator and its workers tell each other, through the scheduler."""
+"""Messages between a cluster's coordinator and its workers, and the Dask queue that carries them."""
 
 import pickle
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ from prompts.suite import Files
 
 @dataclass(frozen=True)
 class WorkerSetup:
-    """What a worker needs once for a execution. It holds no credential."""
+    """What a worker needs once for one execution of a run. It holds no credential."""
 
     settings: HostSettings
     version: str
@@ -87,7 +87,7 @@ class ClusterChannel:
         return setup
 
     def heartbeat(self, number: int | None) -> None:
-        """The coordinator's sign of life. None tells the workers to stop."""
+        """Tell the workers that the coordinator is alive. None tells the workers to stop."""
         self._set(["beat"], number)
 
     def last_heartbeat(self) -> int | None:
@@ -95,7 +95,7 @@ class ClusterChannel:
         return heartbeat
 
     def claim(self, job: str) -> bool:
-        """False if it was begun before: a scheduler hands a dead worker's job to another, unasked."""
+        """False if the job was started before. Dask gives a dead worker's job to another by itself."""
         first = not self._get(["claimed", job], False)
         self._set(["claimed", job], True)
         return first

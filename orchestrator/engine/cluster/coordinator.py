@@ -1,4 +1,4 @@
-"""The coordinator's side: hand out jobs, and write what comes back. It alone holds the run folder."""
+"""Submit trials to Dask workers, and write what they send back into the run folder."""
 
 import itertools
 import logging

@@ -1,4 +1,4 @@
-"""The user's own scripts, which an assistant or a docs server is made of, carried to a worker."""
+"""Copy the user's own scripts, such as an assistant or a docs server, to a Dask worker."""
 
 import hashlib
 import re

@@ -1,4 +1,4 @@
-"""The worker's side: one Host for each execution, kept warm for as long as its coordinator shows life."""
+"""Run trials and scorings on a Dask worker, until the coordinator's heartbeat stops."""
 
 import socket
 import threading
@@ -24,7 +24,7 @@ from orchestrator.spend import Admission, Reservation, Spend
 from prompts.suite import Files
 
 _SILENCE = 20
-"""Seconds without a sign of life from the coordinator, after which nothing more is spent for it."""
+"""Seconds without a heartbeat from the coordinator, after which the worker stops spending."""
 
 _hosts: dict[str, "_WorkerHost"] = {}
 _opening = threading.Lock()

@@ -1,4 +1,4 @@
-"""Anthropic's Messages API."""
+"""Parse and write requests and replies of Anthropic's Messages API."""
 
 import json
 from collections.abc import Iterator

@@ -101,6 +101,11 @@ class Reply:
     us_only: bool = False
     """It was computed in the US only, at a higher price."""
 
+    @property
+    def input_tokens(self) -> int | None:
+        """As stated, cache included."""
+        return self.tokens.total - self.tokens.output if self.tokens else None
+
 
 class Rejected(Exception):
     """A request that the API turns down."""

@@ -1,4 +1,4 @@
-"""Gemini's generateContent API."""
+"""Parse and write requests and replies of Gemini's generateContent API."""
 
 import json
 from collections.abc import Iterator

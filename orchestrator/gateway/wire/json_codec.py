@@ -1,4 +1,4 @@
-"""What every protocol shares: JSON or an event stream on the wire, and bodies of the wrong shape."""
+"""The part of parsing and writing that all model APIs share: JSON, event streams and bad bodies."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""OpenAI's Chat Completions API, which most compatible servers speak."""
+"""Parse and write requests and replies of OpenAI's Chat Completions API."""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""OpenAI's Responses API.
+"""Parse and write requests and replies of OpenAI's Responses API.
 
 A tool in a namespace is known here as `NAMESPACE__NAME`, and a custom tool, which takes free text,
 as one with the single argument `input`.

@@ -1,4 +1,4 @@
-"""An llms.txt as it is served, and edits of its descriptions that leave every other line alone."""
+"""Find poor descriptions in an llms.txt, and replace them without touching its other lines."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Try, rewrite and try again on half of the tasks. Then hold the best index against the first on the rest."""
+"""`docs optimize`: rewrite an llms.txt in rounds on half the tasks, and measure it on the other half."""
 
 import difflib
 import random

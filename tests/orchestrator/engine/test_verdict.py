@@ -40,6 +40,8 @@ def request(size=1000, *, error=None, read=None, seconds=(1, 2), wrote=100, **mo
         (verdict(KILLED, request(), request(answered=False), timed_out=True), "timeout"),
         (verdict(KILLED, request(), request(answered=False, seconds=(1, 61), wrote=0)), "infra_error"),
         (verdict(None, request(answered=False)), "infra_error"),
+        (verdict(KILLED, needs_model=True), "infra_error"),
+        (verdict(KILLED, request(), needs_model=True), "crashed"),
         (verdict(KILLED, stalled_out=True), "infra_error"),
         (verdict(KILLED, sandbox_failed=True), "infra_error"),
         (verdict(fault=Fault("transient", "overloaded")), "infra_error"),

@@ -141,7 +141,7 @@ def test_trouble_is_a_fault_until_a_retry_gets_past_it(gateway, provider, protoc
             ask(access, protocol)
             assert access.usage.fault and access.usage.fault.kind == "transient", way
             assert ask(access, protocol).is_success
-            assert (access.usage.fault, access.usage.troubles) == (None, 1)
+            assert (access.usage.fault, access.usage.provider_failures) == (None, 1)
 
 
 def test_an_error_keeps_its_body_and_its_retry_after(provider, access):
@@ -165,7 +165,7 @@ def test_an_error_that_a_script_earned_is_no_fault(gateway, provider, way):
     provider.failures = [way]
     with gateway.access(SCRIPT) as access:
         assert ask(access, model="claude-3-opus-20240229").is_client_error
-    assert (access.usage.fault, access.usage.troubles) == (None, 0)
+    assert (access.usage.fault, access.usage.provider_failures) == (None, 0)
 
 
 def test_another_call_that_works_does_not_make_good_a_scripts_failed_one(gateway, provider):
@@ -189,7 +189,7 @@ def test_a_wrong_model_in_code_that_an_assistant_tries_out_is_no_fault(provider,
     with gateway_to(provider, MemoryLedger(5)) as gateway, gateway.access(ASSISTANT) as access:
         converse(access)
         assert converse(access, tools=["multiply"], model=model).is_client_error
-    assert (access.usage.fault, access.usage.troubles) == (None, 0)
+    assert (access.usage.fault, access.usage.provider_failures) == (None, 0)
 
 
 def test_code_that_an_assistant_tries_out_uses_none_of_its_turns_and_leaves_no_fault(gateway, provider):

@@ -58,7 +58,7 @@ def test_a_trial_gets_past_provider_trouble_and_plays_back(kind):
     ):
         access, written = trial(live, kind, record=lines.append)
     assert "kettle boils" in written
-    assert (access.usage.fault, access.usage.troubles) == (None, 2)
+    assert (access.usage.fault, access.usage.provider_failures) == (None, 2)
     assert check_context(access, DOCS, [], True).check == "verified"
     assert access.usage.meter.tokens.output >= sum(provider.served, Tokens()).output > 0
     with gateway_to() as offline:

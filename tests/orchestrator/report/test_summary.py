@@ -8,7 +8,7 @@ from assistants.transcript import Tokens
 from contexts.attachment import Attachment
 from orchestrator.analysis.dataset import SCRIPT_STAND_IN_NOTICE, dataset_of
 from orchestrator.report.markdown import as_markdown
-from orchestrator.report.sheet import Sheet, show
+from orchestrator.report.sheet import ReportTable, show
 from orchestrator.report.summary import print_summary, summary_blocks
 from orchestrator.spend import STAND_IN_NOTICE
 from orchestrator.store.records import Measure
@@ -79,7 +79,7 @@ def test_it_says_when_only_the_scripts_model_was_the_stand_in(tmp_path):
 )
 def test_recorded_text_stays_text_in_markdown(text):
     tokens = MarkdownIt("gfm-like", {"linkify": False}).parse(
-        as_markdown([Sheet("t", ["h"], [[text]]), text])
+        as_markdown([ReportTable("t", ["h"], [[text]]), text])
     )
     inlines = [
         [(child.type, child.content) for child in token.children] for token in tokens if token.children
