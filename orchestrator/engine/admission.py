@@ -27,7 +27,7 @@ class TrialAdmission:
 
     @contextmanager
     def admitted(self, trial: Trial) -> Iterator[None]:
-        """Waits for running trials to end if need be. Raises or Stopped after `close`."""
+        """Waits for running trials to end if need be. Raises Incomplete, or Stopped after `close`."""
         with self._changed:
             self._changed.wait_for(lambda: self._closed or self._may_start(trial))
             if self._closed:
@@ -59,12 +59,10 @@ class TrialAdmission:
             if (fmean(known) if known else 0) > left:
                 raise Incomplete("the budget is spent", out_of_budget=True)
             return True
-        needed = (
-            sum(max(self._at_most(other) - self._spent_on(other), 0) for other in self._running)
-            if known
-            else 0
-        )
-        return bool(known) and needed + self._at_most(trial) <= left
+        if not known:
+            return False
+        needed = sum(max(self._at_most(other) - self._spent_on(other), 0) for other in self._running)
+        return needed + self._at_most(trial) <= left
 
     def _at_most(self, trial: Trial) -> float:
         return max(self._costs.get(trial.pair) or [2 * max(self._all_costs())])

@@ -14,20 +14,22 @@ _US_ONLY = 1.1
 
 class Prices:
     def __init__(self, overrides: Mapping[str, Price]) -> None:
-        self._overrides = {_plain(model): price for model, price in overrides.items()}
+        self._overrides = {plain_name(model): price for model, price in overrides.items()}
 
     def cost(self, model: str, tokens: Tokens, hour_cache_write: int = 0) -> float | None:
         """US dollars for one request, or None if the price is unknown."""
-        if price := self._overrides.get(_plain(model)):
+        if price := self._overrides.get(plain_name(model)):
             read, write = cache_rates(model, price)
             cached = tokens.cache_read * read + (tokens.cache_write - hour_cache_write) * write
             uncached = (tokens.input + hour_cache_write * _HOUR_CACHE_WRITE) * price.input
             return (uncached + cached + tokens.output * price.output) / 1e6
-        return None if model == STAND_IN else _published(_plain(model), tokens, hour_cache_write)
+        return None if model == STAND_IN else _published(plain_name(model), tokens, hour_cache_write)
 
     def cost_of_reply(self, asked: str, reply: Reply, tokens: Tokens) -> float | None:
         """A provider may answer under another name, often a dated one. The study's price for either wins."""
-        names = sorted((reply.model or asked, asked), key=lambda name: _plain(name) not in self._overrides)
+        names = sorted(
+            (reply.model or asked, asked), key=lambda name: plain_name(name) not in self._overrides
+        )
         costs = (self.cost(name, tokens, min(reply.hour_cache_write, tokens.cache_write)) for name in names)
         return next((cost * (_US_ONLY if reply.us_only else 1) for cost in costs if cost is not None), None)
 
@@ -47,7 +49,8 @@ def cache_rates(model: str, price: Price) -> tuple[float, float]:
     )
 
 
-def _plain(model: str) -> str:
+def plain_name(model: str) -> str:
+    """The name without the prefixes and suffixes that only choose a protocol or a window."""
     return model.removeprefix("openai:").removeprefix("models/").removesuffix(LONG_WINDOW_SUFFIX)
 
 

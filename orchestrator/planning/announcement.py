@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from assistants.transcript import Tokens
 from orchestrator.gateway.models import window
+from orchestrator.gateway.prices import plain_name
 from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning import consent
 from orchestrator.planning.context_services import ContextServices
@@ -48,6 +49,8 @@ def announce(
 def _fit_warnings(prepared: Prepared) -> Iterator[str]:
     """Contexts that a model will not get whole, as far as is known before the run."""
     plan = prepared.plan
+    for name in sorted(plan.study.limits.keys() - {*plan.models, *map(plain_name, plan.scoring_models)}):
+        yield f'`limits` names "{name}", which this run does not use. Its models are {", ".join(plan.models)}.'
     for model in plan.gateway_models:
         limit = window(model, plan.study.limits.get(model))
         for (context, _), made in prepared.attachments.items():
