@@ -46,7 +46,14 @@ class Repository:
         repository._import(start + b"reset refs/tags/start\nfrom :1\n")
         return repository
 
-    def commit(self, pair: str, trial: str, message: str, files: Mapping[str, bytes]) -> str:
+    def commit(
+        self,
+        pair: str,
+        trial: str,
+        message: str,
+        files: Mapping[str, bytes],
+        executable: Collection[str] = (),
+    ) -> str:
         """Add a trial's files to its pair's branch. Doing so again after a crash gives the same commit."""
         tip = self._own_tips.pop(pair, None)
         tip = tip or self._git("for-each-ref", "--format=%(objectname) %(subject)", _branch(pair)).decode()
@@ -55,7 +62,9 @@ class Repository:
             return parent
         stream = _commit(_branch(pair), f"{trial}\n\n{message}")
         stream += f"from {parent or 'refs/tags/start^0'}\n".encode()
-        stream += b"".join(_file(f"{trial_folder(trial)}/{name}", files[name]) for name in sorted(files))
+        stream += b"".join(
+            _file(f"{trial_folder(trial)}/{name}", files[name], name in executable) for name in sorted(files)
+        )
         commit = self._import(stream)
         self._own_tips[pair] = f"{commit} {trial}"
         return commit
@@ -182,8 +191,8 @@ def _branch(pair: str) -> str:
     return "refs/heads/" + re.sub(unfit, lambda found: "".join(f"%{b:02X}" for b in found[0].encode()), pair)
 
 
-def _file(path: str, content: bytes) -> bytes:
-    return f"M 100644 inline {_quoted(path)}\n".encode() + _data(content)
+def _file(path: str, content: bytes, executable: bool = False) -> bytes:
+    return f"M {100755 if executable else 100644} inline {_quoted(path)}\n".encode() + _data(content)
 
 
 def _quoted(path: str) -> str:

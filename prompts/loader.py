@@ -43,13 +43,17 @@ def find_suite(name_or_path: str) -> Path:
 
 
 def load_suite(
-    name_or_path: str | Path, parameters: Mapping[str, str] | None = None, fetch: Fetch | None = None
+    name_or_path: str | Path,
+    parameters: Mapping[str, str] | None = None,
+    fetch: Fetch | None = None,
+    frozen: Files | None = None,
 ) -> Suite:
-    """`fetch` is needed for tasks with a `source`, unless the folder is a run's frozen copy."""
+    """`fetch` is needed for tasks with a `source`, unless the folder or `frozen` is a run's copy of it."""
     folder = find_suite(str(name_or_path))
     try:
         files = {"suite.yaml": (folder / "suite.yaml").read_bytes()}
         files |= read_folder(folder, "checks") | read_folder(folder, "tasks")
+        files |= {name: content for name, content in (frozen or {}).items() if name.startswith("sources/")}
         return _parse_suite(folder, dict(sorted(files.items())), parameters or {}, fetch)
     except YamlError as error:
         raise SuiteError(str(error)) from None
@@ -73,6 +77,8 @@ def _parse_suite(folder: Path, files: Files, overrides: Mapping[str, str], fetch
 
     @cache
     def source_files(source: Source) -> Files:
+        if source.archive in files:
+            return read_archive(files[source.archive])
         if (folder / source.archive).is_file():
             files[source.archive] = (folder / source.archive).read_bytes()
         elif fetch:

@@ -28,6 +28,8 @@ def shared_failures(run: RunFolder, results: Sequence[Result]) -> Iterator[str]:
 def _reason(run: RunFolder, result: Result, files: Files) -> str | None:
     task = run.suite.tasks.get(result.task)
     unwritten = task is not None and files.get(task.file) == task.starter.get(task.file)
+    if task and task.is_project:
+        unwritten = not files and not result.deleted
     attachment = run.attachment(result.context, result.library) if unwritten else None
     can_write = attachment is None or attachment.can_write
     if result.status == "timeout":

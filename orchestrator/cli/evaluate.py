@@ -11,7 +11,7 @@ from orchestrator.cli import options
 def command(
     target: Annotated[
         str,
-        Argument(metavar="RUN|FOLDER", help="A run, or a folder laid out as FOLDER/ASSISTANT_CONTEXT/*.py."),
+        Argument(metavar="RUN|FOLDER", help="A run, or a folder of PAIR/FILE or PAIR/TASK/ trees."),
     ],
     suite: options.Suite = None,
     experiment: Annotated[

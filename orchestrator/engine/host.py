@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -23,10 +23,12 @@ from orchestrator.sandbox.cell import Cell, PortBridge
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment, programs_folder, rebuild_environment
 from orchestrator.sandbox.isolation import NoIsolation
+from orchestrator.sandbox.service import RunningService, task_service
 from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.spend import Ledger, Price
 from orchestrator.store.records import Scoring
 from orchestrator.study import Declaration
+from prompts.suite import Task
 
 if TYPE_CHECKING:
     from orchestrator.scoring.scorer import Scorer
@@ -137,11 +139,21 @@ class Host:
                 self._assistants[key] = assistant, assistant.profile()
             return self._assistants[key]
 
+    def service(
+        self, profile: Profile, task: Task, packages: Packages
+    ) -> AbstractContextManager[RunningService | None]:
+        # A person's editor runs in no sandbox, and could not reach a service that is in one.
+        sandbox = Sandbox(NoIsolation()) if profile.manual else self.sandbox
+        return task_service(task, self.environment(packages), sandbox)
+
     @contextmanager
-    def cell(self, profile: Profile, hosts: tuple[str, ...]) -> Iterator[Cell]:
+    def cell(
+        self, profile: Profile, hosts: tuple[str, ...], service: RunningService | None = None
+    ) -> Iterator[Cell]:
         sandbox = Sandbox(NoIsolation()) if profile.manual else self._for_assistants
         bridge = PortBridge(self.gateway.port, self.gateway.socket)
-        with sandbox.cell(bridge, hosts=(*profile.hosts, *hosts)) as cell:
+        doors, env = ([service.bridge], service.env) if service else ([], {})
+        with sandbox.cell(bridge, *doors, hosts=(*profile.hosts, *hosts), env=env) as cell:
             with self._lock:
                 self._cells.add(cell)
             try:

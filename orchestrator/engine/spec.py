@@ -168,6 +168,6 @@ class Specs:
     def scoring(self, record: TrialRecord) -> ScoreSpec:
         suite = self._run.suite
         task, library = suite.tasks[record.task], suite.libraries[record.library]
-        files, conditions = self._run.files(record), self._run.study_scoring(record)
+        files, conditions = self._run.workspace(record), self._run.study_scoring(record)
         keep = self._run.scoring_under(record, conditions)
         return ScoreSpec(record.trial, task, library, self.packages[record.library], files, keep, conditions)

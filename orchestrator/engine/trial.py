@@ -18,7 +18,15 @@ from orchestrator.engine.recorder import Recorder
 from orchestrator.engine.spec import SERVER_REPLIES, Sink, Stopped, TrialOutcome, TrialSpec
 from orchestrator.engine.time_limit import TimeLimit
 from orchestrator.engine.verdict import Evidence, cut_request, decide
-from orchestrator.engine.workspace import changes, check_disk, filled_in, gather, lay_out, prompt_for
+from orchestrator.engine.workspace import (
+    changes,
+    check_disk,
+    filled_in,
+    gather,
+    lay_out,
+    prompt_for,
+    with_file_details,
+)
 from orchestrator.errors import Incomplete
 from orchestrator.gateway.access import Access
 from orchestrator.gateway.access_terms import AccessTerms
@@ -29,6 +37,7 @@ from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.log import log
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.files import Collected
+from orchestrator.sandbox.service import ServiceError
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import TrialRecord
 from orchestrator.store.run_folder import RECORDING
@@ -44,7 +53,15 @@ class LocalRunner(Host):
 def run_trial(spec: TrialSpec, host: Host, sink: Sink) -> TrialOutcome:
     """Raises Stopped or Incomplete if it was cut off, and OSError if the output cannot be saved."""
     _, profile = host.assistant(spec.assistant)
-    with host.cell(profile, spec.hosts) as cell, ExitStack() as running:
+    with ExitStack() as running:
+        try:
+            service = running.enter_context(host.service(profile, spec.task, spec.packages))
+        except ServiceError as error:
+            failed = TrialRecord(
+                **dict(spec.trial), status="infra_error", detail=str(error), attempt=spec.attempt
+            )
+            return TrialOutcome(sink.save(failed, {}))
+        cell = running.enter_context(host.cell(profile, spec.hosts, service))
         trial = _Trial(spec, host, cell, sink)
         try:
             servers = trial.start_servers(running)
@@ -170,7 +187,7 @@ class _Trial:
     def gather(self) -> Collected:
         ours = self.assistant.own_files(self.attachment)
         self.collected = gather(self.cell, self.spec.task, self.attachment, ours, self.recorder.events)
-        for change in changes(self.spec.task.starter, self.collected.files):
+        for change in changes(self.spec.task.starter, self.collected):
             self.recorder.emit(change)
         return self.collected
 
@@ -259,7 +276,7 @@ class _Trial:
         try:
             if self.recorder.failure:
                 raise self.recorder.failure
-            saved = self.sink.save(outcome.record, files)
+            saved = self.sink.save(with_file_details(outcome.record, self.collected), files)
         except OSError as error:
             self.cell.keep()
             error.add_note(f"What {self.spec.trial.trial} wrote is kept in {self.cell.workspace}.")

@@ -6,8 +6,11 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
+from typing import Any
+
+from pathspec import GitIgnoreSpec
 
 from assistants.transcript import Event, FileChange
 from contexts.attachment import PYTHON, SITE_PACKAGES, Attachment
@@ -15,6 +18,8 @@ from orchestrator.engine.final_answer import final_code
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.files import Collected, collect_files, write_files
+from orchestrator.store.records import TrialRecord
+from prompts.files import Executable, same_file
 from prompts.suite import Files, Task
 
 _NEARLY_FULL = 8 * 2**20
@@ -53,16 +58,56 @@ def gather(
     cell: Cell, task: Task, attachment: Attachment, ours: Sequence[str], events: Sequence[Event]
 ) -> Collected:
     """What the assistant made. `ours` are the files and folders that its adapter laid down."""
-    given = {*attachment.files, *(name.rstrip("/") for name in ours)} - {task.file, *task.starter}
-    collected = collect_files(cell.workspace, first=task.file, without=given)
+    given = {*attachment.files, *(name.rstrip("/") for name in ours)} - {task.file}
+    # An adapter adds the context to a project's own AGENTS.md, which is then not the assistant's change.
+    without = given - (
+        attachment.files.keys() & task.starter.keys() if task.is_project else task.starter.keys()
+    )
+    collected = collect_workspace(cell.workspace, task, without=without)
     if not attachment.can_write and (code := final_code(events, task)):
         collected.files[task.file] = code.encode()
     return collected
 
 
-def changes(before: Files, after: Files) -> Iterator[FileChange]:
-    for name in sorted(before.keys() | after.keys()):
-        old, new = before.get(name), after.get(name)
+def collect_workspace(
+    folder: Path, task: Task, *, without: Container[str] = (), own: bool = True
+) -> Collected:
+    """For a project task, only the files that differ from the starter, and no build output."""
+    if not task.is_project:
+        return collect_files(folder, first=task.file, without=without, own=own, starter=task.starter)
+    lines = task.starter.get(".gitignore", b"").decode(errors="replace").splitlines()
+    patterns = GitIgnoreSpec(pattern for line in lines for pattern in _gitignore_patterns(line))
+    named = {task.file, *task.starter, *task.reference}
+    named |= {name[: at + 1] for name in named for at, letter in enumerate(name) if letter == "/"}
+
+    def ignored(name: str) -> bool:
+        return name not in named and patterns.match_file(name)
+
+    collected = collect_files(
+        folder, first=task.file, without=without, own=own, starter=task.starter, ignored=ignored
+    )
+    collected.files = {
+        name: new for name, new in collected.files.items() if not same_file(new, task.starter.get(name))
+    }
+    return collected
+
+
+def _gitignore_patterns(line: str) -> Sequence[Any]:
+    try:
+        return list(GitIgnoreSpec.from_lines([line]).patterns)
+    except ValueError:  # git skips such a line too
+        return []
+
+
+def with_file_details(record: TrialRecord, collected: Collected) -> TrialRecord:
+    """The record, with what the committed contents alone do not say about the workspace."""
+    executable = sorted(name for name, content in collected.files.items() if isinstance(content, Executable))
+    return record.model_copy(update={"deleted": tuple(collected.deleted), "executable": tuple(executable)})
+
+
+def changes(starter: Files, collected: Collected) -> Iterator[FileChange]:
+    for name in sorted([*collected.files, *collected.deleted]):
+        old, new = starter.get(name), collected.files.get(name)
         if old == new:
             continue
         shown = name.encode("utf-8", "surrogateescape").decode(errors="replace")

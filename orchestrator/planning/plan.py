@@ -19,11 +19,11 @@ from orchestrator.gateway.models import DEFAULT_MODELS
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import KEY_VARIABLES, Providers
 from orchestrator.planning.endpoints import ask_endpoints
+from orchestrator.planning.loading_suite import load_suite
 from orchestrator.planning.model_checks import api_for, check_script_model, scoring_choices, scoring_models
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import Trial
 from orchestrator.study import Declaration, Study
-from prompts.loader import load_suite
 from prompts.suite import Suite, Task
 from prompts.yaml_file import first_problem, unknown
 

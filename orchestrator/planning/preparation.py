@@ -24,6 +24,8 @@ from orchestrator.store.conditions import digest, trial_settings
 from orchestrator.store.records import LibraryRecord, Meta, Trial
 from orchestrator.store.writer import Inputs
 from orchestrator.study import file_fingerprint
+from prompts.files import tree_digest
+from prompts.suite import Task
 
 Attachments = Mapping[tuple[str, str], Attachment]
 
@@ -63,6 +65,13 @@ def _attached(plan: Plan, environments: Mapping[str, Environment], services: Con
             if plan.study.library_installed and options.library_installed is None:
                 attachment = attachment.model_copy(update={"library_installed": True})
             attachments[context, name] = attachment
+    for (context, library), attachment in attachments.items():
+        projects = [task.id for task in plan.tasks if task.library == library and not task.file]
+        if projects and not attachment.can_write:
+            raise BadInput(
+                f"the context {context} cannot write files, and the task {projects[0]} changes a project. "
+                "Give the context tools, or choose tasks that have a `file`."
+            )
     for configured in plan.assistants:
         for (context, _), attachment in attachments.items():
             if reason := configured.assistant.refusal(attachment):
@@ -163,6 +172,7 @@ def _with_digests(
     study = plan.study
     assistants = {(e.declared.name, e.model): _assistant_digest(e) for e in plan.assistants}
     contexts = {key: _context_digest(made, environments[key[1]]) for key, made in attachments.items()}
+    starters = {task.id: _starting_point(task) for task in plan.tasks}
     trials = []
     for trial in plan.trials:
         task, key = plan.suite.tasks[trial.task], (trial.context, trial.library)
@@ -170,13 +180,19 @@ def _with_digests(
             assistants[trial.assistant, trial.model],
             contexts[key],
             prompt_for(task, attachments[key]),
-            {name: content.hex() for name, content in task.starter.items()},
+            starters[task.id],
             [task.id, task.file, trial.rep, *trial_settings(study).values()],
         ]
         if limits := study.limits.get(trial.model):
             inputs.append([limits.window, limits.max_output])
         trials.append(trial.model_copy(update={"inputs_digest": _digest(inputs)}))
     return trials
+
+
+def _starting_point(task: Task) -> object:
+    if task.file and not task.source and not task.service:  # the form that stored digests have
+        return {name: content.hex() for name, content in task.starter.items()}
+    return [tree_digest(task.starter), task.service and [task.service.model_dump(), tree_digest(task.checks)]]
 
 
 def _assistant_digest(configured: ConfiguredAssistant) -> str:

@@ -55,7 +55,9 @@ class ScoringConditions:
 
     @classmethod
     def of(cls, study: Study, task: Task, packages_digest: str, *, live_scripts: bool) -> Self:
-        unscored: dict[str, object] = {"prompt": "", "generated": None, "reference": {}, "wrong": {}}
+        unscored: dict[str, object] = {"prompt": "", "generated": None, "wrong": {}}
+        if not (task.is_project or task.commands):  # otherwise test settings are taken from the reference
+            unscored["reference"] = {}
         return cls(
             checks={task.id: task.model_copy(update=unscored).digest},
             judge=study.judge or "none",

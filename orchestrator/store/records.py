@@ -75,6 +75,10 @@ class TrialRecord(Trial):
     """The run that this trial was taken over from, because nothing that it could see had changed."""
     left_out: tuple[str, ...] = ()
     """What the workspace held and the commit does not, each with the reason."""
+    deleted: tuple[str, ...] | None = None
+    """The starter's files that the trial removed. None if the commit alone is the whole workspace."""
+    executable: tuple[str, ...] = ()
+    """The committed files that have the executable bit."""
 
 
 class Misuse(Record):

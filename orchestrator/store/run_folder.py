@@ -25,6 +25,7 @@ from orchestrator.store.conditions import (
 from orchestrator.store.records import FORMAT_VERSION, Meta, Result, Scoring, Trial, TrialRecord
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.study import Study
+from prompts.files import Executable
 from prompts.loader import load_suite
 from prompts.suite import Files, Suite
 from prompts.yaml_file import unknown
@@ -204,8 +205,17 @@ class RunFolder:
         return (self._recorded(trial) or self.trial_path(trial)) / name
 
     def files(self, record: TrialRecord) -> Files:
-        """What the trial committed."""
+        """What the trial committed. For a project task, that is only what it changed or added."""
         return self.files_of([record]).get(record.trial, {})
+
+    def workspace(self, record: TrialRecord) -> Files:
+        """The whole tree that the trial left."""
+        files = self.files(record)
+        files |= {name: Executable(files[name]) for name in record.executable if name in files}
+        if record.deleted is None:
+            return files
+        starter, deleted = self.suite.tasks[record.task].starter, set(record.deleted)
+        return {name: starter[name] for name in starter if name not in deleted} | files
 
     def files_of(self, records: Sequence[TrialRecord]) -> dict[str, Files]:
         return self.repository.files_of({record.trial: record.commit for record in records if record.commit})

@@ -29,6 +29,7 @@ from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.study import Study
 from orchestrator.temporary import TemporaryFolder
+from prompts.files import Executable
 from prompts.suite import Files, Suite
 
 _UNSAVED = "unsaved.json"
@@ -100,6 +101,8 @@ def create_run(path: Path, inputs: Inputs) -> RunFolder:
         for name, content in _input_files(inputs):
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).write_bytes(content)
+            if isinstance(content, Executable):
+                (draft / name).chmod(0o755)
         about = f"# {inputs.meta.name}\n\nWhat each trial wrote, as experiments/PAIR/TASK/REP/.\n"
         Repository.create(draft / "repo", about + (f"\n{STAND_IN_NOTICE}\n" if inputs.meta.stand_in else ""))
         check_free(path)
@@ -232,7 +235,7 @@ class RunWriter:
         model = "the stand-in, which is not a real model" if record.model == STAND_IN else record.model
         message = f"Status: {record.status}\nModel: {model}"
         with self._git:
-            commit = self.run.repository.commit(record.pair, record.trial, message, files)
+            commit = self.run.repository.commit(record.pair, record.trial, message, files, record.executable)
         return self._seal(record, commit)
 
     def _seal(self, record: TrialRecord, commit: str) -> TrialRecord:

@@ -46,7 +46,7 @@ def list_suites() -> Rows:
 
 
 def list_tasks(suite_name: str) -> Rows:
-    from prompts.loader import load_suite
+    from orchestrator.planning.loading_suite import load_suite
 
     suite = load_suite(suite_name)
     return [

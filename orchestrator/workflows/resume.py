@@ -12,6 +12,7 @@ from orchestrator.errors import BadInput
 from orchestrator.execution.pending_trials import execute_pending, sandbox_for, unfinished
 from orchestrator.gateway.providers import Providers
 from orchestrator.planning.installing import installed_library
+from orchestrator.planning.loading_suite import load_suite
 from orchestrator.planning.model_checks import api_for, check_priced, client_api, scoring_models
 from orchestrator.planning.preparation import file_digest
 from orchestrator.report.console import progress, say
@@ -23,7 +24,7 @@ from orchestrator.store.records import Trial
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import writing
 from orchestrator.study import Study, file_fingerprint
-from prompts.loader import load_suite, shipped_suites
+from prompts.loader import shipped_suites
 
 
 def resume_run(
@@ -95,7 +96,7 @@ def _input_changes(run: RunFolder, profiles: Mapping[tuple[str, str], Profile]) 
     """A suite, an index or docs that are gone cannot have changed: the run has its own copy."""
     meta, source = run.meta, run.study.suite
     there = source in shipped_suites() or Path(source).exists()
-    suite = load_suite(source, run.study.parameters) if there else run.suite
+    suite = load_suite(source, run.study.parameters, run.suite.files) if there else run.suite
     now = TrialConditions(
         assistant_versions={name: profile.version or "missing" for (name, _), profile in profiles.items()},
         tasks={name: suite.tasks[name].digest if name in suite.tasks else "" for name in meta.tasks},

@@ -17,6 +17,7 @@ from orchestrator.gateway.providers import Providers
 from orchestrator.gateway.server import Gateway
 from orchestrator.planning import consent
 from orchestrator.planning.endpoints import ask_endpoints
+from orchestrator.planning.loading_suite import load_suite
 from orchestrator.planning.model_checks import (
     check_priced,
     check_reachable,
@@ -39,7 +40,6 @@ from orchestrator.store.spend_log import SpendLog
 from orchestrator.store.writer import Inputs, RunWriter, check_free, copy_run, create_run, writing
 from orchestrator.study import Study
 from orchestrator.workflows.evaluate.external_code import read_experiments
-from prompts.loader import load_suite
 from prompts.suite import Suite
 from prompts.yaml_file import unknown
 
@@ -63,7 +63,7 @@ class Selection:
         for script in self.scripts:
             named = {t for t in tasks if loosely(Path(script).name) in (t, loosely(suite.tasks[t].file))}
             if not named:
-                raise BadInput(unknown("script", script, {suite.tasks[task].file for task in tasks}))
+                raise BadInput(unknown("script", script, {suite.tasks[task].file or task for task in tasks}))
             wanted |= named
         return [r for r in records if r.pair in (self.experiments or pairs) and r.task in (wanted or tasks)]
 
@@ -123,7 +123,7 @@ def _installs(suite: Suite, library: str) -> object:
 def evaluate_folder(
     folder: Path, flags: Mapping[str, Any], selection: Selection, path: Path, *, yes: bool
 ) -> RunFolder:
-    """Score `FOLDER/ASSISTANT_CONTEXT/*.py` into a new run. The folder is only read."""
+    """Score the files in `FOLDER/PAIR/` or `FOLDER/PAIR/TASK/` into a new run. The folder is only read."""
     study = Study.from_flags(**flags)
     suite = load_suite(study.suite, study.parameters)
     check_free(path)
@@ -156,7 +156,7 @@ def evaluate_folder(
     with writing(run) as writer:
         for record in records:
             writer.begin(record.trial)
-        records = [writer.finish(record, files[record.pair]) for record in records]
+        records = [writer.finish(record, files[record.trial]) for record in records]
         _score(writer, agreed, suite, Specs(run).packages, records)
     return run
 
@@ -211,7 +211,7 @@ def _score(
         task = suite.tasks[record.task]
         installed, library = packages[task.library], suite.libraries[task.library]
         conditions = ScoringConditions.of(study, task, installed.digest, live_scripts=agreed.live)
-        return ScoreSpec(record.trial, task, library, installed, run.files(record), None, conditions)
+        return ScoreSpec(record.trial, task, library, installed, run.workspace(record), None, conditions)
 
     def work() -> Incomplete | None:
         live = LiveProgress(records, lambda: budget.spent)
