@@ -180,3 +180,8 @@ class Suite(Data):
     tasks: dict[str, Task]
     files: Files = Field(repr=False)
     """The suite's folder as it was read, with an archive of each task's `source`."""
+
+    def environment_name(self, task: Task) -> str:
+        """The library's name, or `LIBRARY/TASK` for an npm task whose starter has its own package.json."""
+        own = self.libraries[task.library].ecosystem == "npm" and "package.json" in task.starter
+        return f"{task.library}/{task.id}" if own else task.library

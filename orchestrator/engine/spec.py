@@ -145,9 +145,14 @@ class Specs:
 
     @cached_property
     def packages(self) -> dict[str, Packages]:
-        """By library."""
-        recorded = {library: self._run.packages(library) for library in self._run.meta.libraries}
-        return {library: Packages(python, tuple(lines)) for library, (python, lines) in recorded.items()}
+        """By library, and by `Suite.environment_name`."""
+        libraries = self._run.meta.libraries
+        own = [f"{name}/{task}" for name, library in libraries.items() for task in library.task_packages]
+        recorded = {name: self._run.packages(name) for name in (*libraries, *own)}
+        return {name: Packages(python, tuple(lines)) for name, (python, lines) in recorded.items()}
+
+    def packages_of(self, trial: Trial) -> Packages:
+        return self.packages.get(f"{trial.library}/{trial.task}") or self.packages[trial.library]
 
     def trial(self, trial: Trial, attempt: int, playback: RecordedReplies | None = None) -> TrialSpec:
         study = self._run.study
@@ -157,7 +162,7 @@ class Specs:
             assistant=declared_assistant(study, trial),
             attachment=self.attachments[trial.context, trial.library],
             task=self._run.suite.tasks[trial.task],
-            packages=self.packages[trial.library],
+            packages=self.packages_of(trial),
             timeout=study.timeout,
             max_turns=study.max_turns,
             hosts=study.allow_hosts,
@@ -170,4 +175,4 @@ class Specs:
         task, library = suite.tasks[record.task], suite.libraries[record.library]
         files, conditions = self._run.workspace(record), self._run.study_scoring(record)
         keep = self._run.scoring_under(record, conditions)
-        return ScoreSpec(record.trial, task, library, self.packages[record.library], files, keep, conditions)
+        return ScoreSpec(record.trial, task, library, self.packages_of(record), files, keep, conditions)

@@ -50,8 +50,7 @@ def lay_out(cell: Cell, task: Task, attachment: Attachment, environment: Environ
     )
     cell.allow(*map(Path, attachment.readable))
     if attachment.library_installed:
-        cell.allow_program(environment.python)
-        cell.put_on_path(environment.python.parent)
+        environment.install_in(cell)
 
 
 def gather(
@@ -59,6 +58,8 @@ def gather(
 ) -> Collected:
     """What the assistant made. `ours` are the files and folders that its adapter laid down."""
     given = {*attachment.files, *(name.rstrip("/") for name in ours)} - {task.file}
+    if attachment.library_installed:
+        given.add("node_modules")
     # An adapter adds the context to a project's own AGENTS.md, which is then not the assistant's change.
     without = given - (
         attachment.files.keys() & task.starter.keys() if task.is_project else task.starter.keys()

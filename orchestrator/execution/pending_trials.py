@@ -128,8 +128,11 @@ def resume_command(run: RunFolder) -> str:
 def _here(run: RunFolder, sandbox: Sandbox, budget: Budget, trials: list[Trial]) -> Iterator[Runner]:
     settings, specs = stored_settings(run), Specs(run)
     with LocalRunner(settings, sandbox, budget, progress) as host:
-        for context, library in {(t.context, t.library): None for t in trials if not run.finished(t.trial)}:
-            host.warm(specs.attachments[context, library], specs.packages[library])
+        pending = [trial for trial in trials if not run.finished(trial.trial)]
+        for context, library, packages in {
+            (t.context, t.library, specs.packages_of(t)): None for t in pending
+        }:
+            host.warm(specs.attachments[context, library], packages)
         yield host
 
 

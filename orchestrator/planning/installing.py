@@ -1,5 +1,6 @@
 """Install a package that the user named, and find out what it is imported as."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from importlib.metadata import distributions
@@ -44,6 +45,12 @@ def ecosystem_of(package: str) -> Literal["pypi", "npm"]:
 def requirement_of(package: str) -> str:
     """`package` as an entry of a library's `requirements`."""
     return str(project_path(package) or _split(package)[1])
+
+
+def requirement_name(requirement: str) -> str:
+    """The package in `polars>=1`, `zod@4` or `npm:@sveltejs/kit@2`. Empty for a path."""
+    found = re.match(r"(@[\w.-]+/)?\w[\w.-]*", _split(requirement)[1])
+    return found[0] if found else ""
 
 
 def _split(package: str) -> tuple[str, str]:

@@ -19,6 +19,7 @@ from orchestrator.gateway.models import DEFAULT_MODELS
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import KEY_VARIABLES, Providers
 from orchestrator.planning.endpoints import ask_endpoints
+from orchestrator.planning.installing import requirement_name
 from orchestrator.planning.loading_suite import load_suite
 from orchestrator.planning.model_checks import api_for, check_script_model, scoring_choices, scoring_models
 from orchestrator.spend import STAND_IN
@@ -143,12 +144,14 @@ def _with_packages(study: Study, suite: Suite) -> Suite:
         named = [entry for entry in libraries[name].requirements if _installs(entry, name)]
         own = named or [entry for entry in libraries[name].requirements if entry.startswith("/")][:1]
         others = [entry for entry in libraries[name].requirements if entry not in own]
-        libraries[name] = libraries[name].model_copy(update={"requirements": (requirement, *others)})
+        libraries[name] = libraries[name].model_copy(
+            update={"requirements": (requirement.removeprefix("npm:").removeprefix("pypi:"), *others)}
+        )
     return suite.model_copy(update={"libraries": libraries})
 
 
 def _installs(requirement: str, name: str) -> bool:
-    return canonicalize_name(re.split(r"[^\w.-]", requirement)[0]) == canonicalize_name(name)
+    return canonicalize_name(requirement_name(requirement)) == canonicalize_name(name)
 
 
 def _check_docs(study: Study, suite: Suite, tasks: Sequence[Task]) -> None:

@@ -18,14 +18,14 @@ from orchestrator.planning.context_services import ContextServices
 from orchestrator.planning.plan import ConfiguredAssistant, Plan
 from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.environment import Environment, library_environment
+from orchestrator.sandbox.environment import Environment, suite_environments
 from orchestrator.spend import STAND_IN
 from orchestrator.store.conditions import digest, trial_settings
 from orchestrator.store.records import LibraryRecord, Meta, Trial
 from orchestrator.store.writer import Inputs
 from orchestrator.study import file_fingerprint
 from prompts.files import tree_digest
-from prompts.suite import Task
+from prompts.suite import Suite, Task
 
 Attachments = Mapping[tuple[str, str], Attachment]
 
@@ -34,6 +34,7 @@ Attachments = Mapping[tuple[str, str], Attachment]
 class Prepared:
     plan: Plan
     environments: Mapping[str, Environment]
+    """By library, and by `Suite.environment_name`."""
     attachments: Attachments
     corpora: Mapping[str, Corpus]
     """By library."""
@@ -44,8 +45,8 @@ class Prepared:
 def prepare(plan: Plan, services: ContextServices) -> Prepared:
     """Spends nothing. A context that needs a model's answers is a draft until `with_answers`."""
     study, specs = plan.study, plan.suite.libraries
-    environments = {name: library_environment(specs[name], study.as_of) for name in plan.libraries}
-    for name in environments if study.docs is not None else ():
+    environments = suite_environments(plan.suite, plan.tasks, study.as_of)
+    for name in plan.libraries if study.docs is not None else ():
         services.corpus(environments[name].library(specs[name]))  # named docs are checked even if unused
     return _attached(plan, environments, services)
 
@@ -59,9 +60,9 @@ def with_answers(prepared: Prepared, services: ContextServices) -> Prepared:
 
 def _attached(plan: Plan, environments: Mapping[str, Environment], services: ContextServices) -> Prepared:
     attachments = {}
-    for name, environment in environments.items():
+    for name in plan.libraries:
         for context, options in plan.contexts.items():
-            attachment = options.attach(environment.library(plan.suite.libraries[name]), services)
+            attachment = options.attach(environments[name].library(plan.suite.libraries[name]), services)
             if plan.study.library_installed and options.library_installed is None:
                 attachment = attachment.model_copy(update={"library_installed": True})
             attachments[context, name] = attachment
@@ -92,15 +93,7 @@ def freeze(
     prepared: Prepared, name: str, sandbox: Sandbox, warnings: list[str], baseline: str | None
 ) -> Inputs:
     plan, study = prepared.plan, prepared.plan.study
-    libraries = {}
-    for library, environment in prepared.environments.items():
-        corpus = prepared.corpora.get(library)
-        libraries[library] = LibraryRecord(
-            version=environment.library(plan.suite.libraries[library]).version,
-            packages_digest=environment.digest,
-            corpus=corpus.digest if corpus else None,
-            docs=corpus.source if corpus else None,
-        )
+    libraries = library_records(plan.suite, prepared.environments, prepared.corpora)
     notes = [
         f"{context}: {note}" for (context, _), made in prepared.attachments.items() for note in made.notes
     ]
@@ -122,9 +115,29 @@ def freeze(
             "notes": tuple(dict.fromkeys([*warnings, *notes])),
         }
     )
-    packages = {library: (env.python_version, env.packages) for library, env in prepared.environments.items()}
+    packages = {name: (env.python_version, env.packages) for name, env in prepared.environments.items()}
     corpora = list(prepared.corpora.values())
     return Inputs(meta, study, plan.suite, prepared.trials, packages, corpora, prepared.attachments)
+
+
+def library_records(
+    suite: Suite, environments: Mapping[str, Environment], corpora: Mapping[str, Corpus]
+) -> dict[str, LibraryRecord]:
+    records = {}
+    for library in filter(suite.libraries.__contains__, environments):
+        corpus, prefix = corpora.get(library), f"{library}/"
+        records[library] = LibraryRecord(
+            version=environments[library].library(suite.libraries[library]).version,
+            packages_digest=environments[library].digest,
+            corpus=corpus.digest if corpus else None,
+            docs=corpus.source if corpus else None,
+            task_packages={
+                name.removeprefix(prefix): environment.digest
+                for name, environment in environments.items()
+                if name.startswith(prefix)
+            },
+        )
+    return records
 
 
 def new_meta(name: str, sandbox: Sandbox) -> Meta:
@@ -171,14 +184,19 @@ def _with_digests(
 ) -> list[Trial]:
     study = plan.study
     assistants = {(e.declared.name, e.model): _assistant_digest(e) for e in plan.assistants}
-    contexts = {key: _context_digest(made, environments[key[1]]) for key, made in attachments.items()}
+    used = {plan.suite.environment_name(task): task.library for task in plan.tasks}
+    contexts = {
+        (context, name): _context_digest(attachments[context, library], environments[name])
+        for context in plan.contexts
+        for name, library in used.items()
+    }
     starters = {task.id: _starting_point(task) for task in plan.tasks}
     trials = []
     for trial in plan.trials:
         task, key = plan.suite.tasks[trial.task], (trial.context, trial.library)
         inputs: list[object] = [
             assistants[trial.assistant, trial.model],
-            contexts[key],
+            contexts[trial.context, plan.suite.environment_name(task)],
             prompt_for(task, attachments[key]),
             starters[task.id],
             [task.id, task.file, trial.rep, *trial_settings(study).values()],

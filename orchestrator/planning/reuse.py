@@ -55,8 +55,7 @@ def is_reproducible(attachment: Attachment) -> bool:
 
 
 def _reusable_scoring(earlier: RunFolder, record: TrialRecord, prepared: Prepared) -> Scoring | None:
-    plan, packages = prepared.plan, prepared.environments[record.library].digest
-    wanted = ScoringConditions.of(
-        plan.study, plan.suite.tasks[record.task], packages, live_scripts=plan.live_scripts
-    )
+    plan, task = prepared.plan, prepared.plan.suite.tasks[record.task]
+    packages = prepared.environments[plan.suite.environment_name(task)].digest
+    wanted = ScoringConditions.of(plan.study, task, packages, live_scripts=plan.live_scripts)
     return earlier.scoring_under(record, wanted)

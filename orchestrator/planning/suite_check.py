@@ -29,9 +29,8 @@ def check_suite(
     """Raises BadInput. It is free, and a task that was found sound in an environment is not tried again."""
 
     def marker(task: Task) -> Path:
-        return (
-            cache_folder() / "sound-checks" / f"{task.digest[:32]}-{environments[task.library].digest[:32]}"
-        )
+        environment = environments[suite.environment_name(task)]
+        return cache_folder() / "sound-checks" / f"{task.digest[:32]}-{environment.digest[:32]}"
 
     untried = [
         task for task in tasks if (task.checks or task.commands or task.service) and not marker(task).exists()
@@ -46,7 +45,7 @@ def check_suite(
     ):
 
         def try_checks(task: Task) -> None:
-            library, environment = suite.libraries[task.library], environments[task.library]
+            library, environment = suite.libraries[task.library], environments[suite.environment_name(task)]
             if fault := scorer.fault_of_the_checks(task, library, environment):
                 faults[task.id] = fault
             else:

@@ -1,11 +1,12 @@
 """`Environment`: the installed packages that a library's code runs against, from PyPI or from npm."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Protocol
 
 from contexts.library import Library
+from orchestrator.errors import BadInput
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.npm_environment import (
     NpmEnvironment,
@@ -15,7 +16,7 @@ from orchestrator.sandbox.npm_environment import (
 from orchestrator.sandbox.python_environment import PythonEnvironment, rebuild_python_environment
 from orchestrator.sandbox.python_environment import build_environment as build_environment
 from orchestrator.sandbox.python_environment import programs_folder as programs_folder
-from prompts.suite import LibrarySpec
+from prompts.suite import LibrarySpec, Suite, Task
 
 
 class Environment(Protocol):
@@ -55,6 +56,28 @@ def library_environment(spec: LibrarySpec, as_of: date | None = None) -> Environ
     if spec.ecosystem == "npm":
         return build_npm_environment(spec.requirements, as_of=as_of)
     return build_environment([*spec.requirements, "pytest"], python=spec.python, as_of=as_of)
+
+
+def task_environment(suite: Suite, task: Task, as_of: date | None = None) -> Environment:
+    """The library's environment, with the dependencies of the starter's package.json if there is one."""
+    spec = suite.libraries[task.library]
+    if suite.environment_name(task) == task.library:
+        return library_environment(spec, as_of)
+    try:
+        return build_npm_environment(spec.requirements, as_of=as_of, starter=task.starter)
+    except BadInput as error:
+        raise BadInput(f"task {task.id}: {error}") from None
+
+
+def suite_environments(suite: Suite, tasks: Iterable[Task], as_of: date | None) -> dict[str, Environment]:
+    """Those of the tasks' libraries, and those of the tasks that have their own, by `environment_name`."""
+    found: dict[str, Environment] = {}
+    for task in tasks:
+        if task.library not in found:
+            found[task.library] = library_environment(suite.libraries[task.library], as_of)
+        if (name := suite.environment_name(task)) not in found:
+            found[name] = task_environment(suite, task, as_of)
+    return found
 
 
 def rebuild_environment(runtime: str, packages: Sequence[str]) -> Environment:

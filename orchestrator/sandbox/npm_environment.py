@@ -26,6 +26,7 @@ from prompts.suite import LibrarySpec
 
 # vitest 5 does not run on Node 20, and TypeScript 7 has no compiler API in JavaScript.
 _TOOLS = {"vitest": "<5", "typescript": "<7", "esbuild": "*"}
+_COMPILER_API = {"typescript-api": "npm:typescript@<7"}
 _STORE = ".store/node_modules"
 _EVERY_GROUP = ("--include=dev", "--include=optional", "--include=peer", "--install-strategy=hoisted")
 _SCRIPT_SECONDS = 900
@@ -103,7 +104,11 @@ def build_npm_environment(
         if is_new := not resolved.exists():
             names = ", ".join(requirements[:4]) + (", ..." if len(requirements) > 4 else "")
             print(f"Building an environment for {names}", file=sys.stderr)
-            lines = _resolve(manifest, locks, as_of, {file: entry for entry, file in tarballs.items()})
+            packed = {file: entry for entry, file in tarballs.items()}
+            lines = _resolve(manifest, locks, as_of, packed)
+            if int((NpmEnvironment(runtime, tuple(lines)).version("typescript") or "0").split(".")[0]) >= 7:
+                manifest["dependencies"] = {**manifest.get("dependencies", {}), **_COMPILER_API}
+                lines = _resolve(manifest, locks, as_of, packed)
             write_atomically(resolved, "\n".join(lines).encode())
     environment = NpmEnvironment(runtime, tuple(resolved.read_text("utf-8").splitlines()))
     _install(environment, just_resolved=is_new)

@@ -176,6 +176,8 @@ class LibraryRecord(Record):
     """The corpus's digest, if a context needed one."""
     docs: str | None = None
     """Where the corpus came from."""
+    task_packages: dict[str, str] = {}
+    """By task, the digest of the environment of each that has its own."""
 
 
 class Meta(Record):

@@ -103,7 +103,8 @@ class RunFolder:
         attached = {(trial.context, trial.library) for trial in self.plan}
         return TrialConditions(
             library_versions={name: library.version for name, library in libraries.items()},
-            packages={name: library.packages_digest for name, library in libraries.items()},
+            packages={name: library.packages_digest for name, library in libraries.items()}
+            | {f"{n}/{task}": own for n in libraries for task, own in libraries[n].task_packages.items()},
             docs={name: library.corpus for name, library in libraries.items() if library.corpus},
             assistant_versions=self.meta.assistants,
             models={trial.pair: trial.model for trial in self.plan},
@@ -121,10 +122,9 @@ class RunFolder:
         """How the run's own study has a trial scored."""
         if trial.task not in self._study_scorings:
             task, library = self.suite.tasks.get(trial.task), self.meta.libraries[trial.library]
+            packages = library.task_packages.get(trial.task, library.packages_digest)
             self._study_scorings[trial.task] = (
-                ScoringConditions.of(
-                    self.study, task, library.packages_digest, live_scripts=self.meta.live_scripts
-                )
+                ScoringConditions.of(self.study, task, packages, live_scripts=self.meta.live_scripts)
                 if task
                 else ScoringConditions()
             )
@@ -145,11 +145,9 @@ class RunFolder:
         scorings = reversed(self.scorings(trial.trial))
         return next((s for s in scorings if not differences(self.conditions_of(trial, s), wanted)), None)
 
-    def packages(self, library: str) -> tuple[str, list[str]]:
-        """The Python version and the packages of a library's environment."""
-        header, *lines = (
-            (self.path / "inputs" / "packages" / f"{library}.txt").read_text("utf-8").splitlines()
-        )
+    def packages(self, name: str) -> tuple[str, list[str]]:
+        """The Python or Node version and the packages of a library's environment, or of a task's own."""
+        header, *lines = (self.path / "inputs" / "packages" / f"{name}.txt").read_text("utf-8").splitlines()
         return header.split()[-1], lines
 
     def corpus(self, library: str) -> Corpus | None:

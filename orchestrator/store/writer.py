@@ -44,7 +44,7 @@ class Inputs:
     suite: Suite
     plan: Sequence[Trial]
     packages: Mapping[str, tuple[str, Sequence[str]]] = field(default_factory=dict)
-    """By library: its Python version and its packages."""
+    """By environment: its Python or Node version and its packages."""
     corpora: Sequence[Corpus] = ()
     attachments: Mapping[tuple[str, str], Attachment] = field(default_factory=dict)
     """By context and library."""
@@ -128,8 +128,9 @@ def _input_files(inputs: Inputs) -> Iterator[tuple[str, bytes]]:
     yield "inputs/plan.jsonl", b"".join(map(json_line, inputs.plan))
     for name, content in inputs.suite.files.items():
         yield f"inputs/suite/{name}", content
-    for library, (python, packages) in inputs.packages.items():
-        yield f"inputs/packages/{library}.txt", "\n".join([f"# Python {python}", *packages, ""]).encode()
+    for name, (runtime, packages) in inputs.packages.items():
+        header = f"# {runtime}" if runtime.startswith("node") else f"# Python {runtime}"
+        yield f"inputs/packages/{name}.txt", "\n".join([header, *packages, ""]).encode()
     for corpus in inputs.corpora:
         yield f"inputs/corpora/{corpus.digest}.json", _document(corpus)
     for (context, library), attachment in inputs.attachments.items():

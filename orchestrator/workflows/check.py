@@ -1,6 +1,5 @@
 """Run a baseline's study again on changed docs or another version, and say whether these tasks got worse."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from orchestrator.analysis.changed_pages import changed_pages
 from orchestrator.analysis.dataset import dataset_of
 from orchestrator.analysis.regression import regression
 from orchestrator.errors import BadInput, Incomplete
-from orchestrator.planning.installing import project_path
+from orchestrator.planning.installing import project_path, requirement_name
 from orchestrator.planning.reuse import VERDICT
 from orchestrator.report.check import Check, check_blocks, junit
 from orchestrator.report.markdown import as_markdown
@@ -39,7 +38,7 @@ def study_again(baseline: RunFolder, *, package: str | None = None, **changes: A
             raise BadInput(
                 "the baseline has several libraries, so a path does not say which. Name a version."
             )
-        name = libraries[0] if len(libraries) == 1 else re.split(r"[^\w.-]", package)[0]
+        name = libraries[0] if len(libraries) == 1 else requirement_name(package)
         changes["packages"] = baseline.study.packages | {name: str(project or package)}
     return Study.from_file(baseline.path / "study.yaml", **changes).detached()
 

@@ -23,6 +23,7 @@ from orchestrator.planning import consent
 from orchestrator.planning.plan import plan_study
 from orchestrator.report.console import say
 from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.sandbox.node import find_node
 from orchestrator.study import Study
 
 LIVE_BUDGET = 0.5
@@ -46,6 +47,7 @@ def examine() -> Iterator[Diagnosis]:
         yield Diagnosis("ok", "uv", find_uv_bin())
     except FileNotFoundError:
         yield Diagnosis("missing", "uv", "It comes with orchestrate. Install orchestrate again.")
+    yield _node()
     yield _cache()
     sandbox = Sandbox.detect()
     yield (
@@ -62,6 +64,13 @@ def examine() -> Iterator[Diagnosis]:
                 "note", api, f"{variable} is not set, so the stand-in serves in place of its models"
             )
     yield from map(_assistant, assistant_kinds())
+
+
+def _node() -> Diagnosis:
+    try:
+        return Diagnosis("ok", "node", f"{find_node().version}; needed only for npm suites")
+    except BadInput as error:
+        return Diagnosis("note", "node", f"{error} Python suites run without it.")
 
 
 def _cache() -> Diagnosis:

@@ -10,7 +10,7 @@ from orchestrator.engine.schedule import in_parallel
 from orchestrator.engine.spec import Packages, ScoreSpec
 from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.environment import library_environment
+from orchestrator.sandbox.environment import suite_environments
 from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.store.records import POINTS, Scoring
 from prompts.suite import Files, Suite, Task
@@ -34,17 +34,15 @@ def validate(
     show: Callable[[Validation], None] = lambda _: None,
 ) -> list[Validation]:
     """Free: the stand-in answers the scripts, and nothing is judged."""
-    libraries = sorted({task.library for task in tasks})
-    packages = {name: Packages.of(library_environment(suite.libraries[name], as_of)) for name in libraries}
+    environments = suite_environments(suite, tasks, as_of)
     found: dict[str, Validation] = {}
     with Host(HostSettings(scoring=ScoringSettings(as_of=as_of)), sandbox, Budget(None), progress) as host:
 
         def prove(task: Task) -> None:
             def score(files: Files) -> Scoring:
                 library = suite.libraries[task.library]
-                return host.score(
-                    ScoreSpec(task.id, task, library, packages[task.library], task.starter | files)
-                )
+                packages = Packages.of(environments[suite.environment_name(task)])
+                return host.score(ScoreSpec(task.id, task, library, packages, task.starter | files))
 
             found[task.id] = _validated(task, score)
             show(found[task.id])

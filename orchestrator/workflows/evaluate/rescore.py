@@ -26,21 +26,22 @@ from orchestrator.planning.model_checks import (
     scoring_models,
 )
 from orchestrator.planning.plan import chosen_tasks
-from orchestrator.planning.preparation import new_meta
+from orchestrator.planning.preparation import library_records, new_meta
 from orchestrator.report.console import progress, say
 from orchestrator.report.live import LiveProgress
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.environment import library_environment
+from orchestrator.sandbox.environment import suite_environments, task_environment
+from orchestrator.sandbox.npm_lock import LOCK_FILES
 from orchestrator.scoring.scripts import loosely
 from orchestrator.spend import STAND_IN
 from orchestrator.store.conditions import ScoringConditions
-from orchestrator.store.records import LibraryRecord, Trial, TrialRecord
+from orchestrator.store.records import Trial, TrialRecord
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.store.writer import Inputs, RunWriter, check_free, copy_run, create_run, writing
 from orchestrator.study import Study
 from orchestrator.workflows.evaluate.external_code import read_experiments
-from prompts.suite import Suite
+from prompts.suite import Suite, Task
 from prompts.yaml_file import unknown
 
 
@@ -98,17 +99,14 @@ def evaluate_run(
         check_free(copy_to)
     packages = dict(Specs(run).packages)
     if "as_of" in flags or "suite" in flags:
-        for name in {suite.tasks[record.task].library for record in records}:
-            same = (
-                "as_of" not in flags
-                and name in packages
-                and _installs(suite, name) == _installs(run.suite, name)
-            )
-            packages[name] = (
-                packages[name]
-                if same
-                else Packages.of(library_environment(suite.libraries[name], study.as_of))
-            )
+        for task in {record.task: suite.tasks[record.task] for record in records}.values():
+            name = suite.environment_name(task)
+            if (
+                "as_of" in flags
+                or name not in packages
+                or _installs(suite, task) != _installs(run.suite, task)
+            ):
+                packages[name] = Packages.of(task_environment(suite, task, study.as_of))
     agreed = _agree(study, suite, records, run.meta.models if run.meta.origin == "run" else (), run.path, yes)
     run = copy_run(run, copy_to) if copy_to else run
     with writing(run) as writer:
@@ -116,8 +114,10 @@ def evaluate_run(
     return run
 
 
-def _installs(suite: Suite, library: str) -> object:
-    return suite.libraries[library].requirements, suite.libraries[library].python
+def _installs(suite: Suite, task: Task) -> object:
+    library = suite.libraries[task.library]
+    starter = suite.tasks[task.id].starter if library.ecosystem == "npm" and task.id in suite.tasks else {}
+    return library.requirements, library.python, [starter.get(name) for name in ("package.json", *LOCK_FILES)]
 
 
 def evaluate_folder(
@@ -129,20 +129,13 @@ def evaluate_folder(
     check_free(path)
     found, files = read_experiments(folder, suite, chosen_tasks(study, suite))
     records = selection.of(found, suite)
-    specs = {record.library: suite.libraries[record.library] for record in records}
-    environments = {name: library_environment(spec, study.as_of) for name, spec in specs.items()}
+    environments = suite_environments(suite, (suite.tasks[record.task] for record in records), study.as_of)
     # These scripts name their own model, whatever the suite's prompts would have asked for.
     agreed = _agree(study, suite.model_copy(update={"parameters": {}}), records, (), path, yes)
-    libraries = {
-        name: LibraryRecord(
-            version=environment.library(specs[name]).version, packages_digest=environment.digest
-        )
-        for name, environment in environments.items()
-    }
     meta = new_meta(path.name, agreed.sandbox).model_copy(
         update={
             "origin": "folder",
-            "libraries": libraries,
+            "libraries": library_records(suite, environments, {}),
             "tasks": {record.task: suite.tasks[record.task].digest for record in records},
             "settings": agreed.study.fingerprint(),
             "live_scripts": agreed.live,
@@ -209,7 +202,7 @@ def _score(
 
     def spec_for(record: TrialRecord) -> ScoreSpec:
         task = suite.tasks[record.task]
-        installed, library = packages[task.library], suite.libraries[task.library]
+        installed, library = packages[suite.environment_name(task)], suite.libraries[task.library]
         conditions = ScoringConditions.of(study, task, installed.digest, live_scripts=agreed.live)
         return ScoreSpec(record.trial, task, library, installed, run.workspace(record), None, conditions)
 

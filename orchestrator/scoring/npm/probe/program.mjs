@@ -1,8 +1,9 @@
 // Compile files that are held in memory against the environment's packages, which are parsed only once.
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 
 export const ROOT = process.cwd();
-export const ts = createRequire(`${ROOT}/`)("typescript");
+export const ts = createRequire(`${ROOT}/`)(existsSync("node_modules/typescript-api") ? "typescript-api" : "typescript");
 export const COMPONENT = /\.(svelte|vue)$/;
 
 const IMPORTS = `${ROOT}/__imports__.ts`;
