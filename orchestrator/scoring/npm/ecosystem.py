@@ -15,6 +15,7 @@ from orchestrator.scoring.submission import Submission, account, variables
 from orchestrator.store.records import Measure
 
 _SKIPPING = re.compile(rb"\b(skip|skipIf|runIf|todo)\b")
+_BUILD_OUTPUT = re.compile(r"(dist|build|out|coverage|\.[\w-]+)/")
 _TIMES = re.compile(r"(?m)^ +(Start at|Duration) .*\n?| \d+ms$|^ RUN .*\n")
 
 
@@ -63,8 +64,10 @@ class Npm:
 
     def check_api(self, submission: Submission) -> Findings:
         task, script, changed = submission.task, submission.script, submission.changed_lines
-        own_tests = set(test_files(submission.files)) - {script, *task.reference}
-        lines = {name: changed[name] for name in changed if name not in own_tests}
+        # The assistant's tests are not its solution, and a build's output repeats the starter's code.
+        built = {name for name in changed if _BUILD_OUTPUT.match(name) and name not in task.starter}
+        left_out = {*test_files(submission.files), *built} - {script, *task.reference}
+        lines = {name: changed[name] for name in changed if name not in left_out}
         # Beside a task's one `file`, a new file counts only if it is imported.
         start = [name for name in lines if not script or name == script or name in task.starter]
         with submission.resources.checker(submission.environment, (), TypeScriptChecker) as checker:
