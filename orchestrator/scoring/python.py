@@ -166,6 +166,8 @@ def _pytest(submission: Submission, *, watched: bool = True) -> JobResult:
 def _modules_to_provide(task: Task, submission: Submission) -> set[str]:
     """A check that cannot import one of these has met a fault of the solution's."""
     named = re.findall(r"[\w/]+\.py\b|\b\w+/(?!\w)", task.prompt)
+    if not task.file and not task.has_reference:  # only the prompt can tell which modules are to be written
+        named += re.findall(r"(?<=`)\w+", task.prompt)
     paths = [task.file, *task.starter, *task.reference, *submission.files, *named]
     return {part.removesuffix(".py") for path in paths for part in path.split("/")} - {""}
 

@@ -150,3 +150,9 @@ def test_a_service_that_does_not_start_is_an_error(scoring):
     found = score(scoring, project("commands", commands=["true"], service="echo broken; exit 3"), FIXED)
     assert found.passed is None
     assert "did not listen on 127.0.0.1:8000 (broken)" in found.errors["commands"]
+
+
+def test_a_module_that_the_prompt_asks_for_is_no_missing_package(scoring):
+    task = project("behaviour", checks={"test_it.py": "import report\ndef test_it(): pass\n"})
+    task = task.model_copy(update={"prompt": "Add a module `report`."})
+    assert values(score(scoring, task, FIXED)) == {"behaviour": 0}

@@ -115,3 +115,11 @@ def test_the_stand_ins_text_is_never_judged():
     assert (values(found), found.errors) == ({"import": 1, "run": 1, "judge": None}, {})
     assert found.script_model == "stand-in"
     assert not provider.requests
+
+
+def test_without_a_file_the_judge_reads_the_changed_files():
+    given = JUDGED.model_copy(update={"file": "", "metrics": ("judge",), "starter": {"old.txt": b"old"}})
+    with judging(GOOD) as (scoring, asked, _):
+        found = scoring.score(None, given, others={"old.txt": "old", "new.txt": "Hello"})
+    assert values(found) == {"judge": 0.75}
+    assert json.loads(asked[0].turns[0].text)["output"] == "# new.txt\nHello"
