@@ -50,7 +50,7 @@ def _fit_warnings(prepared: Prepared) -> Iterator[str]:
     """Contexts that a model will not get whole, as far as is known before the run."""
     plan = prepared.plan
     for name in sorted(plan.study.limits.keys() - {*plan.models, *map(plain_name, plan.scoring_models)}):
-        yield f'`limits` names "{name}", which this run does not use. Its models are {", ".join(plan.models)}.'
+        yield f'`limits` names "{name}", which this run does not use. It uses {", ".join(plan.models)}.'
     for model in plan.gateway_models:
         limit = window(model, plan.study.limits.get(model))
         for (context, _), made in prepared.attachments.items():
