@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Self
 
 from orchestrator.gateway.server import Gateway
+from orchestrator.log import log
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.faults import ScoringFault
@@ -130,6 +131,7 @@ class Scorer:
         except ScoringFault as fault:
             measure = Measure(error=str(fault), evidence=fault.evidence, provider=fault.provider)
         except Exception as error:
+            log.exception("%s: the metric %s failed", submission.trial, name)
             measure = Measure(error=f"the scorer failed: {type(error).__name__}: {error}")
         error_text = measure.error and self._storable(measure.error, 1_000)
         # Reports are published, and a traceback would show where the user's home is.

@@ -1,5 +1,6 @@
 """One trial's files during scoring, the results that its metrics share, and the `Ecosystem` protocol."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -8,6 +9,7 @@ from typing import Any, Protocol
 
 from orchestrator.gateway.access import Access
 from orchestrator.gateway.access_terms import AccessTerms
+from orchestrator.gateway.requests import stalled_seconds
 from orchestrator.gateway.standin.api import ApiStandIn
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply
 from orchestrator.sandbox.cell import Cell
@@ -269,6 +271,7 @@ def _provider_fault(access: Access, outcome: JobResult) -> ScoringFault | None:
     # Also when the script caught the error and carried on: its output is then not its real one.
     if access.usage.fault and access.usage.fault.kind != "turn_limit":
         return ScoringFault.of(access.usage.fault, account(outcome))
-    if outcome.timed_out and access.usage.provider_failures:
+    stalled = stalled_seconds(access.usage.requests, time.monotonic()) > max(SECONDS_PER_LIVE_REQUEST, 1)
+    if outcome.timed_out and (access.usage.provider_failures or stalled):
         return ScoringFault("the time ran out while the provider was failing", account(outcome), "transient")
     return None

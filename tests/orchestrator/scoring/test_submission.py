@@ -1,6 +1,7 @@
 """Scripts that call a live provider."""
 
 import json
+import time
 
 import pytest
 
@@ -57,6 +58,15 @@ def test_a_time_out_while_the_provider_was_failing_is_an_error(monkeypatch):
     found, _ = score(SWALLOWS + "\nask('Hi'); import time; time.sleep(99)", task(timeout=5), failures=["529"])
 
     assert "provider was failing" in found.errors["run"]
+
+
+def test_a_time_out_while_the_provider_hangs_is_an_error(monkeypatch):
+    monkeypatch.setattr("orchestrator.scoring.submission.SECONDS_PER_LIVE_REQUEST", 0)
+    with fake_provider() as provider, rig(provider.providers(), live=True) as made:
+        provider.responder = lambda _: time.sleep(20)
+        found = made.score(ASK + "ask('Hi')", task(timeout=5))
+
+    assert (found.passed, found.measures["run"].provider) == (None, "transient")
 
 
 def test_checks_cost_nothing_and_accept_a_local_models_name():
