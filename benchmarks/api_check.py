@@ -76,8 +76,8 @@ SAMPLE, SEEDS, SEED = 150, 150, 2
 
 def in_a_cell(environment, *arguments, stdin=b""):
     with Sandbox.detect().cell() as cell:
-        cell.allow_program(environment.python)
-        argv = [str(environment.python), "-I", "-c", *arguments]
+        cell.allow_program(environment.interpreter)
+        argv = [str(environment.interpreter), "-I", "-c", *arguments]
         return cell.run(argv, {**NO_KEYS, "POLARS_MAX_THREADS": "1"}, timeout=3600, stdin=stdin).stdout
 
 

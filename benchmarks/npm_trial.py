@@ -20,7 +20,7 @@ from orchestrator.sandbox.npm_environment import build_npm_environment
 from tests.fakes.npm import REQUIREMENTS
 from tests.project import Project
 
-FEW, MANY = 2, 14
+FEW, MANY = 8, 28
 SOLUTION = """import { z } from "zod";
 export const User = z.object({ name: z.string().min(1), email: z.email(), age: z.int().optional() });
 export const problems = (input: unknown) => User.safeParse(input).error?.issues.map((issue) => issue.path);

@@ -128,7 +128,7 @@ class Host:
     def environment(self, packages: Packages) -> Environment:
         with self._building:
             if packages not in self._environments:
-                self._environments[packages] = rebuild_environment(packages.python, packages.lines)
+                self._environments[packages] = rebuild_environment(packages.runtime, packages.lines)
             return self._environments[packages]
 
     def assistant(self, declared: Declaration) -> tuple[Assistant, Profile]:

@@ -21,16 +21,16 @@ SERVER_REPLIES = "context-replies.jsonl"
 class Packages:
     """An environment, identified by its installed packages."""
 
-    python: str
+    runtime: str
     lines: tuple[str, ...]
 
     @classmethod
     def of(cls, environment: Environment) -> "Packages":
-        return cls(environment.python_version, environment.packages)
+        return cls(environment.runtime, environment.packages)
 
     @property
     def digest(self) -> str:
-        return environment_digest(self.python, self.lines)
+        return environment_digest(self.runtime, self.lines)
 
 
 @dataclass(frozen=True)
@@ -149,7 +149,7 @@ class Specs:
         libraries = self._run.meta.libraries
         own = [f"{name}/{task}" for name, library in libraries.items() for task in library.task_packages]
         recorded = {name: self._run.packages(name) for name in (*libraries, *own)}
-        return {name: Packages(python, tuple(lines)) for name, (python, lines) in recorded.items()}
+        return {name: Packages(runtime, tuple(lines)) for name, (runtime, lines) in recorded.items()}
 
     def packages_of(self, trial: Trial) -> Packages:
         return self.packages.get(f"{trial.library}/{trial.task}") or self.packages[trial.library]

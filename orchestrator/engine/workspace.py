@@ -29,7 +29,7 @@ _LONGEST_DIFF = 200_000
 def filled_in(attachment: Attachment, environment: Environment) -> Attachment:
     """The attachment with this machine's paths. Docs that happen to hold a placeholder stay as they are."""
     fields = attachment.model_dump_json(include={"instruction", "readable", "servers"})
-    for placeholder, path in ((SITE_PACKAGES, environment.site_packages), (PYTHON, environment.python)):
+    for placeholder, path in ((SITE_PACKAGES, environment.site_packages), (PYTHON, environment.interpreter)):
         fields = fields.replace(placeholder, json.dumps(str(path))[1:-1])
     filled = Attachment.model_validate_json(fields)
     return attachment.model_copy(update={name: getattr(filled, name) for name in filled.model_fields_set})

@@ -87,7 +87,7 @@ def install(
             f"{package} installs no Python module. Name the package that holds the library's code."
         )
     version = environment.version(name) or ""
-    return environment, Library(name, version, modules, environment.python, environment.site_packages)
+    return environment, Library(name, version, modules, environment.interpreter, environment.site_packages)
 
 
 def _is_project(folder: str) -> bool:

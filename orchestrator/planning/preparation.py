@@ -115,7 +115,7 @@ def freeze(
             "notes": tuple(dict.fromkeys([*warnings, *notes])),
         }
     )
-    packages = {name: (env.python_version, env.packages) for name, env in prepared.environments.items()}
+    packages = {name: (env.runtime, env.packages) for name, env in prepared.environments.items()}
     corpora = list(prepared.corpora.values())
     return Inputs(meta, study, plan.suite, prepared.trials, packages, corpora, prepared.attachments)
 

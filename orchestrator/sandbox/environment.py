@@ -25,7 +25,7 @@ class Environment(Protocol):
         """Its folder in the cache."""
 
     @property
-    def python_version(self) -> str:
+    def runtime(self) -> str:
         """Python's version, such as `3.12`, or Node's, such as `node20`."""
 
     @property
@@ -33,8 +33,8 @@ class Environment(Protocol):
         """Sorted lines from which `rebuild_environment` makes the same environment again."""
 
     @property
-    def python(self) -> Path:
-        """The interpreter: Python, or Node."""
+    def interpreter(self) -> Path:
+        """Python, or Node."""
 
     @property
     def site_packages(self) -> Path:

@@ -24,8 +24,6 @@ from orchestrator.sandbox.npm_package import pack, package_name
 from orchestrator.temporary import TemporaryFolder, remove_folder
 from prompts.suite import LibrarySpec
 
-# vitest 5 does not run on Node 20, and TypeScript 7 has no compiler API in JavaScript.
-_TOOLS = {"vitest": "<5", "typescript": "<7", "esbuild": "*"}
 _COMPILER_API = {"typescript-api": "npm:typescript@<7"}
 _STORE = ".store/node_modules"
 _EVERY_GROUP = ("--include=dev", "--include=optional", "--include=peer", "--install-strategy=hoisted")
@@ -34,7 +32,7 @@ _SCRIPT_SECONDS = 900
 
 @dataclass(frozen=True)
 class NpmEnvironment:
-    python_version: str
+    runtime: str
     """Node's major version, as in `node20`."""
     packages: tuple[str, ...]
     """The lock, in the lines of `npm_lock`."""
@@ -44,7 +42,7 @@ class NpmEnvironment:
         return cache_folder() / "npm" / self.digest[:16]
 
     @property
-    def python(self) -> Path:
+    def interpreter(self) -> Path:
         return find_node().program
 
     @property
@@ -54,7 +52,7 @@ class NpmEnvironment:
     @cached_property
     def digest(self) -> str:
         installed = [line for line in self.packages if not line.startswith(npm_lock.PACKED)]
-        return _digest([self.python_version, installed])
+        return _digest([self.runtime, installed])
 
     def version(self, name: str) -> str | None:
         lines = [line for line in self.packages if line.startswith(f"node_modules/{name} ")]
@@ -66,7 +64,7 @@ class NpmEnvironment:
             raise BadInput(
                 f'the requirements of "{spec.name}" do not install it. Add it to them in suite.yaml.'
             )
-        return Library(spec.name, version, spec.modules, self.python, self.site_packages, "npm")
+        return Library(spec.name, version, spec.modules, self.interpreter, self.site_packages, "npm")
 
     def install_in(self, cell: Cell) -> None:
         """Give the workspace a `node_modules` of links to the read-only packages.
@@ -92,7 +90,7 @@ def build_npm_environment(
     tarballs = {entry: pack(Path(entry)) for entry in requirements if entry.startswith("/")}
     wanted = dict(npm_lock.parse_requirement(entry) for entry in requirements if entry not in tarballs)
     wanted |= {package_name(entry): f"file:../{npm_lock.PACKED}{file}" for entry, file in tarballs.items()}
-    manifest = npm_lock.manifest_for(wanted, {**_TOOLS, "@types/node": f"<={node.major}"}, starter)
+    manifest = npm_lock.manifest_for(wanted, _tools(node.major), starter)
     locks = {name: starter[name] for name in npm_lock.LOCK_FILES if name in starter}
     runtime = f"node{node.major}"
     key = _digest(
@@ -126,6 +124,11 @@ def rebuild_npm_environment(runtime: str, packages: Sequence[str]) -> NpmEnviron
     return environment
 
 
+def _tools(node: int) -> dict[str, str]:
+    # vitest 5 does not run on Node 20, and TypeScript 7 has no compiler API in JavaScript.
+    return {"vitest": "<5", "typescript": "<7", "esbuild": "*", "@types/node": f"<={node}"}
+
+
 def _resolve(
     manifest: Mapping[str, Any], locks: Mapping[str, bytes], as_of: date | None, packed: Mapping[str, str]
 ) -> list[str]:
@@ -133,7 +136,9 @@ def _resolve(
     with TemporaryFolder(cache_folder() / "npm", ".resolving-") as folder:
         (folder / "package.json").write_text(json.dumps(manifest))
         for name, content in locks.items():
-            (folder / name.replace("npm-shrinkwrap", "package-lock")).write_bytes(content)
+            (folder / name.replace("npm-shrinkwrap", "package-lock")).write_bytes(
+                npm_lock.without_registry(content)
+            )
         options = ["--package-lock-only", "--package-lock", "--lockfile-version=3"]
         options += ["--omit-lockfile-registry-resolved", *_options(manifest)]
         options += [f"--before={as_of}T23:59:59Z"] if as_of else []

@@ -20,6 +20,9 @@ PACKED = "packed/"
 _REQUIREMENT = re.compile(r"((?:@[\w.~-]+/)?\w[\w.~-]*)(?:@(.+))?")
 _IN_THE_PROJECT = ("file:", "link:", "workspace:", "catalog:", ".", "/", "~/")
 _CREDENTIALS = re.compile(r"https?://[^/@\s\"]+@|://[^/@\s\":]+:[^/@\s\"]+@")
+_REGISTRY_TARBALL = re.compile(
+    rb'"resolved": *"https?://[^"]*/-/[^"]*",|,\s*"resolved": *"https?://[^"]*/-/[^"]*"'
+)
 _DESCRIPTIVE = ("funding", "license", "deprecated")
 
 
@@ -61,6 +64,11 @@ def manifest_for(
     loose = re.search(rb"(?m)^\s*legacy-peer-deps\s*=\s*true", starter.get(".npmrc", b""))
     manifest = {**groups, **settings, "legacyPeerDeps": bool(loose)}
     return {key: value for key, value in manifest.items() if value}
+
+
+def without_registry(lock_file: bytes) -> bytes:
+    """A lock file without the registry that it was made with, so that the user's own registry is asked."""
+    return _REGISTRY_TARBALL.sub(b"", lock_file)
 
 
 def lock_lines(manifest: Mapping[str, Any], folder: Path, packed: Mapping[str, str]) -> list[str]:

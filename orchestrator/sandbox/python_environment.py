@@ -33,21 +33,21 @@ _OF_THE_INSTALL = re.compile(r"^\.\./|\.pyc$|\.dist-info/(?!METADATA$)")
 @dataclass(frozen=True)
 class PythonEnvironment:
     root: Path
-    python_version: str
+    runtime: str
     packages: tuple[str, ...]
     """Everything in it, as sorted `name==version` lines. A local project's line ends in `# DIGEST PATH`."""
 
     @property
-    def python(self) -> Path:
+    def interpreter(self) -> Path:
         return self.root / "bin" / "python"
 
     @property
     def site_packages(self) -> Path:
-        return self.root / "lib" / f"python{self.python_version}" / "site-packages"
+        return self.root / "lib" / f"python{self.runtime}" / "site-packages"
 
     @property
     def digest(self) -> str:
-        return _digest([self.python_version, [" ".join(line.split(" ")[:3]) for line in self.packages]])
+        return _digest([self.runtime, [" ".join(line.split(" ")[:3]) for line in self.packages]])
 
     def version(self, name: str) -> str | None:
         versions = dict(line.split()[0].split("==") for line in self.packages)
@@ -59,26 +59,26 @@ class PythonEnvironment:
             raise BadInput(
                 f'the requirements of "{spec.name}" do not install it. Add it to them in suite.yaml.'
             )
-        return Library(spec.name, version, spec.modules, self.python, self.site_packages)
+        return Library(spec.name, version, spec.modules, self.interpreter, self.site_packages)
 
     def install_in(self, cell: Cell) -> None:
-        cell.allow_program(self.python)
-        cell.put_on_path(self.python.parent)
+        cell.allow_program(self.interpreter)
+        cell.put_on_path(self.interpreter.parent)
 
 
 def programs_folder(requirements: Sequence[str]) -> Path:
     """Where the programs of these packages are, once they have an environment of their own."""
-    return build_environment(requirements).python.parent
+    return build_environment(requirements).interpreter.parent
 
 
-def rebuild_python_environment(python_version: str, packages: Sequence[str]) -> PythonEnvironment:
+def rebuild_python_environment(runtime: str, packages: Sequence[str]) -> PythonEnvironment:
     """An environment of exactly the packages that a run recorded."""
-    wanted = PythonEnvironment(Path(), python_version, tuple(packages))
+    wanted = PythonEnvironment(Path(), runtime, tuple(packages))
     for marker in (cache_folder() / "environments").glob("*/built.json"):
         if (found := _built(marker.parent)) and found.digest == wanted.digest:
             return found
     pins = [line.split(" ", 3)[-1] for line in packages]
-    built = build_environment(pins, python=python_version)
+    built = build_environment(pins, python=runtime)
     if built.digest != wanted.digest:
         changed = ", ".join(line.split("==")[0] for line in sorted(set(built.packages) ^ set(packages)))
         raise BadInput(f"the run's packages cannot be installed as they were: {changed}. Start a new run.")

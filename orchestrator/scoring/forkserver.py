@@ -91,9 +91,8 @@ class ForkServer:
             pipes = stack.enter_context(ExitStack())
             self._cell = stack.enter_context(sandbox.cell(*bridges, limits=LIMITS, env=_ENVIRONMENT))
             self._cell.allow(probe)
-            self._cell.allow_program(environment.python)
-            self._cell.put_on_path(environment.python.parent)
-            line = [str(environment.python), "-s", "-c", _START, str(probe), *preload]
+            environment.install_in(self._cell)
+            line = [str(environment.interpreter), "-s", "-c", _START, str(probe), *preload]
             process = self._cell.spawn(line, stdin=subprocess.PIPE, stderr=log)
             self._pipe = JsonPipe(process, closing)
             pipes.callback(self._pipe.close)

@@ -58,7 +58,7 @@ class FakeServices:
         return self.window
 
     def environment(self, requirements):
-        return build_environment(requirements).python.parent
+        return build_environment(requirements).interpreter.parent
 
     def warn(self, message):
         self.warnings.append(message)

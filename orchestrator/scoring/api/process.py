@@ -66,7 +66,7 @@ class ProbeProcess:
 
     def _command(self, cell: Cell) -> list[str]:
         cell.allow(_PROBE)
-        python = [str(self._environment.python), "-I", "-B", "-c", _START]
+        python = [str(self._environment.interpreter), "-I", "-B", "-c", _START]
         return [*python, str(_PROBE), str(self._timeout), *self._preload]
 
     def _start(self) -> tuple[Cell, JsonPipe]:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from pydantic import BaseModel
 
 from orchestrator.scoring.forkserver import JobResult
-from orchestrator.scoring.npm.checker import CODE, PROBE
+from orchestrator.scoring.npm.checker import CODE, FEWER_COLLECTIONS, PROBE
 from orchestrator.scoring.npm.workspace import run_in, workspace
 from orchestrator.scoring.submission import Submission
 from prompts.suite import Files, Task
@@ -81,7 +81,7 @@ def run_vitest(
         cell.allow(PROBE)
         outcome, last_line = run_in(
             cell,
-            ["node", str(PROBE / "vitest.mjs")],
+            ["node", FEWER_COLLECTIONS, str(PROBE / "vitest.mjs")],
             {**env, "CI": "true"},  # so that a missing snapshot fails, and is not written
             lambda: seconds() + _STARTUP_SECONDS,
             request=json.dumps(job).encode(),

@@ -18,6 +18,7 @@ from prompts.suite import Files
 
 # With these, a package.json could stand in for an installed package, or have a tool run the trial's code.
 _FROM_THE_STARTER = ("name", "scripts", "postcss", "babel")
+_AUTOMATIC_JSX = b'{"compilerOptions": {"jsx": "react-jsx"}}'
 _KEPT_OUTPUT = 16_000
 _LARGEST_REPORT = 16 * 2**20
 
@@ -25,7 +26,8 @@ _LARGEST_REPORT = 16 * 2**20
 @contextmanager
 def workspace(submission: Submission, files: Files) -> Iterator[Cell]:
     with submission.cell() as cell:
-        write_files(cell.workspace, files | {"package.json": _manifest(submission, files)})
+        defaults = {"tsconfig.json": _AUTOMATIC_JSX} if any(name.endswith(".tsx") for name in files) else {}
+        write_files(cell.workspace, defaults | files | {"package.json": _manifest(submission, files)})
         submission.environment.install_in(cell)
         yield cell
         if cell.never_started:

@@ -143,7 +143,7 @@ def evaluate_folder(
         }
     )
     plan = [Trial(**{name: getattr(record, name) for name in Trial.model_fields}) for record in records]
-    packages = {name: (env.python_version, env.packages) for name, env in environments.items()}
+    packages = {name: (env.runtime, env.packages) for name, env in environments.items()}
     run = create_run(path, Inputs(meta, agreed.study, suite, plan, packages))
     say(f"Run: {path}")
     with writing(run) as writer:

@@ -43,7 +43,7 @@ export function check({ files, before, changed, start, modules, require, forbid 
   return {
     misuses,
     deprecations,
-    used: [...new Set(counted.map((use) => use.name).filter((name) => name && !modules.includes(name)))].sort(),
+    used: [...new Set(counted.map((use) => use.name).filter((name) => name && !modules.includes(name) && !name.includes(".__")))].sort(),
     missing: require.filter((choice) => !choice.some((text) => counted.some(matches.get(text)))).map((choice) => choice.join(" or ")),
   };
 }

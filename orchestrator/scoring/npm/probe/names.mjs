@@ -7,7 +7,8 @@ const { SymbolFlags } = ts;
 const withDependencies = remembered((modules) => {
   const found = new Set(modules.split(" ").map(packageIn));
   for (const name of found) {
-    for (const needed of Object.keys(manifestOf(name).dependencies ?? {})) found.add(needed.replace(/^@types\//, ""));
+    const needs = { ...manifestOf(name).dependencies, ...manifestOf(`@types/${name}`).dependencies };
+    for (const needed of Object.keys(needs)) found.add(needed.replace(/^@types\//, ""));
   }
   for (const name of ["node", "typescript", "undici-types"]) if (!modules.split(" ").includes(name)) found.delete(name);
   return found;

@@ -66,8 +66,8 @@ export function useAt(node, names) {
 
 /** The properties of a call's object arguments, also of one that a constant holds, or a JSX tag's attributes. */
 function optionsOf(call, checker) {
-  const given = call.attributes ? [call.attributes] : (call.arguments ?? []);
-  return given.flatMap((argument) => checker.getTypeAtLocation(argument).getProperties().map(({ name }) => name));
+  if (call.attributes) return call.attributes.properties.map(({ name }) => name?.text);
+  return (call.arguments ?? []).flatMap((argument) => checker.getTypeAtLocation(argument).getProperties().map(({ name }) => name));
 }
 
 /** A rule is `MODULE.NAME.MEMBER`, and may end in `(OPTION=)`. */
