@@ -1,4 +1,4 @@
-"""`Progress`: the function through which long work shows a progress bar."""
+"""`Progress`: the type of the callback that long work is given to show a progress bar."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager

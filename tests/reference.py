@@ -31,7 +31,7 @@ to standard error.
 | 2 | Bad input; nothing was run |
 | 3 | Incomplete; `resume` continues it |
 | 4 | An unexpected error; the message names its log. `--verbose`, on any command, shows the log as it goes |
-| 130 | Interrupted |
+| 130, 141 | Interrupted; the reader of its output went away |
 """
 
 

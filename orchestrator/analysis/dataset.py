@@ -46,10 +46,20 @@ class Dataset:
                 known.append(conditions)
         return found
 
+    @cached_property
+    def _rules_numbers(self) -> dict[tuple[str | None, str], int]:
+        later: dict[tuple[str | None, str], frozenset[tuple[str, int]]] = {}
+        for pair, trials in grouped(self.plan, lambda t: (self.kept_apart.get(t.trial), t.pair)).items():
+            scored = ((t.task, self.scored_under[t.trial]) for t in trials if t.trial in self.scored_under)
+            later[pair] = frozenset(
+                (task, n) for task, rules in scored if (n := self.rules[task].index(rules))
+            )
+        kinds = list(dict.fromkeys([frozenset(), *later.values()]))
+        return {pair: kinds.index(kind) for pair, kind in later.items()}
+
     def rules_number(self, trial: Trial) -> int:
-        """0, unless the trial was scored under other rules than its task's earliest."""
-        conditions = self.scored_under.get(trial.trial)
-        return self.rules[trial.task].index(conditions) if conditions else 0
+        """0, unless some trial of its pair was scored under other rules than its task's earliest."""
+        return self._rules_numbers[self.kept_apart.get(trial.trial), trial.pair]
 
     @property
     def all_notes(self) -> list[str]:

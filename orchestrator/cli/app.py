@@ -60,6 +60,8 @@ def dispatch(arguments: Sequence[str]) -> int:
     try:
         _application(words)(words, prog_name="orchestrate")
     except SystemExit as done:
+        if isinstance(done.__context__, BrokenPipeError):  # typer exits with 1, the status of a failed check
+            return 141
         return done.code if isinstance(done.code, int) else 0
     except KeyboardInterrupt:
         return 130

@@ -21,7 +21,6 @@ _LONGEST_WAIT = 900
 _TOO_LONG_CODES = ("context_length_exceeded", "exceed_context_size_error", "request_too_large")
 _GIVING_UP_SECONDS = 10
 """An assistant that crashes after waiting this long on a stalled request has given up on the provider."""
-_MARGIN = 0.9
 _LARGER_WINDOW = "Give the model a larger window, or use a context that holds less."
 
 
@@ -96,7 +95,8 @@ def _stalled(evidence: Evidence) -> Verdict | None:
     if last is None or last.answered or last.rejection or last.failed or evidence.timed_out:
         return None
     waited = stalled_seconds([last], last.started)
-    gave_up = evidence.ending.status != "turn_limit" and waited >= _GIVING_UP_SECONDS
+    went_on = any(request.answered and (request.ended or 0) > last.started for request in requests)
+    gave_up = evidence.ending.status != "turn_limit" and waited >= _GIVING_UP_SECONDS and not went_on
     if gave_up or (evidence.fault is None and not any(request.answered for request in requests)):
         said = f"the assistant gave up after {waited:.0f} s without a reply from the provider"
         return Verdict("infra_error", said, Retry(pause=True, wait=0))
@@ -135,15 +135,14 @@ def _too_long(request: ModelRequest) -> bool:
 
 def _not_read(evidence: Evidence) -> Verdict | None:
     """The server answered, but its count of the input shows that the model got less than was sent."""
-    for request in evidence.requests:
-        read = request.stated_tokens
-        whole = read and read >= _MARGIN * (request.least_text_tokens + request.least_tool_tokens)
-        text_read = read and read >= _MARGIN * request.least_text_tokens
-        if request.tools_dropped or (text_read and not whole and read != evidence.window):
+    tools_work = any(request.called_tool for request in evidence.requests)
+    for request in () if tools_work else evidence.requests:
+        text, whole = request.least_text_tokens, request.least_text_tokens + request.least_tool_tokens
+        lacks_tools = request.read_less_than(whole) and not request.read_less_than(text)
+        if request.tools_dropped or (lacks_tools and request.stated_tokens != evidence.window):
             fix = "Use a model that can call tools, or set `tools: none` on the context."
-            return Verdict(
-                "context_error", f"the server did not give the model its tools. {fix}", Retry(tries=1)
-            )
+            said = f"the server did not give the model its tools. {fix}"
+            return Verdict("context_error", said, Retry(tries=1))
     if cut := cut_request(evidence.requests, evidence.window):
         read, sent = cut.stated_tokens, cut.estimated_tokens
         said = f"the server cut the prompt: it read {read:,} tokens of about {sent:,}"
@@ -155,15 +154,22 @@ def cut_request(requests: Sequence[ModelRequest], window: int | None) -> ModelRe
     """The first request of which the server read only a part."""
     counted = [request for request in requests if request.stated_tokens]
     for before, request in pairwise([None, *counted]):
-        assert request and request.stated_tokens
-        least = request.least_text_tokens
-        # Local servers drop old messages to make room, so their count stops growing with the conversation.
+        assert request
+        full = request.stated_tokens == window
         if (
-            before
-            and before.position.conversation == request.position.conversation
-            and not api_of(request.position.model)
+            full
+            or request.read_less_than(request.least_text_tokens)
+            or (before and _lost_history(before, request))
         ):
-            least += max(0, (before.stated_tokens or 0) - before.least_text_tokens)
-        if request.stated_tokens < _MARGIN * least or request.stated_tokens == window:
             return request
     return None
+
+
+def _lost_history(before: ModelRequest, request: ModelRequest) -> bool:
+    """Local servers drop old messages to make room, so their count stops growing with the conversation."""
+    then, now = before.position, request.position
+    continued = then.conversation == now.conversation and then.turn < now.turn
+    added = request.least_text_tokens - before.least_text_tokens
+    if api_of(now.model) or not continued or added <= 0 or before.has_thinking:
+        return False
+    return request.read_less_than(min((before.stated_tokens or 0) + added, request.estimated_tokens))

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from assistants.transcript import Tokens
 from orchestrator.gateway.models import find_model
 from orchestrator.gateway.prices import Prices
-from orchestrator.gateway.standin.counting import count_request, count_tokens
+from orchestrator.gateway.standin.counting import BYTES_PER_TOKEN, count_request, count_tokens
 from orchestrator.gateway.wire.conversation import Conversation, Reply, ToolUse
 from orchestrator.spend import Admission, Ledger, Purpose, Reservation, Spend
 
@@ -75,7 +75,11 @@ def output_tokens(reply: Reply) -> int:
     if reply.tokens and not reply.error:
         return reply.tokens.output
     texts = (str(part.arguments) if isinstance(part, ToolUse) else part.text for part in reply.parts)
-    return max(reply.tokens.output if reply.tokens else 0, sum(map(count_tokens, texts)))
+    return max(
+        reply.tokens.output if reply.tokens else 0,
+        sum(map(count_tokens, texts)),
+        reply.streamed // BYTES_PER_TOKEN,
+    )
 
 
 def _output_limit(conversation: Conversation) -> int:

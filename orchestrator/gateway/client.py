@@ -57,7 +57,7 @@ class ModelClient:
         self, prompt: str, *, system: str = "", schema: dict[str, Any] | None = None, max_tokens: int = 0
     ) -> str:
         """The reply's text, which is JSON if a schema is given. Raises ModelError."""
-        limit = max_tokens or min(max_output(self._model), _LONGEST_REPLY)
+        limit = max_tokens or min(max_output(self._model), _LONGEST_REPLY if api_of(self._model) else 4096)
         try:
             reply = self._retrying(lambda access: self._reply(access, prompt, limit, system, schema))
         except Rejected as rejected:
@@ -92,6 +92,9 @@ class ModelClient:
                 return int(counted["input_tokens"])
             except (Rejected, KeyError, TypeError):
                 pass  # many compatible endpoints cannot count
+            except ModelError as error:
+                if error.fault and error.fault.kind == "setup":
+                    raise BadInput(f"{self._model} cannot be used: {error}") from None
         return count_tokens(text)
 
     def check(self) -> None:
@@ -183,6 +186,10 @@ class ModelClient:
         reply = codec.read_reply("application/json", json.dumps(answer).encode())
         if reply.error:
             raise Rejected(_NO_ANSWER, reply.error)
+        if (sent := access.usage.requests[-1]).read_less_than(sent.least_text_tokens) and not api_of(
+            self._model
+        ):
+            raise Rejected(400, f"its server read only {sent.stated_tokens} tokens. Give it a larger window.")
         return reply
 
     def _call(self, access: Access, path: str, body: object = None) -> Any:

@@ -40,7 +40,7 @@ class ControlRequests:
             both = [await self.send(conversation, with_tool=tool) for tool in (True, False)]
             counts = [each.input_tokens for each in both if isinstance(each, Reply) and each.input_tokens]
             if len(counts) == 2:
-                tested[key] = counts[0] == counts[1]
+                tested.setdefault(key, counts[0] == counts[1])
         return tested.get(key, False)
 
     async def send(self, conversation: Conversation, *, with_tool: bool = False) -> Reply | Rejected | None:

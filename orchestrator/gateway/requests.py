@@ -7,10 +7,14 @@ from dataclasses import dataclass, field
 
 from orchestrator.gateway.standin.counting import count_request, count_tokens
 from orchestrator.gateway.turn_position import TurnPosition
-from orchestrator.gateway.wire.conversation import Conversation, Rejected, Text, ToolOutput
+from orchestrator.gateway.wire.conversation import Conversation, Rejected, Text, Thought, ToolOutput
 
 SLOWEST_PACE = 10
 """Tokens a second. The time that a reply takes beyond this pace counts as a stall of the provider."""
+_MARGIN = 0.9
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(f"[{_UNSPACED}]{{1,3}}|[^\\W_{_UNSPACED}]+")
+"""In Thai, Japanese and Chinese, which have no spaces, three characters count as a word."""
 
 
 @dataclass
@@ -23,6 +27,8 @@ class ModelRequest:
     least_tool_tokens: int
     """The same for its tool definitions."""
     max_output: int | None = None
+    has_thinking: bool = False
+    """It holds earlier thinking, which a server may drop from one request to the next."""
     started: float = field(default_factory=time.monotonic)
     ended: float | None = None
     """When its sender stopped waiting."""
@@ -35,6 +41,7 @@ class ModelRequest:
     """The provider failed, as with an overload."""
     stated_tokens: int | None = None
     """The input that the provider says it read, cache included."""
+    called_tool: bool = False
     tools_dropped: bool = False
     """A control request showed that the server does not pass tools on to the model."""
 
@@ -46,7 +53,12 @@ class ModelRequest:
         texts = [part.text for turn in conversation.turns for part in turn.parts if isinstance(part, kinds)]
         tools = [f"{tool.name} {tool.description}" for tool in conversation.tools]
         least = _least_tokens([conversation.system, *texts]), _least_tokens(tools)
-        return cls(position, count_request(conversation), *least, conversation.max_output)
+        thinking = any(isinstance(part, Thought) for turn in conversation.turns for part in turn.parts)
+        return cls(position, count_request(conversation), *least, conversation.max_output, thinking)
+
+    def read_less_than(self, least: int) -> bool:
+        """Whether the provider states an input that is clearly below a lower bound."""
+        return bool(self.stated_tokens and self.stated_tokens < _MARGIN * least)
 
     def end(self) -> None:
         self.ended = self.ended or time.monotonic()
@@ -70,4 +82,4 @@ def stalled_seconds(requests: Sequence[ModelRequest], now: float) -> float:
 
 def _least_tokens(texts: Iterable[str]) -> int:
     """Tokenizers do not merge words, so each word is at least one token."""
-    return sum(min(len(re.findall(r"[^\W_]+", text)), count_tokens(text)) for text in texts)
+    return sum(min(len(_WORD.findall(text)), count_tokens(text)) for text in texts)

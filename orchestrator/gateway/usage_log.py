@@ -100,6 +100,7 @@ class UsageLog:
         """The client got a whole reply, or an error that may be its own fault."""
         position = request.position
         request.answered = isinstance(outcome, Reply)
+        request.called_tool = isinstance(outcome, Reply) and outcome.stop == "tool_use"
         request.rejection = outcome if isinstance(outcome, Rejected) else None
         self.recover(position)
         if isinstance(outcome, Reply) and (

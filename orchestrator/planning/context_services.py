@@ -15,7 +15,8 @@ from orchestrator.engine.budget import Budget
 from orchestrator.engine.schedule import in_parallel
 from orchestrator.errors import Incomplete
 from orchestrator.gateway.client import ModelClient, ModelError
-from orchestrator.gateway.models import DEFAULT_MODELS, api_of, window
+from orchestrator.gateway.models import DEFAULT_MODELS, api_of, max_output, window
+from orchestrator.gateway.prices import plain_name
 from orchestrator.gateway.server import Gateway
 from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning.consent import payer
@@ -122,11 +123,15 @@ class ContextServices:
 
     def _answer(self, model: str, prompts: Sequence[str]) -> None:
         client, before = ModelClient(self.gateway, model, "rewrite"), self.budget.spent
+        limits = self._plan.study.limits.get(plain_name(model))
         with console.progress(f"Asking {model}", len(prompts)) as advance:
 
-            def answer(prompt: str) -> None:
+            def ask_one(prompt: str) -> None:
                 try:
-                    write_atomically(self._answer_path(prompt), client.ask(prompt).encode(errors="replace"))
+                    answer = client.ask(
+                        prompt, max_tokens=max_output(plain_name(model), limits) if limits else 0
+                    )
+                    write_atomically(self._answer_path(prompt), answer.encode(errors="replace"))
                 except ModelError as error:
                     # A refused or overlong answer for one page must not stop all the others.
                     if error.fault:
@@ -134,7 +139,7 @@ class ContextServices:
                 advance(1)
 
             try:
-                in_parallel(answer, prompts, max(4, self._plan.study.jobs), lambda: None)
+                in_parallel(ask_one, prompts, max(4, self._plan.study.jobs), lambda: None)
             except ModelError as error:
                 spent = f"${self.budget.spent - before:.2f} was spent, and the answers so far are cached"
                 raise Incomplete(

@@ -14,7 +14,7 @@ from orchestrator.study import ModelLimits, Study
 @dataclass(frozen=True)
 class Endpoints:
     study: Study
-    """What the user set is kept."""
+    """What the user set is kept, except a window that is larger than a local server's."""
     without_tools: frozenset[str]
     """Models that their server says cannot call tools."""
 
@@ -30,6 +30,8 @@ def ask_endpoints(study: Study, providers: Providers, models: Iterable[str]) -> 
 
         info, given = server_info(provider, model), limits.get(model, ModelLimits())
         stated = {"window": given.window or info.window, "max_output": given.max_output or info.max_output}
+        if info.local and info.window and given.window:
+            stated["window"] = min(given.window, info.window)  # it would cut what does not fit
         if any(stated.values()):
             limits[model] = given.model_copy(update=stated)
         if info.local:

@@ -11,6 +11,7 @@ from orchestrator.engine.spec import Specs, declared_assistant
 from orchestrator.errors import BadInput
 from orchestrator.execution.pending_trials import execute_pending, sandbox_for, unfinished
 from orchestrator.gateway.providers import Providers
+from orchestrator.planning.endpoints import ask_endpoints
 from orchestrator.planning.installing import installed_library
 from orchestrator.planning.loading_suite import load_suite
 from orchestrator.planning.model_checks import api_for, check_priced, client_api, scoring_models
@@ -42,7 +43,7 @@ def resume_run(
         left = unfinished(run)
         sandbox = sandbox_for(study, run.path)
         if left:
-            _check_credentials(run, study, profiles)
+            _check_models(run, study, profiles)
             if sandbox.name == "none" != run.meta.sandbox:
                 why = sandbox.problem or "unset ORCHESTRATE_SANDBOX."
                 raise BadInput(f"the run began in a sandbox, and now there is none: {why}")
@@ -64,7 +65,7 @@ def _profiles(study: Study, trials: list[Trial]) -> dict[tuple[str, str], Profil
     return {key: build_assistant(e.kind, e.options, study.folder).profile() for key, e in declared.items()}
 
 
-def _check_credentials(run: RunFolder, study: Study, profiles: Mapping[tuple[str, str], Profile]) -> None:
+def _check_models(run: RunFolder, study: Study, profiles: Mapping[tuple[str, str], Profile]) -> None:
     providers = Providers.from_environment(study.base_url, study.named_models)
     real = [(name, model, p.apis) for (name, model), p in profiles.items() if p.apis and model != STAND_IN]
     for name, model, apis in real:
@@ -73,6 +74,11 @@ def _check_credentials(run: RunFolder, study: Study, profiles: Mapping[tuple[str
     scoring = scoring_models(study, run.suite, metrics, run.meta.live_scripts)
     for model in scoring:
         client_api(model, providers, "the run's scoring")
+    now = ask_endpoints(study, providers, study.limits.keys() & {model for _, model, _ in real}).study.limits
+    for model, limits in study.limits.items():
+        if limits.window and now[model].window != limits.window:
+            said = f"the window of {model} went from {limits.window} to {now[model].window}"
+            raise BadInput(f"cannot resume {run.path}: {said}. Start its server as before.")
     check_priced(study, [*(model for _, model, _ in real), *scoring])
 
 

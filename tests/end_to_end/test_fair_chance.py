@@ -137,3 +137,11 @@ def test_a_key_that_needs_a_workspace_is_refused_for_free_until_the_header_is_se
     assert sent["anthropic-workspace-id"] == "wrkspc_01Secret"
     stored = b"".join(path.read_bytes() for path in (project.path / "runs").rglob("*") if path.is_file())
     assert b"wrkspc_01Secret" not in stored and b"company-token-123" not in stored
+
+
+def test_resume_refuses_a_server_whose_window_has_shrunk(project):
+    pages = {"/props": said.llama_props(4096, tools=True)}
+    with scripted_server(lambda _: (400, anthropic_error("invalid_request_error", "No.")), pages) as server:
+        run(project, server, status=3)
+        pages["/props"] = said.llama_props(512, tools=True)
+        assert "went from 4096 to 512" in project.cli("resume", "r", status=2).stderr

@@ -34,7 +34,9 @@ class UserFiles:
         ):
             return None
         root = (
-            cache_folder() / "luggage" / hashlib.sha256(repr(sorted(self.files.items())).encode()).hexdigest()
+            cache_folder()
+            / "user-files"
+            / hashlib.sha256(repr(sorted(self.files.items())).encode()).hexdigest()
         )
         for path, (content, mode) in self.files.items():
             write_atomically(root / path[1:], content)

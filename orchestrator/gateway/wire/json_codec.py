@@ -44,6 +44,8 @@ class ReplySoFar:
     usage: Json = field(default_factory=dict)
     stop: Stop = "end"
     whole: bool = False
+    deltas: int = 0
+    """Characters in plain `delta` fields, which the Responses API repeats when an item is done."""
     error: str | None = None
 
     def block(self, key: object, kind: Literal["text", "thought", "call"]) -> StreamedPart:
@@ -94,6 +96,7 @@ class JsonCodec:
                 # Gemini streams a JSON list unless it is asked for events.
                 for event in value if isinstance(value, list) else [value]:
                     self.absorb(reading, event)
+                    reading.deltas += len(delta) if isinstance(delta := event.get("delta"), str) else 0
             except WRONG_SHAPE:
                 reading.fail(f"the reply was cut or cannot be read: {document[:200]!r}")
         if not reading.whole:
@@ -111,6 +114,7 @@ class JsonCodec:
             parts = [block.part() for block in reading.blocks.values()]
         except WRONG_SHAPE:
             reading.fail("the reply's usage or content cannot be read")
+        pieces = sum(len(str(piece)) for part in reading.blocks.values() for piece in part.pieces)
         # Gemini, Responses and some compatible servers name no other reason for stopping at a call.
         called = reading.stop == "end" and any(isinstance(part, ToolUse) for part in parts)
         return Reply(
@@ -119,6 +123,7 @@ class JsonCodec:
             model=str(reading.model),
             tokens=tokens,
             error=reading.error,
+            streamed=max(reading.deltas, pieces) if reading.error else 0,
             hour_cache_write=hour,
             us_only=reading.usage.get("inference_geo") == "us",
         )

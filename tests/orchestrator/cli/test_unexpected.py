@@ -32,3 +32,9 @@ def test_an_unexpected_exception_is_one_line_and_a_log(tmp_path, monkeypatch, ca
     start_log(verbose=False)
     for text in (log.read_text(), capsys.readouterr().err):
         assert "Traceback" in text and KEY not in text and "hunter2" not in text
+
+
+def test_a_closed_pipe_does_not_look_like_a_failed_check(project):
+    process = project.start("list", "contexts")
+    process.stdout.close()
+    assert process.wait() == 141

@@ -8,7 +8,7 @@ from orchestrator.engine.verdict import Evidence, decide
 from orchestrator.gateway.faults import Fault
 from orchestrator.gateway.requests import ModelRequest, stalled_seconds
 from orchestrator.gateway.turn_position import TurnPosition
-from orchestrator.gateway.wire.conversation import Rejected
+from orchestrator.gateway.wire.conversation import Conversation, Rejected
 
 KILLED = Ending("crashed", "status 137")
 TOO_LONG = "prompt is too long: 210000 tokens > 200000 maximum"
@@ -18,7 +18,7 @@ def verdict(ending=None, *requests, **evidence):
     return decide(Evidence(ending or Ending("completed"), 5, requests=requests, **evidence))
 
 
-def request(size=1000, *, error=None, read=None, seconds=(1, 2), wrote=100, **more):
+def request(size=1000, turn=1, *, error=None, read=None, seconds=(1, 2), wrote=100, **more):
     fields = {
         "answered": not error,
         "rejection": error and Rejected(400, error),
@@ -26,7 +26,7 @@ def request(size=1000, *, error=None, read=None, seconds=(1, 2), wrote=100, **mo
         **more,
     }
     timing = {"started": seconds[0], "ended": seconds[1], "output_so_far": lambda: wrote}
-    return ModelRequest(TurnPosition("smol", frozenset(), "", 1), size, size // 2, 0, **timing, **fields)
+    return ModelRequest(TurnPosition("smol", frozenset(), "", turn), size, size // 2, 0, **timing, **fields)
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def request(size=1000, *, error=None, read=None, seconds=(1, 2), wrote=100, **mo
         (verdict(KILLED, fault=Fault("turn_limit", "too many")), "turn_limit"),
         (verdict(KILLED, request(answered=False, failed=True), request()), "crashed"),
         (verdict(KILLED, request(), request(answered=False), timed_out=True), "timeout"),
-        (verdict(KILLED, request(), request(answered=False, seconds=(1, 61), wrote=0)), "infra_error"),
+        (verdict(KILLED, request(), request(answered=False, seconds=(3, 63), wrote=0)), "infra_error"),
         (verdict(None, request(answered=False)), "infra_error"),
         (verdict(KILLED, needs_model=True), "infra_error"),
         (verdict(KILLED, request(), needs_model=True), "crashed"),
@@ -60,8 +60,19 @@ def request(size=1000, *, error=None, read=None, seconds=(1, 2), wrote=100, **mo
         (verdict(None, request(read=0)), "completed"),
         (verdict(None, request(14_742, read=512)), "context_error"),
         (verdict(None, request(5000, read=4096), window=4096), "context_error"),
-        (verdict(None, request(3000, read=3500), request(6000, read=7000)), "completed"),
-        (verdict(None, request(3000, read=3500), request(6000, read=4000)), "context_error"),
+        (verdict(None, request(3000, read=3500), request(6000, 2, read=7000)), "completed"),
+        (verdict(None, request(3000, read=3500), request(6000, 2, read=4000)), "context_error"),
+        (verdict(None, request(6000, read=7000), request(450, 2, read=450)), "completed"),
+        (verdict(None, request(6000, 5, read=7000), request(1000, read=800)), "completed"),
+        (
+            verdict(None, request(3000, read=5000, has_thinking=True), request(3200, 2, read=2500)),
+            "completed",
+        ),
+        (verdict(None, request(tools_dropped=True), request(called_tool=True)), "completed"),
+        (
+            verdict(None, request(seconds=(1, 9)), request(answered=False, seconds=(2, 30), wrote=0)),
+            "completed",
+        ),
     ],
 )
 def test_only_the_assistants_own_doing_is_scored(found, status):
@@ -95,3 +106,12 @@ def test_stalls_that_overlap_count_once(timings):
     requests = [request(seconds=(at, at + took), wrote=10 * earned) for at, took, earned in sorted(timings)]
     seconds = {second for at, took, earned in timings for second in range(at + earned, at + took)}
     assert stalled_seconds(requests, 100) == len(seconds)
+
+
+def test_a_cut_of_text_without_spaces_is_noticed():
+    conversation = Conversation(
+        "anthropic", "smol", "这是一个很长的句子里面没有任何空格也没有标点符号。" * 2000, ()
+    )
+    logged = ModelRequest.of(conversation, request().position)
+    logged.answered, logged.stated_tokens = True, 4096
+    assert verdict(None, logged).status == "context_error"

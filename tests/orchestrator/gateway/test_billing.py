@@ -2,7 +2,9 @@ import pytest
 
 from assistants.transcript import Tokens
 from contexts.attachment import Attachment
+from orchestrator.errors import BadInput
 from orchestrator.gateway.access_terms import AccessTerms
+from orchestrator.gateway.client import ModelClient, ModelError
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Provider, Providers
 from orchestrator.gateway.server import Gateway
@@ -113,3 +115,28 @@ VLLM = {"/v1/models": {"object": "list", "data": [{"id": "smol", "max_model_len"
 def test_a_server_states_its_limits_and_whether_it_is_local(pages, key, info):
     with scripted_server(pages=pages) as server:
         assert server_info(Provider("openai", f"{server.url}/v1", key), "smol") == info
+
+
+def test_a_tool_call_that_breaks_off_is_counted():
+    call = {"type": "tool_use", "id": "toolu_01", "name": "Write", "input": {}}
+    arguments = {"type": "input_json_delta", "partial_json": '{"content": "' + "x" * 3987}
+    events = [
+        {"type": "content_block_start", "index": 0, "content_block": call},
+        {"type": "content_block_delta", "index": 0, "delta": arguments},
+    ]
+    access, _ = asked_once(lambda body: (200, [message(body)[1][0], *events]))
+    assert access.usage.meter.tokens.output == 1000
+
+
+def test_our_own_questions_notice_a_refused_key_and_a_cut_prompt():
+    def pages(_):
+        return 401, anthropic_error("authentication_error", "invalid x-api-key")
+
+    with (
+        scripted_server(lambda body: message(body, read=512), pages) as server,
+        Gateway(Providers({}, {"anthropic": server.url}), MemoryLedger(), Prices({})) as gateway,
+    ):
+        with pytest.raises(BadInput, match="invalid x-api-key"):
+            ModelClient(gateway, HAIKU, "rewrite").count_tokens("Docs.")
+        with pytest.raises(ModelError, match="read only 512 tokens"):
+            ModelClient(gateway, "smol", "judge").ask("word " * 2000)

@@ -9,6 +9,7 @@ from contexts.attachment import Attachment, HttpServer
 from orchestrator.analysis.comparison import compare
 from orchestrator.analysis.dataset import dataset_of
 from orchestrator.analysis.pooling import pool
+from orchestrator.store.conditions import ScoringConditions
 from orchestrator.study import Study
 from tests.project import WRITES_THE_FILE
 from tests.staged import outcome, stage_run
@@ -67,3 +68,14 @@ def test_a_new_field_leaves_an_attachments_digest_as_the_release_made_it():
     fields = {"instruction": "Café", "share": 0.5, "servers": (HttpServer(name="a", url="http://h"),)}
     assert Later(**fields).digest == Attachment(**fields, notes=("any",)).digest == RELEASED_DIGEST
     assert Later(**fields, added=1).digest != Attachment(**fields).digest
+
+
+def test_a_pair_that_was_partly_rescored_is_set_apart_whole(tmp_path):
+    laxer = {"conditions": ScoringConditions(checks={"agent": "0" * 64})}
+    trials = [outcome("a", "router"), outcome("a", "agent", passed=False), outcome("b", "router")]
+    run = stage_run(tmp_path / "r", [*trials, outcome("b", "agent", scoring=laxer)])
+    groups = compare(dataset_of(run)).groups
+    assert [(g.name, g.tally.scored) for g in groups] == [
+        ("claude-code_a", 2),
+        ("claude-code_b (other rules)", 2),
+    ]
