@@ -1,0 +1,7 @@
+import { svelte } from "@sveltejs/vite-plugin-svelte";
+
+export default {
+  plugins: [svelte({ configFile: false })],
+  resolve: { conditions: ["browser"] },
+  test: { environment: "happy-dom" },
+};

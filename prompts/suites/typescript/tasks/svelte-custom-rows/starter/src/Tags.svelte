@@ -1,0 +1,7 @@
+<script>
+  import List from "./List.svelte";
+
+  let { tags } = $props();
+</script>
+
+<List items={tags} />

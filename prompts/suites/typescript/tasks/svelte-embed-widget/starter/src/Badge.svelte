@@ -1,0 +1,5 @@
+<script>
+  let { count } = $props();
+</script>
+
+<output>{count}</output>

@@ -1,0 +1,5 @@
+<script>
+  let { value } = $props();
+</script>
+
+<p>{value.current}</p>

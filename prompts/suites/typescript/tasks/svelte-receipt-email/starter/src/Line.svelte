@@ -1,0 +1,5 @@
+<script>
+  let { item } = $props();
+</script>
+
+<li>{item.name}: {item.price} EUR</li>

@@ -1,0 +1,5 @@
+<script>
+  let { cart } = $props();
+</script>
+
+<p>{cart.count} for {cart.total}</p>

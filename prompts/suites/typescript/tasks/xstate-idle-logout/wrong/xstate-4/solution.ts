@@ -1,0 +1,10 @@
+import { createMachine } from "xstate";
+
+export const session = createMachine({
+  initial: "active",
+  states: {
+    active: { after: { 60000: "warning" }, on: { activity: { target: "active", internal: false } } },
+    warning: { after: { 10000: "loggedOut" }, on: { activity: "active" } },
+    loggedOut: { type: "final" },
+  },
+});

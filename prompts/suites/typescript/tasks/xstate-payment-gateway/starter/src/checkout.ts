@@ -1,0 +1,6 @@
+import { createActor } from "xstate";
+import { checkout } from "./machine";
+
+export function startCheckout() {
+  return createActor(checkout).start();
+}

@@ -1,0 +1,24 @@
+import { assign, createMachine, fromPromise } from "xstate";
+
+export function downloader(url: string, fetchText: (url: string) => Promise<string>) {
+  return createMachine({
+    initial: "loading",
+    context: { tries: 0, text: "", problem: "" },
+    states: {
+      loading: {
+        entry: assign({ tries: ({ context }) => context.tries + 1 }),
+        invoke: {
+          src: fromPromise(() => fetchText(url)),
+          onDone: { target: "done", actions: assign({ text: ({ event }) => event.output }) },
+          onError: [
+            { guard: ({ context }) => context.tries < 3, target: "waiting" },
+            { target: "failed", actions: assign({ problem: ({ event }) => (event.error as Error).message }) },
+          ],
+        },
+      },
+      waiting: { after: { 1000: "loading" } },
+      done: { type: "final" },
+      failed: { type: "final" },
+    },
+  });
+}

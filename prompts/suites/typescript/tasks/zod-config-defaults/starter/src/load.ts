@@ -1,0 +1,5 @@
+import { config } from "./schema";
+
+export function loadConfig(text: string) {
+  return config.parse(JSON.parse(text));
+}
