@@ -1,6 +1,7 @@
 """Build a corpus from an installed package's README, public signatures and docstrings."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from importlib.metadata import Distribution, distributions
 from itertools import pairwise
@@ -10,7 +11,9 @@ import griffe
 
 from contexts.corpus.addresses import page_path
 from contexts.corpus.api import Api
+from contexts.corpus.declarations import declaration_files, declaration_sections
 from contexts.corpus.examples import fenced_lines
+from contexts.corpus.javascript import package_of
 from contexts.corpus.lines import Line, source_lines
 from contexts.corpus.markdown import page_of
 from contexts.corpus.pages import Corpus, Page
@@ -23,6 +26,8 @@ _NOT_API = re.compile(r"_.*|tests?|test_.*|conftest|vendor(ed)?|setup|docs|examp
 
 
 def read_package(library: Library, source: str) -> Corpus:
+    if library.ecosystem == "npm":
+        return _read_npm_package(library, source)
     installed = next(iter(distributions(name=library.name, path=[str(library.site_packages)])), None)
     api = Api([library.site_packages])
     found = [module for name in library.modules if (module := api.find(name))]
@@ -35,6 +40,26 @@ def read_package(library: Library, source: str) -> Corpus:
         pages += _module_pages(api, module, homes, taken)
     warnings = () if modules else (f"{library.name} has no Python source or stubs to take signatures from",)
     return Corpus(title=library.name, source=source, pages=tuple(pages), warnings=warnings)
+
+
+def _read_npm_package(library: Library, source: str) -> Corpus:
+    root, taken = library.site_packages.resolve(), set[str]()
+    pages: list[Page] = []
+    for readme in sorted((root / library.name).glob("[Rr][Ee][Aa][Dd][Mm][Ee].[Mm][Dd]")):
+        lines = source_lines(readme.read_text("utf-8-sig", errors="replace"), readme.name)
+        pages += _readme_pages(lines, library, taken)
+    packages = dict.fromkeys(map(package_of, (library.name, *library.modules)))
+    modules = {module: files for name in packages for module, files in declaration_files(root, name).items()}
+    for module, files in modules.items():
+        parts = [
+            part for file in files for part in declaration_sections(file, file.relative_to(root).as_posix())
+        ]
+        for page in _titled_pages(module, tuple(module.split("/")), parts, taken):
+            names = dict.fromkeys(re.findall(r"^## `(.+)`$", page.text, re.M))
+            about = textwrap.shorten(", ".join(names), 300, placeholder=" ...")
+            pages.append(page.model_copy(update={"section": module, "description": about}))
+    lack = f"{library.name} has no .d.ts files. If @types has them, add that package to the requirements"
+    return Corpus(title=library.name, source=source, pages=tuple(pages), warnings=() if modules else (lack,))
 
 
 def _import_names(installed: Distribution | None) -> list[str]:
@@ -50,13 +75,15 @@ def _readme(installed: Distribution | None, library: Library, taken: set[str]) -
         lines = source_lines(text + "\n", "README", None)
         if "markdown" not in str(about.get("description_content_type")):
             lines = Rst().convert(lines)
-        # Some READMEs carry the whole changelog.
-        code = fenced_lines([line.text for line in lines])
-        starts = [
-            index for index, line in enumerate(lines) if line.text.startswith("#") and index not in code
-        ]
-        for part in _packed([lines[start:end] for start, end in pairwise([0, *starts, len(lines)])]):
-            yield page_of(part, page_path(("README",), taken), "README", f"{library.name} README")
+        yield from _readme_pages(lines, library, taken)
+
+
+def _readme_pages(lines: list[Line], library: Library, taken: set[str]) -> Iterator[Page]:
+    """Split at headings, because some READMEs carry the whole changelog."""
+    code = fenced_lines([line.text for line in lines])
+    starts = [index for index, line in enumerate(lines) if line.text.startswith("#") and index not in code]
+    for part in _packed([lines[start:end] for start, end in pairwise([0, *starts, len(lines)])]):
+        yield page_of(part, page_path(("README",), taken), lines[0].file, f"{library.name} README")
 
 
 def _public_modules(module: griffe.Object) -> Iterator[griffe.Object]:
@@ -94,11 +121,17 @@ def _module_pages(
     if sections == [introduction] and _size(introduction) < _SHORTEST_PAGE:
         sections = []
     for path, parts in {module.path: sections, **large}.items():
-        for number, lines in enumerate(_packed(parts), 1):
-            title = path if number == 1 else f"{path} (part {number})"
-            heading = [lines[0].with_text(f"# {title}"), lines[0].with_text("")]
-            page = page_of([*heading, *lines], page_path(tuple(path.split(".")), taken), lines[0].file, title)
+        for page in _titled_pages(path, tuple(path.split(".")), parts, taken):
             yield page.model_copy(update={"section": ".".join(module.path.split(".")[:2])})
+
+
+def _titled_pages(
+    name: str, path: tuple[str, ...], parts: list[list[Line]], taken: set[str]
+) -> Iterator[Page]:
+    for number, lines in enumerate(_packed(parts), 1):
+        title = name if number == 1 else f"{name} (part {number})"
+        heading = [lines[0].with_text(f"# {title}"), lines[0].with_text("")]
+        yield page_of([*heading, *lines], page_path(path, taken), lines[0].file, title)
 
 
 def _size(lines: list[Line]) -> int:

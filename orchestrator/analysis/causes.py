@@ -8,6 +8,7 @@ from typing import Literal
 
 from assistants.transcript import ToolResult
 from contexts.attachment import Attachment
+from contexts.corpus.javascript import SUFFIXES
 from orchestrator.analysis.dataset import readable_transcript
 from orchestrator.analysis.mentions import Mentions, Uses, last_name
 from orchestrator.analysis.tally import checked, grouped, scored
@@ -170,7 +171,8 @@ def _copied(record: _Record, misuse: Misuse, read: Sequence[Mentions], reach: _R
     name, uses = last_name(misuse.symbol), Uses()
     for file, content in record.files.items():
         if file == misuse.file or (not misuse.file and file.endswith(".py")):
-            uses.read(content.decode("utf-8-sig", errors="replace"))
+            reader = uses.read_javascript if file.endswith(SUFFIXES) else uses.read
+            reader(content.decode("utf-8-sig", errors="replace"))
     spelt = {misuse.symbol} | {p for p, line in uses.found if line == misuse.line and last_name(p) == name}
     found = []
     for page in read:
@@ -196,14 +198,14 @@ def _copied_model(record: _Record, model: str, read: Sequence[Mentions], reach: 
 
 def _at_stake(record: _Record) -> list[tuple[str, bool]]:
     """What the script should have used, and whether a check says so or only the reference solution."""
-    code = b"\n".join(content for name, content in record.files.items() if name.endswith(".py"))
+    code = b"\n".join(content for name, content in record.files.items() if name.endswith((".py", *SUFFIXES)))
     if record.scoring is None or (not code.strip() and record.result.status != "completed"):
         return []
     misuses, needed = record.result.misuses, record.scoring.needed_symbols
     meant = [symbol for misuse in misuses if (symbol := _meant(misuse, needed))]
     if known := meant or record.scoring.missing_symbols:
         return [(symbol, True) for symbol in dict.fromkeys(known)]
-    written = set(re.findall(r"\w+", code.decode(errors="replace")))
+    written = set(re.findall(r"[\w$]+", code.decode(errors="replace")))
     unused = [choice for choice in needed if written.isdisjoint(map(last_name, choice.split(" or ")))]
     return [(choice, bool(misuses)) for choice in unused]
 

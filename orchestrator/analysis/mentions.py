@@ -13,10 +13,12 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from contexts.corpus.examples import python_examples
+from contexts.corpus.javascript import NAME, bare_code, javascript_examples, located_imports
 from contexts.corpus.pages import Page
 
 # A plain word such as `get` or `Command` names an API only where it is written as code.
-_AS_CODE = re.compile(r"(?<=[.`@])\w+|\b\w+(?=[(`=])|\b\w*(?:_|[a-z][A-Z])\w*")
+_AS_CODE = re.compile(r"(?<=[.`@])\w+|\b\w+(?=[(`=])|\b\w*(?:_|[a-z][A-Z])\w*|\$\w+")
+_TOKEN = re.compile(rf"{NAME}|\.\.\.|\?\.|=>|\S")
 
 
 class Uses(ast.NodeVisitor):
@@ -34,6 +36,38 @@ class Uses(ast.NodeVisitor):
                 self.visit(tree)
             except RecursionError:
                 continue
+
+    def read_javascript(self, code: str, first_line: int = 1) -> None:
+        """The properties of an object that is passed to a call count as its keywords."""
+        self._offset = first_line
+        for local, (module, name), position in located_imports(code):
+            self._bound[local] = module if name in ("*", "default") else f"{module}.{name}"
+            for imported in {module, self._bound[local]}:
+                self._note(imported, code.count("\n", 0, position))
+        lines = bare_code(code).split("\n")
+        tokens = [(token, line) for line, text in enumerate(lines) for token in _TOKEN.findall(text)]
+        words = ["", "", *(token for token, _ in tokens), ""]
+        path = target = ""
+        brackets: list[tuple[str, str, str]] = []  # each with the path and the assigned name before it
+        for index, (token, line) in enumerate(tokens):
+            before, after = words[index + 1], words[index + 3]
+            if token in "([{":
+                brackets.append((token, path, target))
+                path = target = ""
+            elif token in ")]}":
+                opening, path, target = brackets.pop() if brackets else ("", "", "")
+                path = path if opening == "(" else ""
+            elif before in (".", "?."):
+                if path := path and f"{path}.{token}":
+                    self._note(path, line)
+            elif token not in (".", "?."):
+                is_option = [one[0] for one in brackets[-2:]] == ["(", "{"] and before in ("{", ",")
+                if is_option and brackets[-2][1] and after in (":", ",", "}", "("):
+                    self._note(f"{brackets[-2][1]}({token}=)", line)
+                path = self._bound.get(token, "")
+                target = before if token == "=" else target if before in ("=", "new", "await") else ""
+            if target and path:
+                self._bound[target] = path
 
     def visit_Import(self, node: ast.Import) -> None:
         for alias in node.names:
@@ -129,6 +163,8 @@ class Mentions:
         uses = Uses()
         for example in python_examples(self.page.text):
             uses.read(example.code, example.line)
+        for example in javascript_examples(self.page.text):
+            uses.read_javascript(example.code, example.line)
         return dict(sorted(uses.found, key=lambda use: -use[1]))
 
     @cached_property

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from orchestrator.gateway.models import window
 from orchestrator.gateway.standin.api import plain_answer
-from orchestrator.gateway.standin.copying import best_example
+from orchestrator.gateway.standin.copying import best_example, language_of
 from orchestrator.gateway.standin.counting import check_window, counted_reply
 from orchestrator.gateway.standin.disk import Disk
 from orchestrator.gateway.standin.offered_tools import OfferedTools
@@ -19,6 +19,7 @@ from orchestrator.spend import STAND_IN
 
 INTRODUCTION = "I am the stand-in, a small program that copies from the docs it is shown, and not a model."
 NO_EXAMPLE = "# The stand-in was shown no example for this task.\n"
+COMMENTS = {"python": "# {}\n", "ts": "// {}\n"}
 
 ILLUSTRATION = re.compile(r"<((?:\w+[-_])?example)>.*?</\1>", re.S)
 ASKS_FOR_SUMMARY = re.compile(
@@ -74,10 +75,13 @@ class _Work:
             if code == NO_EXAMPLE
             else "It is copied from the docs."
         )
+        language = language_of(file)
+        if code == NO_EXAMPLE:
+            code = COMMENTS.get(language, "<!-- {} -->\n").format(NO_EXAMPLE.strip("# \n"))
         if self.note.get("written") or self._write(file, code):
             return f"{INTRODUCTION} I wrote `{file}`. {source}"
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-        return f"{INTRODUCTION} Here is `{file}`. {source}\n\n{fence}python\n{code}{fence}"
+        return f"{INTRODUCTION} Here is `{file}`. {source}\n\n{fence}{language}\n{code}{fence}"
 
     def summary(self) -> str:
         """All that is needed to go on once the assistant has put this in place of the conversation."""
@@ -99,7 +103,8 @@ class _Work:
         standing = [
             ILLUSTRATION.sub("", text) if "example>" in text else text for text in self.briefing.standing
         ]
-        return best_example(self.briefing.query, [*shown, *standing]) or NO_EXAMPLE
+        language = language_of(self.briefing.file)
+        return best_example(self.briefing.query, [*shown, *standing], language) or NO_EXAMPLE
 
     def _write(self, file: str, code: str) -> bool:
         path = self.briefing.absolute(file)

@@ -80,7 +80,12 @@ class Disk:
         shown = self._sections(self._grep(f"^(#+ .*| *(def|class) [A-Za-z_]*)({either})", path))
         if any("```" in text for text in shown):
             return shown
-        files = {file: file for file, _ in self._grep(">>> |```py", path)}
+        files = {
+            file: file
+            for file, _ in self._grep(
+                ">>> |```py" if self.briefing.file.endswith(".py") else "```[tjs]", path
+            )
+        }
         return [self._read(file, 1, PAGE_LINES) for file in ranked(self.briefing.query, files)[:PAGES]]
 
     def _sections(self, hits: dict[tuple[str, int], str]) -> list[str]:
@@ -127,6 +132,6 @@ def _skill_folder(listing: str, start: int) -> str:
 
 def _index_lines(text: str) -> list[str]:
     """Links to pages on disk. A text with examples in it is the docs themselves, whose links lead nowhere."""
-    if "```py" in text:
+    if re.search(r"```(py|[tj]sx?\b|typescript|javascript|svelte)", text):
         return []
     return [line for line in INDEX_LINE.findall(text) if re.search(r"\]\(<?[^)]*/[^)]*\.mdx?>?\)", line)]

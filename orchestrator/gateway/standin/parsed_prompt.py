@@ -7,12 +7,17 @@ from functools import cached_property
 from itertools import takewhile
 from pathlib import PurePosixPath
 
+from contexts.corpus.javascript import SUFFIXES
 from orchestrator.gateway.standin.words import COMMON, words
 from orchestrator.gateway.wire.conversation import Conversation, Text
 
 TASK_HEADING = re.compile(r"^# Task[ \t]*\r?$", re.M)
 WRAPPED = re.compile(r"^<([a-zA-Z][\w-]*(?: instructions)?)(?: [^>\n]*)?>.*?</\1>[ \t]*$", re.M | re.S)
-NAMED_FILE = re.compile(r"[`\"']([^`\"'\n]{1,200}\.py)[`\"']|(?<![\w./-])([\w./-]{1,200}\.py)\b")
+ENDINGS = "|".join(map(re.escape, (".py", *SUFFIXES)))
+# Only in quotes does a JavaScript ending name a file: Node.js is none.
+NAMED_FILE = re.compile(
+    rf"[`\"']([^`\"'\n]{{1,200}}(?:{ENDINGS}))[`\"']|(?<![\w./-])([\w./-]{{1,200}}\.(?:py|tsx?|svelte))\b"
+)
 SAVES = re.compile(r"(?i)\b(?:save[sd]?|named?|call(?:ed)? it|put|create|write|edit|update)\b[^.\n]{0,30}$")
 FOLDER = re.compile(
     r"(?:[Ww]orking (?:in the )?(?:directory|folder)(?::| is)|<cwd>|Workspace Directories:\**\s+-)"
@@ -34,7 +39,9 @@ LIBRARY_SIGNS = {
     rf"`{NAME}`": 1,
     r"\b([A-Z][a-z]+[A-Z]\w*)": 2,
 }
-NO_LIBRARY = re.compile(rf"(?i){COMMON.pattern}|{KINDS}|python|installed|current|real|up-to-date|mcp|tools?")
+NO_LIBRARY = re.compile(
+    rf"(?i){COMMON.pattern}|{KINDS}|python|typescript|javascript|npm|installed|current|real|up-to-date|mcp|tools?"
+)
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,7 @@ class ParsedPrompt:
         before = self.task.partition(self.file)[0]
         sentences = re.split(r"(?<=[.!?:])\s+|\n\s*\n", before)
         subject = " ".join(sentences[:-1]) if self.file in self.task and len(sentences) > 1 else self.task
-        named = "" if self.file == DEFAULT_FILE else PurePosixPath(self.file).stem
+        named = PurePosixPath(self.file).stem.removeprefix("solution")
         return " ".join(f"{COMMAND.sub('', subject[:1000])} {named}".split())
 
     @cached_property

@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from inspect import cleandoc
 from typing import Any
 
+from contexts.corpus.javascript import SUFFIXES, imports
+
 ENVELOPE = re.compile(
     r"\A(?:(?:Chunk ID|Wall time|Process exited|Exit code|Original token|Total output).*\n)+Output:\n|"
     r"\A<untrusted_context>\n|\n</untrusted_context>\s*\Z"
 )
 LINE_NUMBER = re.compile(r"^ *\d+(?:\t|→|[:|] |[:|]$)", re.M)
 DOCSTRING = re.compile(r'"""(.*?)"""', re.S)
+JSDOC = re.compile(r"/\*\*(.*?)\*/", re.S)
 SESSION = re.compile(r"(?:^[ \t]*>>> .*\n(?:[ \t]*\S.*\n)*)+", re.M)
 
 
@@ -41,7 +44,7 @@ def _lines(value: Any, key: str) -> Iterator[str]:
     elif key == "text":
         yield unwrapped(value)
     elif key in ("code", "example", "examples") and "```" not in value and re.search(r"[(=]|import ", value):
-        yield f"```python\n{value}\n```"
+        yield f"```{'ts' if imports(value) else 'python'}\n{value}\n```"
     else:
         yield f"{key}:\n{_fence_sessions(value)}" if "\n" in value else f"{key}: {value}"
 
@@ -53,6 +56,8 @@ def file_text(output: str, path: str, from_start: bool) -> str:
         text = LINE_NUMBER.sub("", text)
     if path.endswith((".py", ".pyi")):
         return "\n\n".join(_fence_sessions(cleandoc(found)) for found in DOCSTRING.findall(f'{text}"""'))
+    if path.endswith(SUFFIXES):
+        return "\n\n".join(re.sub(r"(?m)^[ \t]*\* ?", "", found) for found in JSDOC.findall(text))
     first = re.search(r"^[ \t]*```(\w?)", text, re.M)
     # A part that starts within a code block would otherwise read as code where it is prose.
     return text[first.end() :] if first and not first[1] and not from_start else text
