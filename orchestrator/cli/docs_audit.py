@@ -16,7 +16,10 @@ _SHOWN = 20
 def command(
     source: Annotated[str, typer.Argument(help="An llms.txt, a sitemap, a docs folder or package:NAME.")],
     package: Annotated[
-        str, typer.Option(metavar="NAME", help="The library: NAME, NAME==VERSION or the path of a project.")
+        str,
+        typer.Option(
+            metavar="NAME", help="The library: NAME, NAME==VERSION, npm:NAME or the path of a project."
+        ),
     ],
     beside: Annotated[
         list[str] | None,

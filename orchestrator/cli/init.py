@@ -9,7 +9,9 @@ from orchestrator.cli import options
 
 
 def command(
-    package: Annotated[str, Argument(metavar="PACKAGE", help="NAME, NAME==VERSION, or a project's path.")],
+    package: Annotated[
+        str, Argument(metavar="PACKAGE", help="NAME, NAME==VERSION, npm:NAME, or a project's path.")
+    ],
     docs: options.Docs = None,
     since: Annotated[
         str | None,

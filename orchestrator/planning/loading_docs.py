@@ -7,6 +7,7 @@ from contexts.corpus.snapshot import check_vacant, write_snapshot
 from contexts.corpus.sources import load_corpus
 from contexts.library import Library
 from orchestrator.planning.installing import installed_library
+from orchestrator.planning.registry import with_registry
 from orchestrator.report.console import progress, warn
 
 _MOST_WARNINGS = 10
@@ -16,15 +17,26 @@ def read_docs(source: str, library: Library) -> Corpus:
     """The docs of a library that is installed already, which `package:NAME` then means."""
 
     def package(name: str) -> Library:
-        return library if name in (library.name, *library.modules) else installed_library(name)
+        if name in (library.name, *library.modules):
+            return library
+        # Another package or version is from the same registry, unless it says otherwise.
+        same_registry = library.ecosystem == "npm" and not name.startswith(("npm:", "pypi:", ".", "/", "~"))
+        return installed_library(f"npm:{name}" if same_registry else name)
 
     return load_corpus(source, progress=progress, package=package, library=library)
 
 
 def open_docs(source: str, package: str | None = None) -> Corpus:
     """`package` is installed to resolve the docs' API directives."""
-    library = installed_library(package) if package else None
-    corpus = load_corpus(source, progress=progress, package=installed_library, library=library)
+
+    def install(name: str) -> Library:
+        return installed_library(with_registry(name))
+
+    library = install(package) if package else None
+    if library and library.ecosystem == "npm":
+        corpus = read_docs(source, library)
+    else:
+        corpus = load_corpus(source, progress=progress, package=install, library=library)
     notes = [*corpus.warnings, *(f"skipped {skip.source}: {skip.reason}" for skip in corpus.skipped)]
     for note in notes[:_MOST_WARNINGS]:
         warn(note)

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from contexts.corpus.addresses import is_url, without_login
 from contexts.corpus.examples import python_examples
+from contexts.corpus.javascript import imports, javascript_examples, package_of
 from contexts.corpus.links import page_for
 from contexts.corpus.llms_txt import Link, parse_links
 from contexts.corpus.pages import Corpus
@@ -20,10 +21,12 @@ from orchestrator.errors import BadInput
 from orchestrator.gateway.models import DEFAULT_MODELS, window
 from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning.installing import install
+from orchestrator.planning.registry import with_registry
 from orchestrator.report.console import progress, warn
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.scoring.api.checker import ApiChecker, ApiCheckError, Symbol
+from orchestrator.scoring.api.checker import ApiCheckError, Symbol
 from orchestrator.scoring.api.stale import Deprecated, Stale, check_examples, imported_modules
+from orchestrator.scoring.npm.checker import api_checker
 
 _NOT_A_PAGE = re.compile(r"\.(txt|xml|json|ya?ml|py|pdf|png|jpe?g|svg|gif|zip)$")
 # Reasons for leaving a link out of a corpus that are no fault of the link.
@@ -66,23 +69,27 @@ class Audit:
 
 def audit(source: str, package: str, as_of: date | None = None, beside: Sequence[str] = ()) -> Audit:
     """`beside` are other packages that the examples use, which are then checked too."""
-    environment, library = install(package, as_of, beside)
+    environment, library = install(with_registry(package), as_of, beside)
     corpus = load_corpus(
         source,
         progress=progress,
-        package=lambda name: library if name in (package, library.name) else install(name, as_of)[1],
+        package=lambda name: (
+            library if name in (package, library.name) else install(with_registry(name), as_of)[1]
+        ),
         library=library,
     )
     sandbox = Sandbox.detect()
     for warning in filter(None, (*corpus.warnings, sandbox.problem)):
         warn(warning)
     try:
-        with ApiChecker(environment, sandbox, imported_modules(corpus, library.modules)) as checker:
+        with api_checker(environment, sandbox, imported_modules(corpus, library.modules)) as checker:
             api = checker.public_api(library.modules)
-            stale, deprecated = check_examples(corpus, checker, library.modules)
+            stale, deprecated = check_examples(corpus, checker, library.modules, library.ecosystem)
     except ApiCheckError as error:
         fix = f'If it needs an extra, name that too: --package "{library.name}[EXTRA]"'
-        raise BadInput(f"{error}\n{fix}") from error
+        raise BadInput(str(error) if library.ecosystem == "npm" else f"{error}\n{fix}") from error
+    if library.ecosystem == "npm" and not api:
+        warn(f"{library.name} declares no types, so little is checked. Add them by --with @types/NAME.")
     index, links = _index(source)
     tokens = sum(count_tokens(page.text) for page in corpus.pages)
     return Audit(
@@ -103,6 +110,8 @@ def audit(source: str, package: str, as_of: date | None = None, beside: Sequence
 
 
 def _not_installed(corpus: Corpus, library: Library) -> list[str]:
+    if library.ecosystem == "npm":
+        return _not_installed_from_npm(corpus, library.site_packages)
     code = "\n".join(example.code for page in corpus.pages for example in python_examples(page.text))
     imported = Counter(re.findall(r"^(?:from|import) ([a-zA-Z]\w*)", code, re.M))
     present = {
@@ -111,9 +120,26 @@ def _not_installed(corpus: Corpus, library: Library) -> list[str]:
     return [name for name, _ in imported.most_common() if name not in present]
 
 
+def _not_installed_from_npm(corpus: Corpus, node_modules: Path) -> list[str]:
+    imported = Counter(
+        package_of(source.module)
+        for page in corpus.pages
+        for example in javascript_examples(page.text)
+        for source in set(imports(example.code).values())
+        if re.fullmatch(r"@?\w[\w./-]*", source.module)
+    )
+    built_in = {path.name.partition(".")[0] for path in node_modules.glob("@types/node/*.d.ts")}
+    return [
+        name
+        for name, _ in imported.most_common()
+        if name not in built_in and not (node_modules / name).exists()
+    ]
+
+
 def unmentioned(corpus: Corpus, api: Sequence[Symbol]) -> list[str]:
     """By the last part of a name, as a whole word. A class that is left out stands for its members."""
     words = {word for page in corpus.pages for word in re.findall(r"\w+", page.text)}
+    words |= {word for page in corpus.pages for word in re.findall(r"\$\w+", page.text)}
     absent = {
         symbol.name
         for symbol in api

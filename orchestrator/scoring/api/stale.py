@@ -6,10 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from contexts.corpus.examples import python_examples
+from contexts.corpus.examples import Example, python_examples
+from contexts.corpus.javascript import javascript_examples
 from contexts.corpus.names import parse_python
 from contexts.corpus.pages import Corpus, Page
-from orchestrator.scoring.api.checker import ApiChecker
+from orchestrator.scoring.api.checker import ApiChecker, Findings
+from orchestrator.scoring.api.stale_typescript import checked_pages
 
 
 @dataclass(frozen=True)
@@ -32,43 +34,58 @@ class Deprecated:
 
 
 def check_examples(
-    corpus: Corpus, checker: ApiChecker, modules: Sequence[str]
+    corpus: Corpus, checker: ApiChecker, modules: Sequence[str], ecosystem: str = "pypi"
 ) -> tuple[list[Stale], list[Deprecated]]:
-    programs = {page.path: _program(page) for page in corpus.pages}
-    implied = _implied_imports(programs.values(), modules)
-    checked = [
-        (page, checker.check(f"{implied}\n{programs[page.path]}", modules=modules))
-        for page in corpus.pages
-        if programs[page.path].strip()
-    ]
+    if ecosystem == "npm":
+        checked, added_lines, examples_of = (
+            list(checked_pages(corpus, checker, modules)),
+            0,
+            javascript_examples,
+        )
+    else:
+        checked, added_lines, examples_of = _checked_python(corpus, checker, modules), 1, python_examples
     working = {name.rpartition(".")[2] for _, findings in checked for name in findings.used}
     found, deprecated = [], []
     for page, findings in checked:
         for use in sorted(findings.deprecations, key=lambda use: use.line or 0):
-            at = (use.line or 0) - 1
+            at = (use.line or 0) - added_lines
             file, line = page.origin(at)
             deprecated.append(Deprecated(page.path, line or at, str(use.symbol), use.message, file))
         for misuse in findings.misuses:
-            at, name = misuse.line - 1, misuse.symbol.rpartition(".")[2]
+            at, name = misuse.line - added_lines, misuse.symbol.rpartition(".")[2]
             if not (
-                misuse.kind == "attribute" and name in working and _assigned_in_another_block(page, at, name)
+                misuse.kind == "attribute"
+                and name in working
+                and _assigned_in_another_block(examples_of(page.text), at, name)
             ):
                 file, line = page.origin(at)
                 found.append(Stale(page.path, line or at, misuse.symbol, misuse.nearest, file))
     return found, deprecated
 
 
-def _assigned_in_another_block(page: Page, line: int, attribute: str) -> bool:
+def _checked_python(
+    corpus: Corpus, checker: ApiChecker, modules: Sequence[str]
+) -> list[tuple[Page, Findings]]:
+    """Each page is checked after one added line of imports."""
+    programs = {page.path: _program(page) for page in corpus.pages}
+    implied = _implied_imports(programs.values(), modules)
+    return [
+        (page, checker.check(f"{implied}\n{programs[page.path]}", modules=modules))
+        for page in corpus.pages
+        if programs[page.path].strip()
+    ]
+
+
+def _assigned_in_another_block(examples: Sequence[Example], line: int, attribute: str) -> bool:
     """Fragments use names loosely: `graph` may be a builder in one block and what it builds in the next.
 
     So a method that the docs use rightly elsewhere is not stale on a variable from another block.
     """
-    examples = python_examples(page.text)
     block = next(example for example in reversed(examples) if example.line <= line)
     holders = re.findall(rf"(\w+)\.{attribute}\b", block.code.split("\n")[line - block.line])
     before = "\n".join(block.code.split("\n")[: line - block.line])
     earlier = "\n".join(example.code for example in examples if example.line < block.line)
-    assignments = [re.compile(rf"^\s*{holder}\s*=", re.M) for holder in holders]
+    assignments = [re.compile(rf"^\s*(?:(?:const|let|var) )?{holder}\s*=", re.M) for holder in holders]
     return any(one.search(earlier) and not one.search(before) for one in assignments)
 
 

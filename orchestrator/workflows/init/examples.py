@@ -3,15 +3,18 @@
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from contexts.corpus import javascript
 from contexts.corpus.examples import code_blocks, python_examples
 from contexts.corpus.names import global_names, with_definitions
 from contexts.corpus.pages import Page
+from contexts.library import Library
 from orchestrator.analysis.mentions import last_name
 from orchestrator.scoring.api.checker import ApiChecker, Symbol
+from orchestrator.scoring.api.stale_typescript import implied_imports
 
 _LONGEST_PROGRAM = 80
 _TRIES_A_SYMBOL = 2
@@ -24,6 +27,9 @@ _STANDARD = {
     **{"Decimal": "decimal", "Fraction": "fractions", "Path": "pathlib", "dataclass": "dataclasses"},
     **{"partial": "functools", "reduce": "functools", "pprint": "pprint", "StringIO": "io"},
 }
+
+Completer = Callable[[Sequence[str]], str | None]
+"""Makes a program of the last of a page's examples so far."""
 
 
 @dataclass(frozen=True)
@@ -52,25 +58,48 @@ class Candidate:
         return f"{file}:{line}" if line else file
 
 
-def snippets(pages: Sequence[Page], api: Sequence[Symbol], modules: Sequence[str]) -> Iterator[Snippet]:
-    imports = _known_imports(pages, api, modules)
+def snippets(pages: Sequence[Page], api: Sequence[Symbol], library: Library) -> Iterator[Snippet]:
+    npm = library.ecosystem == "npm"
+    complete = (_typescript_completer if npm else _python_completer)(pages, api, library.modules)
     for page in pages:
-        python = {example.line: example.code for example in python_examples(page.text)}
+        examples = javascript.javascript_examples(page.text) if npm else python_examples(page.text)
+        codes = {one.line: one.code for one in examples if one.language not in javascript.COMPONENTS}
         earlier: list[str] = []
         heading, prose = page.title, ""
         for block in code_blocks(page.text):
             *before, last = _HEADING.split(block.prose)
             heading, prose = (before[-1], last) if before else (heading, f"{prose}\n\n{last}")
-            code = re.sub(r"\n\s*\n(\s*\n)+", "\n\n", python.get(block.line, "")).strip("\n")
-            if not code or global_names(code) is None:
+            code = re.sub(r"\n\s*\n(\s*\n)+", "\n\n", codes.get(block.line, "")).strip("\n")
+            if not code or (not npm and global_names(code) is None):
                 continue
             earlier.append(code)
-            # Docstrings stand alone, though their names recur all over a page.
-            ways = [f"{code}\n", with_definitions(earlier)]
-            program = next(filter(None, (_with_imports(way, imports) for way in ways)), None)
+            program = complete(earlier)
             if program and program.count("\n") <= _LONGEST_PROGRAM:
                 yield Snippet(page, block.line, heading, prose.strip(), code, program)
             prose = ""
+
+
+def _python_completer(pages: Sequence[Page], api: Sequence[Symbol], modules: Sequence[str]) -> Completer:
+    imports = _known_imports(pages, api, modules)
+
+    def complete(blocks: Sequence[str]) -> str | None:
+        # Docstrings stand alone, though their names recur all over a page.
+        ways = [f"{blocks[-1]}\n", with_definitions(blocks)]
+        return next(filter(None, (_with_imports(way, imports) for way in ways)), None)
+
+    return complete
+
+
+def _typescript_completer(pages: Sequence[Page], api: Sequence[Symbol], modules: Sequence[str]) -> Completer:
+    exports = [symbol.name.rpartition(".") for symbol in api if symbol.kind in ("class", "function")]
+    exports.sort(key=lambda parts: -len(parts[0]))
+    known = {
+        name: javascript.Import(module, name)
+        for module, _, name in exports
+        if name != "default" and javascript.package_of(module) in modules
+    }
+    known |= implied_imports(pages, modules)
+    return lambda blocks: javascript.whole_program(blocks, known)
 
 
 def _known_imports(pages: Sequence[Page], api: Sequence[Symbol], modules: Sequence[str]) -> dict[str, str]:

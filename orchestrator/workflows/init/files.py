@@ -61,12 +61,14 @@ def check_vacant(out: Path) -> None:
 
 
 def write_files(out: Path, library: LibrarySpec, docs: str, tasks: Sequence[Task]) -> None:
-    settings = {
+    settings: dict[str, object] = {
         "requirements": [_relative(entry, out / SUITE) for entry in library.requirements],
         "modules": list(library.modules),
     }
+    if library.ecosystem == "npm":
+        settings = {"ecosystem": "npm", **settings}
     about = {"name": library.name, "description": f"Generated from the docs of {library.name}."}
-    files = {"suite.yaml": _yaml({**about, "libraries": {library.name: settings}})}
+    files = {"suite.yaml": as_yaml({**about, "libraries": {library.name: settings}})}
     for task in tasks:
         files |= {f"tasks/{task.id}/{name}": content for name, content in _task_files(task).items()}
     out.mkdir(parents=True, exist_ok=True)
@@ -82,14 +84,14 @@ def write_files(out: Path, library: LibrarySpec, docs: str, tasks: Sequence[Task
 
 def _task_files(task: Task) -> Files:
     shown = {"generated", "prompt", "file", "metrics", "api", "timeout"}
-    files = {"task.yaml": _yaml(task.model_dump(mode="json", include=shown, exclude_defaults=True))}
+    files = {"task.yaml": as_yaml(task.model_dump(mode="json", include=shown, exclude_defaults=True))}
     folders = {"reference": task.reference, "checks": task.checks}
     for folder, held in (folders | {f"wrong/{name}": held for name, held in task.wrong.items()}).items():
         files |= {f"{folder}/{name}": content for name, content in held.items()}
     return files
 
 
-def _yaml(value: object) -> bytes:
+def as_yaml(value: object) -> bytes:
     return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110).encode()
 
 

@@ -5,6 +5,7 @@ from importlib.metadata import PackageMetadata, distributions
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
+from contexts.corpus.declarations import manifest
 from contexts.corpus.pages import Corpus, Page
 from contexts.corpus.sources import read_links
 from contexts.errors import ContextError
@@ -14,7 +15,7 @@ from orchestrator.report.console import warn
 
 _FOLDERS = ("docs", "doc", "documentation")
 # Their own llms.txt is about themselves.
-_FORGES = ("github", "gitlab", "bitbucket", "codeberg", "pypi", "sourceforge")
+_FORGES = ("github", "gitlab", "bitbucket", "codeberg", "pypi", "npmjs", "sourceforge")
 
 
 def find_docs(library: Library, project: Path | None) -> tuple[str, Corpus]:
@@ -29,7 +30,7 @@ def find_docs(library: Library, project: Path | None) -> tuple[str, Corpus]:
 def _candidates(library: Library, project: Path | None) -> Iterator[str]:
     if project:
         yield from (str(project / name) for name in _FOLDERS if (project / name).is_dir())
-    for address in dict.fromkeys(_index_addresses(_metadata(library))):
+    for address in dict.fromkeys(_index_addresses(_project_urls(library))):
         try:
             if read_links(address):
                 yield address
@@ -37,10 +38,17 @@ def _candidates(library: Library, project: Path | None) -> Iterator[str]:
             continue  # most sites have none
 
 
-def _index_addresses(metadata: PackageMetadata) -> Iterator[str]:
+def _project_urls(library: Library) -> list[tuple[str, str]]:
+    """Each with its label, in lower case."""
+    if library.ecosystem == "npm":
+        return [("home", str(manifest(library.site_packages / library.name).get("homepage", "")))]
+    metadata = _metadata(library)
     entries = (entry.partition(",") for entry in metadata.get_all("Project-URL") or [])
     labelled = [(label.lower(), url.strip()) for label, _, url in entries]
-    labelled += [("home", url) for url in metadata.get_all("Home-page") or []]
+    return labelled + [("home", url) for url in metadata.get_all("Home-page") or []]
+
+
+def _index_addresses(labelled: list[tuple[str, str]]) -> Iterator[str]:
     yield from (url for _, url in labelled if url.endswith("/llms.txt"))
     for kind in ("doc", "home"):
         for url in (url for label, url in labelled if label.startswith(kind) and url.startswith("http")):
@@ -54,6 +62,8 @@ def _index_addresses(metadata: PackageMetadata) -> Iterator[str]:
 
 def readme(library: Library) -> list[Page]:
     """The description that the package was published with, if that is Markdown."""
+    if library.ecosystem == "npm":
+        return []  # its `package:` docs hold the README as it is
     metadata = _metadata(library)
     text = str(metadata.json.get("description", ""))
     is_markdown = "markdown" in str(metadata.json.get("description_content_type", ""))

@@ -22,13 +22,15 @@ from orchestrator.gateway.providers import Providers
 from orchestrator.gateway.server import Gateway
 from orchestrator.planning import consent
 from orchestrator.planning.endpoints import ask_endpoints
-from orchestrator.planning.installing import install, project_path
+from orchestrator.planning.installing import ecosystem_of, install, project_path, requirement_of
 from orchestrator.planning.loading_docs import read_docs
 from orchestrator.planning.model_checks import check_priced, client_api, client_name
+from orchestrator.planning.registry import with_registry
 from orchestrator.report import figures
 from orchestrator.report.console import progress, say, warn
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.scoring.api.checker import ApiChecker, ApiCheckError, Symbol
+from orchestrator.scoring.api.checker import ApiCheckError, Symbol
+from orchestrator.scoring.npm.checker import api_checker
 from orchestrator.spend import STAND_IN
 from orchestrator.study import Study
 from orchestrator.workflows.init import files, wording
@@ -55,12 +57,16 @@ class Generated:
 def init(package: str, out: Path, settings: Study, *, since: str | None, most: int, yes: bool) -> Generated:
     """Of `settings`, the docs, the model, the budget, the endpoint, the jobs and the sandbox count."""
     files.check_vacant(out)
+    package = with_registry(package)
     providers = Providers.from_environment(settings.base_url, settings.models)
     settings = ask_endpoints(settings, providers, settings.models).study
     model = _author(settings, providers)
     sandbox = Sandbox.detect(settings.sandbox, hidden=[Path.cwd()])
     consent.agree_to_sandbox(sandbox, trusted=False)
-    (environment, library), project = install(package), project_path(package)
+    if not (project := project_path(package)):
+        registry = "npm" if ecosystem_of(package) == "npm" else "PyPI (for npm, write npm:NAME)"
+        say(f"Taking {requirement_of(package)} from {registry}")
+    environment, library = install(package)
     spec = _spec(package, project, library)
     named = str(settings.docs) if settings.docs else None
     source, corpus = (named, read_docs(named, library)) if named else find_docs(library, project)
@@ -74,18 +80,19 @@ def init(package: str, out: Path, settings: Study, *, since: str | None, most: i
 
     chosen: dict[str, tuple[Candidate, Task]] = {}
     try:
-        with ApiChecker(environment, sandbox) as checker:
+        with api_checker(environment, sandbox) as checker:
             api = checker.public_api(library.modules)
             changed = changed_since(_earlier_api(library, since, sandbox), api) if since else set()
             for pages in _example_sources(corpus, library):
-                found = list(snippets(pages, api, library.modules))
+                found = list(snippets(pages, api, library))
                 _choose(
                     candidates(found, api, checker, library.modules, changed), library, valid, most, chosen
                 )
                 if len(chosen) >= min(most, _ENOUGH):
                     break
     except ApiCheckError as error:
-        raise BadInput(f'{error}\nIf it needs an extra, name that too: "{library.name}[EXTRA]"') from error
+        fix = f'\nIf it needs an extra, name that too: "{library.name}[EXTRA]"'
+        raise BadInput(f"{error}{'' if library.ecosystem == 'npm' else fix}") from error
     if not chosen:
         fix = "Name docs that have such examples with --docs, or write tasks as docs/suites.md shows."
         raise BadInput(f"no example in {source} both runs offline and uses {library.name}. {fix}")
@@ -111,18 +118,27 @@ def _author(settings: Study, providers: Providers) -> str | None:
 def _spec(package: str, project: Path | None, library: Library) -> LibrarySpec:
     if project:
         requirement = str(project)
+    elif library.ecosystem == "npm":
+        requirement = f"{library.name}@{library.version}"
     else:
-        asked = Requirement(package)
+        asked = Requirement(requirement_of(package))
         extras = f"[{','.join(sorted(asked.extras))}]" if asked.extras else ""
-        requirement = package if asked.url else f"{library.name}{extras}=={library.version}"
+        requirement = requirement_of(package) if asked.url else f"{library.name}{extras}=={library.version}"
     return LibrarySpec(
-        name=library.name, requirements=(requirement,), modules=library.modules, preload=library.modules
+        name=library.name,
+        ecosystem=library.ecosystem,
+        requirements=(requirement,),
+        modules=library.modules,
+        preload=library.modules,
     )
 
 
 def _earlier_api(library: Library, version: str, sandbox: Sandbox) -> list[Symbol]:
-    environment, earlier = install(f"{library.name}=={version}")
-    with ApiChecker(environment, sandbox) as checker:
+    npm = library.ecosystem == "npm"
+    environment, earlier = install(
+        f"npm:{library.name}@{version}" if npm else f"pypi:{library.name}=={version}"
+    )
+    with api_checker(environment, sandbox) as checker:
         return checker.public_api(earlier.modules)
 
 

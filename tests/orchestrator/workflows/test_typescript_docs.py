@@ -1,0 +1,140 @@
+"""The docs of npm libraries: the audit, `init`, the stand-in's copying, and the causes of failures."""
+
+import json
+import shutil
+
+import pytest
+
+from contexts.attachment import Attachment
+from contexts.corpus.pages import Corpus, Page
+from orchestrator.analysis.causes import failures
+from orchestrator.errors import BadInput
+from orchestrator.gateway.standin.copying import best_example
+from orchestrator.planning.registry import with_registry
+from orchestrator.sandbox.environment import library_environment
+from orchestrator.scoring.api.stale import check_examples
+from orchestrator.scoring.npm.checker import api_checker
+from orchestrator.store.records import Misuse
+from prompts.loader import load_suite
+from tests.fakes.npm import ZOD
+from tests.orchestrator.scoring.rig import sandbox
+from tests.project import Project
+from tests.staged import outcome, stage_run
+
+needs_npm = pytest.mark.skipif(not shutil.which("npm"), reason="npm is not installed. Install Node 20.")
+GUIDE = """# Addresses
+```ts
+import * as z from "zod";
+const text = z.string();
+const result = z.number();
+```
+## Check an address
+```ts
+const address = text.ip({ version: "v4" });
+```
+```js
+const result = z.object({ ... });
+z.string({ required_error: "Missing" });
+```
+## Fragments
+```ts
+import { strin } from "zod";
+this is not code
+```
+```ts
+result.send();
+// @ts-expect-error
+z.removed();
+z.string().email();
+```
+"""
+CORPUS = Corpus(title="zod", source="docs", pages=[Page(path="a.md", title="a", text=GUIDE, source="a.md")])
+
+
+@needs_npm
+def test_the_audit_finds_stale_lines_across_blocks_and_in_fragments():
+    with api_checker(library_environment(ZOD), sandbox()) as checker:
+        stale, deprecated = check_examples(CORPUS, checker, ["zod"], "npm")
+    assert [(one.line, one.symbol) for one in stale] == [
+        (9, "zod.ZodString.ip"),
+        (13, "zod.string(required_error=)"),
+        (17, "zod.strin"),
+    ]
+    assert [(one.line, one.symbol) for one in deprecated] == [(24, "zod.ZodString.email")]
+
+
+def test_the_stand_in_copies_an_example_in_the_language_of_the_task():
+    python = "# Check an address\n```python\naddress = check()\n```\n"
+    assert best_example("address version", [python, GUIDE], "ts") == (
+        'import * as z from "zod";\n\nconst text = z.string();\nconst address = text.ip({ version: "v4" });\n'
+    )
+    assert best_example("address version", [python, GUIDE]) == "address = check()\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "symbol", "line"),
+    [
+        ("zod.string()\n  .ip();", "zod.ZodString.ip", 9),
+        ('zod.string({\n  required_error: "" });', "zod.string(required_error=)", 13),
+    ],
+)
+def test_a_copied_mistake_is_traced_to_its_line_in_the_docs(tmp_path, code, symbol, line):
+    trial = outcome(
+        "all",
+        "t",
+        passed=False,
+        context_used=True,
+        files={"solution.ts": f'import * as zod from "zod";\n{code}'.encode()},
+        scoring={"misuses": [Misuse(symbol=symbol, kind="attribute", line=3, file="solution.ts")]},
+    )
+    attachments = {("all", "langgraph"): Attachment(stuffed=GUIDE, pages=("a.md",))}
+    [failure] = failures(stage_run(tmp_path / "run", [trial], corpus=CORPUS, attachments=attachments))
+    assert [(one.cause, one.source, one.line) for one in failure.findings] == [("docs_wrong", "a.md", line)]
+
+
+@pytest.mark.parametrize(
+    ("file", "content"),
+    [
+        ("package.json", {"name": "zod"}),
+        ("package.json", {"devDependencies": {"zod": "4"}}),
+        ("packages/zod/package.json", {"name": "zod"}),
+    ],
+)
+def test_a_name_that_the_npm_project_knows_is_not_taken_from_pypi(tmp_path, monkeypatch, file, content):
+    (tmp_path / "packages/zod").mkdir(parents=True)
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "package.json").write_text("{}")
+    (tmp_path / file).write_text(json.dumps(content))
+    monkeypatch.chdir(tmp_path / "docs")
+    with pytest.raises(BadInput, match="Write npm:zod or pypi:zod"):
+        with_registry("zod")
+    names = ["toolz", "pypi:zod", "zod@4", "@sveltejs/kit"]
+    assert [with_registry(name) for name in names] == ["toolz", "pypi:zod", "npm:zod@4", "npm:@sveltejs/kit"]
+
+
+@needs_npm
+def test_init_makes_tasks_of_the_examples_of_an_npm_project_that_run(tmp_path):
+    project = Project(tmp_path)
+    project.write("tea/package.json", '{"name": "tea", "version": "1.0.0", "type": "module"}')
+    project.write("tea/index.js", "export const boilWater = () => 100, spill = () => { throw Error() };")
+    project.write(
+        "tea/index.d.ts",
+        "/**\n * Heat the kettle until it whistles.\n * @example\n * boilWater()\n */\n"
+        "export declare function boilWater(): number;\n"
+        "/**\n * Knock the cup off the table.\n * @example\n * spill()\n */\n"
+        "export declare function spill(): void;\n",
+    )
+    project.cli("init", "./tea")
+
+    suite = load_suite(project.path / "suite")
+    [task] = suite.tasks.values()
+    assert (suite.libraries["tea"].ecosystem, task.api.require) == ("npm", ("tea.boilWater",))
+    assert dict(task.reference) == {"solution.ts": b'import { boilWater } from "tea";\n\nboilWater()\n'}
+    assert "Heat the kettle" in task.prompt
+    assert "boilWater" not in task.prompt
+
+
+def test_each_task_of_the_typescript_suite_can_be_validated():
+    tasks = load_suite("typescript").tasks.values()
+    assert (len(tasks), sum(len(task.starter) > 2 for task in tasks)) == (24, 12)
+    assert all(task.reference and task.wrong and "behaviour" in task.metrics for task in tasks)
