@@ -24,6 +24,7 @@ COMMANDS: dict[str, str] = {
     "compare": "compare",
     "report": "report",
     "init": "init",
+    "import": "import_tasks",
     "check": "check",
 }
 DOCS_COMMANDS: dict[str, str] = {

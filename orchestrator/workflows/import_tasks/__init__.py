@@ -1,0 +1,1 @@
+"""`orchestrate import`: convert tasks from other tools' formats into a suite."""

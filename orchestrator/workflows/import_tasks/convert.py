@@ -1,0 +1,60 @@
+"""Recognise the format of the user's tasks, convert them, and write the suite into a new folder."""
+
+import os
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from orchestrator.errors import BadInput
+from orchestrator.workflows.import_tasks import agent_eval, skill_evals
+from orchestrator.workflows.import_tasks.converted import Converted
+from orchestrator.workflows.init.files import as_yaml
+
+_LIBRARY = re.compile(r"(npm|pypi):((?:(?<=npm:)@\w[\w.-]*/)?[A-Za-z0-9][\w.-]*)(.*)")
+
+
+def import_tasks(path: Path, out: Path, library: str | None = None) -> Converted:
+    if os.path.lexists(out) and (not out.is_dir() or any(out.iterdir())):
+        raise BadInput(f"{out} already exists. Name a new or empty folder with --out.")
+    converted = _convert(path.expanduser().resolve())
+    if not converted.tasks:
+        raise BadInput("\n".join([f"no task in {path} can be imported.", *converted.notes]))
+    if converted.format == "agent-eval" and library and not library.startswith("npm:"):
+        raise BadInput("agent-eval's tasks are npm projects. Write --library npm:NAME.")
+    converted.library = library or converted.library
+    if not (named := _LIBRARY.fullmatch(converted.library)):
+        raise BadInput(f'"{converted.library}" names no library. Write --library npm:NAME or pypi:NAME.')
+    ecosystem, name, version = named.groups()
+    libraries = {name: {"ecosystem": ecosystem, "requirements": [name + version]}}
+    about = {"description": f"Imported from {converted.format}.", "libraries": libraries}
+    _write(out, {"suite.yaml": as_yaml(about), **converted.files})
+    return converted
+
+
+def _convert(path: Path) -> Converted:
+    if not path.exists():
+        raise BadInput(f"{path} does not exist. Name an agent-eval folder, or a skill's evals.json.")
+    if file := skill_evals.evals_file(path):
+        return skill_evals.convert(file)
+    if folders := agent_eval.eval_folders(path):
+        return agent_eval.convert(path, folders)
+    raise BadInput(
+        f"{path} holds neither agent-eval's evals/NAME/PROMPT.md nor a skill's evals/evals.json. "
+        "Other formats must be rewritten as docs/suites.md shows."
+    )
+
+
+def _write(out: Path, files: dict[str, bytes | Path]) -> None:
+    """suite.yaml comes last, so that an import that was stopped leaves no suite with tasks missing."""
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=out, prefix=".new-") as scratch:
+        for name, content in files.items():
+            target = Path(scratch, name)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, Path):
+                shutil.copy(content, target)
+            else:
+                target.write_bytes(content)
+        for entry in sorted(Path(scratch).iterdir(), key=lambda entry: entry.name == "suite.yaml"):
+            entry.rename(out / entry.name)
