@@ -7,19 +7,27 @@ import { isImport, lineOf, matcher, nodesOf, parseRule, useAt } from "./uses.mjs
 const NEVER_READ = 6133;
 const UNREACHABLE = 7027;
 
-/** `changed` has the numbers of the changed lines by file, or null for all. `before` has those files' old texts. */
+/** By file, `changed` has the changed lines, or null for all, and `before` the starter's text. */
 export function check({ files, before, changed, start, modules, require, forbid }) {
   const rules = new Map([...require.flat(), ...forbid].map((text) => [text, parseRule(text, modules)]));
-  const imported = Object.keys(changed).flatMap((name) => ts.preProcessFile(files[name], true, true).importedFiles);
-  const own = imported.map(({ fileName }) => fileName).filter((name) => modules.map(packageIn).includes(packageIn(name)));
-  const compiled = compile(files, start, [...new Set([...modules, ...own, ...[...rules.values()].map((rule) => rule.specifier)])]);
+  const imported = Object.keys(changed).flatMap(
+    (name) => ts.preProcessFile(files[name], true, true).importedFiles,
+  );
+  const own = imported
+    .map(({ fileName }) => fileName)
+    .filter((name) => modules.map(packageIn).includes(packageIn(name)));
+  const compiled = compile(files, start, [
+    ...new Set([...modules, ...own, ...[...rules.values()].map((rule) => rule.specifier)]),
+  ]);
   const { service } = compiled;
   const names = new Names(compiled, modules);
   const matches = new Map([...rules].map(([text, rule]) => [text, matcher(rule, names, compiled)]));
-  const sources = Object.keys(changed).map((file) => [file, compiled.source(file)]).filter(([, source]) => source);
+  const sources = Object.keys(changed)
+    .map((file) => [file, compiled.source(file)])
+    .filter(([, source]) => source);
   const assigned = assignedNames(sources.map(([, source]) => source));
 
-  const misuses = [], deprecations = [], counted = [];
+  const [misuses, deprecations, counted] = [[], [], []];
   for (const [file, source] of sources) {
     const keep = (found) => found.filter(Boolean).map((one) => ({ ...one, file }));
     const [error] = service.getSyntacticDiagnostics(source.fileName);
@@ -27,35 +35,56 @@ export function check({ files, before, changed, start, modules, require, forbid 
       const line = source.getLineAndCharacterOfPosition(error.start).line + 1;
       return { unparsable: `${file}:${line}: ${ts.flattenDiagnosticMessageText(error.messageText, " ")}` };
     }
-    misuses.push(...keep(service.getSemanticDiagnostics(source.fileName).map((one) => misuseOf(one, names, assigned))));
+    misuses.push(
+      ...keep(service.getSemanticDiagnostics(source.fileName).map((one) => misuseOf(one, names, assigned))),
+    );
     const hints = service.getSuggestionDiagnostics(source.fileName);
     deprecations.push(...keep(hints.map((one) => deprecationOf(one, names))));
 
-    const uses = [...nodesOf(source)].filter(ts.isIdentifier).map((node) => useAt(node, names)).filter((use) => use.name || use.spelt);
+    const uses = [...nodesOf(source)]
+      .filter(ts.isIdentifier)
+      .map((node) => useAt(node, names))
+      .filter((use) => use.name || use.spelt);
     for (const symbol of forbid) {
       const found = uses.filter(matches.get(symbol));
       const beyondImports = found.filter((use) => !isImport(use.node));
-      misuses.push(...keep((beyondImports.length ? beyondImports : found).map((use) => ({ kind: "forbidden", symbol, line: lineOf(use.node) }))));
+      for (const { node } of beyondImports.length ? beyondImports : found) {
+        misuses.push({ kind: "forbidden", symbol, file, line: lineOf(node) });
+      }
     }
     const runs = canRun(source, hints, COMPONENT.test(file) ? files[file] : undefined);
-    counted.push(...uses.filter(runs).filter(isNew(source, changed[file], before[file] && codeOf(file, before[file]))));
+    counted.push(
+      ...uses.filter(runs).filter(isNew(source, changed[file], before[file] && codeOf(file, before[file]))),
+    );
   }
   return {
     misuses,
     deprecations,
-    used: [...new Set(counted.map((use) => use.name).filter((name) => name && !modules.includes(name) && !name.includes(".__")))].sort(),
-    missing: require.filter((choice) => !choice.some((text) => counted.some(matches.get(text)))).map((choice) => choice.join(" or ")),
+    used: [
+      ...new Set(
+        counted
+          .map((use) => use.name)
+          .filter((name) => name && !modules.includes(name) && !name.includes(".__")),
+      ),
+    ].sort(),
+    missing: require
+      .filter((choice) => !choice.some((text) => counted.some(matches.get(text))))
+      .map((choice) => choice.join(" or ")),
   };
 }
 
-/** Whether a use counts for `require`. An import does not, nor does code that the compiler knows is never run. */
+/** Whether a use counts for `require`. An import does not, nor does code that can never run. */
 function canRun(source, hints, component) {
   const markup = component?.replace(/<script\b[^]*?<\/script>|<!--[^]*?-->/g, "");
   const words = new Set(markup?.match(/[\w$]+/g));
-  const dead = hints.filter(({ code }) => code === UNREACHABLE).map(({ start, length }) => [start, start + length]);
+  const dead = hints
+    .filter(({ code }) => code === UNREACHABLE)
+    .map(({ start, length }) => [start, start + length]);
   for (const { start } of hints.filter(({ code }) => code === NEVER_READ)) {
     const name = nodeAt(source, start);
-    if (ts.isFunctionLike(name.parent.initializer ?? name.parent) && !words.has(name.text)) dead.push([name.parent.pos, name.parent.end]);
+    const isFunction =
+      name.parent?.name === name && ts.isFunctionLike(name.parent.initializer ?? name.parent);
+    if (isFunction && !words.has(name.text)) dead.push([name.parent.pos, name.parent.end]);
   }
   return ({ node, symbol }) => {
     if (isImport(node)) return words.has(node.text);
@@ -74,13 +103,24 @@ function isNew(source, numbers, before) {
     let root = node.parent.name === node && ts.isPropertyAccessExpression(node.parent) ? node.parent : node;
     while (ts.isPropertyAccessExpression(root)) root = root.expression;
     const last = source.getLineAndCharacterOfPosition((call ?? node).end).line + 1;
-    return current.get(root.text) !== old.get(root.text) || numbers.some((line) => lineOf(node) <= line && line <= last);
+    return (
+      current.get(root.text) !== old.get(root.text) ||
+      numbers.some((line) => lineOf(node) <= line && line <= last)
+    );
   };
 }
 
 /** What each imported name stands for. */
 function bindings(source) {
   const imports = source.statements.filter(ts.isImportDeclaration);
-  return new Map(imports.flatMap((one) => [...nodesOf(one)].filter((node) => node.name)
-    .map((node) => [node.name.text, `${one.moduleSpecifier.text}.${(node.propertyName ?? node.name).text}`])));
+  return new Map(
+    imports.flatMap((one) =>
+      [...nodesOf(one)]
+        .filter((node) => node.name)
+        .map((node) => [
+          node.name.text,
+          `${one.moduleSpecifier.text}.${(node.propertyName ?? node.name).text}`,
+        ]),
+    ),
+  );
 }

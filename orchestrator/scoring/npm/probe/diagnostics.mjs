@@ -11,9 +11,11 @@ const DEPRECATED = [6385, 6387];
 
 export function nodeAt(source, position) {
   let node = source;
-  for (let child = node; child; ) {
+  for (let child = node; child;) {
     node = child;
-    child = ts.forEachChild(node, (one) => (one.getStart() <= position && position < one.end ? one : undefined));
+    child = ts.forEachChild(node, (one) =>
+      one.getStart() <= position && position < one.end ? one : undefined,
+    );
   }
   return node;
 }
@@ -28,7 +30,9 @@ const alternatives = (type) => (type.isUnion() ? type.types : [type]);
 
 /** A type is not the library's if it is made from the user's own data, as a schema's output is. */
 function lacks(types, name, names) {
-  const members = types.flatMap(alternatives).flatMap((type) => names.checker.getApparentType(type).getProperties());
+  const members = types
+    .flatMap(alternatives)
+    .flatMap((type) => names.checker.getApparentType(type).getProperties());
   const isUsers = (member) => member.declarations?.every((node) => !packageOf(node));
   const isLibrary = members.some((member) => names.owns(names.target(member)));
   return isLibrary && !members.some((member) => member.name === name || isUsers(member));
@@ -38,8 +42,12 @@ function lacks(types, name, names) {
 export function misuseOf(diagnostic, names, assigned) {
   const node = nodeAt(diagnostic.file, diagnostic.start);
   const [{ code, text }] = reasons(diagnostic);
-  const found = (kind, holder, name, at = node) =>
-    ({ kind, symbol: `${holder}.${name}`, line: lineOf(at), nearest: suggestion(text) && `${holder}.${suggestion(text)}` });
+  const found = (kind, holder, name, at = node) => ({
+    kind,
+    symbol: `${holder}.${name}`,
+    line: lineOf(at),
+    nearest: suggestion(text) && `${holder}.${suggestion(text)}`,
+  });
 
   if (NO_MODULE.includes(code)) {
     const isAsset = /\?|\.(?![cm]?js$)\w+$/.test(node.text?.slice(packageIn(node.text).length));
@@ -58,16 +66,24 @@ export function misuseOf(diagnostic, names, assigned) {
     if (!receiver || receiver === node) return undefined;
     const symbol = names.target(names.checker.getSymbolAtLocation(receiver));
     const type = names.checker.getNonNullableType(names.checker.getTypeAtLocation(receiver));
-    const isModule = [symbol, type.getSymbol()].some((one) => names.owns(one) && one.flags & ts.SymbolFlags.Module);
+    const isModule = [symbol, type.getSymbol()].some(
+      (one) => names.owns(one) && one.flags & ts.SymbolFlags.Module,
+    );
     const holder = nameOfValue(receiver, names) ?? names.library[0];
-    return (isModule || lacks([type], node.text, names)) && found(isModule ? "name" : "attribute", holder, node.text);
+    return (
+      (isModule || lacks([type], node.text, names)) &&
+      found(isModule ? "name" : "attribute", holder, node.text)
+    );
   }
   return unknownOption(diagnostic, node, names);
 }
 
 function unknownOption(diagnostic, node, names) {
   const { checker } = names;
-  const call = ts.findAncestor(node, (one) => ts.isCallOrNewExpression(one) || ts.isJsxOpeningLikeElement(one) || ts.isBlock(one));
+  const call = ts.findAncestor(
+    node,
+    (one) => ts.isCallOrNewExpression(one) || ts.isJsxOpeningLikeElement(one) || ts.isBlock(one),
+  );
   const callee = call?.expression ?? call?.tagName;
   const called = callee && useAt(callee.name ?? callee, names);
   const given = call?.attributes ? [call.attributes] : [...(call?.arguments ?? [])];
@@ -80,7 +96,9 @@ function unknownOption(diagnostic, node, names) {
       const candidates = [node.parent, ...given.flatMap((argument) => [...(argument.properties ?? [])])];
       properties = candidates.filter((one) => one.name?.text === name && one.parent.properties);
     } else if (code === NO_OPTION_IN_COMMON) {
-      properties = ((ts.isJsxOpeningLikeElement(node.parent) ? call.attributes : node).properties ?? []).filter((one) => one.name?.text);
+      properties = (
+        (ts.isJsxOpeningLikeElement(node.parent) ? call.attributes : node).properties ?? []
+      ).filter((one) => one.name?.text);
     }
     if (!properties.length) continue;
     const [{ name, parent: literal }] = properties;
@@ -95,21 +113,37 @@ function unknownOption(diagnostic, node, names) {
     if (!lacks(expected.filter(Boolean), name.text, names)) continue;
     const holder = called?.name ?? (expected[0] && names.ofType(checker.getNonNullableType(expected[0])));
     const spell = (option) => option && `${holder}(${option}=)`;
-    if (holder) return { kind: "keyword", symbol: spell(name.text), line: lineOf(name), nearest: spell(suggestion(text)) };
+    if (holder)
+      return {
+        kind: "keyword",
+        symbol: spell(name.text),
+        line: lineOf(name),
+        nearest: spell(suggestion(text)),
+      };
   }
 }
 
 export function deprecationOf(diagnostic, names) {
   const tag = diagnostic.relatedInformation?.[0];
-  if (!DEPRECATED.includes(diagnostic.code) || !tag?.file || !names.packages.has(packageOf(tag.file))) return undefined;
+  if (!DEPRECATED.includes(diagnostic.code) || !tag?.file || !names.packages.has(packageOf(tag.file)))
+    return undefined;
   const node = nodeAt(diagnostic.file, diagnostic.start);
-  const advice = tag.file.text.slice(tag.start).match(/@deprecated([^]*?)(?=\*\/|\n\s*\*\s*@)/)?.[1].replace(/\s*\n\s*\*?\s*/g, " ").trim();
+  const advice = tag.file.text
+    .slice(tag.start)
+    .match(/@deprecated([^]*?)(?=\*\/|\n\s*\*\s*@)/)?.[1]
+    .replace(/\s*\n\s*\*?\s*/g, " ")
+    .trim();
   const symbol = ts.isIdentifier(node) ? useAt(node, names).name : undefined;
   return !isImport(node) && { message: advice || reasons(diagnostic)[0].text, symbol, line: lineOf(node) };
 }
 
 export function assignedNames(sources) {
-  const isSet = (node) => ts.isBinaryExpression(node) && ts.isPropertyAccessExpression(node.left)
-    && node.operatorToken.kind >= ts.SyntaxKind.FirstAssignment && node.operatorToken.kind <= ts.SyntaxKind.LastAssignment;
-  return new Set(sources.flatMap((source) => [...nodesOf(source)].filter(isSet).map((node) => node.left.name.text)));
+  const isSet = (node) =>
+    ts.isBinaryExpression(node) &&
+    ts.isPropertyAccessExpression(node.left) &&
+    node.operatorToken.kind >= ts.SyntaxKind.FirstAssignment &&
+    node.operatorToken.kind <= ts.SyntaxKind.LastAssignment;
+  return new Set(
+    sources.flatMap((source) => [...nodesOf(source)].filter(isSet).map((node) => node.left.name.text)),
+  );
 }

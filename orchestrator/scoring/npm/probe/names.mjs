@@ -10,7 +10,8 @@ const withDependencies = remembered((modules) => {
     const needs = { ...manifestOf(name).dependencies, ...manifestOf(`@types/${name}`).dependencies };
     for (const needed of Object.keys(needs)) found.add(needed.replace(/^@types\//, ""));
   }
-  for (const name of ["node", "typescript", "undici-types"]) if (!modules.split(" ").includes(name)) found.delete(name);
+  for (const name of ["node", "typescript", "undici-types"])
+    if (!modules.split(" ").includes(name)) found.delete(name);
   return found;
 });
 
@@ -25,7 +26,9 @@ export class Names {
       if (!module || !this.owns(module)) continue;
       this.add(module, specifier);
       this.add(this.target(module.exports?.get("export=")), specifier);
-      const exports = new Map(checker.getExportsOfModule(module).map((symbol) => [symbol.name, this.target(symbol)]));
+      const exports = new Map(
+        checker.getExportsOfModule(module).map((symbol) => [symbol.name, this.target(symbol)]),
+      );
       for (const [name, symbol] of exports) {
         // Such as zod's `z`, which is the module again under a name.
         const inner = symbol.flags & SymbolFlags.ValueModule ? checker.getExportsOfModule(symbol) : [];
@@ -34,7 +37,8 @@ export class Names {
       }
     }
     for (const { symbol, names } of this.exported.values()) {
-      const rank = (name) => name.length + 1000 * name.endsWith(".default") + 100 * !name.endsWith(`.${symbol.name}`);
+      const rank = (name) =>
+        name.length + 1000 * name.endsWith(".default") + 100 * !name.endsWith(`.${symbol.name}`);
       names.sort((a, b) => rank(a) - rank(b));
     }
   }
@@ -71,8 +75,12 @@ export class Names {
   }
 
   ofType(type) {
-    const symbol = [type.aliasSymbol, type.getSymbol()].find((one) => this.owns(one) && !one.name.startsWith("__"));
-    return symbol && (this.publicNames(symbol)[0] ?? (symbol.name.startsWith('"') ? undefined : this.of(symbol)));
+    const symbol = [type.aliasSymbol, type.getSymbol()].find(
+      (one) => this.owns(one) && !one.name.startsWith("__"),
+    );
+    return (
+      symbol && (this.publicNames(symbol)[0] ?? (symbol.name.startsWith('"') ? undefined : this.of(symbol)))
+    );
   }
 
   rootOf(symbol) {
@@ -109,20 +117,41 @@ export function surface(modules) {
     const type = names.typeOf(symbol);
     const [call] = type.getCallSignatures();
     const [construct] = type.getConstructSignatures();
-    const kind = isMember ? (call ? "method" : "property") : construct ? "class" : call ? "function" : "value";
-    const parameters = (construct ?? call)?.parameters.map(({ name, valueDeclaration: node }) =>
-      `${node?.dotDotDotToken ? "..." : ""}${name}${node?.questionToken ? "?" : ""}`);
-    if (!rows.has(name)) rows.set(name, [name, kind, parameters ? `(${parameters.join(", ")})` : "", aliases]);
+    const kind = isMember
+      ? call
+        ? "method"
+        : "property"
+      : construct
+        ? "class"
+        : call
+          ? "function"
+          : "value";
+    const parameters = (construct ?? call)?.parameters.map(
+      ({ name, valueDeclaration: node }) =>
+        `${node?.dotDotDotToken ? "..." : ""}${name}${node?.questionToken ? "?" : ""}`,
+    );
+    if (!rows.has(name))
+      rows.set(name, [name, kind, parameters ? `(${parameters.join(", ")})` : "", aliases]);
   };
   for (const { symbol, names: all } of names.exported.values()) {
-    if (symbol.flags & SymbolFlags.ValueModule && all.some((name) => specifiers.includes(name)) && !names.typeOf(symbol).getCallSignatures().length) continue;
+    if (
+      symbol.flags & SymbolFlags.ValueModule &&
+      all.some((name) => specifiers.includes(name)) &&
+      !names.typeOf(symbol).getCallSignatures().length
+    )
+      continue;
     if (symbol.flags & SymbolFlags.Value) add(symbol, all, false);
     if (symbol.flags & SymbolFlags.TypeAlias) continue;
     for (const member of names.members(symbol)) {
       const owner = names.owner(member);
       const inherited = owner && names.publicNames(owner).length && names.publicNames(owner) !== all;
       if (!(member.flags & SymbolFlags.Value) || hidden(member) || inherited || !names.owns(member)) continue;
-      if (!names.publicNames(member).length) add(member, all.map((name) => `${name}.${member.name}`), true);
+      if (!names.publicNames(member).length)
+        add(
+          member,
+          all.map((name) => `${name}.${member.name}`),
+          true,
+        );
     }
   }
   return [...rows.values()].sort(([a], [b]) => (a < b ? -1 : 1));

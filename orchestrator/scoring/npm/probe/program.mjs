@@ -3,7 +3,9 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 
 export const ROOT = process.cwd();
-export const ts = createRequire(`${ROOT}/`)(existsSync("node_modules/typescript-api") ? "typescript-api" : "typescript");
+export const ts = createRequire(`${ROOT}/`)(
+  existsSync("node_modules/typescript-api") ? "typescript-api" : "typescript",
+);
 export const COMPONENT = /\.(svelte|vue)$/;
 
 const IMPORTS = `${ROOT}/__imports__.ts`;
@@ -46,7 +48,8 @@ const host = {
   getCompilationSettings: () => options,
   getScriptFileNames: () => roots,
   getScriptVersion: (path) => texts.get(path) ?? "",
-  getScriptSnapshot: (path) => (readFile(path) === undefined ? undefined : ts.ScriptSnapshot.fromString(readFile(path))),
+  getScriptSnapshot: (path) =>
+    readFile(path) === undefined ? undefined : ts.ScriptSnapshot.fromString(readFile(path)),
   getCurrentDirectory: () => ROOT,
   getDefaultLibFileName: ts.getDefaultLibFilePath,
   useCaseSensitiveFileNames: () => true,
@@ -59,12 +62,20 @@ const service = ts.createLanguageService(host);
 
 /** `files` has texts by relative path. The program holds `start`, what it imports, and the `specifiers`. */
 export function compile(files, start, specifiers) {
-  const pathOf = (name) => `${ROOT}/${name}${COMPONENT.test(name) ? (`${name}.ts` in files ? ".tsx" : ".ts") : ""}`;
+  const pathOf = (name) =>
+    `${ROOT}/${name}${COMPONENT.test(name) ? (`${name}.ts` in files ? ".tsx" : ".ts") : ""}`;
   const names = Object.keys(files);
   texts = new Map(names.map((name) => [pathOf(name), codeOf(name, files[name])]));
-  texts.set(IMPORTS, specifiers.map((name, n) => `import * as m${n} from ${JSON.stringify(name)};`).join("\n"));
-  folders = new Set(names.flatMap((name) => [...name.matchAll(/\//g)].map((at) => `${ROOT}/${name.slice(0, at.index)}`)));
-  const declarations = names.filter((name) => /\.[cm]?tsx?$/.test(name) && /\bdeclare (module|global)\b/.test(files[name]));
+  texts.set(
+    IMPORTS,
+    specifiers.map((name, n) => `import * as m${n} from ${JSON.stringify(name)};`).join("\n"),
+  );
+  folders = new Set(
+    names.flatMap((name) => [...name.matchAll(/\//g)].map((at) => `${ROOT}/${name.slice(0, at.index)}`)),
+  );
+  const declarations = names.filter(
+    (name) => /\.[cm]?tsx?$/.test(name) && /\bdeclare (module|global)\b/.test(files[name]),
+  );
   roots = [IMPORTS, ...new Set([...start, ...declarations].map(pathOf))];
   options = { ...OPTIONS, ...projectOptions() };
   version++;
@@ -72,8 +83,17 @@ export function compile(files, start, specifiers) {
   const program = service.getProgram();
   const checker = program.getTypeChecker();
   const imports = program.getSourceFile(IMPORTS);
-  const modules = new Map(imports.statements.map((line, n) => [specifiers[n], checker.getSymbolAtLocation(line.moduleSpecifier)]));
-  return { service, program, checker, modules, imports, source: (name) => program.getSourceFile(pathOf(name)) };
+  const modules = new Map(
+    imports.statements.map((line, n) => [specifiers[n], checker.getSymbolAtLocation(line.moduleSpecifier)]),
+  );
+  return {
+    service,
+    program,
+    checker,
+    modules,
+    imports,
+    source: (name) => program.getSourceFile(pathOf(name)),
+  };
 }
 
 /** Without comments such as @ts-ignore, which would hide what is being looked for. */
@@ -97,7 +117,9 @@ function projectOptions() {
   return Object.fromEntries(FROM_THE_PROJECT.filter((key) => given[key]).map((key) => [key, given[key]]));
 }
 
-export const manifestOf = remembered((name) => JSON.parse(onDisk.text(`${ROOT}/node_modules/${name}/package.json`) ?? "{}"));
+export const manifestOf = remembered((name) =>
+  JSON.parse(onDisk.text(`${ROOT}/node_modules/${name}/package.json`) ?? "{}"),
+);
 
 /** The package that an import names. */
 export const packageIn = (specifier) => specifier.match(/^(@[^/]+\/)?[^/]*/)[0];
@@ -106,5 +128,7 @@ export const packageIn = (specifier) => specifier.match(/^(@[^/]+\/)?[^/]*/)[0];
 export function packageOf(node) {
   const parts = node.getSourceFile().fileName.split("/node_modules/");
   if (parts.length === 1) return undefined;
-  return packageIn(parts.at(-1)).replace(/^@types\/(.+)__/, "@$1/").replace(/^@types\//, "");
+  return packageIn(parts.at(-1))
+    .replace(/^@types\/(.+)__/, "@$1/")
+    .replace(/^@types\//, "");
 }

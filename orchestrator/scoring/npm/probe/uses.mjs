@@ -32,8 +32,9 @@ export function spelling(node, checker) {
   }
   const declared = ts.isIdentifier(node) && checker.getSymbolAtLocation(node)?.declarations?.[0];
   if (!declared) return loaded(node);
-  const from = ts.findAncestor(declared, ts.isImportDeclaration)?.moduleSpecifier.text
-    ?? loaded(ts.isBindingElement(declared) ? declared.parent.parent.initializer : declared.initializer);
+  const from =
+    ts.findAncestor(declared, ts.isImportDeclaration)?.moduleSpecifier.text ??
+    loaded(ts.isBindingElement(declared) ? declared.parent.parent.initializer : declared.initializer);
   const named = ts.isImportSpecifier(declared) || ts.isBindingElement(declared);
   return from && (named ? `${from}.${(declared.propertyName ?? declared.name).text}` : from);
 }
@@ -58,28 +59,37 @@ export function useAt(node, names) {
   if (isUnpacked) symbol = checker.getTypeAtLocation(parent.parent).getProperty(node.text);
   const holder = isMember ? halves(parent)[0] : isUnpacked && parent.parent;
   symbol = names.target(symbol);
-  const name = names.owns(symbol) ? names.of(symbol, holder ? nameOfValue(holder, names) : undefined) : undefined;
+  const name = names.owns(symbol)
+    ? names.of(symbol, holder ? nameOfValue(holder, names) : undefined)
+    : undefined;
   const call = expression.parent;
   const isCalled = (call.expression ?? call.tagName) === expression && ts.isCallLikeExpression(call);
   return { node, symbol, name, spelt: spelling(expression, checker), call: isCalled ? call : undefined };
 }
 
-/** The properties of a call's object arguments, also of one that a constant holds, or a JSX tag's attributes. */
+/** The properties of a call's arguments, or a JSX tag's attributes. */
 function optionsOf(call, checker) {
   if (call.attributes) return call.attributes.properties.map(({ name }) => name?.text);
-  return (call.arguments ?? []).flatMap((argument) => checker.getTypeAtLocation(argument).getProperties().map(({ name }) => name));
+  return (call.arguments ?? []).flatMap((argument) =>
+    checker
+      .getTypeAtLocation(argument)
+      .getProperties()
+      .map(({ name }) => name),
+  );
 }
 
 /** A rule is `MODULE.NAME.MEMBER`, and may end in `(OPTION=)`. */
 export function parseRule(text, modules) {
   const [, dotted, option] = text.trim().match(/^(.*?)(?:\((?:([\w$]+)=)?\))?$/s);
-  const known = modules.map(packageIn).find((name) => dotted === name || /^[./]/.test(dotted.replace(name, "")));
+  const known = modules
+    .map(packageIn)
+    .find((name) => dotted === name || /^[./]/.test(dotted.replace(name, "")));
   const start = known && dotted.startsWith(known) ? known : "";
   const [rest, ...path] = dotted.slice(start.length).split(".");
   return { text, dotted, option, specifier: start + rest, path };
 }
 
-/** Whether a use is of the rule's symbol: by identity, whatever it was imported as, or else by its spelling. */
+/** Whether a use is of the rule's symbol: by identity, or else by its spelling. */
 export function matcher(rule, names, { modules, imports }) {
   const { checker } = names;
   const module = modules.get(rule.specifier);
@@ -88,13 +98,17 @@ export function matcher(rule, names, { modules, imports }) {
     symbols = symbols.flatMap((one) => names.members(one)).filter((one) => one.name === name);
     // A package may declare globals, as Svelte does its runes.
     if (!depth && !symbols.length) {
-      symbols = checker.getSymbolsInScope(imports, ts.SymbolFlags.Value).filter((one) => one.name === name && names.owns(one));
+      symbols = checker
+        .getSymbolsInScope(imports, ts.SymbolFlags.Value)
+        .filter((one) => one.name === name && names.owns(one));
     }
     symbols = symbols.map((one) => names.target(one));
   }
   const declarations = new Set(symbols.flatMap((one) => one.declarations ?? []));
   return (use) => {
-    const same = [use.spelt, use.name].includes(rule.dotted) || use.symbol?.declarations?.some((node) => declarations.has(node));
+    const same =
+      [use.spelt, use.name].includes(rule.dotted) ||
+      use.symbol?.declarations?.some((node) => declarations.has(node));
     if (!rule.path.length && !rule.option) return same || use.spelt?.startsWith(`${rule.dotted}.`);
     return same && (!rule.option || (use.call && optionsOf(use.call, checker).includes(rule.option)));
   };

@@ -1,5 +1,5 @@
 // Run check files under vitest, and report what happened as the last line of standard output.
-// The job comes on standard input, with a key to sign the report. The code under test runs in other processes.
+// The job comes on standard input, with a key to sign the report. The trial's code runs in other processes.
 import { createHmac } from "node:crypto";
 import { existsSync, readFileSync, writeSync } from "node:fs";
 import { createRequire, isBuiltin } from "node:module";
@@ -25,7 +25,11 @@ const guard = {
   }),
   load: (id) => (/\.[cm]?[jt]sx?$/.test(id) ? checks.get(id) : undefined),
   transform(code, id) {
-    if (job.guarded && changed.has(id) && /\b(from|import|require)\s*\(?\s*["'`](vitest|@vitest\/|chai["'`])/.test(code)) {
+    if (
+      job.guarded &&
+      changed.has(id) &&
+      /\b(from|import|require)\s*\(?\s*["'`](vitest|@vitest\/|chai["'`])/.test(code)
+    ) {
       throw new Error(`${relative(root, id)} imports the test runner, which only the checks may do.`);
     }
   },
@@ -35,7 +39,13 @@ const lastResolver = {
   enforce: "post",
   resolveId(id, importer) {
     const name = id.match(/^(@[\w.-]+\/)?\w[\w.-]*(?=\/|$)/)?.[0];
-    if (name && checks.has(importer) && !isBuiltin(id) && !existsSync(name) && !existsSync(`node_modules/${name}`)) {
+    if (
+      name &&
+      checks.has(importer) &&
+      !isBuiltin(id) &&
+      !existsSync(name) &&
+      !existsSync(`node_modules/${name}`)
+    ) {
       report.unresolved.push(name);
     }
   },
@@ -45,13 +55,20 @@ function describe(error) {
   const fromCompiler = error.__vitest_rollup_error__ ?? error;
   const where = fromCompiler.id ?? fromCompiler.loc?.file ?? error.stacks?.[0]?.file ?? "";
   const message = String(error.message ?? error).slice(0, 2000);
-  return { name: error.name ?? "Error", message, compiling: Boolean(fromCompiler.plugin), in_check: checks.has(where) };
+  return {
+    name: error.name ?? "Error",
+    message,
+    compiling: Boolean(fromCompiler.plugin),
+    in_check: checks.has(where),
+  };
 }
 
 const below = (task) => (task.tasks ?? []).flatMap((one) => [one, ...below(one)]);
 
 try {
-  const entry = createRequire(`${root}/`).resolve("vitest/package.json").replace(/package\.json$/, "dist/node.js");
+  const entry = createRequire(`${root}/`)
+    .resolve("vitest/package.json")
+    .replace(/package\.json$/, "dist/node.js");
   const { startVitest } = await import(pathToFileURL(entry));
   const options = {
     root,
@@ -63,7 +80,10 @@ try {
     pool: "forks",
     allowOnly: false,
     fileParallelism: false,
-    reporters: ["default", { onUserConsoleLog: ({ content }) => (report.printed = (report.printed + content).slice(-30000)) }],
+    reporters: [
+      "default",
+      { onUserConsoleLog: ({ content }) => (report.printed = (report.printed + content).slice(-30000)) },
+    ],
   };
   const vitest = await startVitest("test", job.tests, options, { plugins: [guard, lastResolver] });
   report.errors = vitest.state.getUnhandledErrors().map(describe);
@@ -72,7 +92,9 @@ try {
     report.files.push({
       name: relative(root, file.filepath),
       errors: (file.result?.errors ?? []).map(describe),
-      failures: tasks.flatMap((task) => (task.result?.state === "fail" ? (task.result.errors ?? ["failed"]) : [])).map(describe),
+      failures: tasks
+        .flatMap((task) => (task.result?.state === "fail" ? (task.result.errors ?? ["failed"]) : []))
+        .map(describe),
       tests: tasks.filter((task) => !task.tasks).map((task) => task.result?.state ?? task.mode),
     });
   }
