@@ -37,9 +37,7 @@ _LOADER = "__run__.test.mjs"
 
 
 def run_program(submission: Submission, env: Mapping[str, str], seconds: Callable[[], float]) -> JobResult:
-    """Under Node, or in vitest if the file needs the checks' plug-ins or a bundler's way of importing."""
-    if config_file(submission.task.checks):
-        return _in_vitest(submission, env, seconds)
+    """Under Node. If that fails, and the checks' plug-ins or a bundler may be needed, then in vitest."""
     # The program itself starts sooner than its wrapper in node_modules/.bin.
     packages = submission.environment.site_packages
     native = next(
@@ -50,7 +48,7 @@ def run_program(submission: Submission, env: Mapping[str, str], seconds: Callabl
         outcome, _ = run_in(cell, line, env, seconds)
     if not outcome.code:
         return outcome
-    if _ONLY_A_BUNDLER_LOADS.search(outcome.output):
+    if config_file(submission.task.checks) or _ONLY_A_BUNDLER_LOADS.search(outcome.output):
         return _in_vitest(submission, env, seconds)
     if outcome.code == _NOT_BUILT:
         return JobResult(1, facts={"unusable": outcome.output})
