@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from contexts.corpus.javascript import package_of
+from contexts.corpus.javascript import Import, package_of
 from contexts.corpus.lines import Line, dedented, fenced, source_lines, text_of, trimmed
 
 _ENDINGS = (".d.ts", ".d.mts", ".d.cts", "/index.d.ts")
@@ -98,7 +98,23 @@ def _referenced(file: Path, node_modules: Path) -> Iterator[Path]:
             yield found
 
 
-def declaration_sections(file: Path, name: str) -> Iterator[list[Line]]:
+def exported_names(file: Path, seen: frozenset[Path] = frozenset()) -> set[str]:
+    """What can be imported by name from a module, as far as its own package declares it."""
+    text = file.read_text("utf-8-sig", errors="replace")
+    names = {
+        found[1]
+        for line in re.findall(r"^export (?!default).*", text, re.M)
+        if (found := _DECLARATION.match(line))
+    }
+    for listed in re.findall(r"^export (?:type )?\{([^}]*)\}", text, re.M):
+        names |= set(re.findall(r"([\w$]+)\s*(?:,|$)", listed))
+    for module in re.findall(r"""^export (?:type )?\* from ["'](\.[^"']*)""", text, re.M):
+        if (other := _typed(file.parent / module)) and other.resolve() not in seen:
+            names |= exported_names(other, seen | {other.resolve()})
+    return names
+
+
+def declaration_sections(file: Path, name: str, imports: Mapping[str, Import]) -> Iterator[list[Line]]:
     """Each declaration or documented member: a heading, its code, and its comment. `name` is the file's."""
     lines = source_lines(file.read_text("utf-8-sig", errors="replace"), name)
     starts, comment_end = {0: 0}, -1
@@ -119,6 +135,7 @@ def declaration_sections(file: Path, name: str) -> Iterator[list[Line]]:
         if found := _DECLARATION.match(code[0].text):
             owner = found[1]
             heading = [f"## `{owner}`", ""]
+            heading += [f"`{imports[owner].statement(owner)}`", ""] if owner in imports else []
         elif owner and code[0].text[0].isspace() and (found := _MEMBER.match(code[0].text)):
             heading = [f"### `{owner}.{found[1]}`", ""]
         blank = code[-1].with_text("")

@@ -11,9 +11,9 @@ import griffe
 
 from contexts.corpus.addresses import page_path
 from contexts.corpus.api import Api
-from contexts.corpus.declarations import declaration_files, declaration_sections
+from contexts.corpus.declarations import declaration_files, declaration_sections, exported_names
 from contexts.corpus.examples import fenced_lines
-from contexts.corpus.javascript import package_of
+from contexts.corpus.javascript import Import, package_of
 from contexts.corpus.lines import Line, source_lines
 from contexts.corpus.markdown import page_of
 from contexts.corpus.pages import Corpus, Page
@@ -51,9 +51,9 @@ def _read_npm_package(library: Library, source: str) -> Corpus:
     packages = dict.fromkeys(map(package_of, (library.name, *library.modules)))
     modules = {module: files for name in packages for module, files in declaration_files(root, name).items()}
     for module, files in modules.items():
-        parts = [
-            part for file in files for part in declaration_sections(file, file.relative_to(root).as_posix())
-        ]
+        imports = {name: Import(module, name) for file in files[:1] for name in exported_names(file)}
+        paths = {file: file.relative_to(root).as_posix() for file in files}
+        parts = [part for file in files for part in declaration_sections(file, paths[file], imports)]
         for page in _titled_pages(module, tuple(module.split("/")), parts, taken):
             names = dict.fromkeys(re.findall(r"^## `(.+)`$", page.text, re.M))
             about = textwrap.shorten(", ".join(names), 300, placeholder=" ...")

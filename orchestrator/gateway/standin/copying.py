@@ -14,6 +14,7 @@ from orchestrator.gateway.standin.words import relevance, words
 HEADING = re.compile(r"^(#{1,6}) +(.*)|^==> .* <==$", re.M)
 NEARBY_PROSE = 600
 INLINE_IMPORT = re.compile(r"`(from [\w.]+ import \w+)`")
+INLINE_JAVASCRIPT_IMPORT = re.compile(r"`(import [^`\n]+ from [^`\n]+)`")
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ def best_example(query: str, texts: Sequence[str], language: str = "python") -> 
         if language in COMPONENTS:
             return blocks[index].code + "\n"
         if language == "ts":
-            return whole_program([block.code for block in earlier])
+            spelt_out = [line for text in texts for line in INLINE_JAVASCRIPT_IMPORT.findall(text)]
+            return whole_program([*spelt_out, *(block.code for block in earlier)])
         if global_names(blocks[index].code) is not None:
             return with_definitions([code for block in earlier for code in (*block.imports, block.code)])
     return None

@@ -7,6 +7,7 @@ from contexts.corpus.javascript import Import, bare_code, imports, javascript_ex
 from contexts.corpus.package import read_package
 from contexts.library import Library
 from orchestrator.analysis.mentions import Uses
+from orchestrator.gateway.standin.copying import best_example
 
 PIECES = [*"{}()[].,;:=\n'\"`/*$ ", "import ", "from ", "'m'", "a", "b", "const ", "require(", " as ", "..."]
 
@@ -76,5 +77,7 @@ export declare class Pot {
 
     assert (readme.path, main.description, cups.path) == ("README.md", "Pot, dry", "tea/cups.md")
     assert "### `Pot.pour`\n\n```d.ts\n    pour(cups: number): void;\n}\n```\n\nFills cups." in main.text
+    assert '## `Pot`\n\n`import { Pot } from "tea";`' in main.text
+    assert best_example("pour", [main.text], "ts") == 'import { Pot } from "tea";\n\nnew Pot().pour(2)\n'
     [example] = javascript_examples(main.text)
     assert (example.code, main.origin(example.line)) == ("new Pot().pour(2)\n", ("tea/pot.d.ts", 4))
