@@ -7,12 +7,17 @@ import math
 import random
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 ALPHA = 0.05
 POWER = 0.8
 RESAMPLES = 10_000
 
+Number = TypeVar("Number", float, "NDArray[np.float64]")
 Interval = tuple[float, float]
 Verdict = Literal["better", "worse", "equivalent", "too few tasks to tell"]
 UNDECIDED: Verdict = "too few tasks to tell"
@@ -52,7 +57,7 @@ def difference_interval(differences: Sequence[float], alpha: float = ALPHA) -> I
     if count < 2:
         return -1.0, 1.0
     estimate = fmean(differences)
-    centre, error = _padded(estimate, _squares(differences) / count, count)
+    centre, error = padded(estimate, _squares(differences) / count, count)
     half = float(stdtrit(count - 1, 1 - alpha / 2)) * error
     return max(-1.0, min(centre - half, estimate)), min(1.0, max(centre + half, estimate))
 
@@ -90,7 +95,7 @@ def tasks_needed(differences: Sequence[float], margin: float, alpha: float = ALP
     estimate, variance = abs(fmean(differences)), _squares(differences) / (len(differences) - 1)
     count = max(len(differences) + 1, fewest_tasks(alpha))
     while True:
-        centre, error = _padded(estimate, variance, count)
+        centre, error = padded(estimate, variance, count)
         reach = float(stdtrit(count - 1, 1 - alpha / 2) * error + ndtri(POWER) * math.sqrt(variance / count))
         if reach < max(centre, margin - centre):
             return count
@@ -98,12 +103,12 @@ def tasks_needed(differences: Sequence[float], margin: float, alpha: float = ALP
         count += step - count % step
 
 
-def _padded(mean: float, variance: float, count: int) -> tuple[float, float]:
+def padded(mean: Number, variance: Number, count: Number) -> tuple[Number, Number]:
     """The mean and its standard error once +1 and -1 have joined the sample."""
     size = count + 2
     centre = mean * count / size
     squares = count * (variance + mean**2) + 2 - size * centre**2
-    return centre, math.sqrt(squares / (size - 1) / size)
+    return centre, (squares / (size - 1) / size) ** 0.5
 
 
 def _squares(values: Sequence[float]) -> float:
