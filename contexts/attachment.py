@@ -78,6 +78,14 @@ class Skill(Part):
     """Text by path inside the skill's folder, `SKILL.md` among them."""
 
 
+class OwnFile(Part):
+    """A file of the user's that the assistant is given, such as a part of a skill."""
+
+    name: str
+    """Its path from the file or folder that the context's options name, such as `my-skill/SKILL.md`."""
+    text: str
+
+
 class Attachment(Part):
     instruction: str = ""
     """Tells the assistant how to use the context. It goes before the task in the prompt."""
@@ -102,6 +110,8 @@ class Attachment(Part):
     """The corpus's pages that the assistant can get at."""
     notes: tuple[str, ...] = ()
     """What a reader of the results should know, such as that descriptions are extractive."""
+    own_files: tuple[OwnFile, ...] = ()
+    """Where its texts came from, if not from the corpus. `Options.attach` fills this in."""
 
     @property
     def digest(self) -> str:
@@ -123,6 +133,7 @@ _ALWAYS_IN_DIGEST = {
 def _digested(value: object) -> object:
     """Runs store the digest. So that it stays equal, a field that was added later counts only when set."""
     if isinstance(value, Part):
-        counted = _ALWAYS_IN_DIGEST | value.model_dump(exclude_defaults=True, exclude={"notes"}).keys()
+        unseen = {"notes", "own_files"}
+        counted = _ALWAYS_IN_DIGEST | value.model_dump(exclude_defaults=True, exclude=unseen).keys()
         return {name: _digested(item) for name, item in value if name in counted}
     return [_digested(item) for item in value] if isinstance(value, tuple) else value

@@ -11,6 +11,7 @@ from contexts.attachment import Attachment, Tool
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
 from contexts.library import Library
+from contexts.own_files import own_files
 
 
 class Services(Protocol):
@@ -99,4 +100,6 @@ class Options(BaseModel):
         on_disk = attachment.files or attachment.readable or any(len(s.files) > 1 for s in attachment.skills)
         if on_disk and not {"read", "grep", "shell"} & set(attachment.tools):
             raise ContextError("this context is files, which its `tools` cannot open. Add read to them.")
-        return attachment
+        return attachment.model_copy(
+            update={"own_files": own_files(self.model_dump(mode="json"), attachment)}
+        )

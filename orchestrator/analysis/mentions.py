@@ -8,17 +8,21 @@ and in a script is the same API, whatever the variables are called.
 import ast
 import re
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
 from contexts.corpus.examples import python_examples
 from contexts.corpus.javascript import NAME, bare_code, javascript_examples, located_imports
+from contexts.corpus.page_examples import PageExample, page_examples
 from contexts.corpus.pages import Page
 
 # A plain word such as `get` or `Command` names an API only where it is written as code.
 _AS_CODE = re.compile(r"(?<=[.`@])\w+|\b\w+(?=[(`=])|\b\w*(?:_|[a-z][A-Z])\w*|\$\w+")
 _TOKEN = re.compile(rf"{NAME}|\.\.\.|\?\.|=>|\S")
+_STRING_OR_COMMENT = re.compile(r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|#.*""")
+_SIGNATURES = re.compile(r"^```python-signature\n.*?^```", re.S | re.M)
+_ANNOTATION = re.compile(r"(?:: | -> )(?:[\w.| '\"]|\[[^=\n]*\])+")
 
 
 class Uses(ast.NodeVisitor):
@@ -153,9 +157,40 @@ def last_name(symbol: str) -> str:
     return re.split(r"[.(]", symbol)[-1].rstrip("=)")
 
 
+def line_key(line: str) -> str:
+    """A line of Python without its comment, its spaces and its choice of quotes."""
+    code = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", line)
+    return "".join(code.split()).replace("'", '"')
+
+
+def line_shape(line: str) -> str:
+    """As `line_key`, and without its literals and the name that it assigns to."""
+    code = _STRING_OR_COMMENT.sub(lambda found: "0" if found[1] else "", line)
+    return "".join(re.sub(r"\b\d[\d.]*", "0", re.sub(r"^\s*\w+ = ", "", code)).split())
+
+
 class Mentions:
     def __init__(self, page: Page) -> None:
         self.page = page
+
+    @cached_property
+    def examples(self) -> list[PageExample]:
+        return page_examples(self.page.text)
+
+    @cached_property
+    def lines_by_shape(self) -> dict[str, list[tuple[PageExample, int, str]]]:
+        """Each line of the page's Python examples: its example, its line in the page, and its `line_key`."""
+        found = defaultdict(list)
+        for example in self.examples:
+            for at, line in enumerate(example.code.split("\n"), example.line):
+                if key := line_key(line):
+                    found[line_shape(line)].append((example, at, key))
+        return dict(found)
+
+    @cached_property
+    def _text(self) -> str:
+        """Without the types in signatures, which say nothing of how those types are used."""
+        return _SIGNATURES.sub(lambda block: _ANNOTATION.sub("=", block[0]), self.page.text)
 
     @cached_property
     def uses(self) -> dict[str, int]:
@@ -169,14 +204,22 @@ class Mentions:
 
     @cached_property
     def names(self) -> Counter[str]:
-        return Counter(_AS_CODE.findall(self.page.text))
+        return Counter(_AS_CODE.findall(self._text))
 
     def line_of(self, symbol: str) -> int | None:
-        """Where the page best shows a symbol: in an example if it can, or else by its last name."""
+        """Where the page best shows a symbol: in an example, at its definition, or else by its last name."""
         word = re.compile(rf"(?<!\w){re.escape(last_name(symbol))}(?!\w)")
-        if not self.holds(symbol) or not (found := word.search(self.page.text)):
+        if not self.holds(symbol) or not (found := word.search(self._text)):
             return None
-        return self.uses.get(symbol) or self.page.text.count("\n", 0, found.start()) + 1
+        start = (self._definition(symbol) or found).start()
+        return self.uses.get(symbol) or self._text.count("\n", 0, start) + 1
+
+    def _definition(self, symbol: str) -> re.Match[str] | None:
+        """A heading or an entry of an API reference for the symbol, or for the function of a keyword."""
+        *owners, name = map(re.escape, symbol.partition("(")[0].split("."))
+        owner = rf"(?:(?:[\w.]+\.)?(?:{'|'.join(owners)})\.)?" if owners else ""
+        entry = rf"^(?:#+ +(?:class |def )?`?|\*\*\w+\*\* `){owner}{name}(?:`|\(|[ \t]*$)"
+        return re.search(entry, self._text, re.M)
 
     def line_quoting(self, value: str) -> int | None:
         """Where an example first has the value as a string, alone or as in `"provider:value"`."""
@@ -190,6 +233,6 @@ class Mentions:
         name = last_name(symbol)
         return name in self.names or (name in self.page.text and symbol in self.uses)
 
-    def weight(self, symbol: str) -> tuple[bool, int]:
-        """Greater for the page that is more about the symbol."""
-        return symbol in self.uses, self.names[last_name(symbol)]
+    def weight(self, symbol: str) -> tuple[bool, bool, int]:
+        """Greater for the page that is more about the symbol: one that defines it comes first."""
+        return self._definition(symbol) is not None, symbol in self.uses, self.names[last_name(symbol)]

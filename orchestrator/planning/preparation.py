@@ -11,6 +11,7 @@ from pathlib import Path
 from branches.repository import Repository
 from contexts.attachment import Attachment, StdioServer
 from contexts.corpus.pages import Corpus
+from contexts.own_files import paths_in
 from orchestrator.engine.host import docs_servers
 from orchestrator.engine.workspace import filled_in, prompt_for
 from orchestrator.errors import BadInput
@@ -172,11 +173,7 @@ def _users_files(prepared: Prepared) -> Iterator[Path]:
 
 
 def _files_named_in(value: object) -> Iterator[Path]:
-    if isinstance(value, str) and value.startswith("/") and len(value) < 250 and Path(value).is_file():
-        yield Path(value)
-    elif isinstance(value, dict | list | tuple):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _files_named_in(part)
+    return filter(Path.is_file, paths_in(value))
 
 
 def _with_digests(

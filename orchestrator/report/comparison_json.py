@@ -39,7 +39,7 @@ def comparison_json(comparison: Comparison, failed: Sequence[Failure]) -> str:
             {
                 **asdict(fix.findings[0]),
                 "failures": len(fix.trials),
-                "symbols": [f.symbol for f in distinct(fix)],
+                "symbols": [f.symbol for f in distinct(fix) if f.symbol],
             }
             for fix in pages_to_fix(failed)
         ],

@@ -49,9 +49,11 @@ def report_files(
         *class_tables(comparison),
         errors_table(comparison.data.results, most=3),
     ]
+    # An example that does not work is at fault whoever copied it, the stand-in too.
+    proven = [pages_table([fix for fix in pages_to_fix(failed) if fix.confidence == "high"])]
     summary = [
         *opening(comparison),
-        *([] if only_proves_setup(comparison.data) else tables),
+        *(proven if only_proves_setup(comparison.data) else tables),
         *(f"Note: {note}" for note in notes(comparison)),
         *(spend_lines(run) if run else []),
     ]

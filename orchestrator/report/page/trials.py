@@ -62,7 +62,7 @@ def _causes(result: Result, failure: Failure | None) -> Iterator[Entry]:
     elif result.detail:
         yield _entry("note", "How it ended", result.detail)
     if failure:
-        lines = [f"{place(finding)}: {problem(finding)}" for finding in failure.findings if finding.symbol]
+        lines = [f"{place(finding)}: {problem(finding)}" for finding in failure.findings if finding.is_lead]
         yield _entry("error", f"Cause: {CAUSES[failure.cause]}", "\n".join(lines))
     if result.misuses:
         lines = [

@@ -125,7 +125,12 @@ CASES = {
     ),
     "wrote-nothing": (
         failed(misuse=None, scoring=NEEDS, code="", status="timeout"),
-        ("unknown", None, None, None),
+        ("stopped", None, None, None),
+    ),
+    "a-crash-blames-no-page": (failed(read=["old.md"], status="crashed"), ("stopped", None, None, None)),
+    "a-script-that-hangs-blames-no-page": (
+        refused("The script did not end within 60 s.", read=["old.md"]),
+        ("stopped", None, None, None),
     ),
     "a-near-name-is-only-a-guess": (failed(scoring={}), ("unknown", None, None, None)),
     "never-used": (failed(context_used=False), ("never_used", None, None, None)),
@@ -138,6 +143,7 @@ CASES = {
 def explained(tmp_path_factory):
     trials = [outcome(context, task, **fields) for task, ((context, fields), _) in CASES.items()]
     trials += [outcome("search", "passes"), outcome("search", "errs", passed=False, status="infra_error")]
+    trials += [outcome("search", "the-reference-needs-it", 2, pages_read=["tools.md"])]
     corpus = Corpus(title="lib", source="docs", pages=PAGES)
     given = {(name, "langgraph"): attachment for name, attachment in ATTACHMENTS.items()}
     return failures(
@@ -155,16 +161,17 @@ def test_passes_and_errors_have_no_cause(explained):
     assert {failure.result.task for failure in explained} == set(CASES)
 
 
-def test_pages_are_ranked_by_the_failures_that_they_account_for(explained):
+def test_pages_are_ranked_by_confidence_then_by_the_failures_that_they_account_for(explained):
     ranked = [(fix.page, len(fix.trials)) for fix in pages_to_fix(explained)]
-    assert ranked == [("tools.md", 6), ("frames.md", 2), ("models.md", 2), ("old.md", 2), (None, 1)]
+    assert ranked == [("models.md", 2), ("tools.md", 5), ("frames.md", 2), ("old.md", 2), (None, 1)]
 
 
 def test_each_problem_of_a_page_has_its_line(explained):
     assert [
         "docs/models.md:5",
-        "Shows the model old-1.5, which is retired or unknown.\n"
-        "docs/models.md:6: Shows the model old-1, which is retired or unknown.",
+        "Shows the model old-1.5, which is retired or unknown. Name a current one.\n"
+        "docs/models.md:6: Shows the model old-1, which is retired or unknown. Name a current one.",
+        "high",
         "2",
     ] in pages_table(pages_to_fix(explained)).rows
 

@@ -1,0 +1,77 @@
+"""A page's Python examples, each with the names that it defines and lacks."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from contexts.corpus.examples import python_examples
+from contexts.corpus.names import global_names, parse_python
+
+
+@dataclass(frozen=True)
+class PageExample:
+    line: int
+    """Of the first line of code in the page."""
+    code: str
+    shown: str
+    """The block as the page has it, with its prompts and output."""
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.line + self.code.count("\n"))
+
+    @cached_property
+    def tree(self) -> ast.Module | None:
+        return parse_python(self.code)
+
+    @property
+    def defined(self) -> frozenset[str]:
+        return names[0] if (names := global_names(self.code)) else frozenset()
+
+    @property
+    def undefined(self) -> frozenset[str]:
+        return names[1] if (names := global_names(self.code)) else frozenset()
+
+    def first_use(self, name: str) -> int:
+        """The line in the page."""
+        nodes = ast.walk(self.tree or ast.Pass())
+        uses = [node.lineno for node in nodes if isinstance(node, ast.Name) and node.id == name]
+        return self.line + min(uses, default=1) - 1
+
+    @cached_property
+    def remarks(self) -> frozenset[str]:
+        """The words of its comments and printed output, where it names the errors that it means to show."""
+        pairs = zip(self.shown.split("\n"), self.code.split("\n"), strict=False)
+        said = [shown.partition("#")[2] if code.strip() else shown for shown, code in pairs]
+        return frozenset(re.findall(r"\w+", " ".join(said)))
+
+
+def page_examples(markdown: str) -> list[PageExample]:
+    lines = markdown.replace("\r\n", "\n").split("\n")
+    return [
+        PageExample(one.line, one.code, "\n".join(lines[one.line - 1 : one.line - 1 + one.code.count("\n")]))
+        for one in python_examples(markdown)
+    ]
+
+
+def prerequisites(example: PageExample, page: Sequence[PageExample]) -> list[PageExample]:
+    """The earlier examples of the page that define the names which this one lacks, in the page's order."""
+    chosen, missing = [], example.undefined
+    for earlier in reversed(page):
+        if earlier.line < example.line and earlier.defined & missing:
+            chosen.append(earlier)
+            missing = (missing - earlier.defined) | earlier.undefined
+    return chosen[::-1]
+
+
+def imports_in(example: PageExample) -> Iterator[tuple[str, str]]:
+    """Each name that the example imports, with a statement that imports that name alone."""
+    for node in example.tree.body if example.tree else ():
+        if isinstance(node, ast.Import):
+            for alias in node.names:
+                yield alias.asname or alias.name.partition(".")[0], f"import {ast.unparse(alias)}"
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            for alias in node.names:
+                yield alias.asname or alias.name, f"from {node.module} import {ast.unparse(alias)}"
