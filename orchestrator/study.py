@@ -123,6 +123,8 @@ class Study(BaseModel):
     """Default: a pinned model of each assistant's provider if its key is set, or else the stand-in."""
     reps: PositiveInt = 1
     """Repetitions of each pair and task."""
+    until_decided: bool = False
+    """Whether to run in blocks, and leave out the trials that the answer does not need."""
     timeout: PositiveFloat = 600
     """Seconds that an assistant gets for a trial."""
     max_turns: PositiveInt = 50

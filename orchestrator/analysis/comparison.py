@@ -6,11 +6,13 @@ from itertools import combinations
 from statistics import fmean
 
 from orchestrator.analysis import intervals
+from orchestrator.analysis.blocks import Blocks
 from orchestrator.analysis.dataset import Dataset
 from orchestrator.analysis.hypotheses import Answer, answers
 from orchestrator.analysis.intervals import ALPHA, Interval
 from orchestrator.analysis.paired import By, Difference, Method, Side, difference
-from orchestrator.analysis.tally import Tally, grouped, shares_by_task, tally
+from orchestrator.analysis.recommendation import Recommendation, recommend
+from orchestrator.analysis.tally import Tally, grouped, share, shares_by_task, tally
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import Result, Trial
 
@@ -44,6 +46,8 @@ class Comparison:
     answers: list[Answer]
     classes: dict[str, list[Group]]
     """The same groups in the same order, on each class of library. Empty unless there are several."""
+    recommendation: Recommendation | None
+    """Among the ranked groups of the first category. None unless there are two."""
 
     def rank(self, group: Group) -> int | None:
         """Groups that are level share a rank."""
@@ -60,14 +64,22 @@ def compare(data: Dataset, by: By = "pair", method: Method | None = None) -> Com
         (a, b) for a, b in combinations(groups, 2) if a.category == b.category and a.ranked and b.ranked
     ]
     differences = [
-        difference(Side(a.name, a.results), Side(b.name, b.results), by, method, len(rivals))
+        difference(Side(a.name, a.results), Side(b.name, b.results), by, method, len(rivals), data.blocks)
         for a, b in rivals
     ]
     classes = sorted({trial.library_class for trial in data.plan if trial.library_class})
-    by_class = {name: [_of_class(g, name, method) for g in groups] for name in classes if len(classes) > 1}
+    by_class = {
+        name: [_of_class(g, name, method, data.blocks) for g in groups]
+        for name in classes
+        if len(classes) > 1
+    }
     alike = [result for result in data.results if not data.rules_number(result)]
-    stated = answers(data.hypotheses, data.plan, alike, method.bootstrap_seed)
-    return Comparison(data, by, method, groups, differences, stated, by_class)
+    stated = answers(data.hypotheses, data.plan, alike, method.bootstrap_seed, data.blocks)
+    category = next((group.category for group in groups if group.ranked), "")
+    field = [group for group in groups if group.category == category]
+    sides = [Side(group.name, group.results) for group in field if group.ranked]
+    recommendation = recommend(data, sides, len(field), by, method) if len(sides) > 1 else None
+    return Comparison(data, by, method, groups, differences, stated, by_class, recommendation)
 
 
 def _groups(data: Dataset, by: By, method: Method) -> list[Group]:
@@ -85,28 +97,46 @@ def _groups(data: Dataset, by: By, method: Method) -> list[Group]:
         return (f"{name} ({category})" if category and not name.endswith(category) else name), category
 
     groups = [
-        _group(name, category, plan, [results[t.trial] for t in plan if t.trial in results], method)
+        _group(
+            name, category, plan, [results[t.trial] for t in plan if t.trial in results], method, data.blocks
+        )
         for (name, category), plan in sorted(grouped(data.plan, group_of).items())
     ]
     return sorted(groups, key=lambda g: (g.category, not g.ranked, *(-part for part in _standing(g))))
 
 
 def _group(
-    name: str, category: str, plan: Sequence[Trial], results: Sequence[Result], method: Method
+    name: str,
+    category: str,
+    plan: Sequence[Trial],
+    results: Sequence[Result],
+    method: Method,
+    blocks: Blocks | None,
 ) -> Group:
     tasks = list(shares_by_task(results, method.outcome).values())
     if not tasks:
         return Group(name, category, plan, results, tally(plan, results), None, None)
     means, seed = [fmean(task) for task in tasks], method.bootstrap_seed
-    resampled = None if seed is None else intervals.bootstrap_interval(means, ALPHA, seed)
-    interval = resampled or intervals.rate_interval(tasks)
+    level = _level(results, method, blocks) if blocks else ALPHA
+    resampled = None if seed is None else intervals.bootstrap_interval(means, level, seed)
+    interval = resampled or intervals.rate_interval(tasks, level)
     return Group(name, category, plan, results, tally(plan, results), fmean(means), interval)
 
 
-def _of_class(group: Group, name: str, method: Method) -> Group:
+def _level(results: Sequence[Result], method: Method, blocks: Blocks) -> float:
+    """The error rate at which a group's own interval allows for the stopping."""
+    grid = blocks.empty_grid()
+    for (task, rep), alike in grouped(results, lambda result: (result.task, result.rep)).items():
+        if values := [value for result in alike if (value := share(result, method.outcome)) is not None]:
+            grid[blocks.tasks[task], rep - 1] = fmean(values)
+    looks = blocks.interims(grid, {result.pair for result in results}, ALPHA, method.margin)
+    return float(looks[-1].level[0]) if looks else ALPHA
+
+
+def _of_class(group: Group, name: str, method: Method, blocks: Blocks | None) -> Group:
     plan = [trial for trial in group.plan if trial.library_class == name]
     results = [result for result in group.results if result.library_class == name]
-    return _group(group.name, group.category, plan, results, method)
+    return _group(group.name, group.category, plan, results, method, blocks)
 
 
 def _standing(group: Group) -> tuple[float, float]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from assistants.transcript import Event
+from orchestrator.analysis.blocks import Blocks
 from orchestrator.analysis.shared_failures import shared_failures
 from orchestrator.analysis.tally import checked, grouped
 from orchestrator.errors import BadInput
@@ -12,8 +13,10 @@ from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.conditions import ScoringConditions, TrialConditions, differences, listed
 from orchestrator.store.records import Result, Scoring, Trial
 from orchestrator.store.run_folder import RunFolder
-from orchestrator.study import Hypothesis
+from orchestrator.study import Hypothesis, Study
 
+NO_DOCS = frozenset({"none", "baseline"})
+"""The kinds of context that give no docs."""
 UNKNOWN = "unknown"
 """The model or the context of a row that does not name one."""
 SCRIPT_STAND_IN_NOTICE = (
@@ -26,6 +29,7 @@ SCRIPT_STAND_IN_NOTICE = (
 class Dataset:
     name: str
     plan: Sequence[Trial]
+    """Without the trials that were not needed."""
     results: Sequence[Result]
     notices: tuple[str, ...] = ()
     """That the stand-in had a part. Every output shows these."""
@@ -36,6 +40,12 @@ class Dataset:
     """By trial, the run that it came from, where runs could not be pooled."""
     scored_under: dict[str, ScoringConditions] = field(default_factory=dict)
     """By trial, the earliest scoring first."""
+    without_docs: frozenset[str] = NO_DOCS
+    """The contexts that give no docs."""
+    not_needed: Sequence[Trial] = ()
+    """Planned trials that an `until_decided` run left out."""
+    blocks: Blocks | None = None
+    """Set where the run could stop early, which its intervals must then allow for."""
 
     @cached_property
     def rules(self) -> dict[str, list[ScoringConditions]]:
@@ -82,18 +92,27 @@ def dataset_of(run: RunFolder) -> Dataset:
     results = [checked(Result.of(record, scoring)) for record, scoring in scored]
     by_time = sorted(((r, s) for r, s in scored if s), key=lambda pair: pair[1].time)
     notes = [*shared_failures(run, results), *run.meta.notes, *_context_notes(run), *_trial_notes(results)]
-    if not_run := len(run.plan) - len(results):
+    left_out = run.not_needed - {result.trial for result in results}
+    plan = [trial for trial in run.plan if trial.trial not in left_out]
+    if not_run := len(plan) - len(results):
         notes.append(f"Not run yet: {not_run} of the {len(run.plan)} planned trials. They are in no mean.")
     return Dataset(
         name=run.meta.name,
-        plan=run.plan,
+        plan=plan,
         results=results,
         notices=_notices(run, results),
         notes=tuple(dict.fromkeys(notes)),
         hypotheses=run.study.hypotheses,
         conditions=with_shown_conditions(run.conditions, run.plan, results),
         scored_under={record.trial: _comparable(run, record, scoring) for record, scoring in by_time},
+        without_docs=contexts_without_docs(run.study),
+        not_needed=[trial for trial in run.plan if trial.trial in left_out],
+        blocks=Blocks.of(run.plan, results) if run.study.until_decided and len(run.pairs) > 1 else None,
     )
+
+
+def contexts_without_docs(study: Study) -> frozenset[str]:
+    return frozenset(entry.name for entry in study.contexts if entry.kind in NO_DOCS)
 
 
 def readable_transcript(run: RunFolder, trial: str) -> list[Event] | None:

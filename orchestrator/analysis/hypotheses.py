@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from orchestrator.analysis.blocks import Blocks
 from orchestrator.analysis.intervals import UNDECIDED
 from orchestrator.analysis.paired import By, Difference, Method, Side, difference
 from orchestrator.errors import BadInput
@@ -47,6 +48,7 @@ def answers(
     plan: Sequence[Trial],
     results: Sequence[Result],
     seed: int | None = None,
+    blocks: Blocks | None = None,
 ) -> list[Answer]:
     """They are corrected for their own number only, which is what stating them beforehand earns."""
     found = []
@@ -58,6 +60,6 @@ def answers(
             continue
         a, b = ([r for r in results if getattr(r, by) == name] for name in (hypothesis.a, hypothesis.b))
         method = Method(hypothesis.metric, hypothesis.margin, seed)
-        paired = difference(Side(hypothesis.a, a), Side(hypothesis.b, b), by, method, len(hypotheses))
+        paired = difference(Side(hypothesis.a, a), Side(hypothesis.b, b), by, method, len(hypotheses), blocks)
         found.append(Answer(hypothesis, paired))
     return found

@@ -41,14 +41,20 @@ def pool(datasets: Sequence[Dataset]) -> Dataset:
         if (conflicts := _conflicts(first, second))
     ]
     pooled = [f"Pooled: {', '.join(names[i] for i in cohort)}." for cohort in cohorts if len(cohort) > 1]
+    stopped = [
+        f"{name} stopped early. Only its own report has intervals that allow for that."
+        for name, data in named
+        if data.not_needed
+    ]
     return Dataset(
         ", ".join(names),
         plan,
         results,
         tuple(notices),
-        (*apart, *pooled, *notes),
+        (*apart, *pooled, *stopped, *notes),
         kept_apart=kept_apart,
         scored_under=scored_under,
+        without_docs=frozenset().union(*(data.without_docs for data in datasets)),
     )
 
 

@@ -109,6 +109,8 @@ class Tally:
     """For each trial, as billed."""
     cold_cost: float | None
     """For each trial, as if it had begun with a cold cache."""
+    partial: dict[str, tuple[int, int]]
+    """For each mean that lacks some of its trials: how many it is over, and how many it should be over."""
 
     @property
     def all_tokens(self) -> float | None:
@@ -142,10 +144,27 @@ def tally(plan: Sequence[Trial], results: Sequence[Result]) -> Tally:
         seconds=_mean(result.seconds for result in ran),
         cost=_mean(result.cost_usd for result in ran),
         cold_cost=_mean(result.cold_cost_usd for result in ran),
+        partial=_partial(decided, ran, points),
     )
 
 
+def _partial(
+    decided: Sequence[Result], ran: Sequence[Result], metrics: Iterable[Metric]
+) -> dict[str, tuple[int, int]]:
+    known: dict[str, list[bool]] = {
+        "cost": [result.cost_usd is not None for result in ran],
+        "tokens": [result.tokens is not None for result in ran],
+    }
+    for metric in metrics:
+        known[metric] = [r.scores[metric] is not None for r in decided if metric in r.scores]
+    return {name: (sum(flags), len(flags)) for name, flags in known.items() if any(flags) and not all(flags)}
+
+
 def _points(results: Sequence[Result], metric: Metric) -> Points | None:
+    """None where only failures were measured, as when a judge gives them 0 and cannot grade the passes."""
+    passes = [result.scores[metric] for result in results if result.passed and metric in result.scores]
+    if passes and all(value is None for value in passes):
+        return None
     tasks = grouped(results, lambda result: result.task).values()
     means = [mean for task in tasks if (mean := _mean(r.scores.get(metric) for r in task)) is not None]
     return Points(sum(means), len(means) * POINTS[metric]) if means else None

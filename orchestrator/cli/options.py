@@ -47,6 +47,12 @@ Docs = Annotated[
 ]
 ModelName = Annotated[str | None, typer.Option("--model", metavar="M", help="A model, or stand-in.")]
 Reps = Annotated[int | None, typer.Option("--reps", metavar="N", min=1, help="Repetitions. Default: 1.")]
+UntilDecided = Annotated[
+    bool | None,
+    typer.Option(
+        "--until-decided/--no-until-decided", help="Run in blocks, and stop once the answer is settled."
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 RUNS = Path("runs")

@@ -1,5 +1,6 @@
 """`orchestrate run`: build a study from flags or a file, and run it."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +22,7 @@ def command(
         list[str] | None, Option("--model", metavar="M", help=f"A model, or stand-in. {_MANY}")
     ] = None,
     reps: options.Reps = None,
+    until_decided: options.UntilDecided = None,
     docs: options.Docs = None,
     study: Annotated[
         Path | None, Option("--study", metavar="FILE", help="A study file. Flags override it.")
@@ -34,7 +36,7 @@ def command(
     ] = None,
     budget: options.Budget = None,
     dry_run: Annotated[
-        bool, Option("--dry-run", help="List the trials and their likely cost, and stop.")
+        bool, Option("--dry-run", help="Say what the study would cost and could show, and stop.")
     ] = False,
     yes: options.Yes = False,
     base_url: options.BaseUrl = None,
@@ -70,6 +72,7 @@ def command(
         tasks=task,
         models=model,
         reps=reps,
+        until_decided=until_decided,
         docs=docs,
         jobs=jobs,
         timeout=timeout,
@@ -97,6 +100,7 @@ def command(
     from orchestrator.workflows import run
 
     if dry_run:
-        run.dry_run(asked, path, lambda line: print(printable(line)))
+        # On a terminal, the list of trials would push the cost off the screen.
+        run.dry_run(asked, path, lambda line: print(printable(line)), list_trials=not sys.stdout.isatty())
     else:
         summarise(lambda: run.run_study(asked, path, yes=yes))

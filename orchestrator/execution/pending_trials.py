@@ -3,10 +3,12 @@
 import shlex
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from orchestrator.analysis.stopping import Rule, study_rule
+from orchestrator.analysis.tally import checked
 from orchestrator.cache import cache_folder
 from orchestrator.engine.budget import Budget
 from orchestrator.engine.host import HostSettings
@@ -69,18 +71,25 @@ def unfinished(run: RunFolder) -> list[Trial]:
         scoring = run.scoring(trial) if run.study.score else None
         return run.finished(trial) and (not run.study.score or (scoring is not None and not scoring.errors))
 
-    return [trial for trial in run.plan if not done(trial.trial)]
+    return [trial for trial in run.needed if not done(trial.trial)]
 
 
 def execute_pending(
-    writer: RunWriter, sandbox: Sandbox, *, jobs: int, cluster: str | None, manual: bool
+    writer: RunWriter,
+    sandbox: Sandbox,
+    *,
+    jobs: int,
+    cluster: str | None,
+    manual: bool,
+    rule: Rule | None = None,
 ) -> None:
-    """Raises Incomplete or KeyboardInterrupt with all that was finished safe in the run."""
+    """Raises Incomplete or KeyboardInterrupt with all that was finished safe in the run.
+
+    `rule` says which trials are needed, in place of the study's own questions.
+    """
     run = writer.run
-    # A trial that the provider always turns down must not pause each resume before the others have run.
-    trials = sorted(
-        unfinished(run), key=lambda t: not run.finished(t.trial) and run.record(t.trial) is not None
-    )
+    apply_rule(writer, rule)
+    trials = unfinished(run)
     budget = Budget(run.study.budget).keep_in(SpendLog(run.path))
     running = (
         on_cluster(cluster, jobs, run, stored_settings(run), budget)
@@ -91,7 +100,10 @@ def execute_pending(
     def work() -> Incomplete | None:
         with running as runner, LiveProgress(trials, lambda: budget.spent, table=not manual) as live:
             schedule = Schedule(writer, runner, budget, live, 1 if manual else jobs)
-            schedule.complete(trials, score=run.study.score)
+            for block in _blocks(writer, rule, live.note):
+                schedule.complete(block, score=run.study.score)
+                if schedule.paused:
+                    break
         return schedule.paused
 
     paused = work_and_report(writer, work, report=run.study.score)
@@ -109,6 +121,36 @@ def execute_pending(
             lack += f" (the first: {' '.join(first.split())[:300].rstrip('.')})"
         more = " --budget USD" if out_of_budget and not run.meta.baseline else ""
         raise Incomplete(lack, run.path, resume=resume_command(run) + more, out_of_budget=out_of_budget)
+
+
+def apply_rule(writer: RunWriter, rule: Rule | None = None) -> Sequence[Trial]:
+    """Record which trials the results so far make needless, and return those that are due."""
+    run = writer.run
+    # A run that `check` made has that command's rule, or none.
+    if rule is None and (run.meta.baseline or not run.study.until_decided):
+        return run.plan
+    results = [checked(result) for result in run.results()]
+    progress = (rule or study_rule(run.study))(run.plan, results)
+    writer.update_not_needed(progress.not_needed)
+    return progress.due
+
+
+def _blocks(writer: RunWriter, rule: Rule | None, note: Callable[[str], None]) -> Iterator[list[Trial]]:
+    """The trials to run next, decided anew when the last ones have ended. Each is given out once."""
+    run, given = writer.run, set[str]()
+    while True:
+        before, due = run.not_needed, {trial.trial for trial in apply_rule(writer, rule)}
+        dropped = run.not_needed - before
+        if pairs := sorted({trial.pair for trial in run.plan if trial.trial in dropped}):
+            note(f"No further trials are needed of {', '.join(pairs)}.")
+        block = [
+            t for t in unfinished(run) if t.trial not in given and (t.trial in due or run.finished(t.trial))
+        ]
+        if not block:
+            return
+        given.update(trial.trial for trial in block)
+        # A trial that the provider always turns down must not pause each resume before the others have run.
+        yield sorted(block, key=lambda t: not run.finished(t.trial) and run.record(t.trial) is not None)
 
 
 def _errors(run: RunFolder, trials: list[Trial]) -> Iterator[str]:

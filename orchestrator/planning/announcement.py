@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from assistants.transcript import Tokens
-from orchestrator.gateway.models import window
+from orchestrator.gateway.models import DEFAULT_MODELS, window
 from orchestrator.gateway.prices import plain_name
 from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning import consent
 from orchestrator.planning.context_services import ContextServices
 from orchestrator.planning.endpoints import price_warnings
+from orchestrator.planning.outlook import outlook
 from orchestrator.planning.preparation import Prepared
 from orchestrator.planning.reuse import Reusable
 from orchestrator.report.figures import counted
@@ -16,9 +17,14 @@ from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 
 
 def announce(
-    prepared: Prepared, kept: Mapping[str, Reusable], services: ContextServices, show: Callable[[str], None]
+    prepared: Prepared,
+    kept: Mapping[str, Reusable],
+    services: ContextServices,
+    show: Callable[[str], None],
+    *,
+    compared: bool = True,
 ) -> bool:
-    """Returns whether any of it costs money."""
+    """Returns whether any of it costs money. `compared` is off where the pairs are not what is compared."""
     plan, study = prepared.plan, prepared.plan.study
     factors = {
         "pair": len({trial.pair for trial in plan.trials}),
@@ -28,8 +34,11 @@ def announce(
     shape = " × ".join(counted(count, noun) for noun, count in factors.items())
     show(
         f"{counted(len(plan.trials), 'trial')}: {shape}"
+        + (", or fewer once the answer is settled" if study.until_decided else "")
         + (f", of which {len(kept)} are reused" if kept else "")
     )
+    for line in outlook(plan) if compared else ():
+        show(line)
     show(f"Model: {', '.join(plan.models)}")
     if STAND_IN in plan.models:
         show(STAND_IN_NOTICE.replace("The model was", "The model is"))
@@ -44,6 +53,25 @@ def announce(
         show(f"Scoring calls: {', '.join(plan.scoring_models)}")
     own = [*plan.scoring_models, *([str(services.rewriter)] if services.unanswered else [])]
     return consent.show_cost(study, _expected_uses(prepared, kept, services), consent.payers(plan, own), show)
+
+
+def cost_with_a_key(prepared: Prepared) -> str | None:
+    """For a plan on the stand-in: the estimate for the models that its assistants default to."""
+    plan = prepared.plan
+    defaults = {e.declared.name: DEFAULT_MODELS[e.profile.apis[0]] for e in plan.assistants if e.profile.apis}
+    if plan.models != (STAND_IN,) or not defaults:
+        return None
+    tokens = {key: consent.trial_requests(attachment) for key, attachment in prepared.attachments.items()}
+    uses = [
+        (defaults[trial.assistant], request)
+        for trial in plan.trials
+        if trial.assistant in defaults
+        for request in tokens[trial.context, trial.library]
+    ]
+    models = ", ".join(dict.fromkeys(defaults.values()))
+    return (
+        f"Estimate with a key, for {models}: {consent.estimate(plan.prices, uses)}. Scoring calls are extra."
+    )
 
 
 def _fit_warnings(prepared: Prepared) -> Iterator[str]:

@@ -93,6 +93,7 @@ def plan_study(study: Study) -> Plan:
     suite = _with_packages(study, load_suite(study.suite, study.parameters))
     tasks = chosen_tasks(study, suite)
     _check_docs(study, suite, tasks)
+    _check_can_decide(study, assistants)
     count = len(assistants) * len(contexts) * len(tasks) * study.reps
     if count > MAX_TRIALS:
         raise BadInput(
@@ -116,6 +117,7 @@ def plan_study(study: Study) -> Plan:
         "models": study.models or models,
         "parameters": suite.parameters,
         "judge": judge,
+        "until_decided": study.until_decided and study.score,
     }
     plan = Plan(study.model_copy(update=filled), suite, tasks, assistants, contexts, trials, providers, live)
     found = ask_endpoints(plan.study, providers, [*plan.gateway_models, *plan.scoring_models])
@@ -162,6 +164,15 @@ def _check_docs(study: Study, suite: Suite, tasks: Sequence[Task]) -> None:
     elif study.docs is not None and len(libraries) > 1:
         fix = f"In a study file, give each its own: docs: {{{libraries[0]}: SOURCE}}."
         raise study.error(["docs"], f"one docs source cannot serve {len(libraries)} libraries. {fix}")
+
+
+def _check_can_decide(study: Study, assistants: Sequence[ConfiguredAssistant]) -> None:
+    kinds = {(configured.profile.manual, configured.model == STAND_IN) for configured in assistants}
+    if study.until_decided and study.score and len(kinds) > 1:
+        problem = (
+            "manual and stand-in trials are ranked apart from others, so until_decided cannot compare them"
+        )
+        raise study.error(["until_decided"], f"{problem}. Add --no-until-decided, or split the study.")
 
 
 def _distinct(entries: Iterable[Declaration]) -> list[Declaration]:
@@ -300,7 +311,10 @@ def _interleaved(
     assistants: Sequence[ConfiguredAssistant],
     contexts: Sequence[str],
 ) -> list[Trial]:
-    """Every pair does a task before any does the next, in an order that is drawn anew each time."""
+    """Every task runs once before any runs twice, and every pair does a task before any does the next.
+
+    Tasks and pairs are shuffled each time, so a run that stops anywhere has seen a fair sample.
+    """
     draw, pairs = random.Random(study.seed), [(e, context) for e in assistants for context in contexts]
     return [
         Trial(
@@ -315,6 +329,6 @@ def _interleaved(
             library_class=suite.libraries[task.library].library_class,
         )
         for rep in range(1, study.reps + 1)
-        for task in sorted(tasks, key=lambda task: task.library)
+        for task in draw.sample(tasks, len(tasks))
         for configured, context in draw.sample(pairs, len(pairs))
     ]

@@ -11,13 +11,23 @@ from orchestrator.analysis.intervals import UNDECIDED
 from orchestrator.analysis.paired import Difference
 from orchestrator.analysis.tally import errored, grouped, scored
 from orchestrator.report import figures
-from orchestrator.report.conclusion import conclusion, outcome_name
+from orchestrator.report.answer import task_review_table
+from orchestrator.report.conclusion import conclusion
+from orchestrator.report.figures import outcome_name
 from orchestrator.report.findings import causes_table, pages_table
 from orchestrator.report.setup_check import NEXT_STEPS, only_proves_setup
 from orchestrator.report.sheet import ReportItem, ReportTable
-from orchestrator.report.tables import errors_table, scores_table, trials_table, unused_table
+from orchestrator.report.tables import (
+    errors_table,
+    partial_mark,
+    partial_notes,
+    scores_table,
+    trials_table,
+    unused_table,
+)
 from orchestrator.store.records import Result
 
+NOT_NEEDED = "not needed"
 _MOST_DIFFERENCES = 15
 
 
@@ -33,6 +43,7 @@ def comparison_blocks(comparison: Comparison, failed: Sequence[Failure]) -> list
         tokens_table(comparison),
         *class_tables(comparison),
         grid_table(comparison),
+        task_review_table(comparison),
         causes_table(failed),
         pages_table(pages_to_fix(failed)),
         errors_table(comparison.data.results, most=5),
@@ -41,18 +52,21 @@ def comparison_blocks(comparison: Comparison, failed: Sequence[Failure]) -> list
 
 
 def opening(comparison: Comparison) -> list[ReportItem]:
-    found = conclusion(comparison)
     return [
         *(Text(notice, "yellow") for notice in comparison.data.notices),
-        Text(found.headline, "bold"),
-        hypotheses_table(comparison),
-        " ".join(found.details),
+        *answer_blocks(comparison),
         NEXT_STEPS if only_proves_setup(comparison.data) else ranking_table(comparison),
     ]
 
 
+def answer_blocks(comparison: Comparison) -> list[ReportItem]:
+    found = conclusion(comparison)
+    details = " ".join(found.details)
+    return [Text(found.headline, "bold"), hypotheses_table(comparison), details, *map(str, found.questions)]
+
+
 def notes(comparison: Comparison) -> list[str]:
-    found = comparison.data.all_notes
+    found = [*comparison.data.all_notes, *partial_notes({g.name: g.tally for g in comparison.groups})]
     for difference in [*(answer.difference for answer in comparison.answers), *comparison.differences]:
         if others := " and ".join(difference.confounded_with):
             found.append(
@@ -123,6 +137,8 @@ def differences_table(comparison: Comparison, shown: Sequence[Difference]) -> Re
         f"95% intervals, corrected for {figures.counted(count, 'comparison')}. "
         f"Equivalent means within {method.margin * 100:g} points."
     )
+    if count > 1:
+        note += " That is stricter than the answer above, which only looks for the best."
     if len(shown) < count:
         note += " Only the leader's are shown; compare --json has them all."
     rows = [[f"{each.a} vs {each.b}", _verdict(each), *_figures(each)] for each in shown]
@@ -148,8 +164,8 @@ def costs_table(comparison: Comparison) -> ReportTable:
     rows = [
         [
             group.name,
-            figures.dollars(group.tally.per_pass(group.tally.cold_cost)),
-            figures.dollars(group.tally.per_pass(group.tally.cost)),
+            figures.dollars(group.tally.per_pass(group.tally.cold_cost)) + partial_mark(group.tally, "cost"),
+            figures.dollars(group.tally.per_pass(group.tally.cost)) + partial_mark(group.tally, "cost"),
             figures.seconds(group.tally.seconds),
             figures.number(group.tally.misuses),
         ]
@@ -202,8 +218,18 @@ def class_tables(comparison: Comparison) -> list[ReportTable]:
 def grid(comparison: Comparison) -> dict[str, list[list[Result]]]:
     """For each task, the results of each group."""
     columns = [grouped(group.results, lambda result: result.task) for group in comparison.groups]
-    tasks = sorted({trial.task for trial in comparison.data.plan})
+    tasks = sorted({trial.task for trial in (*comparison.data.plan, *comparison.data.not_needed)})
     return {task: [column.get(task, []) for column in columns] for task in tasks}
+
+
+def not_needed_cells(comparison: Comparison) -> set[tuple[str, int]]:
+    """Each task and column of the grid of which no trial was needed."""
+    spared = {trial.task for trial in comparison.data.not_needed}
+    return {
+        (task, column)
+        for column, group in enumerate(comparison.groups)
+        for task in spared - {trial.task for trial in group.plan}
+    }
 
 
 def cell_text(results: Sequence[Result]) -> str:
@@ -215,7 +241,11 @@ def cell_text(results: Sequence[Result]) -> str:
 
 def grid_table(comparison: Comparison) -> ReportTable:
     header = ["task", *(group.name.replace("_", "_\n") for group in comparison.groups)]
-    rows = [[task, *map(cell_text, cells)] for task, cells in grid(comparison).items()]
+    spared = not_needed_cells(comparison)
+    rows = [
+        [task, *(NOT_NEEDED if (task, n) in spared else cell_text(cell) for n, cell in enumerate(cells))]
+        for task, cells in grid(comparison).items()
+    ]
     return ReportTable(
         "Tasks", header, rows, "Passed, out of those scored. ! marks a further trial that errored."
     )

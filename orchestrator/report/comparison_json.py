@@ -6,7 +6,9 @@ from dataclasses import asdict
 
 from orchestrator.analysis.causes import Failure, pages_to_fix
 from orchestrator.analysis.comparison import Comparison, Group
+from orchestrator.analysis.intervals import ALPHA
 from orchestrator.analysis.tally import errored, scored
+from orchestrator.analysis.task_review import review_tasks
 from orchestrator.report.comparison import grid, notes
 from orchestrator.report.conclusion import conclusion
 from orchestrator.report.findings import distinct
@@ -20,6 +22,9 @@ def comparison_json(comparison: Comparison, failed: Sequence[Failure]) -> str:
         "metric": comparison.method.outcome,
         "margin": comparison.method.margin,
         "headline": conclusion(comparison).headline,
+        "answer": answer_data(comparison),
+        "not_needed": [trial.trial for trial in comparison.data.not_needed],
+        "task_review": asdict(review_tasks(comparison.data)),
         "stand_in": bool(comparison.data.notices),
         "notes": [*comparison.data.notices, *notes(comparison)],
         "hypotheses": [
@@ -47,6 +52,28 @@ def comparison_json(comparison: Comparison, failed: Sequence[Failure]) -> str:
     return json.dumps(document, indent=1, allow_nan=False)
 
 
+def answer_data(comparison: Comparison) -> dict[str, object] | None:
+    found, words = comparison.recommendation, conclusion(comparison)
+    if found is None or words.recommendation is None:
+        return None
+    across = found.docs_across_libraries
+    return {
+        "sentence": words.recommendation,
+        "recommended": found.recommended if found.decided else None,
+        "error_rate": ALPHA,
+        "docs": asdict(found.docs) if found.docs else None,
+        "best": found.best,
+        "behind": found.behind,
+        "cost_per_pass": found.costs,
+        "cheapest": found.recommended if found.costs else None,
+        "clearly_cheapest": found.clearly_cheapest,
+        "libraries": found.libraries,
+        "docs_across_libraries": asdict(across) if across else None,
+        "best_across_libraries": found.best_across_libraries,
+        "questions": [asdict(question) for question in words.questions],
+    }
+
+
 def _group(group: Group) -> dict[str, object]:
     tally = group.tally
     return {
@@ -68,6 +95,7 @@ def _group(group: Group) -> dict[str, object]:
         "seconds": tally.seconds,
         "cost_per_pass": tally.per_pass(tally.cold_cost),
         "billed_per_pass": tally.per_pass(tally.cost),
+        "partial": {name: {"known": known, "of": count} for name, (known, count) in tally.partial.items()},
     }
 
 

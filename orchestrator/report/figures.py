@@ -1,7 +1,9 @@
 """Format numbers for reports. A value that was not measured is a dash, never a zero."""
 
+from collections.abc import Sequence
+
 from orchestrator.analysis.intervals import Interval
-from orchestrator.analysis.tally import Points
+from orchestrator.analysis.tally import ComparedScore, Points
 
 MISSING = "–"
 
@@ -60,3 +62,14 @@ def seconds(value: float | None) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 3) -> str:
+    shown = (
+        [*names[: most - 1], counted(len(names) - most + 1, "other")] if len(names) > most else list(names)
+    )
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def outcome_name(outcome: ComparedScore) -> str:
+    return {"pass_rate": "pass rate", "total": "total score"}.get(outcome, f"{outcome} score")

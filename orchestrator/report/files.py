@@ -7,6 +7,7 @@ from pathlib import Path
 from orchestrator.analysis.causes import Failure, failures, pages_to_fix
 from orchestrator.analysis.comparison import Comparison, compare
 from orchestrator.analysis.dataset import dataset_of
+from orchestrator.report.answer import task_review_table
 from orchestrator.report.comparison import class_tables, comparison_blocks, notes, opening
 from orchestrator.report.findings import pages_table
 from orchestrator.report.markdown import as_markdown, escaped
@@ -47,6 +48,7 @@ def report_files(
         pages_table(pages_to_fix(failed)),
         scores_table("pair", {group.name: group.tally for group in comparison.groups}),
         *class_tables(comparison),
+        task_review_table(comparison),
         errors_table(comparison.data.results, most=3),
     ]
     # An example that does not work is at fault whoever copied it, the stand-in too.

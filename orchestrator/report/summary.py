@@ -1,15 +1,17 @@
-"""The summary that is printed when a run ends: scores, errors and money spent."""
+"""The summary that is printed when a run ends: scores, errors, the answer and money spent."""
 
 from collections.abc import Iterator
 
 from rich.text import Text
 
+from orchestrator.analysis.comparison import compare
 from orchestrator.analysis.dataset import Dataset, dataset_of
 from orchestrator.analysis.tally import Tally, grouped, tally
 from orchestrator.report import figures, setup_check
+from orchestrator.report.comparison import answer_blocks
 from orchestrator.report.console import console
 from orchestrator.report.sheet import ReportItem, show
-from orchestrator.report.tables import errors_table, scores_table, trials_table, unused_table
+from orchestrator.report.tables import errors_table, partial_notes, scores_table, trials_table, unused_table
 from orchestrator.spend import STAND_IN
 from orchestrator.store.run_folder import RunFolder
 
@@ -29,12 +31,15 @@ def summary_blocks(data: Dataset) -> list[ReportItem]:
     results = grouped(data.results, lambda result: result.pair)
     plan = sorted(grouped(data.plan, lambda trial: trial.pair).items())
     tallies: dict[str, Tally] = {pair: tally(trials, results.get(pair, [])) for pair, trials in plan}
+    comparison = compare(data)
     return [
         scores_table("pair", tallies),
         trials_table("pair", tallies),
         unused_table("pair", tallies),
         errors_table(data.results, most=5),
+        *(f"Note: {note}" for note in partial_notes(tallies)),
         *remarks,
+        *(answer_blocks(comparison) if comparison.recommendation or comparison.answers else []),
         *([setup_check.NEXT_STEPS] if {trial.model for trial in data.plan} == {STAND_IN} else []),
     ]
 

@@ -10,14 +10,29 @@ from orchestrator.store.records import ERRORS, POINTS, STUDY_METRICS, Result
 _KINDS = {"context_error": "context unavailable", "infra_error": "harness or provider fault"}
 
 
+def partial_mark(tally: Tally, *names: str) -> str:
+    """Marks a figure that is made of a mean over part of the trials. `partial_notes` explains it."""
+    return "*" if tally.partial.keys() & names else ""
+
+
+def partial_notes(tallies: Mapping[str, Tally]) -> list[str]:
+    return [
+        f"* {name}: a mean over part of the trials, as the rest are unknown: "
+        + ", ".join(f"{figure} over {known} of {count}" for figure, (known, count) in tally.partial.items())
+        + "."
+        for name, tally in tallies.items()
+        if tally.partial
+    ]
+
+
 def scores_table(by: str, tallies: Mapping[str, Tally]) -> ReportTable:
     metrics = [metric for metric in POINTS if any(metric in tally.points for tally in tallies.values())]
     summed = [metric for metric in metrics if metric in STUDY_METRICS]
     rows = [
         [
             name,
-            *(figures.points(tally.points.get(metric)) for metric in metrics),
-            figures.points(tally.total),
+            *(figures.points(tally.points.get(metric)) + partial_mark(tally, metric) for metric in metrics),
+            figures.points(tally.total) + partial_mark(tally, *STUDY_METRICS),
             figures.percent(tally.pass_rate) if tally.scored else "no data",
         ]
         for name, tally in tallies.items()
@@ -35,8 +50,8 @@ def trials_table(by: str, tallies: Mapping[str, Tally]) -> ReportTable:
             *(str(count) for count in (tally.planned, tally.scored, tally.errored)),
             figures.percent(tally.adoption),
             figures.percent(tally.deprecated),
-            figures.tokens(tally.all_tokens),
-            figures.dollars(tally.cost),
+            figures.tokens(tally.all_tokens) + partial_mark(tally, "tokens"),
+            figures.dollars(tally.cost) + partial_mark(tally, "cost"),
         ]
         for name, tally in tallies.items()
     ]

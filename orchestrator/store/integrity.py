@@ -6,8 +6,8 @@ from orchestrator.store.run_folder import RunFolder
 
 
 def missing_trials(run: RunFolder) -> list[str]:
-    """Planned, and not run or only ever errored."""
-    return [trial.trial for trial in run.plan if not run.finished(trial.trial)]
+    """Needed, and not run or only ever errored."""
+    return [trial.trial for trial in run.needed if not run.finished(trial.trial)]
 
 
 def disagreements(run: RunFolder, *, thorough: bool = False) -> list[str]:

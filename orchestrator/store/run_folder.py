@@ -33,6 +33,7 @@ from prompts.yaml_file import unknown
 RUNS = Path("runs")
 TRANSCRIPT = "transcript.jsonl"
 RECORDING = "recording.jsonl"
+NOT_NEEDED = "not_needed.txt"
 
 Stored = TypeVar("Stored", bound=BaseModel)
 Line = TypeVar("Line")
@@ -92,6 +93,15 @@ class RunFolder:
     def plan(self) -> list[Trial]:
         """Every trial, in the order in which they are started."""
         return _load_lines(Trial.model_validate_json, self.path / "inputs" / "plan.jsonl")
+
+    @cached_property
+    def not_needed(self) -> frozenset[str]:
+        """The planned trials that were left out, because the answer was settled without them."""
+        return frozenset(_load_lines(bytes.decode, self.path / NOT_NEEDED))
+
+    @property
+    def needed(self) -> list[Trial]:
+        return [trial for trial in self.plan if trial.trial not in self.not_needed]
 
     @cached_property
     def pairs(self) -> frozenset[str]:

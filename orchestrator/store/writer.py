@@ -8,7 +8,7 @@ import re
 import shutil
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -25,7 +25,7 @@ from orchestrator.errors import BadInput
 from orchestrator.log import log
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.records import ERRORS, Meta, Scoring, Trial, TrialRecord
-from orchestrator.store.run_folder import RunFolder
+from orchestrator.store.run_folder import NOT_NEEDED, RunFolder
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.study import Study
 from orchestrator.temporary import TemporaryFolder
@@ -211,6 +211,13 @@ class RunWriter:
     def update_budget(self, budget: float) -> None:
         self.run.study = self.run.study.model_copy(update={"budget": budget})
         write_atomically(self.run.path / "study.yaml", self.run.study.to_yaml().encode(), durable=True)
+
+    def update_not_needed(self, trials: Iterable[Trial]) -> None:
+        """Replace the list of trials that are left out. One that is already finished stays in the run."""
+        names = [trial.trial for trial in trials if not self.run.finished(trial.trial)]
+        if frozenset(names) != self.run.not_needed:
+            self.run.not_needed = frozenset(names)
+            write_atomically(self.run.path / NOT_NEEDED, "".join(f"{name}\n" for name in names).encode())
 
     def take_over(self, trial: Trial, other: RunFolder, record: TrialRecord) -> None:
         """Adopt another run's finished trial, without its scores."""

@@ -70,7 +70,7 @@ def list_runs(runs_dir: Path) -> Rows:
             "name": run.path.name,
             "created": run.meta.created.isoformat(timespec="seconds"),
             "finished": sum(run.finished(trial.trial) for trial in run.plan),
-            "planned": len(run.plan),
+            "planned": len(run.needed),
             "pairs": len({trial.pair for trial in run.plan}),
             "models": list(run.meta.models),
             "path": str(run.path),

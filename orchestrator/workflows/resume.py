@@ -9,7 +9,7 @@ from contexts.corpus.sources import load_corpus
 from contexts.errors import ContextError
 from orchestrator.engine.spec import Specs, declared_assistant
 from orchestrator.errors import BadInput
-from orchestrator.execution.pending_trials import execute_pending, sandbox_for, unfinished
+from orchestrator.execution.pending_trials import apply_rule, execute_pending, sandbox_for, unfinished
 from orchestrator.gateway.providers import Providers
 from orchestrator.planning.endpoints import ask_endpoints
 from orchestrator.planning.installing import installed_library
@@ -34,6 +34,7 @@ def resume_run(
     """`budget` replaces the run's, and still covers all that was spent before."""
     with writing(run) as writer:
         study = run.study.model_copy(update={"budget": budget}) if budget else run.study
+        apply_rule(writer)
         missing = set(missing_trials(run))
         to_run = [trial for trial in run.plan if trial.trial in missing]
         profiles = _profiles(study, to_run)
@@ -49,14 +50,15 @@ def resume_run(
                 raise BadInput(f"the run began in a sandbox, and now there is none: {why}")
         if budget:
             writer.update_budget(budget)
-        say(f"{len(run.plan) - len(left)} of {len(run.plan)} trials are done; {len(to_run)} to run.")
+        needed, at_most = len(run.needed), "at most " * bool(study.until_decided and to_run)
+        say(f"{needed - len(left)} of {needed} trials are done; {at_most}{len(to_run)} to run.")
         manual = any(profile.manual for profile in profiles.values())
         execute_pending(
             writer, sandbox, jobs=jobs or study.jobs, cluster=cluster or study.cluster, manual=manual
         )
         if problems := disagreements(run, thorough=True):
             raise BadInput(f"{run.path} is damaged: {problems[0]}. Restore it from a copy.")
-        say("Every planned trial is there once, and agrees with git.")
+        say(f"Every {'needed' if run.not_needed else 'planned'} trial is there once, and agrees with git.")
     return run
 
 

@@ -9,13 +9,14 @@ from pathlib import Path
 from filelock import FileLock
 
 from branches.repository import GitError, git_program
+from orchestrator.analysis.stopping import Rule
 from orchestrator.cache import cache_folder
 from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput
 from orchestrator.execution.cluster import fitted_to_cluster
 from orchestrator.execution.pending_trials import execute_pending, sandbox_for
 from orchestrator.planning import consent
-from orchestrator.planning.announcement import announce
+from orchestrator.planning.announcement import announce, cost_with_a_key
 from orchestrator.planning.context_services import ContextServices
 from orchestrator.planning.model_checks import check_priced, check_reachable
 from orchestrator.planning.plan import Plan, plan_study
@@ -31,14 +32,16 @@ from orchestrator.store.writer import check_free, create_run, writing
 from orchestrator.study import Study
 
 
-def run_study(study: Study, path: Path, *, yes: bool = False, reuse: RunFolder | None = None) -> RunFolder:
+def run_study(
+    study: Study, path: Path, *, yes: bool = False, reuse: RunFolder | None = None, rule: Rule | None = None
+) -> RunFolder:
     """Trials of the run `reuse` are taken over where nothing that they could see has changed."""
     plan, sandbox = _checked_plan(study, path)
     with ContextServices(plan, Budget(study.budget)) as services:
         prepared = prepare(plan, services)
         warm_servers(prepared)
         kept = reusable(reuse, path.parent, prepared) if reuse else {}
-        paid = announce(prepared, kept, services, say)
+        paid = announce(prepared, kept, services, say, compared=reuse is None and rule is None)
         notes = consent.agree_to_sandbox(sandbox, trusted=plan.models == (STAND_IN,))
         if study.score and plan.models != (STAND_IN,):
             check_suite(plan.suite, plan.tasks, prepared.environments, sandbox, jobs=plan.study.jobs)
@@ -68,7 +71,9 @@ def run_study(study: Study, path: Path, *, yes: bool = False, reuse: RunFolder |
                 if earlier.scoring:
                     writer.add_scoring(trial.trial, earlier.scoring)
         manual = any(configured.profile.manual for configured in plan.assistants)
-        execute_pending(writer, sandbox, jobs=plan.study.jobs, cluster=study.cluster, manual=manual)
+        execute_pending(
+            writer, sandbox, jobs=plan.study.jobs, cluster=study.cluster, manual=manual, rule=rule
+        )
     return run
 
 
@@ -91,16 +96,18 @@ def _spend_before_run(study: Study, path: Path, budget: Budget) -> Iterator[None
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def dry_run(study: Study, path: Path, show: Callable[[str], None]) -> None:
+def dry_run(study: Study, path: Path, show: Callable[[str], None], *, list_trials: bool) -> None:
     """Everything that is free and comes before the first trial. It makes no run folder."""
     plan, sandbox = _checked_plan(study, path)
     with ContextServices(plan, Budget(None)) as services:
         prepared = prepare(plan, services)
-        for trial in prepared.trials:
-            show(trial.trial)
         announce(prepared, {}, services, show)
+        if estimate := cost_with_a_key(prepared):
+            show(estimate)
     show(f"Sandbox: {sandbox.name}" + (f" ({sandbox.problem})" if sandbox.problem else ""))
     show("Nothing was run or spent.")
+    for trial in prepared.trials if list_trials else ():
+        show(trial.trial)
 
 
 def _checked_plan(study: Study, path: Path) -> tuple[Plan, Sandbox]:

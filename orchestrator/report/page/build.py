@@ -14,8 +14,10 @@ from orchestrator.analysis.comparison import Comparison
 from orchestrator.analysis.tally import scored, state
 from orchestrator.report import comparison as sheets
 from orchestrator.report import figures, findings, tables
-from orchestrator.report.conclusion import conclusion, outcome_name
+from orchestrator.report.answer import task_review_table
+from orchestrator.report.conclusion import conclusion
 from orchestrator.report.console import printable
+from orchestrator.report.figures import outcome_name
 from orchestrator.report.page.scatter import letter, scatter
 from orchestrator.report.page.trials import trial_views
 from orchestrator.report.setup_check import NEXT_STEPS, only_proves_setup
@@ -54,6 +56,8 @@ def page_files(
         next_steps=NEXT_STEPS if only_proves_setup(comparison.data) else None,
         plot=scatter(comparison),
         grid=grid,
+        not_needed=sheets.not_needed_cells(comparison),
+        task_review=task_review_table(comparison, most=None),
         failed=failed,
         pages=pages_to_fix(failed),
         tallies=tallies,

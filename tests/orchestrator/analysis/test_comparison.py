@@ -80,7 +80,7 @@ def test_a_clear_gain_on_enough_tasks_names_the_winner():
     )
     [difference] = comparison.differences
     assert (difference.a, difference.verdict, difference.estimate) == ("docs", "better", 0.5)
-    assert conclusion(comparison).headline == "docs is better than none."
+    assert conclusion(comparison).headline == "Use docs: it is better than none."
 
 
 def test_winning_all_of_five_tasks_names_no_winner():
