@@ -131,6 +131,8 @@ class Study(BaseModel):
     """Replies of the model that an assistant gets for a trial."""
     library_installed: bool = False
     """Whether every pair works with the library installed, and so can run it and read its source."""
+    disguise: bool = False
+    """Whether to rename the library and its API everywhere, so that only the docs can teach it."""
     jobs: PositiveInt = 2
     """Trials at a time."""
     budget: PositiveFloat | None = None
@@ -162,7 +164,7 @@ class Study(BaseModel):
     cluster: str | None = None
     """`local`, or the address of a Dask scheduler."""
     seed: int = 0
-    """Fixes the order of the trials."""
+    """Fixes the order of the trials, and the names of a disguise."""
 
     _file: YamlFile | None = PrivateAttr(None)
     _unchosen: tuple[Declaration, ...] = PrivateAttr(())

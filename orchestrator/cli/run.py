@@ -53,6 +53,9 @@ def command(
     fail_on_deprecated: Annotated[
         bool, Option("--fail-on-deprecated", help="Fail a trial that uses deprecated API.")
     ] = False,
+    disguise: Annotated[
+        bool, Option("--disguise", help="Rename the library and its API, so that only the docs can teach it.")
+    ] = False,
     judge: options.Judge = None,
     script_model: options.ScriptModel = None,
     as_of: options.AsOf = None,
@@ -83,6 +86,7 @@ def command(
         as_of=as_of,
         score=False if no_score else None,
         fail_on_deprecated=fail_on_deprecated or None,
+        disguise=disguise or None,
         sandbox=sandbox,
         cluster=cluster,
     )

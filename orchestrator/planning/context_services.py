@@ -20,6 +20,7 @@ from orchestrator.gateway.prices import plain_name
 from orchestrator.gateway.server import Gateway
 from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning.consent import payer
+from orchestrator.planning.disguise.inputs import renamed_corpus
 from orchestrator.planning.loading_docs import read_docs
 from orchestrator.planning.model_checks import client_name
 from orchestrator.planning.plan import Plan
@@ -71,8 +72,13 @@ class ContextServices:
         return self.rewriter is None
 
     def corpus(self, library: Library) -> Corpus:
+        disguise = next(
+            (d for d in self._plan.disguises.values() if d.renaming.new_name == library.name), None
+        )
+        library = disguise.real if disguise else library
         if library.name not in self.corpora:
-            corpus = self.corpora[library.name] = self._load(library)
+            corpus = self._load(library)
+            self.corpora[library.name] = renamed_corpus(corpus, disguise.renaming) if disguise else corpus
             console.say(f"Docs of {library.name}: {len(corpus.pages)} pages from {corpus.source}")
             for warning in corpus.warnings[:_SHOWN_SKIPS]:
                 self.warn(warning)

@@ -4,7 +4,7 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from packaging.utils import canonicalize_name
@@ -14,6 +14,7 @@ from assistants import registry as assistant_registry
 from assistants.assistant import OWN_DEFAULT, Assistant, Profile
 from contexts import registry as context_registry
 from contexts.context import Options
+from contexts.library import Library
 from orchestrator.errors import BadInput
 from orchestrator.gateway.models import DEFAULT_MODELS
 from orchestrator.gateway.prices import Prices
@@ -24,6 +25,7 @@ from orchestrator.planning.loading_suite import load_suite
 from orchestrator.planning.model_checks import api_for, check_script_model, scoring_choices, scoring_models
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import Trial
+from orchestrator.store.renaming import Renaming
 from orchestrator.study import Declaration, Study
 from prompts.suite import Suite, Task
 from prompts.yaml_file import first_problem, unknown
@@ -49,6 +51,12 @@ class ConfiguredAssistant:
 
 
 @dataclass(frozen=True)
+class Disguise:
+    renaming: Renaming
+    real: Library
+
+
+@dataclass(frozen=True)
 class Plan:
     study: Study
     """With every default filled in."""
@@ -61,6 +69,8 @@ class Plan:
     live_scripts: bool
     without_tools: frozenset[str] = frozenset()
     """Models that their server says cannot call tools."""
+    disguises: Mapping[str, Disguise] = field(default_factory=dict)
+    """By library. `suite` and `tasks` then have the new names."""
 
     @property
     def libraries(self) -> list[str]:

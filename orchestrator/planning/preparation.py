@@ -16,6 +16,7 @@ from orchestrator.engine.host import docs_servers
 from orchestrator.engine.workspace import filled_in, prompt_for
 from orchestrator.errors import BadInput
 from orchestrator.planning.context_services import ContextServices
+from orchestrator.planning.disguise.inputs import renamed_attachment
 from orchestrator.planning.plan import ConfiguredAssistant, Plan
 from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
@@ -46,7 +47,10 @@ class Prepared:
 def prepare(plan: Plan, services: ContextServices) -> Prepared:
     """Spends nothing. A context that needs a model's answers is a draft until `with_answers`."""
     study, specs = plan.study, plan.suite.libraries
-    environments = suite_environments(plan.suite, plan.tasks, study.as_of)
+    if study.disguise and not plan.disguises:
+        raise BadInput("this command works on the real docs only. Take `disguise` out of the study.")
+    # A disguised library's packages are all pinned, and its own wheels have no date.
+    environments = suite_environments(plan.suite, plan.tasks, None if plan.disguises else study.as_of)
     for name in plan.libraries if study.docs is not None else ():
         services.corpus(environments[name].library(specs[name]))  # named docs are checked even if unused
     return _attached(plan, environments, services)
@@ -66,6 +70,8 @@ def _attached(plan: Plan, environments: Mapping[str, Environment], services: Con
             attachment = options.attach(environments[name].library(plan.suite.libraries[name]), services)
             if plan.study.library_installed and options.library_installed is None:
                 attachment = attachment.model_copy(update={"library_installed": True})
+            if disguise := plan.disguises.get(name):
+                attachment = renamed_attachment(context, attachment, disguise.renaming)
             attachments[context, name] = attachment
     for (context, library), attachment in attachments.items():
         projects = [task.id for task in plan.tasks if task.library == library and not task.file]

@@ -18,6 +18,7 @@ from orchestrator.execution.pending_trials import execute_pending, sandbox_for
 from orchestrator.planning import consent
 from orchestrator.planning.announcement import announce, cost_with_a_key
 from orchestrator.planning.context_services import ContextServices
+from orchestrator.planning.disguise.disguising import disguised
 from orchestrator.planning.model_checks import check_priced, check_reachable
 from orchestrator.planning.plan import Plan, plan_study
 from orchestrator.planning.preparation import freeze, prepare, warm_servers, with_answers
@@ -120,4 +121,5 @@ def _checked_plan(study: Study, path: Path) -> tuple[Plan, Sandbox]:
     check_priced(plan.study, [*plan.gateway_models, *plan.scoring_models])
     if study.cluster:
         plan = fitted_to_cluster(plan)
-    return plan, sandbox_for(plan.study, path)
+    sandbox = sandbox_for(plan.study, path)
+    return disguised(plan, sandbox) if study.disguise else plan, sandbox

@@ -1,0 +1,1 @@
+"""Run a study on a renamed copy of its library, which no model can know."""

@@ -1,0 +1,152 @@
+"""Turn a plan into the same plan on proven, renamed copies of its libraries."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+
+from packaging.utils import canonicalize_name
+
+from orchestrator.cache import cache_folder, write_atomically
+from orchestrator.engine.budget import Budget
+from orchestrator.errors import BadInput
+from orchestrator.gateway.prices import Prices
+from orchestrator.gateway.providers import Providers
+from orchestrator.gateway.server import Gateway
+from orchestrator.planning.disguise.choosing import choose_renaming
+from orchestrator.planning.disguise.inputs import renamed_task, suite_files
+from orchestrator.planning.disguise.installed import Installed
+from orchestrator.planning.disguise.proof import Fault, Installation, Proof
+from orchestrator.planning.plan import Disguise, Plan
+from orchestrator.report.console import say
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.sandbox.environment import library_environment
+from orchestrator.sandbox.files import write_files
+from orchestrator.scoring.scorer import Scorer, ScoringSettings
+from orchestrator.store.conditions import digest
+from orchestrator.store.renaming import FOLDER, Renaming
+from prompts.files import Files, tree_digest
+from prompts.loader import load_suite
+from prompts.suite import Suite, Task
+
+_MOST_TRIES = 6
+
+
+def disguised(plan: Plan, sandbox: Sandbox) -> Plan:
+    """Free. Raises BadInput where a copy does not prove itself."""
+    _refuse_what_cannot_be_proved(plan, sandbox)
+    disguises, specs, stored = {}, {}, Files()
+    for name in plan.libraries:
+        spec = plan.suite.libraries[name]
+        real = Installation(spec, library_environment(spec, plan.study.as_of))
+        installed = Installed(real.environment.library(spec))
+        tasks = [task for task in plan.tasks if task.library == name]
+        renaming = _proven_renaming(plan, real, installed, tasks, sandbox)
+        wheels = installed.wheels(renaming)
+        specs[name] = _copy(real, installed, renaming, wheels).spec
+        disguises[name] = Disguise(renaming, installed.library)
+        stored |= {f"{name}.json": renaming.model_dump_json(indent=1).encode(), **wheels}
+        say(_summary(renaming, tasks))
+    tasks = [renamed_task(task, disguises[task.library].renaming) for task in plan.tasks]
+    with tempfile.TemporaryDirectory() as folder:
+        write_files(Path(folder), suite_files(plan.suite, specs, tasks))
+        suite = load_suite(folder)
+    suite = suite.model_copy(update={"files": suite.files | {f"{FOLDER}/{n}": stored[n] for n in stored}})
+    return replace(plan, suite=suite, tasks=[suite.tasks[task.id] for task in tasks], disguises=disguises)
+
+
+def as_disguised(suite: Suite, renamings: dict[str, Renaming]) -> Suite:
+    """A suite's tasks under a run's names, to compare them with the run's."""
+    tasks = {
+        name: renamed_task(task, renamings[task.library]) if task.library in renamings else task
+        for name, task in suite.tasks.items()
+    }
+    return suite.model_copy(update={"tasks": tasks})
+
+
+def _refuse_what_cannot_be_proved(plan: Plan, sandbox: Sandbox) -> None:
+    if sandbox.problem:
+        raise BadInput(f"--disguise needs a sandbox to hide the real library, and {sandbox.problem}")
+    if plan.study.cluster not in (None, "local"):
+        raise BadInput("workers cannot install a disguised library. Use --cluster local, or none.")
+    for task in plan.tasks:
+        if plan.suite.libraries[task.library].ecosystem != "pypi":
+            raise BadInput(f"only Python libraries can be disguised, and {task.library} is from npm.")
+        if not task.has_reference:
+            raise BadInput(
+                f"the task {task.id} has no reference/, so nothing could show that it can be solved on the "
+                "renamed library. Add one, or choose other tasks with --task."
+            )
+
+
+def _proven_renaming(
+    plan: Plan, real: Installation, installed: Installed, tasks: Sequence[Task], sandbox: Sandbox
+) -> Renaming:
+    """Names that break the copy are given back, until it works."""
+    renaming = choose_renaming(installed, plan.study.seed)
+    inputs = [version("orchestrate"), real.environment.digest, renaming, sorted(t.digest for t in tasks)]
+    proven = cache_folder() / "disguises" / f"{digest(repr(inputs))[:32]}.json"
+    if proven.exists():
+        return Renaming.model_validate_json(proven.read_bytes())
+    say(f"Proving the disguise of {renaming.library}")
+    with Gateway(Providers.none(), Budget(None), Prices({})) as gateway:
+        for _ in range(_MOST_TRIES):
+            copy = _copy(real, installed, renaming, installed.wheels(renaming))
+            with Scorer(sandbox, gateway, ScoringSettings(as_of=plan.study.as_of)) as scorer:
+                proof = Proof(real, sandbox, scorer, plan.study.jobs)
+                faults = proof.import_faults(copy, renaming) or proof.reference_faults(copy, renaming, tasks)
+                for task in (f.task for f in faults if f.task and proof.fails_undisguised(f.task)):
+                    fix = f"To see why: orchestrate validate {plan.study.suite} --task {task.id}"
+                    raise BadInput(f"the reference of {task.id} fails, also with no disguise. {fix}")
+            if not faults:
+                write_atomically(proven, renaming.model_dump_json().encode())
+                return renaming
+            reasons = {name: f"with it renamed, {f.what}" for f in faults for name in f.suspects(renaming)}
+            if not reasons:
+                break
+            renaming = renaming.leaving(reasons)
+    raise _cannot_disguise(renaming, faults)
+
+
+def _cannot_disguise(renaming: Renaming, faults: Sequence[Fault]) -> BadInput:
+    more = f"; and {len(faults) - 3} more" if len(faults) > 3 else ""
+    return BadInput(
+        f"{renaming.library} cannot be disguised: {'; '.join(map(str, faults[:3]))}{more}. "
+        "Choose other tasks with --task, or run without the disguise."
+    )
+
+
+def _copy(real: Installation, installed: Installed, renaming: Renaming, wheels: Files) -> Installation:
+    """The renamed wheels, beside the very packages that the real library has."""
+    folder = cache_folder() / "disguises" / tree_digest(wheels)[:16]
+    for name in (name for name in wheels if not (folder / name).exists()):
+        write_atomically(folder / name, wheels[name])
+    lines = real.environment.packages
+    beside = [line for line in lines if canonicalize_name(line.split("==")[0]) not in installed.copied]
+    spec = real.spec.model_copy(
+        update={
+            "name": renaming.new_name,
+            "requirements": (
+                *(str(folder / name) for name in wheels),
+                *(p.split(" ", 3)[-1] for p in beside),
+            ),
+            "modules": tuple(map(renaming.new_module, real.spec.modules)),
+            "preload": tuple(map(renaming.new_module, real.spec.preload)),
+            "python": real.environment.runtime,
+        }
+    )
+    return Installation(spec, library_environment(spec))
+
+
+def _summary(renaming: Renaming, tasks: Sequence[Task]) -> str:
+    only_imports = renaming.leaving(dict.fromkeys(renaming.unique | renaming.scoped, ""))
+    weak = [
+        t.id for t in tasks if renamed_task(t, renaming).reference == renamed_task(t, only_imports).reference
+    ]
+    return (
+        f"{renaming.library} is disguised as {renaming.new_name}: "
+        f"{len(renaming.unique) + len(renaming.scoped)} public names are replaced and {len(renaming.left)} "
+        f"are left, as the run's inputs/suite/{FOLDER}/{renaming.library}.json lists. "
+        f"All {len(tasks)} renamed references pass, and the original ones fail."
+    ) + (f" Only the import is new in: {', '.join(weak)}." if weak else "")

@@ -1,0 +1,145 @@
+"""Apply a renaming to what a trial is given: tasks, docs and attachments."""
+
+import ast
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import yaml
+
+from contexts.attachment import PYTHON, SITE_PACKAGES, Attachment, OutsideServer
+from contexts.corpus.pages import Corpus, Page
+from orchestrator.errors import BadInput
+from orchestrator.planning.disguise.choosing import usual_aliases
+from orchestrator.planning.disguise.code import parsed, renamed_file
+from orchestrator.planning.disguise.text import renamed_paths, renamed_text, renamed_words
+from orchestrator.store.renaming import WORD, Renaming
+from prompts.files import Files
+from prompts.suite import LibrarySpec, Suite, Task
+
+_FOLDERS = {"id", "starter", "checks", "reference", "wrong", "source"}
+
+
+def suite_files(suite: Suite, libraries: Mapping[str, LibrarySpec], tasks: Sequence[Task]) -> Files:
+    """The folder of a suite like this one, with these libraries and tasks."""
+    about = suite.model_dump(mode="json", include={"name", "description", "parameters"})
+    declared = {
+        name: spec.model_dump(mode="json", by_alias=True, exclude_none=True)
+        for name, spec in libraries.items()
+    }
+    files = {"suite.yaml": _yaml({**about, "libraries": declared})}
+    for task in tasks:
+        keys = task.model_dump(mode="json", by_alias=True, exclude=_FOLDERS, exclude_defaults=True)
+        entry = keys.pop("entry", {})
+        files[f"tasks/{task.id}/task.yaml"] = _yaml({**keys, **entry, "metrics": list(task.metrics)})
+        folders = {"starter": task.starter, "checks": task.checks, "reference": task.reference}
+        for folder, held in (folders | {f"wrong/{name}": held for name, held in task.wrong.items()}).items():
+            files |= {f"tasks/{task.id}/{folder}/{path}": content for path, content in held.items()}
+    return files
+
+
+def _yaml(value: object) -> bytes:
+    return yaml.safe_dump(value, sort_keys=False, allow_unicode=True).encode()
+
+
+def renamed_task(task: Task, renaming: Renaming) -> Task:
+    def files(held: Files) -> Files:
+        return {path: renamed_file(path, content, renaming) for path, content in held.items()}
+
+    def symbols(value: Any) -> Any:
+        return _each_string(value, lambda text: renamed_words(renamed_paths(text, renaming), renaming))
+
+    def command(line: str) -> str:
+        return renamed_text(f"$ {line}", renaming).removeprefix("$ ")
+
+    own = names_defined(task.starter | task.reference)
+    prompt = renamed_text(task.prompt, renaming, own)
+    if renaming.new_name not in prompt:
+        prompt += f"\n\nThe library is imported as `{renaming.new_name}`."
+    return task.model_copy(
+        update={
+            "prompt": prompt,
+            "rubric": task.rubric and renamed_text(task.rubric, renaming, own),
+            "api": task.api.model_validate(symbols(task.api.model_dump())),
+            "entry": task.entry.model_validate(symbols(task.entry.model_dump())),
+            "commands": tuple(map(command, task.commands)),
+            "service": task.service
+            and task.service.model_copy(update={"command": command(task.service.command)}),
+            "source": None,
+            "starter": files(task.starter),
+            "checks": files(task.checks),
+            "reference": files(task.reference),
+            "wrong": {name: files(held) for name, held in task.wrong.items()},
+        }
+    )
+
+
+def names_defined(files: Files) -> set[str]:
+    """The functions, classes, parameters and variables of the Python files."""
+    found = set()
+    for tree in filter(None, (parsed(content) for path, content in files.items() if path.endswith(".py"))):
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+                found.add(node.name)
+            elif isinstance(node, ast.arg):
+                found.add(node.arg)
+            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                found.add(node.id)
+    return found
+
+
+def renamed_corpus(corpus: Corpus, renaming: Renaming) -> Corpus:
+    """Lines keep their numbers and their origins, so findings still point at the real files."""
+    aliases = usual_aliases((page.text for page in corpus.pages), renaming.module_paths)
+    renaming = renaming.model_copy(update={"usual_aliases": renaming.usual_aliases | aliases})
+
+    def renamed(page: Page) -> Page:
+        texts = {key: renamed_text(getattr(page, key), renaming) for key in ("text", "description")}
+        names = {key: _name(getattr(page, key), renaming) for key in ("title", "section")}
+        addresses = {
+            "path": _address(page.path, renaming),
+            "url": page.url and _address(page.url, renaming),
+            "aliases": (*page.aliases, *filter(None, [page.url])),
+        }
+        return page.model_copy(update=texts | names | addresses)
+
+    pages = tuple(map(renamed, corpus.pages))
+    fields = {**dict(corpus), "title": _name(corpus.title, renaming), "pages": pages}
+    return Corpus(**{name: fields[name] for name in Corpus.model_fields})
+
+
+def _name(title: str, renaming: Renaming) -> str:
+    first, space, rest = renamed_text(title, renaming).partition(" ")
+    return renaming.modules.get(first, first) + space + rest
+
+
+def _address(address: str, renaming: Renaming) -> str:
+    return WORD.sub(lambda word: renaming.modules.get(word[0], word[0]), renamed_words(address, renaming))
+
+
+def renamed_attachment(context: str, attachment: Attachment, renaming: Renaming) -> Attachment:
+    """Rename the user's own files in it, such as a skill. The corpus is renamed already."""
+    for server in (server for server in attachment.servers if isinstance(server, OutsideServer)):
+        if not any(placeholder in server.model_dump_json() for placeholder in (PYTHON, SITE_PACKAGES)):
+            raise BadInput(
+                f"the context {context} gets its docs from the server {server.name}, which knows only "
+                "the real library. Drop that context, or the disguise."
+            )
+    modules = "|".join(map(re.escape, renaming.modules))
+    real = re.compile(rf"\b(import|from) +({modules})\b|\b({modules})\.[A-Za-z_]")
+
+    def is_real(text: str) -> bool:
+        return renamed_words(text, renaming) != text or bool(real.search(text))
+
+    fields = attachment.model_dump()
+    for key in ("instruction", "stuffed", "memory", "files", "skills", "servers"):
+        fields[key] = _each_string(fields[key], lambda t: renamed_text(t, renaming) if is_real(t) else t)
+    return Attachment.model_validate(fields)
+
+
+def _each_string(value: Any, change: Any) -> Any:
+    if isinstance(value, dict):
+        return {change(key): _each_string(item, change) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_each_string(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
