@@ -19,6 +19,10 @@ NO_DOCS = frozenset({"none", "baseline"})
 """The kinds of context that give no docs."""
 UNKNOWN = "unknown"
 """The model or the context of a row that does not name one."""
+DISGUISE_NOTE = (
+    "The library was disguised: assistants saw it, its docs and its API under invented names. Reports show "
+    "the real ones, so an error that a real name does not exist means that it was written from memory."
+)
 SCRIPT_STAND_IN_NOTICE = (
     "The scripts' own model calls were answered by the stand-in, not by a real model. Run scores show "
     "that a script works against the API's rules, and nothing about the quality of its output."
@@ -92,6 +96,8 @@ def dataset_of(run: RunFolder) -> Dataset:
     results = [checked(Result.of(record, scoring)) for record, scoring in scored]
     by_time = sorted(((r, s) for r, s in scored if s), key=lambda pair: pair[1].time)
     notes = [*shared_failures(run, results), *run.meta.notes, *_context_notes(run), *_trial_notes(results)]
+    if run.study.disguise:
+        notes.append(DISGUISE_NOTE)
     left_out = run.not_needed - {result.trial for result in results}
     plan = [trial for trial in run.plan if trial.trial not in left_out]
     if not_run := len(plan) - len(results):

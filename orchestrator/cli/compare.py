@@ -32,8 +32,8 @@ def command(
     from orchestrator.report.comparison import comparison_blocks
     from orchestrator.report.comparison_json import comparison_json
     from orchestrator.report.console import console
-    from orchestrator.report.sheet import show
-    from orchestrator.workflows.compare import compare_sources
+    from orchestrator.report.sheet import reworded, show
+    from orchestrator.workflows.compare import compare_sources, real_names
 
     if metric not in _SCORES:
         raise BadInput(f'unknown --metric "{metric}". Choose from: {", ".join(_SCORES)}.')
@@ -41,7 +41,8 @@ def command(
         raise BadInput(f"--margin {margin:g} is not between 0.001 and 1. For 10 points, give 0.1.")
     method = Method(metric, margin, seed if bootstrap else None)
     comparison, failed = compare_sources(sources or ["latest"], runs_dir, by, method)
+    named = real_names(sources or ["latest"], runs_dir)
     if as_json:
-        print(comparison_json(comparison, failed))
+        print(named(comparison_json(comparison, failed)))
     else:
-        show(comparison_blocks(comparison, failed), console())
+        show(reworded(comparison_blocks(comparison, failed), named), console())

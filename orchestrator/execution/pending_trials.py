@@ -60,6 +60,7 @@ def stored_settings(run: RunFolder) -> HostSettings:
     )
     live = set(run.meta.models) != {STAND_IN} or scoring.live or scoring.judge is not None
     modules = tuple(module for name in run.meta.libraries for module in run.suite.libraries[name].modules)
+    modules += tuple(module for renaming in run.renamings for module in renaming.modules)
     study = run.study
     return HostSettings(live, study.base_url, study.prices, scoring, corpora, study.named_models, modules)
 

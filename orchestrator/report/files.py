@@ -13,7 +13,7 @@ from orchestrator.report.findings import pages_table
 from orchestrator.report.markdown import as_markdown, escaped
 from orchestrator.report.page.build import PAGE, page_files
 from orchestrator.report.setup_check import only_proves_setup
-from orchestrator.report.sheet import as_text
+from orchestrator.report.sheet import as_text, reworded
 from orchestrator.report.study_csv import results_csv
 from orchestrator.report.summary import spend_lines
 from orchestrator.report.tables import errors_table, scores_table
@@ -28,14 +28,15 @@ def write_reports(writer: RunWriter, *, show_deployment: bool = False) -> Path:
     """Returns the path of the HTML report."""
     run = writer.run
     data = dataset_of(run)
-    table = results_csv(data.results)
+    table = _with_real_names(run, results_csv(data.results))
     time = _time_for(run.path, table)
     writer.write_derived(f"eval_results_{time}.csv", table)
     comparison, failed = compare(data), failures(run, data.results)
-    text = as_text([f"Run {data.name}", *comparison_blocks(comparison, failed), *spend_lines(run)])
+    blocks = [f"Run {data.name}", *comparison_blocks(comparison, failed), *spend_lines(run)]
+    text = as_text(reworded(blocks, run.with_real_names))
     writer.write_derived(f"eval_report_{time}.txt", text.encode())
     for name, content in report_files(comparison, failed, run, show_deployment):
-        writer.write_derived(name, content)
+        writer.write_derived(name, content if name.endswith(".png") else _with_real_names(run, content))
     return run.path / PAGE
 
 
@@ -62,6 +63,10 @@ def report_files(
     yield SUMMARY, f"## {escaped(comparison.data.name)}\n\n{as_markdown(summary)}\n{SIGNATURE}\n".encode()
     yield from page_files(comparison, failed, run)
     yield from charts(comparison, show_deployment=show_deployment)
+
+
+def _with_real_names(run: RunFolder, content: bytes) -> bytes:
+    return run.with_real_names(content.decode()).encode() if run.renamings else content
 
 
 def _time_for(folder: Path, table: bytes) -> str:

@@ -2,8 +2,8 @@
 
 import io
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from rich import box
 from rich.cells import cell_len
@@ -45,6 +45,15 @@ def show(blocks: Sequence[ReportItem], out: Console) -> None:
             if block.note:
                 out.print(Text(printable(block.note), "dim"), soft_wrap=not out.is_terminal)
             out.print()
+
+
+def reworded(blocks: Sequence[ReportItem], change: Callable[[str], str]) -> list[ReportItem]:
+    def changed(block: ReportItem) -> ReportItem:
+        if isinstance(block, ReportTable):
+            return replace(block, rows=[list(map(change, row)) for row in block.rows])
+        return Text(change(block.plain), block.style) if isinstance(block, Text) else change(block)
+
+    return list(map(changed, blocks))
 
 
 def as_text(blocks: Sequence[ReportItem]) -> str:

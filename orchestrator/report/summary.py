@@ -10,14 +10,14 @@ from orchestrator.analysis.tally import Tally, grouped, tally
 from orchestrator.report import figures, setup_check
 from orchestrator.report.comparison import answer_blocks
 from orchestrator.report.console import console
-from orchestrator.report.sheet import ReportItem, show
+from orchestrator.report.sheet import ReportItem, reworded, show
 from orchestrator.report.tables import errors_table, partial_notes, scores_table, trials_table, unused_table
 from orchestrator.spend import STAND_IN
 from orchestrator.store.run_folder import RunFolder
 
 
 def print_summary(run: RunFolder) -> None:
-    show([*summary_blocks(dataset_of(run)), *spend_lines(run)], console())
+    show(reworded([*summary_blocks(dataset_of(run)), *spend_lines(run)], run.with_real_names), console())
 
 
 def summary_blocks(data: Dataset) -> list[ReportItem]:

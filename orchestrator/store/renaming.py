@@ -1,6 +1,7 @@
 """`Renaming`: the names that a disguised run gave to a library and to its API."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 from pydantic import BaseModel, ConfigDict
@@ -26,8 +27,8 @@ class Renaming(BaseModel):
     """Public names that were not replaced, each with the reason."""
     module_paths: dict[str, str]
     """Each dotted path that leads to one of the library's modules, with that module's own path."""
-    usual_aliases: dict[str, str] = {}
-    """What the library's examples import its modules as, such as `pl`, with the module."""
+    usual_imports: dict[str, str] = {}
+    """The names that examples import from the library, such as `pl`, with what each stands for."""
     ambiguous: tuple[str, ...] = ()
     """The scoped names that are also a builtin, or a method or a parameter of the library."""
     ordinary_words: tuple[str, ...] = ()
@@ -53,3 +54,13 @@ class Renaming(BaseModel):
         for kind in ("unique", "scoped"):
             fields[kind] = {real: new for real, new in fields[kind].items() if real not in reasons}
         return Renaming.model_validate({**fields, "left": self.left | reasons})
+
+
+def with_real_names(text: str, renamings: Iterable[Renaming]) -> str:
+    """The text may be JSON, in which a name can follow an escape such as `\\n`."""
+    for renaming in renamings:
+        words = re.split(r"(\\.|[A-Za-z][A-Za-z0-9_]*)", text)
+        text = "".join(renaming.real_names.get(word, word) for word in words)
+        for real, new in renaming.modules.items():  # also inside the names of tools and folders
+            text = text.replace(new, real)
+    return text

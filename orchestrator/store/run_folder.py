@@ -23,6 +23,7 @@ from orchestrator.store.conditions import (
     trial_settings,
 )
 from orchestrator.store.records import FORMAT_VERSION, Meta, Result, Scoring, Trial, TrialRecord
+from orchestrator.store.renaming import FOLDER, Renaming, with_real_names
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.study import Study
 from prompts.files import Executable
@@ -90,6 +91,19 @@ class RunFolder:
         return load_suite((self.path / "inputs" / "suite").absolute(), self.study.parameters)
 
     @cached_property
+    def renamings(self) -> list[Renaming]:
+        """One for each library, if the run is disguised."""
+        return [_load(Renaming, path) for path in sorted(self._disguise.glob("*.json"))]
+
+    @property
+    def _disguise(self) -> Path:
+        return self.path.absolute() / "inputs" / "suite" / FOLDER
+
+    def with_real_names(self, text: str) -> str:
+        """A report's text with the names that a disguise replaced."""
+        return with_real_names(text, self.renamings)
+
+    @cached_property
     def plan(self) -> list[Trial]:
         """Every trial, in the order in which they are started."""
         return _load_lines(Trial.model_validate_json, self.path / "inputs" / "plan.jsonl")
@@ -119,7 +133,8 @@ class RunFolder:
             assistant_versions=self.meta.assistants,
             models={trial.pair: trial.model for trial in self.plan},
             limits={model: digest(str(study.limits.get(model))) for model in self.meta.models},
-            settings={name: str(value) for name, value in trial_settings(study).items()},
+            settings={name: str(value) for name, value in trial_settings(study).items()}
+            | {"disguise": str(study.disguise)},
             assistants={entry.name: digest(entry.model_dump_json()) for entry in study.assistants},
             contexts={
                 " for ".join(key): made.digest for key in sorted(attached) if (made := self.attachment(*key))
@@ -158,6 +173,11 @@ class RunFolder:
     def packages(self, name: str) -> tuple[str, list[str]]:
         """The Python or Node version and the packages of a library's environment, or of a task's own."""
         header, *lines = (self.path / "inputs" / "packages" / f"{name}.txt").read_text("utf-8").splitlines()
+        for index, line in enumerate(lines):
+            # The run's own copy of a disguised library outlives the cache that it was installed from.
+            path = Path(line.split(" ", 3)[-1])
+            if path.suffix == ".whl" and (own := self._disguise / path.name).is_file():
+                lines[index] = line.replace(str(path), str(own))
         return header.split()[-1], lines
 
     def corpus(self, library: str) -> Corpus | None:

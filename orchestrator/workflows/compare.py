@@ -1,7 +1,8 @@
 """Compare what one run, several runs or the study's CSVs hold."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from orchestrator.analysis.causes import Failure, failures
@@ -11,6 +12,7 @@ from orchestrator.analysis.paired import By, Method
 from orchestrator.analysis.pooling import pool
 from orchestrator.analysis.spreadsheet import read_csv
 from orchestrator.errors import BadInput
+from orchestrator.store.renaming import with_real_names
 from orchestrator.store.run_folder import RunFolder, find_run
 
 
@@ -26,6 +28,12 @@ def compare_sources(
         raise BadInput(f"no trial has a score for {method.outcome}. Choose another --metric.")
     alone = sources[0] if len(sources) == 1 else None
     return comparison, failures(alone, data.results) if isinstance(alone, RunFolder) else []
+
+
+def real_names(names: Sequence[str], runs_dir: Path) -> Callable[[str], str]:
+    """What puts the real names back into a text about these sources, where any is a disguised run."""
+    runs = (run for name in names if isinstance(run := open_source(name, runs_dir), RunFolder))
+    return partial(with_real_names, renamings=[renaming for run in runs for renaming in run.renamings])
 
 
 def open_source(name: str, runs_dir: Path) -> RunFolder | Path:

@@ -103,7 +103,8 @@ def _edits(where: str, then: Mapping[str, str], now: Mapping[str, str]) -> Itera
 def _input_changes(run: RunFolder, profiles: Mapping[tuple[str, str], Profile]) -> Iterator[str]:
     """A suite, an index or docs that are gone cannot have changed: the run has its own copy."""
     meta, source = run.meta, run.study.suite
-    there = source in shipped_suites() or Path(source).exists()
+    # A disguised run's tasks and docs are rewritten copies, which no source could equal.
+    there = not run.study.disguise and (source in shipped_suites() or Path(source).exists())
     suite = load_suite(source, run.study.parameters, run.suite.files) if there else run.suite
     now = TrialConditions(
         assistant_versions={name: profile.version or "missing" for (name, _), profile in profiles.items()},
@@ -115,7 +116,7 @@ def _input_changes(run: RunFolder, profiles: Mapping[tuple[str, str], Profile]) 
         yield "the suite's suite.yaml has changed"
     programs = f"{run.study.assistants} {[made.servers for made in Specs(run).attachments.values()]}"
     yield from (f"{path} is gone" for path in meta.files if not Path(path).exists() and path in programs)
-    for name, recorded in meta.libraries.items():
+    for name, recorded in () if run.study.disguise else meta.libraries.items():
         # Docs on the web move on by themselves, so for them the snapshot is what counts.
         if (then := run.corpus(name)) and recorded.docs and Path(recorded.docs).exists():
             library = rebuild_environment(*run.packages(name)).library(run.suite.libraries[name])

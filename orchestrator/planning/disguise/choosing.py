@@ -90,20 +90,20 @@ def choose_renaming(installed: Installed, seed: int) -> Renaming:
         scoped={name: names.new(name) for name in scoped},
         left=left,
         module_paths=paths,
-        usual_aliases=usual_aliases(re.findall(r">>> (.*import .*)", text.decode(errors="replace")), paths),
+        usual_imports=usual_imports(re.findall(r">>> (.*import .*)", text.decode(errors="replace")), paths),
         ambiguous=tuple(name for name in scoped if name in survey.members or hasattr(builtins, name)),
         ordinary_words=tuple(sorted(tops & standard)),
     )
 
 
-def usual_aliases(texts: Iterable[str], module_paths: dict[str, str]) -> dict[str, str]:
-    """What examples import the library's modules as. Later examples often leave that import out."""
+def usual_imports(texts: Iterable[str], module_paths: dict[str, str]) -> dict[str, str]:
+    """What examples import from the library, by local name. Later examples often leave the import out."""
     counts = Counter(pair for text in texts for pair in imported_modules(text).items())
     usual = {alias: module for (alias, module), _ in reversed(counts.most_common())}
     return {
         alias: module
         for alias, module in sorted(usual.items())
-        if module in module_paths and alias not in (module, module.rpartition(".")[2])
+        if module.partition(".")[0] in module_paths and alias != module
     }
 
 
@@ -128,7 +128,9 @@ def _module_paths(sources: Iterable[str], trees: dict[str, ast.Module]) -> dict[
                 links |= {
                     f"{_module_of(path)}.{a.asname or a.name}": f"{origin}.{a.name}" for a in node.names
                 }
-    # `from .thing import thing` in a package hides the module of that name, but a path to it stays valid.
+        # After `settings = Settings()` in a package, its `settings` is no longer the module of that name.
+        for name in (name for statement in tree.body for name in _assigned(statement)):
+            paths.pop(f"{_module_of(path)}.{name}", None)
     while more := {link: paths[to] for link, to in links.items() if to in paths and link not in paths}:
         paths |= more
     return paths

@@ -28,7 +28,7 @@ from orchestrator.store.conditions import digest
 from orchestrator.store.renaming import FOLDER, Renaming
 from prompts.files import Files, tree_digest
 from prompts.loader import load_suite
-from prompts.suite import Suite, Task
+from prompts.suite import Task
 
 _MOST_TRIES = 6
 
@@ -54,15 +54,6 @@ def disguised(plan: Plan, sandbox: Sandbox) -> Plan:
         suite = load_suite(folder)
     suite = suite.model_copy(update={"files": suite.files | {f"{FOLDER}/{n}": stored[n] for n in stored}})
     return replace(plan, suite=suite, tasks=[suite.tasks[task.id] for task in tasks], disguises=disguises)
-
-
-def as_disguised(suite: Suite, renamings: dict[str, Renaming]) -> Suite:
-    """A suite's tasks under a run's names, to compare them with the run's."""
-    tasks = {
-        name: renamed_task(task, renamings[task.library]) if task.library in renamings else task
-        for name, task in suite.tasks.items()
-    }
-    return suite.model_copy(update={"tasks": tasks})
 
 
 def _refuse_what_cannot_be_proved(plan: Plan, sandbox: Sandbox) -> None:

@@ -10,7 +10,7 @@ import yaml
 from contexts.attachment import PYTHON, SITE_PACKAGES, Attachment, OutsideServer
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.errors import BadInput
-from orchestrator.planning.disguise.choosing import usual_aliases
+from orchestrator.planning.disguise.choosing import usual_imports
 from orchestrator.planning.disguise.code import parsed, renamed_file
 from orchestrator.planning.disguise.text import renamed_paths, renamed_text, renamed_words
 from orchestrator.store.renaming import WORD, Renaming
@@ -44,7 +44,7 @@ def _yaml(value: object) -> bytes:
 
 def renamed_task(task: Task, renaming: Renaming) -> Task:
     def files(held: Files) -> Files:
-        return {path: renamed_file(path, content, renaming) for path, content in held.items()}
+        return {renamed_words(path, renaming): renamed_file(path, held[path], renaming) for path in held}
 
     def symbols(value: Any) -> Any:
         return _each_string(value, lambda text: renamed_words(renamed_paths(text, renaming), renaming))
@@ -59,6 +59,7 @@ def renamed_task(task: Task, renaming: Renaming) -> Task:
     return task.model_copy(
         update={
             "prompt": prompt,
+            "file": renamed_words(task.file, renaming),
             "rubric": task.rubric and renamed_text(task.rubric, renaming, own),
             "api": task.api.model_validate(symbols(task.api.model_dump())),
             "entry": task.entry.model_validate(symbols(task.entry.model_dump())),
@@ -90,8 +91,8 @@ def names_defined(files: Files) -> set[str]:
 
 def renamed_corpus(corpus: Corpus, renaming: Renaming) -> Corpus:
     """Lines keep their numbers and their origins, so findings still point at the real files."""
-    aliases = usual_aliases((page.text for page in corpus.pages), renaming.module_paths)
-    renaming = renaming.model_copy(update={"usual_aliases": renaming.usual_aliases | aliases})
+    aliases = usual_imports((page.text for page in corpus.pages), renaming.module_paths)
+    renaming = renaming.model_copy(update={"usual_imports": renaming.usual_imports | aliases})
 
     def renamed(page: Page) -> Page:
         texts = {key: renamed_text(getattr(page, key), renaming) for key in ("text", "description")}
@@ -114,7 +115,8 @@ def _name(title: str, renaming: Renaming) -> str:
 
 
 def _address(address: str, renaming: Renaming) -> str:
-    return WORD.sub(lambda word: renaming.modules.get(word[0], word[0]), renamed_words(address, renaming))
+    new = {real: new for real, new in renaming.scoped.items() if real[0].isupper()} | renaming.modules
+    return WORD.sub(lambda word: new.get(word[0], word[0]), renamed_words(address, renaming))
 
 
 def renamed_attachment(context: str, attachment: Attachment, renaming: Renaming) -> Attachment:

@@ -17,7 +17,7 @@ from packaging.utils import canonicalize_name
 
 from contexts.library import Library
 from orchestrator.planning.disguise.code import PYTHON_FILES, renamed_file
-from orchestrator.planning.disguise.text import renamed_paths, renamed_text
+from orchestrator.planning.disguise.text import renamed_paths, renamed_text, renamed_words
 from orchestrator.store.renaming import Renaming
 from prompts.files import Files, read_file
 
@@ -90,7 +90,7 @@ class Installed:
         contents = {f"{stem}.dist-info/{path}": text.encode() for path, text in info.items()}
         for path, content in files.items():
             top, package = _top(path), ".".join(path.split("/")[:-1]) if path in self.files else None
-            new_path = renaming.modules.get(top, top) + path.removeprefix(top)
+            new_path = renaming.modules.get(top, top) + renamed_words(path.removeprefix(top), renaming)
             contents[new_path] = renamed_file(path, content, renaming, package)
         return f"{stem}-py3-none-any.whl", _zipped(contents, f"{stem}.dist-info/RECORD")
 

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Collection
-from functools import cache
+from functools import cache, partial
 
 from contexts.corpus.examples import fenced_lines
 from orchestrator.store.renaming import WORD, Renaming
 
 _DOTTED = re.compile(rf"(?<![\w.]){WORD.pattern}(?:[.:]{WORD.pattern})*|(?<=\.\.\.){WORD.pattern}")
-_FROM_IMPORT = re.compile(r"\bfrom +([\w.]+) +import +(\([^()]*\)|[\w, ]+)")
+_FROM_IMPORT = re.compile(r"\bfrom +([\w.]+) +import +(\([^()]*\)|(?:[\w, ]|\\\n)+)")
 _IMPORT_AS = re.compile(r"\bimport +([\w.]+)(?: +as +(\w+))?")
 _CODE_LINE = re.compile(r"\s*(>>>|\.\.\.|\$ |from [\w.]+ import |import \w)")
 _BEFORE_A_MODULE = re.compile(r"\b(import|from|install|add|-m) +$")
@@ -20,12 +20,7 @@ def renamed_words(text: str, renaming: Renaming) -> str:
     text = WORD.sub(lambda word: renaming.unique.get(word[0], word[0]), text)
     for real, new in (*renaming.modules.items(), (renaming.library, renaming.new_name)):
         if real.lower() not in renaming.ordinary_words:
-            # A class may be named like its library, and is then replaced only where it is the library's.
-            kept = {*renaming.scoped, *renaming.left}
-            text = _spellings(real).sub(
-                lambda word: word[0] if word[0] in kept else _cased(new, word[0]),  # noqa: B023
-                text,
-            )
+            text = _spellings(real).sub(partial(_respelt, new=new, renaming=renaming), text)
     return text
 
 
@@ -57,7 +52,8 @@ def imported_modules(text: str) -> dict[str, str]:
 class _Text:
     def __init__(self, text: str, renaming: Renaming, own: Collection[str]) -> None:
         self._text, self._renaming, self._own = text, renaming, own
-        self._imports = renaming.usual_aliases | imported_modules(text)
+        self._stated = imported_modules(text)
+        self._imports = renaming.usual_imports | self._stated
         self._subject: set[str] = set()
         """The module-level names that the current section's heading is about."""
 
@@ -77,6 +73,8 @@ class _Text:
         heading = not fenced and line.startswith("#")
         if heading:
             self._subject = set()
+            if new := self._renaming.modules.get(title := line.strip("# ")):
+                return line.replace(title, new)
         code = fenced or bool(_CODE_LINE.match(line))
 
         def replace(dotted: re.Match[str]) -> str:
@@ -101,7 +99,11 @@ class _Text:
         if (module := self._imports.get(root)) in renaming.module_paths:
             return _from_module(dotted, renaming.module_paths[str(module)], renaming)
         looks_like_code = in_code or dotted != root or after.startswith("(") or before.endswith("@")
-        if root in renaming.scoped and looks_like_code and self._is_the_librarys(root, before, after):
+        if (
+            root in renaming.scoped
+            and looks_like_code
+            and self._is_the_librarys(root, before, dotted.removeprefix(root) + after)
+        ):
             return renaming.scoped[root] + dotted.removeprefix(root)
         if root.lower() in renaming.modules and root.istitle() and root not in renaming.left:
             ordinary = root.lower() in renaming.ordinary_words and not re.search(r"[\w,] $", before)
@@ -118,9 +120,11 @@ class _Text:
         if name in self._subject:
             return True
         is_key = re.match(r"=[^=]|[\"']", after) or (name.islower() and re.match(r"\??: ", after))
-        if is_key or re.search(r"\bdef $|[\"'/-]$", before) or before.lstrip(" >").startswith("#"):
+        is_word = "#" in before and name.islower() and not re.match(r"[(.`]\S|`", after)
+        if is_key or re.search(r"\bdef $|[\"'/-]$", before) or is_word:
             return False
-        if origin := self._imports.get(name):
+        # In a sentence, a name that only other pages import may as well be a parameter's.
+        if origin := (self._stated if before.endswith("`") else self._imports).get(name):
             return origin.partition(".")[0] in self._renaming.modules
         return name not in self._renaming.ambiguous
 
@@ -143,5 +147,9 @@ def _spellings(name: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w){'_' * name.startswith('_')}{'[-_]?'.join(words)}(?!\w)", re.I)
 
 
-def _cased(new: str, like: str) -> str:
-    return new.title() if like[0].isupper() else new
+def _respelt(found: re.Match[str], new: str, renaming: Renaming) -> str:
+    """A class may be named like its library, and capitals may be the prefix of its environment variables."""
+    word = found[0]
+    if word in renaming.scoped or word in renaming.left or (word.isupper() and word not in renaming.modules):
+        return word
+    return new.title() if word[0].isupper() and word not in renaming.modules else new

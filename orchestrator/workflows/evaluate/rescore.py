@@ -89,6 +89,10 @@ def evaluate_run(
     if not run.study.score and study.judge == "none" and "judge" not in flags:
         study = study.model_copy(update={"judge": None})
     suite = run.suite
+    if run.study.disguise and ("suite" in flags or "as_of" in flags):
+        raise BadInput(
+            "a disguised run fits only its own renamed tasks and packages. Drop --suite and --as-of."
+        )
     if "suite" in flags:
         known = load_suite(study.suite).parameters
         suite = load_suite(study.suite, {k: v for k, v in study.parameters.items() if k in known})
