@@ -47,16 +47,17 @@ def test_links_lead_somewhere(page):
 def test_the_tutorial_runs_as_it_is_written(tmp_path):
     teapot.write_library(Project(tmp_path), list(teapot.TOPICS)[:4])
     project = Project(tmp_path / "teapot")
-    # With no build system named, setuptools looks for the packages by itself.
-    project.write("pyproject.toml", '[project]\nname = "teapot"\nversion = "1.0"\n')
     said = {}
     for line in "".join(blocks("docs/tutorial.md", "sh")).splitlines():
         program, *arguments = shlex.split(line)
         assert program == "orchestrate"
         said[arguments[0]] = project.cli(*arguments).stdout
 
-    passed = {(result["context"], result["passed"]) for result in project.results("first").values()}
-    assert passed >= {("none", False), ("hybrid", True), ("skill", True)}
+    # The stand-in copies an example, which has the right API and is not the function that was asked for.
+    found = {
+        (one["context"], one["scores"]["api"], one["passed"]) for one in project.results("first").values()
+    }
+    assert found >= {("none", 0, False), ("hybrid", 1, False), ("skill", 1, False)}
     assert "Ran 0 trials, and reused 20" in said["check"]
     assert (project.path / "optimized/llms.txt").exists()
     assert list(project.path.glob("dist/skills/*/SKILL.md"))

@@ -15,39 +15,53 @@ def command(
     docs: options.Docs = None,
     since: Annotated[
         str | None,
-        Option("--since", metavar="VERSION", help="Prefer API that has changed since this release."),
+        Option(
+            "--since", metavar="VERSION", help="Add upgrade tasks from this release, and prefer changed API."
+        ),
     ] = None,
     max_tasks: Annotated[
         int, Option("--max-tasks", metavar="N", min=1, max=200, help="At most this many.")
     ] = 30,
-    out: Annotated[Path, Option("--out", metavar="DIR", help="Where study.yaml and suite/ go.")] = Path(),
+    out: Annotated[
+        Path | None,
+        Option(
+            "--out",
+            metavar="DIR",
+            help="Where study.yaml and suite/ go. Default: here, if that is safe for your build.",
+        ),
+    ] = None,
     model: options.ModelName = None,
+    assistant: Annotated[
+        str | None,
+        Option("--assistant", metavar="A", help="Words the tasks: a name, or {kind: NAME, OPTION: VALUE}."),
+    ] = None,
     budget: options.Budget = None,
     base_url: options.BaseUrl = None,
     jobs: options.Jobs = None,
     sandbox: options.Sandbox = None,
     yes: options.Yes = False,
 ) -> None:
-    """Write a study and a suite for a library, from the examples in its docs."""
+    """Write a study and a suite for a library, from what its examples and tests do."""
     import shlex
 
+    from orchestrator.report.console import console, say
     from orchestrator.report.figures import counted
+    from orchestrator.report.sheet import show
     from orchestrator.study import Study
-    from orchestrator.workflows.init.files import STUDY, SUITE
+    from orchestrator.workflows.init.files import OWN_FOLDER, STUDY, SUITE, default_folder
     from orchestrator.workflows.init.generate import init
+    from orchestrator.workflows.init.review import review
+    from orchestrator.workflows.init.wording import assistant_entry
 
     flags = options.given(
         docs=docs, models=model, budget=budget, base_url=base_url, jobs=jobs, sandbox=sandbox
     )
-    made = init(package, out, Study.from_flags(**flags), since=since, most=max_tasks, yes=yes)
-    print(f"Wrote {out / STUDY}, and {counted(len(made.tasks), 'valid task')} in {out / SUITE}.")
-    if since:
-        print(f"{made.on_changed_api} of them are about API that has changed since {since}.")
-    if plain := sum(not task.checks for task in made.tasks):
-        fix = (
-            ""
-            if plain < len(made.tasks)
-            else " With ANTHROPIC_API_KEY set, a model words them and adds checks."
-        )
-        print(f"{plain} of them use the prose around their example, so they favour those docs.{fix}")
-    print(f"Read them, then: orchestrate --study {shlex.quote(str(out / STUDY))}")
+    flags |= {"assistants": [assistant_entry(assistant)]} if assistant else {}
+    folder = out or default_folder()
+    if moved := not out and folder == OWN_FOLDER:
+        say(f"Here setuptools would take suite/ and runs/ for packages, so they go into {folder}/.")
+    made = init(package, folder, Study.from_flags(**flags), since=since, most=max_tasks, yes=yes)
+    show(review(made, since), console())
+    print(f"Wrote {folder / STUDY}, and {counted(len(made.made), 'valid task')} in {folder / SUITE}.")
+    start = f"cd {folder} && orchestrate --study {STUDY}"
+    print(f"Read them, then: {start if moved else f'orchestrate --study {shlex.quote(str(folder / STUDY))}'}")

@@ -103,14 +103,14 @@ def build_environment(
         print(f"Building an environment for {names}", file=sys.stderr)
         remove_folder(root)
         interpreter = programs.PYTHON if python in (None, ours) else _pyenv_python(python) or python
-        _uv("venv", "--no-project", "--python", interpreter, root)
+        run_uv("venv", "--no-project", "--python", interpreter, root)
         target = ["--python", str(root / "bin" / "python")]
         dated = ["--exclude-newer", f"{as_of + timedelta(days=1)}T00:00:00Z"] if as_of else []
         rebuilt = ["--no-cache"] if local else []
         with tempfile.TemporaryDirectory() as scratch:
             built_from = {entry: clean_copy(Path(entry), Path(scratch)) for entry in local}
             wanted = [built_from.get(entry, entry) for entry in requirements]
-            _uv("pip", "install", "--compile-bytecode", *target, *dated, *rebuilt, "--", *wanted)
+            run_uv("pip", "install", "--compile-bytecode", *target, *dated, *rebuilt, "--", *wanted)
         version = next(root.glob("lib/python3*")).name.removeprefix("python")
         packages = _installed(root / "lib" / f"python{version}" / "site-packages", built_from)
         write_atomically(root / "built.json", json.dumps([version, packages]).encode())
@@ -154,7 +154,7 @@ def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
-def _uv(*arguments: str | Path) -> None:
+def run_uv(*arguments: str | Path) -> None:
     env = {name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)}
     if "PIP_INDEX_URL" in os.environ:
         env.setdefault("UV_DEFAULT_INDEX", os.environ["PIP_INDEX_URL"])

@@ -28,7 +28,9 @@ def test_a_subset_is_valid_and_its_wrong_solutions_fail_on_the_api_alone(tmp_pat
         if task.library in ("requests", "flask", "cyclopts", "griffe")
     ][::4]
     *lines, last = (
-        Project(tmp_path).cli("validate", "libraries", "--task", ",".join(chosen)).stdout.splitlines()
+        Project(tmp_path)
+        .cli("validate", "libraries", "--task", ",".join(chosen), "--mutants", "0")
+        .stdout.splitlines()
     )
     assert last == "7 of 7 tasks are valid."
     assert all("fails api" in line or "import, api" in line for line in lines)

@@ -1,1 +1,1 @@
-"""Make a study and a suite for a library, from the examples in its docs."""
+"""Make a study and a suite for a library, from what its examples and tests do."""

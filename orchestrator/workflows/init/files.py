@@ -2,17 +2,27 @@
 
 import json
 import os
+import re
 import shutil
 import tempfile
+import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
 import yaml
 
+from contexts.corpus.pages import Corpus
+from contexts.corpus.snapshot import write_snapshot
 from orchestrator.errors import BadInput
 from prompts.suite import Files, LibrarySpec, Task
 
 STUDY, SUITE = "study.yaml", "suite"
+OWN_FOLDER = Path("orchestrate-study")
+"""Its name is no identifier, so setuptools takes nothing in it for a package."""
+_CONFTEST = b"""\
+# Keeps your own pytest runs out of the tasks' checks, which only orchestrate can run.
+collect_ignore_glob = ["*"]
+"""
 _STUDY = """\
 # Run it:             orchestrate --study study.yaml
 # See the cost first: orchestrate --study study.yaml --dry-run
@@ -51,6 +61,30 @@ _Dumper.add_representer(
 )
 
 
+def default_folder() -> Path:
+    """The working directory, unless setuptools would there take `suite/` and `runs/` for packages."""
+
+    def text(name: str) -> str:
+        return Path(name).read_text("utf-8-sig", errors="replace") if Path(name).is_file() else ""
+
+    try:
+        settings = tomllib.loads(text("pyproject.toml"))
+    except tomllib.TOMLDecodeError:
+        return Path()
+    is_project = "project" in settings or text("setup.py") or text("setup.cfg")
+    backend = settings.get("build-system", {}).get("build-backend", "setuptools")
+    own = settings.get("tool", {}).get("setuptools", {})
+    search = own["packages"].get("find", {}) if isinstance(own.get("packages"), dict) else None
+    if search is not None:
+        named = "include" in search or search.get("where", ["."]) != ["."]
+    else:
+        older = re.search(
+            r"\b(packages|py_modules)\s*=\s*(?!\s|\S*find_namespace)", text("setup.py") + text("setup.cfg")
+        )
+        named = bool({"packages", "py-modules"} & own.keys() or older or Path("src").is_dir())
+    return OWN_FOLDER if is_project and backend.startswith("setuptools") and not named else Path()
+
+
 def check_vacant(out: Path) -> None:
     for path in (out / STUDY, out / SUITE):
         if os.path.lexists(path):
@@ -60,7 +94,10 @@ def check_vacant(out: Path) -> None:
         raise BadInput(f"cannot write into {parent}. Name another folder with --out.")
 
 
-def write_files(out: Path, library: LibrarySpec, docs: str, tasks: Sequence[Task]) -> None:
+def write_files(
+    out: Path, library: LibrarySpec, docs: str | Corpus, tasks: Sequence[Task], shared: Files
+) -> None:
+    """A corpus is copied into the suite, since its source is in the cache. All tasks have `shared`."""
     settings: dict[str, object] = {
         "requirements": [_relative(entry, out / SUITE) for entry in library.requirements],
         "modules": list(library.modules),
@@ -69,24 +106,30 @@ def write_files(out: Path, library: LibrarySpec, docs: str, tasks: Sequence[Task
         settings = {"ecosystem": "npm", **settings}
     about = {"name": library.name, "description": f"Generated from the docs of {library.name}."}
     files = {"suite.yaml": as_yaml({**about, "libraries": {library.name: settings}})}
+    files |= {f"checks/{name}": content for name, content in shared.items()}
+    if library.ecosystem != "npm":
+        files["conftest.py"] = _CONFTEST
     for task in tasks:
-        files |= {f"tasks/{task.id}/{name}": content for name, content in _task_files(task).items()}
+        files |= {f"tasks/{task.id}/{name}": content for name, content in _task_files(task, shared).items()}
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out, prefix=".new-") as scratch:
         for name, content in files.items():
             Path(scratch, SUITE, name).parent.mkdir(parents=True, exist_ok=True)
             Path(scratch, SUITE, name).write_bytes(content)
+        if isinstance(docs, Corpus):
+            write_snapshot(docs, Path(scratch, SUITE, "docs"))
+            docs = f"./{SUITE}/docs"
         check_vacant(out)
         shutil.move(Path(scratch, SUITE), out / SUITE)
     with (out / STUDY).open("x", encoding="utf-8") as file:
         file.write(_STUDY.format(docs=json.dumps(_relative(docs, out), ensure_ascii=False)))
 
 
-def _task_files(task: Task) -> Files:
+def _task_files(task: Task, shared: Files) -> Files:
     shown = {"generated", "prompt", "file", "metrics", "api", "timeout"}
     files = {"task.yaml": as_yaml(task.model_dump(mode="json", include=shown, exclude_defaults=True))}
-    folders = {"reference": task.reference, "checks": task.checks}
-    for folder, held in (folders | {f"wrong/{name}": held for name, held in task.wrong.items()}).items():
+    own = {name: content for name, content in task.checks.items() if name not in shared}
+    for folder, held in {"starter": task.starter, "reference": task.reference, "checks": own}.items():
         files |= {f"{folder}/{name}": content for name, content in held.items()}
     return files
 

@@ -1,4 +1,4 @@
-"""Where a library's docs are: a folder of its project, an llms.txt on its site, or else its docstrings."""
+"""Find a library's docs: in its project, in an llms.txt on its site, in its source release, or docstrings."""
 
 from collections.abc import Iterator
 from importlib.metadata import PackageMetadata, distributions
@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 from contexts.corpus.declarations import manifest
-from contexts.corpus.pages import Corpus, Page
+from contexts.corpus.pages import Corpus
 from contexts.corpus.sources import read_links
 from contexts.errors import ContextError
 from contexts.library import Library
@@ -18,8 +18,8 @@ _FOLDERS = ("docs", "doc", "documentation")
 _FORGES = ("github", "gitlab", "bitbucket", "codeberg", "pypi", "npmjs", "sourceforge")
 
 
-def find_docs(library: Library, project: Path | None) -> tuple[str, Corpus]:
-    for source in _candidates(library, project):
+def find_docs(library: Library, project: Path | None, release: Path | None) -> tuple[str, Corpus]:
+    for source in _candidates(library, project, release):
         try:
             return source, read_docs(source, library)
         except ContextError as error:
@@ -27,15 +27,19 @@ def find_docs(library: Library, project: Path | None) -> tuple[str, Corpus]:
     return f"package:{library.name}", read_docs(f"package:{library.name}", library)
 
 
-def _candidates(library: Library, project: Path | None) -> Iterator[str]:
-    if project:
-        yield from (str(project / name) for name in _FOLDERS if (project / name).is_dir())
+def _candidates(library: Library, project: Path | None, release: Path | None) -> Iterator[str]:
+    yield from _folders(project)
     for address in dict.fromkeys(_index_addresses(_project_urls(library))):
         try:
             if read_links(address):
                 yield address
         except ContextError:
             continue  # most sites have none
+    yield from _folders(release)
+
+
+def _folders(project: Path | None) -> list[str]:
+    return [str(project / name) for name in _FOLDERS if project and (project / name).is_dir()]
 
 
 def _project_urls(library: Library) -> list[tuple[str, str]]:
@@ -58,16 +62,6 @@ def _index_addresses(labelled: list[tuple[str, str]]) -> Iterator[str]:
                 # There the root is the owner's, and not the project's.
                 if not host.endswith((".github.io", ".gitlab.io")):
                     yield urljoin(url, "/llms.txt")
-
-
-def readme(library: Library) -> list[Page]:
-    """The description that the package was published with, if that is Markdown."""
-    if library.ecosystem == "npm":
-        return []  # its `package:` docs hold the README as it is
-    metadata = _metadata(library)
-    text = str(metadata.json.get("description", ""))
-    is_markdown = "markdown" in str(metadata.json.get("description_content_type", ""))
-    return [Page(path="README.md", title=library.name, text=text, source="README.md")] if is_markdown else []
 
 
 def _metadata(library: Library) -> PackageMetadata:

@@ -1,118 +1,200 @@
-"""From a package to a study: find its docs, draw tasks from their examples, and keep those that are valid."""
+"""From a package to a study: find code that uses it, record what that does, and write the proven tasks."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import chain, islice
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from assistants.transcript import Tokens
 from contexts.corpus.pages import Corpus, Page
 from contexts.errors import ContextError
 from contexts.library import Library
-from orchestrator.engine.budget import Budget
-from orchestrator.engine.schedule import in_parallel
+from orchestrator.analysis.mentions import last_name
 from orchestrator.errors import BadInput
-from orchestrator.gateway.client import ModelClient, ModelError
-from orchestrator.gateway.models import DEFAULT_MODELS
-from orchestrator.gateway.prices import Prices
-from orchestrator.gateway.providers import Providers
-from orchestrator.gateway.server import Gateway
 from orchestrator.planning import consent
-from orchestrator.planning.endpoints import ask_endpoints
 from orchestrator.planning.installing import ecosystem_of, install, project_path, requirement_of
 from orchestrator.planning.loading_docs import read_docs
-from orchestrator.planning.model_checks import check_priced, client_api, client_name
 from orchestrator.planning.registry import with_registry
-from orchestrator.report import figures
 from orchestrator.report.console import progress, say, warn
 from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.api.checker import ApiCheckError, Symbol
 from orchestrator.scoring.npm.checker import api_checker
-from orchestrator.spend import STAND_IN
 from orchestrator.study import Study
-from orchestrator.workflows.init import files, wording
-from orchestrator.workflows.init.examples import Candidate, candidates, changed_since, snippets
-from orchestrator.workflows.init.finding_docs import find_docs, readme
-from orchestrator.workflows.validate import validate
+from orchestrator.workflows.init import files
+from orchestrator.workflows.init.choosing import Chooser
+from orchestrator.workflows.init.drafts import Candidate, Proven, Source
+from orchestrator.workflows.init.finding_docs import find_docs
+from orchestrator.workflows.init.making import Maker
+from orchestrator.workflows.init.python import upgrades
+from orchestrator.workflows.init.python.definitions import definition_candidates, program_candidates
+from orchestrator.workflows.init.python.functions import function_candidates
+from orchestrator.workflows.init.python.statements import Example, Vocabulary
+from orchestrator.workflows.init.recorder import Recorder
+from orchestrator.workflows.init.release import source_release
+from orchestrator.workflows.init.sources import page_sources, project_sources
+from orchestrator.workflows.init.tasks import TaskWriter, gives_away, shared_checks, summaries
+from orchestrator.workflows.init.typescript import typescript_candidates
+from orchestrator.workflows.init.wording import Goals, author_for
+from orchestrator.workflows.validate.proof import validate
 from prompts.suite import LibrarySpec, Suite, Task
 
-_MOST_TRIED = 200
-_ENOUGH = 8
-"""With fewer tasks than this from the docs, the docstrings and the README are drawn on too."""
-_WORDING_TOKENS = Tokens(input=1500, output=1200)
 
-Valid = Callable[[Sequence[Task]], list[Task]]
-
-
-@dataclass(frozen=True)
+@dataclass
 class Generated:
-    docs: str
-    tasks: Sequence[Task]
-    on_changed_api: int
+    made: Mapping[str, Proven]
+    """By task."""
+    api: Sequence[Symbol]
+    dropped: Counter[str]
+    """How many candidates made no task, by the reason."""
+    changed: set[str] = field(default_factory=set)
+    """The last names of the API that has changed since the earlier release."""
+    without_upgrade: Sequence[str] = ()
+    """What was removed since then, and has no task."""
+    worded: int = 0
 
 
 def init(package: str, out: Path, settings: Study, *, since: str | None, most: int, yes: bool) -> Generated:
-    """Of `settings`, the docs, the model, the budget, the endpoint, the jobs and the sandbox count."""
+    """Of `settings`, the docs, the model or assistant, the budget, the jobs and the sandbox count."""
     files.check_vacant(out)
-    package = with_registry(package)
-    providers = Providers.from_environment(settings.base_url, settings.models)
-    settings = ask_endpoints(settings, providers, settings.models).study
-    model = _author(settings, providers)
+    package, author = with_registry(package), author_for(settings, yes)
     sandbox = Sandbox.detect(settings.sandbox, hidden=[Path.cwd()])
     consent.agree_to_sandbox(sandbox, trusted=False)
     if not (project := project_path(package)):
         registry = "npm" if ecosystem_of(package) == "npm" else "PyPI (for npm, write npm:NAME)"
         say(f"Taking {requirement_of(package)} from {registry}")
     environment, library = install(package)
-    spec = _spec(package, project, library)
+    npm, spec = library.ecosystem == "npm", _spec(package, project, library)
+    earlier = since and install(f"npm:{library.name}@{since}" if npm else f"pypi:{library.name}=={since}")
+    release = None if project or npm else source_release(library)
     named = str(settings.docs) if settings.docs else None
-    source, corpus = (named, read_docs(named, library)) if named else find_docs(library, project)
-    say(f"Docs of {library.name} {library.version}: {len(corpus.pages)} pages from {source}")
-
-    def valid(tasks: Sequence[Task]) -> list[Task]:
-        suite = Suite(name=library.name, libraries={library.name: spec}, tasks={}, files={})
-        with progress("Validating tasks", len(tasks)) as advance:
-            results = validate(suite, tasks, sandbox, jobs=settings.jobs, show=lambda _: advance(1))
-        return [task for task, result in zip(tasks, results, strict=True) if not result.problems]
-
-    chosen: dict[str, tuple[Candidate, Task]] = {}
+    source, corpus = (named, read_docs(named, library)) if named else find_docs(library, project, release)
+    in_release = release is not None and Path(source).is_relative_to(release)
+    origin = f"{Path(source).name}/ in its source release" if in_release else source
+    say(f"Docs of {library.name} {library.version}: {len(corpus.pages)} pages from {origin}")
+    own = _own_pages(corpus, library)
+    sources = _sources(corpus, own, library, None if npm else project or release)
     try:
-        with api_checker(environment, sandbox) as checker:
-            api = checker.public_api(library.modules)
-            changed = changed_since(_earlier_api(library, since, sandbox), api) if since else set()
-            for pages in _example_sources(corpus, library):
-                found = list(snippets(pages, api, library))
-                _choose(
-                    candidates(found, api, checker, library.modules, changed), library, valid, most, chosen
-                )
-                if len(chosen) >= min(most, _ENOUGH):
-                    break
+        generated, writer = _generate(
+            environment, library, spec, sandbox, sources, own, earlier or None, most, settings.jobs
+        )
     except ApiCheckError as error:
         fix = f'\nIf it needs an extra, name that too: "{library.name}[EXTRA]"'
-        raise BadInput(f"{error}{'' if library.ecosystem == 'npm' else fix}") from error
-    if not chosen:
-        fix = "Name docs that have such examples with --docs, or write tasks as docs/suites.md shows."
-        raise BadInput(f"no example in {source} both runs offline and uses {library.name}. {fix}")
-    tasks = [task for _, task in chosen.values()]
-    if model:
-        worded = _worded(list(chosen.values()), library, model, settings, providers, yes)
-        better = {task.id: task for task in (valid(worded) if worded else [])}
-        tasks = [better.get(task.id, task) for task in tasks]
-    files.write_files(out, spec, source, tasks)
-    return Generated(source, tasks, sum(symbol in changed for symbol in chosen))
+        raise BadInput(f"{error}{'' if npm else fix}") from error
+    if not generated.made:
+        why = "".join(
+            f" Candidates that {reason}: {count}." for reason, count in generated.dropped.most_common()
+        )
+        fix = "Name docs with examples that run offline with --docs, or write tasks as docs/suites.md shows."
+        raise BadInput(f"no example in {origin} makes a task about {library.name}.{why} {fix}")
+    tasks = {name: writer.task(name, proven) for name, proven in generated.made.items()}
+    if author and (
+        plain := {name: tasks[name] for name, one in generated.made.items() if not one.draft.change}
+    ):
+        worded = _worded(author.word(plain), generated.made, writer)
+        tasks, generated.worded = tasks | worded, len(worded)
+    docs = corpus.model_copy(update={"source": origin}) if in_release else source
+    files.write_files(out, spec, docs, list(tasks.values()), shared_checks(library))
+    return generated
 
 
-def _author(settings: Study, providers: Providers) -> str | None:
-    default = DEFAULT_MODELS["anthropic"] if providers.has("anthropic") else STAND_IN
-    model = client_name(settings.models[0]) if settings.models else default
-    if model == STAND_IN:
-        return None
-    client_api(model, providers, "init's model")
-    check_priced(settings, [model])
-    return model
+def _generate(
+    environment: Environment,
+    library: Library,
+    spec: LibrarySpec,
+    sandbox: Sandbox,
+    sources: Sequence[Source],
+    own: Sequence[Page],
+    earlier: tuple[Environment, Library] | None,
+    most: int,
+    jobs: int,
+) -> tuple[Generated, TaskWriter]:
+    def passing(tasks: Sequence[Task]) -> list[str]:
+        suite = Suite(name=library.name, libraries={library.name: spec}, tasks={}, files={})
+        results = validate(suite, tasks, sandbox, jobs=jobs, only_references=True)
+        return [result.task for result in results if not result.problems]
+
+    old_api: list[Symbol] = []
+    if earlier:
+        with api_checker(earlier[0], sandbox) as checker:
+            old_api = checker.public_api(earlier[1].modules)
+    with (
+        api_checker(environment, sandbox) as checker,
+        Recorder(environment, sandbox, library.modules) as recorder,
+        Recorder(environment, sandbox, library.modules) as second,
+        progress("Recording and proving tasks", most) as advance,
+    ):
+        api = checker.public_api(library.modules)
+        changed = upgrades.changed_since(old_api, api) if earlier else set()
+        if library.ecosystem == "npm":
+            candidates = list(typescript_candidates(sources, own, api, library.modules))
+        else:
+            candidates = _python_candidates(sources, api, library)
+        names = {last_name(symbol.name) for symbol in api}
+        writer = TaskWriter(library, summaries(own), names, earlier[1].version if earlier else None)
+        maker = Maker(
+            library, api, checker, recorder, second, writer, Chooser(candidates, changed), jobs, passing
+        )
+        missed = list(upgrades.removals(old_api, api))
+        if earlier and missed and library.ecosystem != "npm":
+            every = _python_candidates(sources, api, library, echoes=True)
+            with Recorder(earlier[0], sandbox, earlier[1].modules, strict=False) as old:
+                missed = maker.add_upgrades(missed, every, upgrades.keyword_values(sources), old, most)
+            advance(len(maker.made))
+        maker.add_tasks(most, advance)
+    return Generated(maker.made, api, maker.dropped, changed, list(map(str, missed))), writer
+
+
+def _python_candidates(
+    sources: Sequence[Source], api: Sequence[Symbol], library: Library, *, echoes: bool = False
+) -> list[Candidate]:
+    vocabulary, found = Vocabulary(api, library.modules, sources), []
+    for source in sources:
+        example = Example(source, vocabulary)
+        found += [*program_candidates(source, example)] or [
+            *definition_candidates(source, example),
+            *function_candidates(source, example, echoes=echoes),
+        ]
+    return found
+
+
+def _own_pages(corpus: Corpus, library: Library) -> Sequence[Page]:
+    """The installed package's README and docstrings."""
+    if corpus.source.startswith("package:"):
+        return corpus.pages
+    with suppress(ContextError):
+        return read_docs(f"package:{library.name}", library).pages
+    return ()
+
+
+def _sources(corpus: Corpus, own: Sequence[Page], library: Library, project: Path | None) -> list[Source]:
+    npm = library.ecosystem == "npm"
+    readme = [page for page in own if page.path.startswith("README")]
+    guides = [*(() if corpus.pages is own else corpus.pages), *readme]
+    found = [
+        *page_sources(guides, "docs", npm),
+        *(project_sources(project) if project else ()),
+        *page_sources([page for page in own if page not in readme], "docstring", npm),
+    ]
+    distinct: dict[str, Source] = {}
+    for source in found:
+        distinct.setdefault(" ".join(source.code.split()), source)
+    return list(distinct.values())
+
+
+def _worded(found: Goals, made: Mapping[str, Proven], writer: TaskWriter) -> dict[str, Task]:
+    tasks, failures = {}, dict(found.failures)
+    for name, goal in found.goals.items():
+        if named := gives_away(goal, made[name]):
+            failures[name] = f"the goal gives away `{named}`"
+        else:
+            tasks[name] = writer.task(name, made[name], goal, found.author)
+    for reason in dict.fromkeys(failures.values()):
+        names = sorted(name for name in failures if failures[name] == reason)
+        warn(f"not worded: {', '.join(names)}: {reason}")
+    return tasks
 
 
 def _spec(package: str, project: Path | None, library: Library) -> LibrarySpec:
@@ -131,76 +213,3 @@ def _spec(package: str, project: Path | None, library: Library) -> LibrarySpec:
         modules=library.modules,
         preload=library.modules,
     )
-
-
-def _earlier_api(library: Library, version: str, sandbox: Sandbox) -> list[Symbol]:
-    npm = library.ecosystem == "npm"
-    environment, earlier = install(
-        f"npm:{library.name}@{version}" if npm else f"pypi:{library.name}=={version}"
-    )
-    with api_checker(environment, sandbox) as checker:
-        return checker.public_api(earlier.modules)
-
-
-def _example_sources(corpus: Corpus, library: Library) -> Iterator[Sequence[Page]]:
-    yield corpus.pages
-    if not corpus.source.startswith("package:"):
-        with suppress(ContextError):
-            yield read_docs(f"package:{library.name}", library).pages
-    yield readme(library)
-
-
-def _choose(
-    offered: Iterator[Candidate],
-    library: Library,
-    valid: Valid,
-    most: int,
-    chosen: dict[str, tuple[Candidate, Task]],
-) -> None:
-    """Add to `chosen`, which holds one task for each symbol."""
-    worded = ((candidate, wording.from_prose(candidate, library)) for candidate in offered)
-    waiting: Iterator[tuple[Candidate, Task]] = islice(((c, task) for c, task in worded if task), _MOST_TRIED)
-    while len(chosen) < most:
-        taken = {task.id for _, task in chosen.values()}
-        batch: dict[str, tuple[Candidate, Task]] = {}
-        spare = []
-        for candidate, task in waiting:
-            if task.id in batch:
-                spare.append((candidate, task))
-            elif task.id not in taken:
-                batch[task.id] = candidate, task
-            if len(batch) >= max(most - len(chosen), 6):
-                break
-        if not batch:
-            return
-        for task in valid([task for _, task in batch.values()])[: most - len(chosen)]:
-            chosen[batch[task.id][0].symbol.name] = batch[task.id]
-        waiting = chain(spare, waiting)
-
-
-def _worded(
-    chosen: Sequence[tuple[Candidate, Task]],
-    library: Library,
-    model: str,
-    settings: Study,
-    providers: Providers,
-    yes: bool,
-) -> list[Task]:
-    prices, budget, tasks = Prices(settings.prices), Budget(settings.budget), []
-    say(f"{model} will word {figures.counted(len(chosen), 'task')} and write their checks.")
-    if consent.show_cost(settings, [(model, _WORDING_TOKENS)] * len(chosen), consent.payer(providers, model)):
-        consent.agree_to_pay(yes)
-    with Gateway(providers, budget, prices) as gateway, progress(f"Asking {model}", len(chosen)) as advance:
-        client = ModelClient(gateway, model, "authoring")
-        client.check()
-
-        def word(candidate: Candidate) -> None:
-            tasks.append(wording.from_model(candidate, library, client, model))
-            advance(1)
-
-        try:
-            in_parallel(word, [candidate for candidate, _ in chosen], settings.jobs, lambda: None)
-        except ModelError as error:
-            warn(f"the model stopped: {error}. The remaining tasks keep the docs' own words.")
-    say(f"Spent: {figures.dollars(budget.spent) if prices.known(model) else 'unknown'}")
-    return [task for task in tasks if task]

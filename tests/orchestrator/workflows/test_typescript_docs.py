@@ -116,22 +116,27 @@ def test_a_name_that_the_npm_project_knows_is_not_taken_from_pypi(tmp_path, monk
 def test_init_makes_tasks_of_the_examples_of_an_npm_project_that_run(tmp_path):
     project = Project(tmp_path)
     project.write("tea/package.json", '{"name": "tea", "version": "1.0.0", "type": "module"}')
-    project.write("tea/index.js", "export const boilWater = () => 100, spill = () => { throw Error() };")
-    project.write(
-        "tea/index.d.ts",
-        "/**\n * Heat the kettle until it whistles.\n * @example\n * boilWater()\n */\n"
-        "export declare function boilWater(): number;\n"
-        "/**\n * Knock the cup off the table.\n * @example\n * spill()\n */\n"
-        "export declare function spill(): void;\n",
-    )
+    source = "export const boilWater = (cups) => cups * 250, spill = (cups) => { throw Error() };"
+    project.write("tea/index.js", source + "export const brewedAgo = (time) => Date.now() > time && time;")
+    declarations = [
+        f"/**\n * {about}\n * @example\n * {name}(2)\n */\n"
+        f"export declare function {name}(cups: number): number;\n"
+        for name, about in {
+            "boilWater": "Heats the kettle until it whistles.",
+            "spill": "Knock the cup off the table.",
+            "brewedAgo": "Tell how old the tea is.",
+        }.items()
+    ]
+    project.write("tea/index.d.ts", "".join(declarations))
     project.cli("init", "./tea")
 
     suite = load_suite(project.path / "suite")
     [task] = suite.tasks.values()
-    assert (suite.libraries["tea"].ecosystem, task.api.require) == ("npm", ("tea.boilWater",))
-    assert dict(task.reference) == {"solution.ts": b'import { boilWater } from "tea";\n\nboilWater()\n'}
-    assert "Heat the kettle" in task.prompt
-    assert "boilWater" not in task.prompt
+    assert (suite.libraries["tea"].ecosystem, task.api.require) == ("npm", (("tea.boilWater", "tea"),))
+    assert b"export function heatKettle(cups: number) {" in task.starter["solution.ts"]
+    assert b"  return boilWater(cups);" in task.reference["solution.ts"]
+    assert "> heatKettle(2)\n    500\n" in task.prompt
+    assert "boilWater" not in task.prompt + task.starter["solution.ts"].decode()
 
 
 def test_each_task_of_the_typescript_suite_can_be_validated():

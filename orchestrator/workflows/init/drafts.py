@@ -1,0 +1,73 @@
+"""The stages of a generated task: a `Source` gives `Candidate`s, each a `Draft`, which may be `Proven`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from orchestrator.scoring.api.checker import Symbol
+from orchestrator.workflows.init.recorder import Recorder
+
+FUNCTION, DOCSTRING = "__function__", "__docstring__"
+"""They stand in a draft for its function's name and description, which depend on the API that it uses."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A piece of code that uses the library."""
+
+    kind: Literal["docs", "example", "docstring", "test"]
+    file: str
+    line: int | None
+    topic: str
+    """Its heading, or its own name."""
+    code: str
+    earlier: tuple[str, ...] = ()
+    """Code before it that may define its names."""
+    later: tuple[str, ...] = ()
+    """The examples after it on its page."""
+    commands: tuple[str, ...] = ()
+    """Command lines with which its docs or its tests run it."""
+
+    @property
+    def location(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
+@dataclass(frozen=True)
+class Draft:
+    shape: Literal["function", "definitions", "program", "upgrade"]
+    reference: str
+    starter: str
+    cases: tuple[str, ...]
+    """What the source does with the code, as `probe/recorded.py` takes it."""
+    constants: tuple[str, ...] = ()
+    """The literal values in the reference, as source code."""
+    results: tuple[str, ...] = ()
+    """What a function returns, in words."""
+    helpers: tuple[str, ...] = ()
+    """The names from the starter that a function uses."""
+    change: str = ""
+    """For an upgrade, the API that is gone."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    source: Source
+    features: frozenset[str]
+    """The library's names and keywords that its code seems to use."""
+    size: int
+    """In lines."""
+    draft: Callable[[Recorder], Draft | None] = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Proven:
+    source: Source
+    draft: Draft
+    shown: Mapping[str, str]
+    hidden: Mapping[str, str]
+    """Outcomes by case."""
+    caught: int
+    mutants: int
+    used: tuple[Symbol, ...] = ()
+    """What the reference adds to the starter, with what the task is about first."""

@@ -1,0 +1,176 @@
+"""`Maker`: prove candidates until there are enough tasks, and count why the others were dropped."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from contexts.library import Library
+from orchestrator.analysis.mentions import last_name
+from orchestrator.engine.schedule import in_parallel
+from orchestrator.scoring.api.checker import ApiChecker, Symbol
+from orchestrator.scoring.changes import changed_lines
+from orchestrator.workflows.init.choosing import Chooser
+from orchestrator.workflows.init.drafts import FUNCTION, Candidate, Draft, Proven
+from orchestrator.workflows.init.proving import Dropped, prove
+from orchestrator.workflows.init.python.upgrades import Removal, rewrites
+from orchestrator.workflows.init.recorder import Recorder
+from orchestrator.workflows.init.tasks import TaskWriter, gives_away, solution_file, task_name
+from orchestrator.workflows.validate.junk import junk_solutions
+from prompts.suite import Task
+
+_BATCH = 8
+_TRIES_A_TASK, _TRIES_A_REMOVAL, _TASKS_A_REMOVAL = 12, 25, 2
+
+
+@dataclass
+class Maker:
+    library: Library
+    api: Sequence[Symbol]
+    checker: ApiChecker
+    recorder: Recorder
+    second: Recorder
+    writer: TaskWriter
+    chooser: Chooser
+    jobs: int
+    passing: Callable[[Sequence[Task]], list[str]]
+    """The ids of the tasks whose reference passes when it is scored as a trial is."""
+    made: dict[str, Proven] = field(default_factory=dict)
+    dropped: Counter[str] = field(default_factory=Counter)
+
+    def add_tasks(self, most: int, advance: Callable[[int], None]) -> None:
+        tries = _TRIES_A_TASK * max(most, _BATCH)
+        while len(self.made) < most and tries > 0:
+            fresh: list[Proven] = []
+            while len(self.made) + len(fresh) < most and tries > 0:
+                batch = self.chooser.take(min(_BATCH, max(2, most - len(self.made) - len(fresh))))
+                tries = tries - len(batch) if batch else 0
+                proven = self._proven(batch)[: most - len(self.made) - len(fresh)]
+                fresh += proven
+                advance(len(proven))
+            advance(self._add(fresh) - len(fresh))
+
+    def add_upgrades(
+        self,
+        removed: Sequence[Removal],
+        candidates: Sequence[Candidate],
+        values: dict[str, list[str]],
+        old: Recorder,
+        most: int,
+    ) -> list[Removal]:
+        """Returns the removals that got no task. Those of one keyword from several functions count as one."""
+        drafts: dict[int, Draft | None] = {}
+
+        def upgrades(removal: Removal) -> Iterator[Proven]:
+            fitting = [one for one in candidates if one.features & removal.features]
+            # Small code first, and code that has what may have replaced the keyword before all.
+            related = {f"{name}=" for name in (removal.keyword, *removal.successors)}
+            fitting.sort(key=lambda one: (one.features.isdisjoint(related), one.size + len(one.features)))
+            alike = Counter[frozenset[str]]()
+            for candidate in fitting:
+                alike[candidate.features] += 1
+                if alike[candidate.features] > 2 or len(alike) > _TRIES_A_REMOVAL:
+                    continue
+                if id(candidate) not in drafts:
+                    drafts[id(candidate)] = candidate.draft(self.recorder)
+                draft = drafts[id(candidate)]
+                for upgrade in rewrites(draft, removal, values) if draft else ():
+                    if proven := self._upgrade(candidate, upgrade, old):
+                        yield proven
+
+        found: dict[str, list[Proven]] = {}
+        for removal in sorted(
+            removed, key=lambda one: -max(map(self.chooser.mentions.__getitem__, one.features), default=0)
+        ):
+            own = found.setdefault(removal.keyword or removal.old, [])
+            if len(own) < _TASKS_A_REMOVAL and sum(map(bool, found.values())) < most:
+                own += islice(upgrades(removal), 1)
+        self._add(
+            [own[turn] for turn in range(_TASKS_A_REMOVAL) for own in found.values() if own[turn:]][:most]
+        )
+        changes = {proven.draft.change for proven in self.made.values()}
+        served = {one.keyword or one.old for one in removed if str(one) in changes}
+        return [one for one in removed if (one.keyword or one.old) not in served]
+
+    def _upgrade(self, candidate: Candidate, draft: Draft, old: Recorder) -> Proven | None:
+        wanted = dict(zip(draft.cases, self.recorder.outcomes(draft.reference, draft.cases), strict=True))
+        if old.first_failure(draft.starter, wanted):
+            return None
+        try:
+            proven = self._prove(candidate, draft)
+        except Dropped:
+            return None
+        return None if old.first_failure(draft.starter, {**proven.shown, **proven.hidden}) else proven
+
+    def _proven(self, batch: Sequence[Candidate]) -> list[Proven]:
+        results: dict[int, Proven | Dropped] = {}
+
+        def work(candidate: Candidate) -> None:
+            try:
+                results[id(candidate)] = self._prove(candidate, candidate.draft(self.recorder))
+            except Dropped as reason:
+                results[id(candidate)] = reason
+
+        in_parallel(work, batch, self.jobs, self.recorder.close)
+        kept = []
+        for candidate in batch:
+            if isinstance(result := results[id(candidate)], Dropped):
+                self.dropped[str(result)] += 1
+                self.chooser.drop(candidate)
+            else:
+                self.chooser.keep(candidate)
+                kept.append(result)
+        return kept
+
+    def _prove(self, candidate: Candidate, draft: Draft | None) -> Proven:
+        if draft is None:
+            raise Dropped("do not run offline, or show no result")
+        file = solution_file(self.library)
+        proven = prove(candidate.source, draft, file, self.recorder, self.second)
+        if self.library.version in "".join(proven.shown.values()):
+            raise Dropped("would fail with the next release")
+        proven = replace(proven, used=self._used(draft, candidate))
+        task = self.writer.task("draft", proven)
+        if not draft.change and gives_away(task.prompt + task.starter[file].decode(), proven):
+            raise Dropped("would give away the answer")
+        name = self.writer.function_name(proven)
+        cases = {case.replace(FUNCTION, name): one for case, one in {**proven.shown, **proven.hidden}.items()}
+        for files in junk_solutions(task).values():
+            if self.recorder.first_failure(files[file].decode(), cases) is None:
+                raise Dropped("let junk pass")
+        return proven
+
+    def _used(self, draft: Draft, candidate: Candidate) -> tuple[Symbol, ...]:
+        file = solution_file(self.library)
+        lines = {file: sorted(changed_lines(draft.starter.encode(), draft.reference.encode()))}
+        findings = self.checker.check(draft.reference, file=file, modules=self.library.modules, lines=lines)
+        by_name = {name: symbol for symbol in self.api for name in (*symbol.aliases, symbol.name)}
+        used = dict.fromkeys(by_name[name] for name in findings.used if name in by_name)
+        if findings.misuses or findings.deprecations or not used:
+            raise Dropped("use no public API, or outdated API")
+
+        def rank(symbol: Symbol) -> tuple[bool, bool, int]:
+            """A task is about what its heading names, or else about the rarest thing that it calls."""
+            name = last_name(symbol.name)
+            named = candidate.source.topic.strip("`()").rpartition(".")[2] == name
+            return not named, symbol.kind in ("property", "value"), self.chooser.mentions[name]
+
+        def own_name(symbol: Symbol) -> Symbol:
+            """As `attrs.field` for attrs, which also has `attr.field`."""
+            names = sorted(
+                (symbol.name, *symbol.aliases), key=lambda name: not name.startswith(f"{self.library.name}.")
+            )
+            return replace(symbol, name=names[0], aliases=tuple(names[1:]))
+
+        return tuple(map(own_name, sorted(used, key=rank)))
+
+    def _add(self, fresh: Sequence[Proven]) -> int:
+        named: dict[str, Proven] = {}
+        for proven in fresh:
+            named[task_name(proven, [*self.made, *named])] = proven
+        passed = (
+            self.passing([self.writer.task(name, proven) for name, proven in named.items()]) if named else []
+        )
+        self.made |= {name: named[name] for name in passed}
+        self.dropped += Counter({"fail when they are scored as a trial": len(named) - len(passed)})
+        return len(passed)

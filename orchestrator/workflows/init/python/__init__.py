@@ -1,0 +1,1 @@
+"""Turn Python examples and tests into drafts of tasks."""

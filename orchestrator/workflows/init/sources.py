@@ -1,0 +1,138 @@
+"""Find the code that tasks are made from: the docs' examples, a project's example files, and its tests."""
+
+import ast
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+from contexts.corpus import javascript
+from contexts.corpus.examples import code_blocks, python_examples
+from contexts.corpus.names import parse_python
+from contexts.corpus.pages import Page
+from orchestrator.workflows.init.drafts import Source
+
+_HEADING = re.compile(r"^#{1,6} +(.*)$", re.M)
+_HISTORY = re.compile(
+    r"change ?-?(log|s)\b|release|history|whats?.?new|migrat|upgrad|troubleshoot|deprecat", re.I
+)
+_SHOWN_AS_WRONG = re.compile(
+    r"^\W*(before|old|wrong|bad|incorrect|don'?t|do not|instead of|avoid)\b[^.\n]{0,30}$|❌|👎|🚫",
+    re.I | re.M,
+)
+_COMMAND = re.compile(r"^\$ (?:python3?|uv run(?: python)?) \S+\.py((?: [^|<>&;$\n]*)?)$", re.M)
+_EXAMPLE_FOLDERS = ("docs_src", "examples", "example", "samples", "docs", "doc")
+_TEST_FOLDERS = ("tests", "test", "testing")
+_MOST_FILES = 600
+
+
+def page_sources(pages: Sequence[Page], kind: Literal["docs", "docstring"], npm: bool) -> Iterator[Source]:
+    """In the pages' order, without changelogs and what is shown as outdated or wrong."""
+    for page in pages:
+        if kind == "docs" and _HISTORY.search(f"{page.path} {page.title}"):
+            continue
+        examples = javascript.javascript_examples(page.text) if npm else python_examples(page.text)
+        codes = {one.line: one.code for one in examples if one.language not in javascript.COMPONENTS}
+        blocks, heading = code_blocks(page.text), page.title
+        kept: list[tuple[int, str, str]] = []
+        for index, block in enumerate(blocks):
+            heading = (_HEADING.findall(block.prose) or [heading])[-1]
+            code = codes.get(block.line, "")
+            comments = re.findall(r"^\s*(?:#|//)(.*)", code, re.M)
+            labels = "\n".join([heading, block.prose.rpartition("\n")[2], *comments])
+            if code and not _SHOWN_AS_WRONG.search(labels) and (npm or parse_python(code)):
+                kept.append((index, heading, code if npm else _with_output_marks(code, block.code)))
+        for place, (index, heading, code) in enumerate(kept):
+            # Docstrings stand alone, though their names recur all over a page.
+            near = [other if kind == "docs" or title == heading else "" for _, title, other in kept]
+            shell = "".join(block.code for block in blocks[index + 1 : index + 3])
+            file, line = page.origin(blocks[index].line)
+            earlier, later = (
+                tuple(filter(None, near[:place])),
+                tuple(filter(None, near[place + 1 : place + 4])),
+            )
+            commands = tuple(f"$ python solution.py{rest.rstrip()}" for rest in _COMMAND.findall(shell))
+            yield Source(kind, file, line, heading, code, earlier, later, commands)
+
+
+def _with_output_marks(code: str, original: str) -> str:
+    """A comment where a doctest had output, which tells a result from a call that is made for its effect."""
+    pairs = zip(code.split("\n"), original.split("\n"), strict=False)
+    return "\n".join(line or ("#" if was.strip(" .>") else "") for line, was in pairs)
+
+
+def project_sources(project: Path) -> Iterator[Source]:
+    """The example files and the tests of a Python project."""
+    tests = _python_files(project, _TEST_FOLDERS)
+    for name, text in _python_files(project, _EXAMPLE_FOLDERS).items():
+        path = Path(name)
+        folder = re.compile(r"[./]".join(map(re.escape, path.parent.parts)) + r"\b")
+        own = [test for test in tests.values() if path.stem in test and folder.search(test)]
+        commands = tuple(dict.fromkeys(command for test in own for command in _commands(test)))
+        topic = ": ".join(
+            part for part in (*path.parts[1:-1], path.stem) if not re.search(r"\d|^index$", part)
+        )
+        yield Source("example", name, None, topic, text, commands=commands)
+    for name, text in tests.items():
+        yield from _tests(name, text)
+
+
+def _python_files(project: Path, folders: Sequence[str]) -> dict[str, str]:
+    paths = [
+        path for folder in folders for path in sorted((project / folder).rglob("*.py")) if path.is_file()
+    ]
+    return {
+        path.relative_to(project).as_posix(): path.read_text("utf-8-sig", errors="replace")
+        for path in paths[:_MOST_FILES]
+    }
+
+
+def _commands(test: str) -> Iterator[str]:
+    """The command lines of calls such as `runner.invoke(app, ["--name", "Ada"], input="y\\n")`."""
+    for call in ast.walk(parse_python(test) or ast.Pass()):
+        if not isinstance(call, ast.Call) or not call.args or not ast.unparse(call.func).endswith("invoke"):
+            continue
+        try:
+            given = {keyword.arg: ast.literal_eval(keyword.value) for keyword in call.keywords}
+            words = ast.literal_eval(call.args[1]) if call.args[1:] else given.pop("args", [])
+            line = shlex.join(
+                ["python", "solution.py", *(shlex.split(words) if isinstance(words, str) else words)]
+            )
+            variables = dict(given.pop("env", {}))
+            line = "".join(f"{name}={shlex.quote(variables[name])} " for name in variables) + line
+        except (ValueError, TypeError):
+            continue
+        typed = str(given.pop("input", "")).replace("\n", "\\n")
+        if not given and line.isprintable():
+            yield f"$ printf {shlex.quote(typed)} | {line}" if typed else f"$ {line}"
+
+
+def _tests(file: str, text: str) -> Iterator[Source]:
+    body = (parse_python(text) or ast.Module([], [])).body
+    is_test = [
+        getattr(node, "name", "").lower().startswith("test") or getattr(node, "name", "").endswith("Tests")
+        for node in body
+    ]
+    around = ("\n".join(ast.unparse(node) for node, test in zip(body, is_test, strict=True) if not test),)
+    for top in (node for node, test in zip(body, is_test, strict=True) if test):
+        for node in top.body if isinstance(top, ast.ClassDef) else [top]:
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name.startswith("test"):
+                code = ast.unparse(ast.Module([*_parameters(node), *node.body], []))
+                # By custom, a fixture for a local server has its address in `url`.
+                for fixture in node.args.args:
+                    code = re.sub(rf"\b{fixture.arg}\.url\b", "'http://example.org/items'", code)
+                yield Source("test", file, node.lineno, node.name[4:].strip("_"), code, around)
+
+
+def _parameters(test: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[ast.stmt]:
+    """Assignments of the first values that `pytest.mark.parametrize` gives it."""
+    for mark in test.decorator_list:
+        match mark:
+            case ast.Call(
+                ast.Attribute(attr="parametrize"), [named, ast.List([first, *_]) | ast.Tuple([first, *_])]
+            ):
+                names = re.findall(r"\w+", ast.unparse(named))
+                several = first.args if isinstance(first, ast.Call) else getattr(first, "elts", [])
+                for name, value in zip(names, several if names[1:] else [first], strict=False):
+                    yield from ast.parse(f"{name} = {ast.unparse(value)}").body

@@ -1,0 +1,259 @@
+"""Write a proven draft as a task: its prompt, its starter and its checks."""
+
+import json
+import keyword
+import re
+import textwrap
+from collections.abc import Collection, Mapping, Sequence
+
+from contexts.corpus.pages import Page
+from contexts.library import Library
+from orchestrator.analysis.mentions import last_name
+from orchestrator.workflows.init.drafts import DOCSTRING, FUNCTION, Proven
+from orchestrator.workflows.init.recorder import PROBE
+from prompts.suite import ApiRules, Files, Task
+
+_PYTEST = """\
+\"\"\"What the reference did when this task was generated. The prompt shows the first {shown} cases.\"\"\"
+
+import pytest
+from recorded import outcome
+
+CASES = [
+{cases}]
+
+
+@pytest.mark.parametrize("number", range(len(CASES)))
+def test_case(script, number):
+    case, expected = CASES[number]
+    assert outcome(script, case) == expected, case
+"""
+_VITEST = """\
+// What the reference did when this task was generated. The prompt shows the first {shown} cases.
+import {{ expect, test }} from "vitest";
+import {{ outcome }} from "./recorded.mjs";
+import {{ {name} }} from "./solution";
+
+test.each([
+{cases}])("case %#", async (run, expected) => {{
+  expect(await outcome(run)).toBe(expected);
+}});
+"""
+_SERVER = (
+    "`SERVER` is the address of a local HTTP server, which answers every request with status 200 and "
+    'the JSON `{"path": PATH}`. A `[request]` line is a request that it must receive, shown without the '
+    "headers that every client sends."
+)
+_ARTICLES = {"a", "an", "the", "given", "specified", "provided", "new", "returns", "return", "this"}
+_JOINTS = {
+    *("of", "to", "in", "into", "from", "with", "and", "or", "by", "for", "that", "as", "is", "if", "on"),
+    *("at", "until", "when", "which", "between", "using", "based"),
+}
+_KINDS = {"docs": "the example", "example": "the example", "docstring": "the docstring", "test": "the test"}
+
+
+def solution_file(library: Library) -> str:
+    return "solution.ts" if library.ecosystem == "npm" else "solution.py"
+
+
+def shared_checks(library: Library) -> Files:
+    name = "recorded.mjs" if library.ecosystem == "npm" else "recorded.py"
+    return {name: (PROBE / name).read_bytes()}
+
+
+def summaries(pages: Sequence[Page]) -> dict[str, str]:
+    """The first sentence about each symbol in a package's own docs, by the name in its heading."""
+    found: dict[str, str] = {}
+    for page in pages:
+        for name, text in re.findall(r"^#+ `([\w.$]+)`\n(.*?)(?=^#|\Z)", page.text, re.M | re.S):
+            prose = re.sub(r"```.*?```|@summary |^@(name|category|group).*?$", "", text, flags=re.S | re.M)
+            paragraphs = [one for one in re.split(r"\n\s*\n", prose.strip()) if re.match(r"\s*[A-Z]", one)]
+            first = " ".join("".join(paragraphs[:1]).split())
+            plain = re.sub(r"\[([^][]*)\]\([^()]*\)|:\w+:|[*`]", r"\1", first)
+            sentence = re.split(r"(?<!e\.g)(?<!i\.e)[.:](?: |$)", plain)[0]
+            if 3 <= len(sentence.split()) <= 40:
+                found.setdefault(name, sentence.replace('"', "'").replace("\\", ""))
+    return found
+
+
+def gives_away(text: str, proven: Proven) -> str | None:
+    """A name in the text that the solution is to find in the library. A plain word is no such name."""
+    given = proven.draft.starter + "".join(proven.shown)
+    for name in (last_name(symbol.name) for symbol in proven.used):
+        word = re.escape(name)
+        spelt = rf"\b{word}\b" if re.search(r"_|\d|.[A-Z]", name) else rf"\.{word}\b|\b{word}\(|`{word}`"
+        if re.search(spelt, text) and not re.search(rf"\b{word}\b", given):
+            return name
+    return None
+
+
+class TaskWriter:
+    def __init__(
+        self, library: Library, about: Mapping[str, str], names: Collection[str], since: str | None
+    ) -> None:
+        """`about` has the `summaries`, and `names` the last names of the library's API."""
+        self._library, self._about, self._names, self._since = library, about, names, since
+        self._npm, self._file = library.ecosystem == "npm", solution_file(library)
+
+    def task(self, name: str, proven: Proven, goal: str = "", author: str = "") -> Task:
+        """A `goal`, which `author` wrote, takes the place of all words from the docs."""
+        draft, function = proven.draft, self.function_name(proven)
+        docstring = self._docstring(proven, hints=not goal)
+
+        def filled(text: str) -> bytes:
+            return text.replace(FUNCTION, function).replace(DOCSTRING, docstring).encode()
+
+        paragraphs = [goal, self._request(proven, hints=not goal), *self._examples(proven)]
+        origin = f"From {_KINDS[proven.source.kind]} at {proven.source.location}."
+        if draft.change:
+            origin = f"Upgrade from {self._since}, which had {draft.change}. {origin}"
+        return Task(
+            id=name,
+            library=self._library.name,
+            prompt=filled("\n\n".join(filter(None, paragraphs))).decode(),
+            file=self._file,
+            metrics=("import", "api", "behaviour"),
+            # Any use of the library will do: the prompt gives no reason to prefer one right way to another.
+            api=ApiRules(require=((proven.used[0].name, *self._library.modules),)),
+            timeout=30,
+            generated=origin + (f" Worded by {author}." if goal else ""),
+            starter={self._file: filled(draft.starter)},
+            reference={self._file: filled(draft.reference)},
+            checks={name: filled(text) for name, text in self._checks(proven).items()}
+            | shared_checks(self._library),
+        )
+
+    def function_name(self, proven: Proven) -> str:
+        source = proven.source
+        phrases = [*self._summaries(proven)[:1], self._topic(proven)]
+        taken = set(re.findall(r"\w+", proven.draft.reference)) | set(self._names)
+        for phrase in reversed(phrases) if source.kind == "test" else phrases:
+            words = _leading_words(phrase)
+            name = "".join([*words[:1], *map(str.capitalize, words[1:])]) if self._npm else "_".join(words)
+            if len(words) > 1 and name not in taken and not keyword.iskeyword(name):
+                return name
+        words = ["read", *" ".join(proven.draft.results[:1]).replace("-", " ").split()]
+        return "_".join(words) if words[1:] and "_".join(words).isidentifier() else "compute"
+
+    def _summaries(self, proven: Proven) -> list[str]:
+        called = [one for one in proven.used if one.kind != "property"] or proven.used
+        names = [[one.name, *one.aliases, *[last_name(one.name)] * self._npm] for one in called]
+        found = [next((self._about[name] for name in group if name in self._about), "") for group in names]
+        return [one for one in dict.fromkeys(found) if one and not gives_away(one, proven)][:3]
+
+    def _topic(self, proven: Proven) -> str:
+        topic = proven.source.topic
+        if proven.source.kind == "docstring" or "`" in topic or gives_away(topic, proven):
+            return ""
+        return " ".join(re.findall(r"[^\W_][\w':,-]*", topic.replace("_", " ")))
+
+    def _docstring(self, proven: Proven, *, hints: bool) -> str:
+        draft = proven.draft
+        sends = "[request]" in "".join(proven.shown.values())
+        returned = _listed([f"the {one}" for one in draft.results]) or "the result"
+        verb = "Send the request and return" if sends else "Return"
+        sentences = [f"{verb} {returned}, as the task's examples show."]
+        if draft.helpers:
+            sentences.append(f"Use {_listed([f'`{name}`' for name in draft.helpers])} from above.")
+        if hints and (quoted := [f'"{one}"' for one in self._summaries(proven)]) and not draft.change:
+            sentences.append(f"It needs what the library describes as {_listed(quoted)}.")
+        if draft.change:
+            return f"Return {returned}."
+        lines = textwrap.wrap(" ".join(sentences), 90, break_long_words=False, break_on_hyphens=False)
+        if self._npm:
+            return "\n * ".join(lines).replace("*/", "* /")
+        return "\n    ".join(lines) + "\n    " * (len(lines) > 1)
+
+    def _request(self, proven: Proven, *, hints: bool) -> str:
+        draft, library = proven.draft, self._library
+        using = f"using the {'TypeScript' if self._npm else 'Python'} library {library.name}"
+        if draft.shape == "upgrade":
+            return (
+                f"`{self._file}` works with {library.name} {self._since}. It fails with {library.version}, "
+                f"which no longer has `{draft.change}`. Make it work with {library.version}, "
+                "and keep its interface."
+            )
+        if draft.shape == "function":
+            sentences = [f"Complete the function `{FUNCTION}` in `{self._file}`, {using}."]
+        else:
+            what = "the command-line program" if draft.shape == "program" else "the definitions"
+            sentences = [f"Complete {what} in `{self._file}`, {using}."]
+            sentences.append(
+                "All use of the library has been taken out, such as imports, decorators and annotations."
+            )
+            if re.search(r"\.\.\.(?!['\"])", draft.starter):
+                sentences.append("Each `...` stands for a missing value or statement.")
+        if hints and draft.shape != "function" and len(topic := self._topic(proven)) > 3:
+            sentences.append(f'The topic is "{topic}".')
+        visible = "\n".join([draft.starter, *proven.shown, *proven.shown.values()])
+        if unseen := [f"`{one}`" for one in draft.constants if not _occurs(one, visible)]:
+            sentences.append(f"You will need the value{'s' * (len(unseen) > 1)} {_listed(unseen)}.")
+        return " ".join(sentences)
+
+    def _examples(self, proven: Proven) -> list[str]:
+        blocks = []
+        for case, outcome in proven.shown.items():
+            mark = "" if case.startswith("$ ") else "> " if self._npm else ">>> "
+            blocks.append(textwrap.indent(case, mark) + f"\n{outcome}".rstrip())
+        text = "\n\n".join(blocks)
+        notes = [_SERVER] if "SERVER" in text else []
+        if "[raises" in text or "[throws" in text:
+            notes.append("Of an exception, only the type counts.")
+        if proven.draft.shape == "program":
+            notes.append(
+                "Only the standard output and the exit status count. The status is 0 where none is shown."
+            )
+        if re.search(r"^[\[({]", "\n".join(proven.shown.values()).replace("[r", ""), re.M) and "{" in text:
+            notes.append("The order of keys does not count.")
+        return [
+            "It must behave as in these examples, and in the same way for other values:",
+            textwrap.indent(text, "    "),
+            " ".join(notes),
+        ]
+
+    def _checks(self, proven: Proven) -> dict[str, str]:
+        cases, shown = {**proven.shown, **proven.hidden}.items(), len(proven.shown)
+        if self._npm:
+            rows = "".join(
+                f"  [() => {case}, {json.dumps(outcome, ensure_ascii=False)}],\n" for case, outcome in cases
+            )
+            return {"solution.test.ts": _VITEST.format(shown=shown, name=FUNCTION, cases=rows)}
+        rows = "".join(f"    (\n        {case!r},\n        {outcome!r},\n    ),\n" for case, outcome in cases)
+        return {"test_solution.py": _PYTEST.format(shown=shown, cases=rows)}
+
+
+def task_name(proven: Proven, taken: Collection[str]) -> str:
+    symbol, draft = proven.used[0], proven.draft
+    own = symbol.name.split(".")[-2 if symbol.kind in ("method", "property") else -1 :]
+    if draft.change:
+        own = ["upgrade", draft.change.partition(".")[2]]
+    elif draft.shape != "function" and "`" not in proven.source.topic:
+        own = proven.source.topic.split()[:5]
+    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", "-".join(own))
+    stem = re.sub(r"[^a-z0-9]+", "-", spaced.lower()).strip("-")[:50].rstrip("-") or "task"
+    names = (f"{stem}-{number}" if number > 1 else stem for number in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)
+
+
+def _leading_words(phrase: str) -> list[str]:
+    """`parse`, `url` for "Parses a URL into its parts"."""
+    clause = re.split(r"[,(;]", phrase)[0].lower()
+    words = [word for word in re.findall(r"[a-z][a-z0-9]*", clause) if word not in _ARTICLES]
+    if words and phrase[0].isupper():
+        words[0] = re.sub(r"(?<=ch|sh|ss)es$|(?<![sui])s$", "", re.sub("ies$", "y", words[0]))
+    if len(words) > 4:
+        words = words[: next((place for place in (4, 3, 2) if words[place] in _JOINTS), 4)]
+    return words[:-1] if words and words[-1] in _JOINTS else words
+
+
+def _occurs(constant: str, text: str) -> bool:
+    bare = constant.removeprefix("b").strip("'\"")
+    return (
+        not bare.strip()
+        or bare == "__main__"
+        or bool(re.search(rf"(?<!\w){re.escape(bare.strip())}(?!\w)", text))
+    )
+
+
+def _listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -1,0 +1,73 @@
+"""Draft a TypeScript function for each result that an example shows."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from contexts.corpus import javascript
+from contexts.corpus.pages import Page
+from orchestrator.analysis.mentions import last_name
+from orchestrator.scoring.api.checker import Symbol
+from orchestrator.scoring.api.stale_typescript import implied_imports
+from orchestrator.workflows.init.drafts import DOCSTRING, FUNCTION, Candidate, Draft, Source
+from orchestrator.workflows.init.python.statements import parameter_names
+from orchestrator.workflows.init.recorder import Recorder
+
+_MOST_PARAMETERS, _LONGEST_BODY, _LONGEST_CASE = 4, 10, 220
+_LITERAL = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?<![\w$.])\d[\d.]*""")
+
+
+def typescript_candidates(
+    sources: Sequence[Source], pages: Sequence[Page], api: Sequence[Symbol], modules: Sequence[str]
+) -> Iterator[Candidate]:
+    exports = [symbol.name.rpartition(".") for symbol in api if symbol.kind in ("class", "function")]
+    known = {
+        name: javascript.Import(module, name)
+        for module, _, name in sorted(exports, key=lambda parts: -len(parts[0]))
+        if name != "default" and javascript.package_of(module) in modules
+    }
+    known |= implied_imports(pages, modules)
+    names, signatures = {last_name(symbol.name) for symbol in api}, parameter_names(api)
+    for source in sources:
+        called = set(re.findall(rf"({javascript.NAME})\(", javascript.bare_code(source.code))) & names
+        if called:
+            own = {name: signatures.get(name, []) for name in called}
+            yield Candidate(source, frozenset(called), len(called), partial(_draft, source, known, own))
+
+
+def _draft(
+    source: Source,
+    known: Mapping[str, javascript.Import],
+    signatures: Mapping[str, list[str]],
+    recorder: Recorder,
+) -> Draft | None:
+    """The example's first function, with the input of each result that the same code gives."""
+    program = javascript.whole_program([*source.earlier, source.code], known)
+    first = program.count("\n") - source.code.strip("\n").count("\n") - 1
+    found = [
+        one
+        for one in recorder.ask(job="draft", source=program, first=first, signatures=signatures)
+        if 0 < len(one["parameters"]) <= _MOST_PARAMETERS and one["body"].count("\n") < _LONGEST_BODY
+        if not signatures.keys().isdisjoint(re.findall(javascript.NAME, one["body"]))
+    ]
+    if not found:
+        return None
+    body, parameters = found[0]["body"], found[0]["parameters"]
+    alike = [one["parameters"] for one in found if one["body"] == body]
+    cases = [f"{FUNCTION}({', '.join(one['value'] for one in given)})" for given in alike]
+    types = [" | ".join(dict.fromkeys(one["type"] for one in column)) for column in zip(*alike, strict=False)]
+    declared = ", ".join(f"{one['name']}: {kind}" for one, kind in zip(parameters, types, strict=False))
+    head = f"/** {DOCSTRING} */\nexport {'async ' * ('await ' in body)}function {FUNCTION}({declared}) {{\n"
+    used = set(re.findall(rf"(?<![\w$.]){javascript.NAME}", javascript.bare_code(body.replace("...", " "))))
+    used -= {one["name"] for one in parameters}
+    imports = "".join(
+        f"{origin.statement(name)}\n" for name, origin in javascript.imports(program).items() if name in used
+    )
+    return Draft(
+        "function",
+        f"{imports}\n{head}{textwrap.indent(body, '  ')}\n}}\n",
+        f'{head}  throw new Error("Not implemented");\n}}\n',
+        tuple(case for case in dict.fromkeys(cases) if len(case) <= _LONGEST_CASE),
+        tuple(dict.fromkeys(_LITERAL.findall(body))),
+    )

@@ -1,0 +1,1 @@
+"""Prove that a suite's tasks tell right solutions from wrong ones."""
