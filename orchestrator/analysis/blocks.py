@@ -10,6 +10,11 @@ from orchestrator.analysis.sequential import Array, Interim, Look, looks_for, mo
 from orchestrator.store.records import ERRORS, Result, Trial
 
 
+def has_ended(result: Result) -> bool:
+    """False while it waits to be scored."""
+    return result.status in ERRORS or bool(result.scores) or result.passed is not None
+
+
 @dataclass(frozen=True)
 class Blocks:
     tasks: dict[str, int]
@@ -23,7 +28,7 @@ class Blocks:
     def of(cls, plan: Sequence[Trial], results: Sequence[Result]) -> Self:
         tasks = {task: place for place, task in enumerate(dict.fromkeys(trial.task for trial in plan))}
         blocks = cls(tasks, looks_for(len(tasks), max(trial.rep for trial in plan)), {})
-        ended = {r.trial for r in results if r.status in ERRORS or r.scores or r.passed is not None}
+        ended = {r.trial for r in results if has_ended(r)}
         completed = dict.fromkeys((trial.pair for trial in plan), len(blocks.looks))
         for trial in plan:
             if trial.trial not in ended:

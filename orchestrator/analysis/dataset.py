@@ -102,6 +102,7 @@ def dataset_of(run: RunFolder) -> Dataset:
     plan = [trial for trial in run.plan if trial.trial not in left_out]
     if not_run := len(plan) - len(results):
         notes.append(f"Not run yet: {not_run} of the {len(run.plan)} planned trials. They are in no mean.")
+    could_stop = left_out or (run.study.until_decided and len(run.pairs) > 1)
     return Dataset(
         name=run.meta.name,
         plan=plan,
@@ -113,7 +114,7 @@ def dataset_of(run: RunFolder) -> Dataset:
         scored_under={record.trial: _comparable(run, record, scoring) for record, scoring in by_time},
         without_docs=contexts_without_docs(run.study),
         not_needed=[trial for trial in run.plan if trial.trial in left_out],
-        blocks=Blocks.of(run.plan, results) if run.study.until_decided and len(run.pairs) > 1 else None,
+        blocks=Blocks.of(run.plan, results) if could_stop else None,
     )
 
 

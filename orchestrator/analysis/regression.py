@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean, variance
+from statistics import NormalDist, fmean, variance
 from typing import Literal
 
 import numpy as np
@@ -54,6 +54,7 @@ def regression(
     current: Sequence[Result],
     outcome: ComparedScore = "pass_rate",
     margin: float = 0.1,
+    alpha: float = ALPHA,
 ) -> Regression:
     before, after = _shares(baseline, outcome), _shares(current, outcome)
     fresh = {(result.pair, result.task) for result in current if result.reused_from is None}
@@ -73,12 +74,12 @@ def regression(
         return Regression("inconclusive", None, None, 1, 1, (), unmatched)
     estimate = fmean(change.difference for change in changes)
     rerun = [change for change in changes if not change.reused]
-    half = _half_width(rerun) / len(changes)
+    half = _half_width(rerun, alpha) / len(changes)
     p_worse, p_better = _tails(rerun, certain=sum(change.difference for change in changes if change.reused))
     verdict: RegressionVerdict = "inconclusive"
-    if p_worse <= ALPHA:
+    if p_worse <= alpha:
         verdict = "worse"
-    elif p_better <= ALPHA and not unmatched:
+    elif p_better <= alpha and not unmatched:
         verdict = "better"
     elif abs(estimate) + half < margin and not unmatched:
         verdict = "equivalent"
@@ -94,13 +95,13 @@ def _shares(results: Sequence[Result], outcome: ComparedScore) -> dict[tuple[str
     return cells
 
 
-def _half_width(changes: Sequence[Change]) -> float:
+def _half_width(changes: Sequence[Change], alpha: float) -> float:
     """Of the sum of differences. The rule of three allows for a flip that no repetition happened to show."""
     if not changes:
         return 0
     noise = sum(variance(c.before + c.after) * (1 / len(c.before) + 1 / len(c.after)) for c in changes)
-    unseen = 3 / fmean(min(len(change.before), len(change.after)) for change in changes)
-    return math.hypot(1.96 * math.sqrt(noise), unseen)
+    unseen = -math.log(alpha) / fmean(min(len(change.before), len(change.after)) for change in changes)
+    return math.hypot(NormalDist().inv_cdf(1 - alpha / 2) * math.sqrt(noise), unseen)
 
 
 def _tails(changes: Sequence[Change], certain: float) -> tuple[float, float]:

@@ -1,6 +1,6 @@
 """Decide which trials an `until_decided` run needs, from its plan and its results alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
@@ -28,6 +28,13 @@ Rule = Callable[[Sequence[Trial], Sequence[Result]], Progress]
 
 def study_rule(study: Study) -> Rule:
     return partial(progress, without_docs=contexts_without_docs(study), hypotheses=study.hypotheses)
+
+
+def leaving_out(names: Collection[str]) -> Rule:
+    """The rule that needs every trial but these."""
+    return lambda plan, _: Progress(
+        [t for t in plan if t.trial not in names], [t for t in plan if t.trial in names]
+    )
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from orchestrator.analysis.tally import grouped, scored
 
 @dataclass(frozen=True)
 class TaskReview:
-    """Among the tasks on which at least two pairs were scored. A task is in one list at most."""
+    """Among the tasks on which every pair, of two or more, was scored. A task is in one list at most."""
 
     always_passed: list[str]
     never_passed: list[str]
@@ -18,8 +18,9 @@ class TaskReview:
 
 def review_tasks(data: Dataset) -> TaskReview:
     review = TaskReview([], [], [])
+    pairs = {result.pair for result in data.results if scored(result)}
     for task, results in sorted(grouped(filter(scored, data.results), lambda result: result.task).items()):
-        if len({result.pair for result in results}) < 2:
+        if len({result.pair for result in results}) < max(2, len(pairs)):
             continue
         controls = [result.passed for result in results if result.context in data.without_docs]
         if all(result.passed for result in results):

@@ -28,6 +28,9 @@ def command(
     margin: Annotated[
         float, Option("--margin", metavar="SHARE", min=0.001, max=1, help="The change that counts as none.")
     ] = 0.1,
+    until_decided: Annotated[
+        bool, Option("--until-decided", help="Stop after the first repetition that gives a verdict.")
+    ] = False,
     run_name: options.RunName = None,
     runs_dir: options.RunsDir = options.RUNS,
     jobs: options.Jobs = None,
@@ -47,7 +50,15 @@ def command(
     earlier = find_run(baseline, runs_dir)
     changes = options.given(docs=docs, suite=suite, jobs=jobs, budget=budget, sandbox=sandbox)
     study, path = study_again(earlier, package=package, **changes), new_run_path(runs_dir, run_name)
-    found = check(earlier, study, path, margin=margin, lenient=on_inconclusive == Inconclusive.PASS, yes=yes)
+    found = check(
+        earlier,
+        study,
+        path,
+        margin=margin,
+        lenient=on_inconclusive == Inconclusive.PASS,
+        yes=yes,
+        until_decided=until_decided,
+    )
     print(as_text(check_blocks(found)), end="")
     say(f"Markdown: {path / VERDICT}\nJUnit: {path / JUNIT}\nReport: {path / 'report.html'}")
     raise typer.Exit(int(found.failed))

@@ -1,6 +1,8 @@
 """Run a baseline's study again on changed docs or another version, and say whether these tasks got worse."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +10,7 @@ from orchestrator.analysis.causes import failures, pages_to_fix
 from orchestrator.analysis.changed_pages import changed_pages
 from orchestrator.analysis.dataset import dataset_of
 from orchestrator.analysis.regression import regression
+from orchestrator.analysis.sequential_regression import SequentialRegression
 from orchestrator.errors import BadInput, Incomplete
 from orchestrator.planning.installing import project_path, requirement_name
 from orchestrator.planning.reuse import VERDICT
@@ -43,12 +46,24 @@ def study_again(baseline: RunFolder, *, package: str | None = None, **changes: A
     return Study.from_file(baseline.path / "study.yaml", **changes).detached()
 
 
-def check(baseline: RunFolder, study: Study, path: Path, *, margin: float, lenient: bool, yes: bool) -> Check:
+def check(
+    baseline: RunFolder,
+    study: Study,
+    path: Path,
+    *,
+    margin: float,
+    lenient: bool,
+    yes: bool,
+    until_decided: bool = False,
+) -> Check:
     """`lenient` lets an inconclusive check pass."""
     if problems := disagreements(baseline):
         raise BadInput(f"{baseline.path} is damaged: {problems[0]}. Restore it from a copy.")
+    earlier = cache(lambda: _baseline_results(baseline, RunFolder(path))[0])
+    test = SequentialRegression(lambda results: (earlier(), results), margin, baseline.not_needed)
+    study = study.model_copy(update={"until_decided": until_decided})
     try:
-        run = run_study(study, path, yes=yes, reuse=baseline)
+        run = run_study(study, path, yes=yes, reuse=baseline, rule=test.progress if until_decided else None)
     except Incomplete as error:
         if error.run is None:
             raise
@@ -58,7 +73,11 @@ def check(baseline: RunFolder, study: Study, path: Path, *, margin: float, lenie
             raise
     (before, left_out), data = _baseline_results(baseline, run), dataset_of(run)
     beside_docs = differences(replace(baseline.conditions, docs=None, contexts=None), run.conditions)
-    found = regression(before, data.results, margin=margin)
+    found = (
+        test.verdict(run.plan, data.results)
+        if until_decided
+        else regression(before, data.results, margin=margin)
+    )
     dropped = {(change.pair, change.task) for change in found.changes if change.difference < 0}
     were, are = ([r for r in results if (r.pair, r.task) in dropped] for results in (before, data.results))
     failed = failures(run, are)
@@ -71,13 +90,23 @@ def check(baseline: RunFolder, study: Study, path: Path, *, margin: float, lenie
         trials=len(data.results),
         pages=changed_pages(baseline, run, [*were, *are], failed),
         to_fix=pages_to_fix(failed),
-        notices=(*data.notices, *left_out),
+        notices=(*data.notices, *left_out, *_stopping_notices(baseline, run)),
         other_changes=tuple(map(str, beside_docs)),
     )
     with writing(run) as writer:
         writer.write_derived(VERDICT, as_markdown(check_blocks(outcome)).encode())
         writer.write_derived(JUNIT, junit(outcome))
     return outcome
+
+
+def _stopping_notices(baseline: RunFolder, run: RunFolder) -> Iterator[str]:
+    if baseline.not_needed:
+        yield (
+            f"The baseline stopped early, so the {len(baseline.not_needed)} trials that it left out are left "
+            "out here too. A baseline made with --no-until-decided shows smaller changes."
+        )
+    if spared := run.not_needed - baseline.not_needed:
+        yield f"{len(spared)} trials were not needed for this verdict, which allows for stopping early."
 
 
 def _baseline_results(baseline: RunFolder, run: RunFolder) -> tuple[list[Result], list[str]]:

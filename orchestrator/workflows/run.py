@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from branches.repository import GitError, git_program
-from orchestrator.analysis.stopping import Rule
+from orchestrator.analysis.stopping import Rule, leaving_out
 from orchestrator.cache import cache_folder
 from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput
@@ -36,13 +36,18 @@ from orchestrator.study import Study
 def run_study(
     study: Study, path: Path, *, yes: bool = False, reuse: RunFolder | None = None, rule: Rule | None = None
 ) -> RunFolder:
-    """Trials of the run `reuse` are taken over where nothing that they could see has changed."""
+    """Trials of the run `reuse` are taken over where nothing that they could see has changed.
+
+    The trials that `reuse` did not need are left out, and only a `rule` stops such a run earlier.
+    """
+    if reuse and rule is None:
+        study, rule = study.model_copy(update={"until_decided": False}), leaving_out(reuse.not_needed)
     plan, sandbox = _checked_plan(study, path)
     with ContextServices(plan, Budget(study.budget)) as services:
         prepared = prepare(plan, services)
         warm_servers(prepared)
         kept = reusable(reuse, path.parent, prepared) if reuse else {}
-        paid = announce(prepared, kept, services, say, compared=reuse is None and rule is None)
+        paid = announce(prepared, kept, services, say, compared=rule is None)
         notes = consent.agree_to_sandbox(sandbox, trusted=plan.models == (STAND_IN,))
         if study.score and plan.models != (STAND_IN,):
             check_suite(plan.suite, plan.tasks, prepared.environments, sandbox, jobs=plan.study.jobs)

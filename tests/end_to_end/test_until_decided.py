@@ -39,6 +39,7 @@ def test_a_killed_run_resumes_to_the_same_stop_and_is_complete(project):
     document = json.loads(project.cli("compare", "r", "--json").stdout)
     assert (document["answer"]["sentence"], len(document["not_needed"])) == (sentence, 40)
     assert "20 of 20 trials are done; 0 to run." in project.cli("resume", "r").stderr
+    assert "Ran 0 trials, and reused 20" in project.cli("check", "--baseline", "r").stdout
 
 
 def test_a_dry_run_leads_with_what_can_be_shown_and_what_a_key_would_cost(project):
@@ -48,3 +49,14 @@ def test_a_dry_run_leads_with_what_can_be_shown_and_what_a_key_would_cost(projec
     assert lines[1].startswith("Can show: a difference of about 5")
     assert any(line.startswith("Estimate with a key") and "about $" in line for line in lines[:7])
     assert "no winner at all" in project.run("--dry-run", "--task", "t0,t1").stdout
+
+
+def test_a_check_stops_once_it_has_its_verdict(project):
+    study(project, 4, reps=3)
+    project.run("--context", "agents-md", name="base")
+    project.write("docs/history.md", "# History\n\nIt is broken.\n")
+    printed = project.cli(
+        "check", "--baseline", "base", "--until-decided", "--run-name", "r", status=1
+    ).stdout
+    assert printed.startswith("worse") and "8 trials were not needed" in printed
+    assert len(project.results()) == 4

@@ -42,6 +42,7 @@ contexts:
   - hybrid # a search tool over the docs
 
 reps: 3
+until_decided: true # leave out the trials that the answer does not need
 
 # With ANTHROPIC_API_KEY set, a real model is used. Without it, the free stand-in proves the set-up.
 # models: [claude-haiku-4-5]

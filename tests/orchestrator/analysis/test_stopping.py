@@ -9,6 +9,7 @@ from orchestrator.analysis.comparison import compare
 from orchestrator.analysis.dataset import NO_DOCS, Dataset
 from orchestrator.analysis.intervals import difference_interval
 from orchestrator.analysis.sequential import Look, looks_for, monitor
+from orchestrator.analysis.sequential_regression import SequentialRegression
 from orchestrator.analysis.stopping import progress
 from orchestrator.report.conclusion import conclusion
 from orchestrator.study import Hypothesis
@@ -108,3 +109,14 @@ def test_the_stop_depends_on_the_results_and_not_on_when_they_came(seed):
     assert {t.trial for t in early.not_needed} <= {t.trial for t in data.not_needed}
     for pair in compare(data).recommendation.among_best:
         assert pair.verdict == "equivalent" or pair.futile
+
+
+@pytest.mark.parametrize(
+    ("broken", "reps", "verdict"), [(6, 1, "worse"), (2, 2, "worse"), (0, 4, "inconclusive")]
+)
+def test_a_check_stops_after_the_first_repetition_that_gives_a_verdict(broken, reps, verdict):
+    before, after = results("docs", "++++ " * 6), results("docs", "---- " * broken + "++++ " * (6 - broken))
+    test = SequentialRegression(lambda seen: (before, seen))
+    assert {trial.rep for trial in test.progress(after, []).due} == {1}
+    assert max(trial.rep for trial in test.progress(after, after).due) == reps
+    assert test.verdict(after, after).verdict == verdict
