@@ -167,7 +167,7 @@ def main(folder: Path, orders: int) -> int:
         show_saving("svelte-docs, docs against none", sum(by_model.values(), nothing), 0.4),
         show_saving("svelte-models, two × 10 repetitions", play_two(random, list(combinations(svelte, 2)))),
         show_saving(
-            "svelte-models, six × 3 repetitions", sum((six() for _ in range(orders * 4)), nothing), 0.6
+            "svelte-models, six × 3 repetitions", sum((six() for _ in range(orders * 6)), nothing), 0.6
         ),
     ]
     print(f"\n{'Docs are found to help':44}{'trials':>8}{'stopped':>9}{'full grid':>11}")

@@ -1,7 +1,7 @@
 """Group-sequential boundaries by error spending, after Lan and DeMets (1983).
 
-When a share of the planned trials has been used, the same share of the error rate has been spent. How alike
-two looks are depends on their information instead, which repetitions add little to (Lan and DeMets, 1989).
+The error rate is spent on a schedule that the plan fixes. How alike two looks are depends on their
+information instead, which repetitions add little to (Lan and DeMets, 1989).
 """
 
 import math

@@ -38,6 +38,14 @@ def looks_for(tasks: int, reps: int) -> list[Look]:
     return looks
 
 
+def error_spent(look: Look, last: Look) -> float:
+    """The share of the error rate that may be used by this look: Kim and DeMets's power family.
+
+    Repetitions count squared. A study with few tasks needs most of its error rate at the last look.
+    """
+    return look.tasks / last.tasks * (look.reps / last.reps) ** 2
+
+
 @dataclass(frozen=True)
 class Interim:
     """What is known at one look, for each study."""
@@ -64,11 +72,11 @@ def monitor(differences: Array, looks: Sequence[Look], alpha: float, margin: flo
         error, final_error = padded(mean, variance, size)[1], padded(mean, final_variance, final_size)[1]
         # The share of the information is an estimate. It grows at least as fast as the trials are used up.
         used = (look.tasks * look.reps - before) / (all_tasks * all_reps - before)
-        share = np.maximum(share + (1 - share) * used, np.minimum((final_error / error) ** 2, 0.9))
+        share = np.maximum(share + (1 - share) * used, np.minimum((final_error / error) ** 2, 0.99))
         floor = information[:, -1] + 0.01 if number > 1 else 0.01
         share = np.clip(np.round(share, 2), floor, 1 - 0.01 * (len(looks) - number)).round(2)
         information, before = np.column_stack([information, share]), look.tasks * look.reps
-        spent = tuple(alpha * each.tasks * each.reps / (all_tasks * all_reps) for each in looks[:number])
+        spent = tuple(alpha * error_spent(each, looks[-1]) for each in looks[:number])
         level = np.array([nominal_level(tuple(row), spent) for row in information.tolist()])
         low, high = _interval(mean, variance, size, level)
         enough = count >= fewest_tasks(alpha)

@@ -7,7 +7,7 @@ from orchestrator.analysis.blocks import has_ended
 from orchestrator.analysis.boundaries import nominal_level
 from orchestrator.analysis.intervals import ALPHA
 from orchestrator.analysis.regression import Regression, regression
-from orchestrator.analysis.sequential import looks_for
+from orchestrator.analysis.sequential import error_spent, looks_for
 from orchestrator.analysis.stopping import Progress
 from orchestrator.store.records import Result, Trial
 
@@ -34,14 +34,19 @@ class SequentialRegression:
     def _last_look(self, plan: Sequence[Trial], results: Sequence[Result]) -> tuple[int, Regression | None]:
         """Its repetitions, and its result unless a trial is still due."""
         wanted = [trial for trial in plan if trial.trial not in self.left_out]
-        looks = [look.reps for look in looks_for(1, max((trial.rep for trial in wanted), default=1))]
+        looks = looks_for(1, max((trial.rep for trial in wanted), default=1))
         ended, shares = {result.trial for result in results if has_ended(result)}, tuple[float, ...]()
-        for reps in looks:
+        for _, reps in looks:
             if any(trial.rep <= reps and trial.trial not in ended for trial in wanted):
                 return reps, None
-            shares += (reps / looks[-1],)
+            shares += (reps / looks[-1].reps,)
             # Each of the two directions is tested at ALPHA.
-            level = nominal_level(shares, tuple(2 * ALPHA * share for share in shares)) / 2
+            level = (
+                nominal_level(
+                    shares, tuple(2 * ALPHA * error_spent(look, looks[-1]) for look in looks[: len(shares)])
+                )
+                / 2
+            )
             seen = [result for result in results if result.rep <= reps or result.reused_from]
             found = regression(*self.sides(seen), margin=self.margin, alpha=round(level, 6))
             if found.verdict != "inconclusive":

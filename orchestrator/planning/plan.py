@@ -326,6 +326,7 @@ def _interleaved(
     Tasks and pairs are shuffled each time, so a run that stops anywhere has seen a fair sample.
     """
     draw, pairs = random.Random(study.seed), [(e, context) for e in assistants for context in contexts]
+    task_order = random.Random(study.seed)
     return [
         Trial(
             trial=f"{configured.pair(context)}/{task.id}/{rep}",
@@ -339,6 +340,12 @@ def _interleaved(
             library_class=suite.libraries[task.library].library_class,
         )
         for rep in range(1, study.reps + 1)
-        for task in draw.sample(tasks, len(tasks))
+        for task in _shuffled(tasks, task_order)
         for configured, context in draw.sample(pairs, len(pairs))
     ]
+
+
+def _shuffled(tasks: Sequence[Task], draw: random.Random) -> list[Task]:
+    order = list(tasks)
+    draw.shuffle(order)
+    return order

@@ -84,5 +84,7 @@ def test_a_gain_in_a_few_libraries_is_not_claimed_for_libraries_at_large(gains, 
 
 
 def test_tasks_that_tell_nothing_are_named():
-    found = document(results("docs", "++ -- +- ++ ++"), results("none", "++ -- ++ +-"), results("more", "+ - + + +"))["task_review"]
+    found = document(
+        results("docs", "++ -- +- ++ ++"), results("none", "++ -- ++ +-"), results("more", "+ - + + +")
+    )["task_review"]
     assert found == {"always_passed": ["t0"], "never_passed": ["t1"], "passed_without_docs": ["t2"]}
