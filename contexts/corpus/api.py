@@ -1,8 +1,10 @@
 """Render a package's signatures and docstrings as Markdown with griffe, without importing it."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import cast
 
 import griffe
 
@@ -45,7 +47,24 @@ class Api:
             self._load(path.partition(".")[0])
             return self.target(self._loader.modules_collection[path])
         except (KeyError, ValueError, griffe.GriffeError):
+            return self._served_lazily(path)
+
+    def _served_lazily(self, path: str) -> griffe.Object | None:
+        """What a module's `__getattr__` gives for a name that its source spells out as a string."""
+        holder, _, name = path.rpartition(".")
+        module = self.find(holder) if holder else None
+        if module and not module.is_module:
+            return self.target(module.members[name]) if name in module.members else None
+        if not module or "__getattr__" not in module.members:
             return None
+        if not re.search(rf"""["']{re.escape(name)}["']""", module.source):
+            return None
+        # A deprecated name is often kept as `_Name`, and a lazily imported one under its own.
+        for wanted in (name, f"_{name}"):
+            found = (one.members.get(wanted) for one in _modules_in(module.package))
+            if target := next((one for one in found if one and not one.is_alias), None):
+                return self.target(target)
+        return griffe.Attribute(name, parent=cast(griffe.Module, module))
 
     def _load(self, package: str) -> None:
         if package in self._tried or not package.isidentifier():
@@ -148,6 +167,13 @@ class Api:
                 continue
             if target.has_docstring or (name != "__init__" and not target.is_attribute):
                 yield name, target
+
+
+def _modules_in(module: griffe.Object) -> Iterator[griffe.Object]:
+    yield module
+    for member in module.members.values():
+        if isinstance(member, griffe.Module):
+            yield from _modules_in(member)
 
 
 def _ancestors(item: griffe.Object) -> list[griffe.Class]:

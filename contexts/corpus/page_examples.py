@@ -17,10 +17,17 @@ class PageExample:
     code: str
     shown: str
     """The block as the page has it, with its prompts and output."""
+    remarks: frozenset[str]
+    """The words of its comments and output, where it names the errors that it means to show."""
 
     @property
     def lines(self) -> range:
         return range(self.line, self.line + self.code.count("\n"))
+
+    @property
+    def is_session(self) -> bool:
+        """Whether it is typed at a prompt."""
+        return bool(re.search(r"^[ \t>]*?(>>>|In \[\d+\]:) ", self.shown, re.M))
 
     @cached_property
     def tree(self) -> ast.Module | None:
@@ -40,20 +47,18 @@ class PageExample:
         uses = [node.lineno for node in nodes if isinstance(node, ast.Name) and node.id == name]
         return self.line + min(uses, default=1) - 1
 
-    @cached_property
-    def remarks(self) -> frozenset[str]:
-        """The words of its comments and printed output, where it names the errors that it means to show."""
-        pairs = zip(self.shown.split("\n"), self.code.split("\n"), strict=False)
-        said = [shown.partition("#")[2] if code.strip() else shown for shown, code in pairs]
-        return frozenset(re.findall(r"\w+", " ".join(said)))
-
 
 def page_examples(markdown: str) -> list[PageExample]:
     lines = markdown.replace("\r\n", "\n").split("\n")
-    return [
-        PageExample(one.line, one.code, "\n".join(lines[one.line - 1 : one.line - 1 + one.code.count("\n")]))
-        for one in python_examples(markdown)
-    ]
+    examples = []
+    for one in python_examples(markdown):
+        shown = lines[one.line - 1 : one.line - 1 + one.code.count("\n")]
+        pairs = zip(shown, one.code.split("\n"), strict=False)
+        said = " ".join(line.partition("#")[2] if code.strip() else line for line, code in pairs)
+        examples.append(
+            PageExample(one.line, one.code, "\n".join(shown), frozenset(re.findall(r"\w+", said)))
+        )
+    return examples
 
 
 def prerequisites(example: PageExample, page: Sequence[PageExample]) -> list[PageExample]:
@@ -64,6 +69,12 @@ def prerequisites(example: PageExample, page: Sequence[PageExample]) -> list[Pag
             chosen.append(earlier)
             missing = (missing - earlier.defined) | earlier.undefined
     return chosen[::-1]
+
+
+def imported_earlier(example: PageExample, page: Sequence[PageExample]) -> set[str]:
+    """The names that the example lacks, and that an earlier one of the page imports."""
+    earlier = {name for one in page if one.line < example.line for name, _ in imports_in(one)}
+    return earlier & example.undefined
 
 
 def imports_in(example: PageExample) -> Iterator[tuple[str, str]]:

@@ -33,6 +33,7 @@ DOCS_COMMANDS: dict[str, str] = {
     "audit": "docs_audit",
     "search": "docs_search",
     "build": "docs_build",
+    "fix": "docs_fix",
     "optimize": "docs_optimize",
 }
 

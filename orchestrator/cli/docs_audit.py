@@ -1,14 +1,18 @@
 """`orchestrate docs audit`"""
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from orchestrator.cli import options
+
 if TYPE_CHECKING:
     from orchestrator.workflows.audit import Audit
+    from orchestrator.workflows.audit_examples import ExampleResult
 
 _SHOWN = 20
 
@@ -31,6 +35,10 @@ def command(
         datetime | None,
         typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="Install packages as they were on this day."),
     ] = None,
+    run: Annotated[
+        bool, typer.Option("--run", help="Also run the Python examples, in the sandbox and with no network.")
+    ] = False,
+    sandbox: options.Sandbox = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print everything, as JSON.")] = False,
 ) -> None:
     """Find stale examples, undocumented API and faults in llms.txt. Free: no model is asked."""
@@ -38,14 +46,25 @@ def command(
     from dataclasses import asdict
 
     from orchestrator.report.console import printable
+    from orchestrator.study import Study
     from orchestrator.workflows.audit import audit
 
-    found = audit(source, package, as_of.date() if as_of else None, beside or ())
+    choice = Study.from_flags(**options.given(sandbox=sandbox)).sandbox
+    found = audit(
+        source, package, as_of.date() if as_of else None, beside or (), run=run, sandbox_choice=choice
+    )
     print(json.dumps(asdict(found), indent=2) if as_json else printable("\n".join(_lines(found))))
 
 
 def _lines(found: "Audit") -> Iterator[str]:
     yield f"{found.package} {found.version}; pages: {found.pages}"
+    blocks = found.blocks
+    yield (
+        f"Code blocks: {blocks.total}. Checked: {blocks.checked}. Not checked: {blocks.not_valid} that do "
+        f"not parse, and {blocks.other} of output, signatures or another language."
+    )
+    if found.examples is not None:
+        yield from _example_lines(found.examples)
     stale = [
         f"{one.file}:{one.line}: {one.symbol}" + (f" (nearest: {one.nearest})" if one.nearest else "")
         for one in found.stale
@@ -53,7 +72,14 @@ def _lines(found: "Audit") -> Iterator[str]:
     yield from _section("Uses of API that this version lacks", stale, len(stale))
     if found.not_installed:
         names = ", ".join(found.not_installed[:10]) + ", ..." * (len(found.not_installed) > 10)
-        yield f"  Imported but not installed, so not checked: {names}. Add one with --with NAME."
+        yield f"  Imported but not installed, so not checked: {names}."
+    if found.installable:
+        yield f"  To check against them too: {' '.join(f'--with {name}' for name in found.installable[:10])}"
+    overrides = [
+        f"{one.file}:{one.line}: {one.symbol} takes ({one.expected}), and the example's takes ({one.shown})"
+        for one in found.overrides
+    ]
+    yield from _section("Overrides that do not match the library's method", overrides, len(overrides))
     deprecated = [
         f"{one.file}:{one.line}: {one.symbol}: {textwrap.shorten(one.message, 160)}"
         for one in found.deprecated
@@ -70,6 +96,34 @@ def _lines(found: "Audit") -> Iterator[str]:
     yield f"\nSize: about {found.tokens:,} tokens"
     for fit in found.windows:
         yield f"  {'fits' if fit.fits else 'does not fit'} the window of {fit.model} ({fit.window:,})"
+
+
+def _example_lines(examples: "Sequence[ExampleResult]") -> Iterator[str]:
+    from orchestrator.scoring.examples import NOT_RUN
+
+    counts = Counter(one.state for one in examples)
+    yield f"Python examples: {len(examples)}. Ran to their end: {counts['ran']}."
+    failed = [one for one in examples if one.state == "failed"]
+    # Docs that take `import lib` for granted would otherwise bury every other failure.
+    alike = Counter((one.error, one.change) for one in failed)
+    rows: dict[tuple[str, str], str] = {}
+    for one in sorted(failed, key=lambda one: alike[one.error, one.change]):
+        more = alike[one.error, one.change] - 1
+        row = f"{one.file}:{one.line}" + f" and {more} more" * bool(more) + f": {one.error}"
+        rows.setdefault((one.error, one.change), row + f"\n    {one.change}" * bool(one.change))
+    yield f"\nExamples that fail: {len(failed)}"
+    yield from (f"  {row}" for row in rows.values())
+    if places := [f"{one.file}:{one.line}" for one in examples if one.earlier_imports]:
+        yield f"\nExamples that fail if copied alone, as an earlier one has their imports: {_first(places)}"
+    apart = [one for one in examples if one.state in NOT_RUN]
+    yield f"\nExamples that could not be run here: {len(apart)}"
+    for state, reason in NOT_RUN.items():
+        if places := [f"{one.file}:{one.line}" for one in apart if one.state == state]:
+            yield f"  {reason}: {_first(places)}"
+
+
+def _first(places: Sequence[str]) -> str:
+    return f"{len(places)} ({', '.join(places[:5])}{', ...' * (len(places) > 5)})"
 
 
 def _section(title: str, rows: Sequence[str], most: int = _SHOWN) -> Iterator[str]:

@@ -34,10 +34,9 @@ def command(
 ) -> None:
     """Rewrite the descriptions of llms.txt from failed trials, and measure the gain on unseen tasks."""
     import json
-    from dataclasses import asdict
 
     from orchestrator.report.console import say
-    from orchestrator.report.optimization import optimization_blocks
+    from orchestrator.report.fixes import fixes_blocks, fixes_json
     from orchestrator.report.sheet import as_text
     from orchestrator.store.writer import new_run_path
     from orchestrator.study import Study
@@ -60,13 +59,6 @@ def command(
     asked = Study.from_file(file, **flags) if file else Study.from_flags(**flags)
     folder = out or new_run_path(options.RUNS / "optimize", None)
     result = optimize(asked, index and anchored_source(Path.cwd(), index), folder, rounds=rounds, yes=yes)
-    summary = {
-        "shown": result.shown,
-        "gain": result.gain and asdict(result.gain),
-        "tried_on": result.tried_on,
-        "held_out": result.held_out,
-        "llms_txt": str(folder / "llms.txt"),
-        "notices": [*result.notices, *result.notes],
-    }
-    print(json.dumps(summary, indent=2) if as_json else as_text(optimization_blocks(result)).rstrip())
+    summary = fixes_json(result) | {"llms_txt": str(folder / "llms.txt")}
+    print(json.dumps(summary, indent=2) if as_json else as_text(fixes_blocks(result)).rstrip())
     say(f"Index: {folder / 'llms.txt'}\nDiff: {folder / 'llms.txt.diff'}")

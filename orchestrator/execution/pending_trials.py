@@ -83,6 +83,7 @@ def execute_pending(
     cluster: str | None,
     manual: bool,
     rule: Rule | None = None,
+    report: bool = True,
 ) -> None:
     """Raises Incomplete or KeyboardInterrupt with all that was finished safe in the run.
 
@@ -107,7 +108,7 @@ def execute_pending(
                     break
         return schedule.paused
 
-    paused = work_and_report(writer, work, report=run.study.score)
+    paused = work_and_report(writer, work, report=report and run.study.score)
     if left := unfinished(run):
         missing, out_of_budget = len(missing_trials(run)), bool(paused and paused.out_of_budget)
         state = "were not run" if out_of_budget else "are missing or errored"

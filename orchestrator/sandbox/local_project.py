@@ -15,8 +15,15 @@ from orchestrator.errors import BadInput
 
 _MADE_BY_TOOLS = ("__pycache__", "node_modules")
 _MADE_BY_BUILDS = ("build", "dist", "target")
-# One of these marks a folder as a suite, a run, the output of `docs optimize`, or an environment.
-_MARKS = ("suite.yaml", "inputs/plan.jsonl", "indexes/round-0-llms-txt.txt", "pyvenv.cfg")
+FIX_MARK = ".docs-fix"
+# One of these marks a folder as a suite, a run, the output of a search for edits, or an environment.
+_MARKS = (
+    "suite.yaml",
+    "inputs/plan.jsonl",
+    "indexes/round-0-llms-txt.txt",
+    FIX_MARK,
+    "pyvenv.cfg",
+)
 _LARGEST_READ = 5 * 2**20
 
 

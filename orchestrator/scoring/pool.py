@@ -22,8 +22,8 @@ _Key = tuple[Path, tuple[str, ...]]
 
 
 class ServerPool:
-    def __init__(self, sandbox: Sandbox, bridge: PortBridge) -> None:
-        self._sandbox, self._bridge = sandbox, bridge
+    def __init__(self, sandbox: Sandbox, *bridges: PortBridge) -> None:
+        self._sandbox, self._bridges = sandbox, bridges
         self._lock, self._closing = threading.Lock(), threading.Event()
         self._idle: list[tuple[_Key, ForkServer]] = []
         self._unforkable: set[_Key] = set()
@@ -84,7 +84,7 @@ class ServerPool:
     def _start(self, environment: Environment, preload: tuple[str, ...], *doors: PortBridge) -> ForkServer:
         if self._closing.is_set():
             raise ScoringFault("scoring was interrupted")
-        return ForkServer(self._sandbox, [self._bridge, *doors], environment, preload, self._closing)
+        return ForkServer(self._sandbox, [*self._bridges, *doors], environment, preload, self._closing)
 
     def _give_back(self, key: _Key, server: ForkServer) -> None:
         if not server.usable:

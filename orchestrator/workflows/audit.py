@@ -1,32 +1,48 @@
 """Find what is wrong with docs without asking a model: stale examples, gaps, a poor index, and size."""
 
 import re
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
 from contexts.corpus.addresses import is_url, without_login
-from contexts.corpus.examples import python_examples
-from contexts.corpus.javascript import imports, javascript_examples, package_of
 from contexts.corpus.links import page_for
 from contexts.corpus.llms_txt import Link, parse_links
+from contexts.corpus.page_examples import page_examples
 from contexts.corpus.pages import Corpus
 from contexts.corpus.sources import load_corpus, read_document
-from contexts.library import Library
 from orchestrator.errors import BadInput
 from orchestrator.gateway.models import DEFAULT_MODELS, window
 from orchestrator.gateway.standin.counting import count_tokens
+from orchestrator.planning.consent import agree_to_sandbox
 from orchestrator.planning.installing import install
 from orchestrator.planning.registry import with_registry
 from orchestrator.report.console import progress, warn
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.scoring.api.checker import ApiCheckError, Symbol
-from orchestrator.scoring.api.stale import Deprecated, Stale, check_examples, imported_modules
+from orchestrator.scoring.api.stale import (
+    Deprecated,
+    Stale,
+    StaleOverride,
+    check_examples,
+    imported_modules,
+    stale_overrides,
+)
+from orchestrator.scoring.examples import ExampleRunner
 from orchestrator.scoring.npm.checker import api_checker
+from orchestrator.scoring.repairs import Repairer
+from orchestrator.workflows.audit_examples import (
+    Blocks,
+    ExampleResult,
+    count_blocks,
+    known_packages,
+    not_installed,
+    run_examples,
+)
 
 _NOT_A_PAGE = re.compile(r"\.(txt|xml|json|ya?ml|py|pdf|png|jpe?g|svg|gif|zip)$")
 # Reasons for leaving a link out of a corpus that are no fault of the link.
@@ -65,11 +81,28 @@ class Audit:
     tokens: int
     """An estimate, for all pages together."""
     windows: list[Fit]
+    blocks: Blocks
+    overrides: list[StaleOverride]
+    installable: list[str]
+    """Those of `not_installed` that are known to be packages."""
+    examples: list[ExampleResult] | None
+    """None unless they were run."""
 
 
-def audit(source: str, package: str, as_of: date | None = None, beside: Sequence[str] = ()) -> Audit:
+def audit(
+    source: str,
+    package: str,
+    as_of: date | None = None,
+    beside: Sequence[str] = (),
+    *,
+    run: bool = False,
+    sandbox_choice: Literal["auto", "none"] = "auto",
+) -> Audit:
     """`beside` are other packages that the examples use, which are then checked too."""
     environment, library = install(with_registry(package), as_of, beside)
+    is_python = library.ecosystem == "pypi"
+    if run and not is_python:
+        raise BadInput("--run runs Python examples only. Leave it out, and the examples are type-checked.")
     corpus = load_corpus(
         source,
         progress=progress,
@@ -78,13 +111,22 @@ def audit(source: str, package: str, as_of: date | None = None, beside: Sequence
         ),
         library=library,
     )
-    sandbox = Sandbox.detect()
+    sandbox = Sandbox.detect(sandbox_choice)
     for warning in filter(None, (*corpus.warnings, sandbox.problem)):
         warn(warning)
+    if run:
+        agree_to_sandbox(sandbox, trusted=False)
+    examples = None
     try:
         with api_checker(environment, sandbox, imported_modules(corpus, library.modules)) as checker:
             api = checker.public_api(library.modules)
             stale, deprecated = check_examples(corpus, checker, library.modules, library.ecosystem)
+            overrides = stale_overrides(corpus, checker, library.modules) if is_python else []
+            if run:
+                shown = [example for page in corpus.pages for example in page_examples(page.text)]
+                with ExampleRunner(environment, sandbox, library.modules) as runner:
+                    repairer = Repairer(runner, checker, library.modules, api, shown)
+                    examples = run_examples(corpus, runner, repairer)
     except ApiCheckError as error:
         fix = f'If it needs an extra, name that too: --package "{library.name}[EXTRA]"'
         raise BadInput(str(error) if library.ecosystem == "npm" else f"{error}\n{fix}") from error
@@ -92,13 +134,14 @@ def audit(source: str, package: str, as_of: date | None = None, beside: Sequence
         warn(f"{library.name} declares no types, so little is checked. Add them by --with @types/NAME.")
     index, links = _index(source)
     tokens = sum(count_tokens(page.text) for page in corpus.pages)
+    absent = not_installed(corpus, library)
     return Audit(
         package=library.name,
         version=library.version,
         pages=len(corpus.pages),
         stale=stale,
         deprecated=deprecated,
-        not_installed=_not_installed(corpus, library),
+        not_installed=absent,
         public_symbols=len(api),
         unmentioned=unmentioned(corpus, api),
         index=index,
@@ -106,34 +149,11 @@ def audit(source: str, package: str, as_of: date | None = None, beside: Sequence
         descriptions=poor_descriptions(links),
         tokens=tokens,
         windows=[Fit(model, window(model), tokens <= window(model)) for model in DEFAULT_MODELS.values()],
+        blocks=count_blocks(corpus, library),
+        overrides=overrides,
+        installable=known_packages(absent, corpus, library),
+        examples=examples,
     )
-
-
-def _not_installed(corpus: Corpus, library: Library) -> list[str]:
-    if library.ecosystem == "npm":
-        return _not_installed_from_npm(corpus, library.site_packages)
-    code = "\n".join(example.code for page in corpus.pages for example in python_examples(page.text))
-    imported = Counter(re.findall(r"^(?:from|import) ([a-zA-Z]\w*)", code, re.M))
-    present = {
-        path.name.partition(".")[0] for path in library.site_packages.iterdir()
-    } | sys.stdlib_module_names
-    return [name for name, _ in imported.most_common() if name not in present]
-
-
-def _not_installed_from_npm(corpus: Corpus, node_modules: Path) -> list[str]:
-    imported = Counter(
-        package_of(source.module)
-        for page in corpus.pages
-        for example in javascript_examples(page.text)
-        for source in set(imports(example.code).values())
-        if re.fullmatch(r"@?\w[\w./-]*", source.module)
-    )
-    built_in = {path.name.partition(".")[0] for path in node_modules.glob("@types/node/*.d.ts")}
-    return [
-        name
-        for name, _ in imported.most_common()
-        if name not in built_in and not (node_modules / name).exists()
-    ]
 
 
 def unmentioned(corpus: Corpus, api: Sequence[Symbol]) -> list[str]:

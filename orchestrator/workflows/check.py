@@ -1,6 +1,6 @@
 """Run a baseline's study again on changed docs or another version, and say whether these tasks got worse."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -14,11 +14,13 @@ from orchestrator.analysis.sequential_regression import SequentialRegression
 from orchestrator.errors import BadInput, Incomplete
 from orchestrator.planning.installing import project_path, requirement_name
 from orchestrator.planning.reuse import VERDICT
+from orchestrator.planning.verdict_warning import verdict_warning
 from orchestrator.report.check import Check, check_blocks, junit
+from orchestrator.report.console import warn
 from orchestrator.report.markdown import as_markdown
 from orchestrator.store.conditions import differences, listed
 from orchestrator.store.integrity import disagreements, missing_trials
-from orchestrator.store.records import Result
+from orchestrator.store.records import Result, Trial
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import writing
 from orchestrator.study import Study
@@ -63,7 +65,8 @@ def check(
     test = SequentialRegression(lambda results: (earlier(), results), margin, baseline.not_needed)
     study = study.model_copy(update={"until_decided": until_decided})
     try:
-        run = run_study(study, path, yes=yes, reuse=baseline, rule=test.progress if until_decided else None)
+        rule = test.progress if until_decided else None
+        run = run_study(study, path, yes=yes, reuse=baseline, rule=rule, before_spending=_warn_if_too_few)
     except Incomplete as error:
         if error.run is None:
             raise
@@ -107,6 +110,12 @@ def _stopping_notices(baseline: RunFolder, run: RunFolder) -> Iterator[str]:
         )
     if spared := run.not_needed - baseline.not_needed:
         yield f"{len(spared)} trials were not needed for this verdict, which allows for stopping early."
+
+
+def _warn_if_too_few(trials: Sequence[Trial]) -> None:
+    tasks, pairs, reps = (len({getattr(trial, key) for trial in trials}) for key in ("task", "pair", "rep"))
+    if trials and (warning := verdict_warning(tasks, pairs, reps)):
+        warn(f"{warning} The baseline sets the repetitions: make it with --reps.")
 
 
 def _baseline_results(baseline: RunFolder, run: RunFolder) -> tuple[list[Result], list[str]]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -27,6 +27,7 @@ from orchestrator.planning.suite_check import check_suite
 from orchestrator.report.console import say
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.spend import STAND_IN
+from orchestrator.store.records import Trial
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.store.writer import check_free, create_run, writing
@@ -34,11 +35,19 @@ from orchestrator.study import Study
 
 
 def run_study(
-    study: Study, path: Path, *, yes: bool = False, reuse: RunFolder | None = None, rule: Rule | None = None
+    study: Study,
+    path: Path,
+    *,
+    yes: bool = False,
+    reuse: RunFolder | None = None,
+    rule: Rule | None = None,
+    report: bool = True,
+    before_spending: Callable[[Sequence[Trial]], None] = lambda trials: None,
 ) -> RunFolder:
     """Trials of the run `reuse` are taken over where nothing that they could see has changed.
 
     The trials that `reuse` did not need are left out, and only a `rule` stops such a run earlier.
+    `before_spending` gets the trials that are to be run. Without `report`, no pairs are compared.
     """
     if reuse and rule is None:
         study, rule = study.model_copy(update={"until_decided": False}), leaving_out(reuse.not_needed)
@@ -47,7 +56,8 @@ def run_study(
         prepared = prepare(plan, services)
         warm_servers(prepared)
         kept = reusable(reuse, path.parent, prepared) if reuse else {}
-        paid = announce(prepared, kept, services, say, compared=rule is None)
+        paid = announce(prepared, kept, services, say, compared=report and rule is None)
+        before_spending([trial for trial in prepared.trials if trial.trial not in kept])
         notes = consent.agree_to_sandbox(sandbox, trusted=plan.models == (STAND_IN,))
         if study.score and plan.models != (STAND_IN,):
             check_suite(plan.suite, plan.tasks, prepared.environments, sandbox, jobs=plan.study.jobs)
@@ -78,7 +88,13 @@ def run_study(
                     writer.add_scoring(trial.trial, earlier.scoring)
         manual = any(configured.profile.manual for configured in plan.assistants)
         execute_pending(
-            writer, sandbox, jobs=plan.study.jobs, cluster=study.cluster, manual=manual, rule=rule
+            writer,
+            sandbox,
+            jobs=plan.study.jobs,
+            cluster=study.cluster,
+            manual=manual,
+            rule=rule,
+            report=report,
         )
     return run
 

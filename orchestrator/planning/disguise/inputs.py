@@ -134,7 +134,7 @@ def renamed_attachment(context: str, attachment: Attachment, renaming: Renaming)
         return renamed_words(text, renaming) != text or bool(real.search(text))
 
     fields = attachment.model_dump()
-    for key in ("instruction", "stuffed", "memory", "files", "skills", "servers"):
+    for key in ("instruction", "stuffed", "memory", "files", "skills", "servers", "own_files"):
         fields[key] = _each_string(fields[key], lambda t: renamed_text(t, renaming) if is_real(t) else t)
     return Attachment.model_validate(fields)
 

@@ -117,6 +117,10 @@ class ApiChecker:
         rows = self._ask(modules, job="surface")
         return [Symbol(name, kind, signature, tuple(aliases)) for name, kind, signature, aliases in rows]
 
+    def overrides(self, source: str, modules: Sequence[str]) -> list[tuple[int, str, str, str]]:
+        """Methods that cannot be called as their base's: the line, the base's name, and both's parameters."""
+        return [tuple(row) for row in self._ask(modules, job="overrides", source=source)]
+
     def _ask(self, modules: Sequence[str], **request: object) -> Any:
         key = tuple(modules)
         with self._lock:

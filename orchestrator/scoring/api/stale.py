@@ -33,6 +33,30 @@ class Deprecated:
     file: str
 
 
+@dataclass(frozen=True)
+class StaleOverride:
+    page: str
+    line: int
+    symbol: str
+    """The library's method that the example overrides."""
+    expected: str
+    shown: str
+    """The parameters of that method, and of the example's."""
+    file: str
+
+
+def stale_overrides(corpus: Corpus, checker: ApiChecker, modules: Sequence[str]) -> list[StaleOverride]:
+    programs = {page.path: _program(page) for page in corpus.pages}
+    implied, found = _implied_imports(programs.values(), modules), []
+    for page in corpus.pages:
+        source = f"{implied}\n{programs[page.path]}"
+        if re.search(r"^\s*class \w+\(", source, re.M) and parse_python(source):
+            for at, symbol, expected, shown in checker.overrides(source, modules):
+                file, line = page.origin(at - 1)
+                found.append(StaleOverride(page.path, line or at - 1, symbol, expected, shown, file))
+    return found
+
+
 def check_examples(
     corpus: Corpus, checker: ApiChecker, modules: Sequence[str], ecosystem: str = "pypi"
 ) -> tuple[list[Stale], list[Deprecated]]:

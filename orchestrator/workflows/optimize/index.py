@@ -2,16 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from contexts.corpus.llms_txt import Link, every_link, parse_links
 from contexts.corpus.pages import Corpus, Page
 from contexts.page_index import entries, write_index
 from orchestrator.workflows.audit import poor_descriptions
-
-_SHARED_RUN = 6
-"""A sentence that has this many words in a row in common with a task is dropped."""
+from orchestrator.workflows.fix.leaks import words
 
 
 @dataclass(frozen=True)
@@ -32,8 +30,8 @@ class Index:
         return [self.links[link.url] for link in links if link.line in poor or not self._tells(link)]
 
     def _tells(self, link: Link) -> bool:
-        page = set(_words(self.corpus.by_path[self.links[link.url]].text))
-        return len({word for word in _words(link.description) if len(word) > 3} & page) >= 3
+        page = set(words(self.corpus.by_path[self.links[link.url]].text))
+        return len({word for word in words(link.description) if len(word) > 3} & page) >= 3
 
     def rewritten(self, descriptions: Mapping[str, str]) -> str:
         """`descriptions` are by page. A page that the index lacks is added at its end."""
@@ -74,19 +72,3 @@ class Index:
 
 def _continues(line: str | None) -> bool:
     return bool(line and re.match(r"\s+(?![-*+]\s|\d+[.)]\s)\S", line)) and "://" not in str(line)
-
-
-def without_task_text(description: str, texts: Sequence[str]) -> str:
-    """A description is written from its page alone, but a task may have been written from that page too."""
-    taken = {run for text in texts for run in _runs(text)}
-    sentences = re.split(r"(?<=[.!?…;])\s+", description)
-    return " ".join(sentence for sentence in sentences if taken.isdisjoint(_runs(sentence)))
-
-
-def _runs(text: str) -> set[tuple[str, ...]]:
-    words = _words(text)
-    return {tuple(words[start : start + _SHARED_RUN]) for start in range(len(words) - _SHARED_RUN + 1)}
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())

@@ -1,63 +1,67 @@
-"""`docs optimize`: rewrite an llms.txt in rounds on half the tasks, and measure it on the other half."""
+"""`docs optimize`: the search of `docs fix`, over the descriptions of an llms.txt alone."""
 
-import difflib
-import random
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean
 
 from contexts.attachment import OwnServer
+from contexts.corpus.snapshot import check_vacant
 from contexts.llms_txt_optimized import describe
 from contexts.servers.pages import PageSettings
-from orchestrator.analysis.causes import failures
-from orchestrator.analysis.paired import Method, Side, difference
-from orchestrator.analysis.regression import regression
+from orchestrator.analysis.causes import Failure, failures
 from orchestrator.cache import write_atomically
 from orchestrator.engine.budget import Budget
-from orchestrator.errors import BadInput, Incomplete
-from orchestrator.planning import consent
+from orchestrator.errors import BadInput
 from orchestrator.planning.context_services import ContextServices
-from orchestrator.planning.model_checks import check_priced
 from orchestrator.planning.plan import Plan, plan_study
 from orchestrator.planning.preparation import prepare
-from orchestrator.report.console import say
+from orchestrator.report.figures import counted
+from orchestrator.report.fixes import RESULT, Fixes, fixes_blocks
 from orchestrator.report.markdown import as_markdown
-from orchestrator.report.optimization import Optimization, Round, optimization_blocks
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.store.writer import check_free
 from orchestrator.study import Declaration, Study
-from orchestrator.workflows.optimize.index import Index, without_task_text
-from orchestrator.workflows.run import run_study
+from orchestrator.workflows.fix import spending
+from orchestrator.workflows.fix.edits import Edit, Proposal, SourceFile, patch
+from orchestrator.workflows.fix.job import as_change, write_patches
+from orchestrator.workflows.fix.leaks import Leaks
+from orchestrator.workflows.fix.search import Search, Split, Tried, dealt
+from orchestrator.workflows.optimize.index import Index
 
 _FEWEST_TASKS = 4
 _KIND = "llms-txt"
 
 
-def optimize(study: Study, index: str | None, out: Path, *, rounds: int, yes: bool) -> Optimization:
+def optimize(study: Study, index: str | None, out: Path, *, rounds: int, yes: bool) -> Fixes:
     """All is written into `out`, which must be new."""
+    check_vacant(out)
     check_free(out)
     plan = _plan(study, index)
-    tasks = random.Random(study.seed).sample([task.id for task in plan.tasks], len(plan.tasks))
-    tried_on, held_out = sorted(tasks[: len(tasks) // 2]), sorted(tasks[len(tasks) // 2 :])
-    # Half is kept for the held-out tasks, since a gain that cannot be measured is of no use.
-    budget = Budget(study.budget and study.budget / 2)
+    held_out, tried_on = dealt([task.id for task in plan.tasks], 2, study.seed)
+    # The writer of descriptions sees no task, so none are spent on validation.
+    split, budget = Split(tried_on, (), held_out), Budget(study.budget and study.budget / 2)
     with ContextServices(plan, budget) as services:
-        job = _Job(plan, services, budget, out)
-        _agree(job, len(tried_on) * (rounds + 1) + len(held_out) * 2, yes)
-        budget.keep_in(SpendLog(out))
-        tries = list(job.tries(tried_on, rounds))
-    # A tie goes to the later index, as the tasks that were tried may need none of its pages.
-    best = max(reversed(tries), key=lambda tried: tried.pass_rate)
-    result = Optimization(out, tries, best, tried_on, held_out)
-    job.publish(best.text)
-    if best is not tries[0]:
-        result = job.measure(result)
-    notices = (STAND_IN_NOTICE,) if STAND_IN in plan.models else ()
-    result = replace(result, notices=notices, notes=tuple(dict.fromkeys(job.notes)), spent=budget.spent)
-    write_atomically(out / "result.md", as_markdown(optimization_blocks(result)).encode())
+        rewriter = _Rewriter(plan, services, out)
+        warnings = spending.agree(plan, {_KIND: rewriter.attachment}, split, rounds, yes)
+        search = Search(rewriter.study_with, split, out, budget.keep_in(SpendLog(out)))
+        gain = search.run(rewriter.propose, rounds)
+    write_atomically(out / "llms.txt", rewriter.file.edited(search.kept).content.encode())
+    write_atomically(out / "llms.txt.diff", patch(search.kept, out))
+    result = Fixes(
+        out,
+        out,
+        searched=True,
+        changes=write_patches([(as_change(one, out), one.proposal.edits) for one in search.tried], out, out),
+        gain=gain,
+        tried_on=tried_on,
+        held_out=held_out,
+        notices=[STAND_IN_NOTICE] if STAND_IN in plan.models else [],
+        notes=[*dict.fromkeys([*warnings, *rewriter.notes, *search.notes])],
+        spent=budget.spent,
+    )
+    write_atomically(out / RESULT, as_markdown(fixes_blocks(result)).encode())
     return result
 
 
@@ -74,34 +78,14 @@ def _plan(study: Study, index: str | None) -> Plan:
         )
     if len(plan.tasks) < _FEWEST_TASKS:
         raise BadInput(f"half of the tasks are held out, so it takes {_FEWEST_TASKS} at least. Add tasks.")
-    if study.budget is None and _paid_models(plan):
-        raise BadInput("with a real model, docs optimize needs a cap on what it spends. Add --budget USD.")
-    check_priced(plan.study, [*plan.gateway_models, *plan.scoring_models])
+    spending.check_budget([plan], "docs optimize")
     return plan
 
 
-def _paid_models(plan: Plan) -> list[str]:
-    models = [
-        *(configured.model for configured in plan.assistants if configured.model != STAND_IN),
-        *plan.scoring_models,
-    ]
-    return [model for model in models if not plan.prices.free(model)]
-
-
-def _agree(job: "_Job", times: int, yes: bool) -> None:
-    plan, each = job.plan, times * job.plan.study.reps
-    say(f"At most {each * len(plan.assistants)} trials, and {len(job.index.listed)} descriptions.")
-    requests = consent.trial_requests(job.attachment) * each
-    uses = [(model, request) for model in _paid_models(plan) for request in requests]
-    if consent.show_cost(plan.study, uses, consent.payers(plan, plan.scoring_models)):
-        consent.agree_to_pay(yes)
-
-
 @dataclass
-class _Job:
+class _Rewriter:
     plan: Plan
     services: ContextServices
-    budget: Budget
     out: Path
 
     def __post_init__(self) -> None:
@@ -112,35 +96,38 @@ class _Job:
         assert isinstance(server, OwnServer)
         served = PageSettings.model_validate(server.settings)
         self.index = Index(served.index, served.links, prepared.corpora[name])
+        self.file = SourceFile(self.out / "llms.txt", served.index)
         self.notes: list[str] = []
+        self._rewritten: set[str] = set()
 
-    def tries(self, tasks: Sequence[str], rounds: int) -> Iterator[Round]:
-        descriptions: dict[str, str] = {}
-        text = self.index.text
-        for number in range(rounds + 1):
-            try:
-                run = self._run(f"round-{number}", tasks, {_KIND: text}, self.budget.limit)
-                passes = [float(result.passed) for result in run.results() if result.passed is not None]
-                yield Round(number, text, len(descriptions), fmean(passes))
-                pages = self._to_rewrite(run, descriptions) if number < rounds else []
-                descriptions |= self._described(pages)
-            except Incomplete as stop:
-                if not number or not stop.out_of_budget:
-                    raise
-                self.notes.append("The half of the budget that is for trying ran out before the last round.")
-                return
-            if text == (text := self.index.rewritten(descriptions)):
-                return
+    def study_with(self, edits: Sequence[Edit], run: str) -> Study:
+        file = (self.out / "indexes" / f"{run}-{_KIND}.txt").absolute()
+        write_atomically(file, self.file.edited(edits).content.encode())
+        context = Declaration.model_validate({**self.plan.study.contexts[0].model_dump(), "index": str(file)})
+        return self.plan.study.model_copy(update={"contexts": (context,)})
 
-    def _to_rewrite(self, run: RunFolder, done: dict[str, str]) -> list[str]:
+    def propose(self, run: RunFolder, _kept: Sequence[Edit], _tried: Sequence[Tried]) -> list[Proposal]:
+        failed = [failure for failure in failures(run) if failure.cause != "stopped"]
+        pages = self._to_rewrite(failed)
+        self._rewritten.update(pages)
+        descriptions = self._described(pages)
+        edits, trials = (
+            self.file.edits_to(self.index.rewritten(descriptions)),
+            (f.result.trial for f in failed),
+        )
+        what = f"Rewrite {counted(len(descriptions), 'description')}."
+        return [Proposal(edits, what, tuple(trials))] if edits else []
+
+    def _to_rewrite(self, failed: Sequence[Failure]) -> list[str]:
         """First the pages that failures point at, with all that share their fault. Then the others."""
-        failed = failures(run)
         missed = [f.page for one in failed for f in one.findings if f.page and f.cause == "not_retrieved"]
         # A page that was read in vain may have promised what it does not hold.
         lures = [page for one in failed if one.cause == "not_retrieved" for page in one.result.pages_read]
-        first = [page for page in (*missed, *lures, *self.index.uninformative()) if page not in done]
+        first = [
+            page for page in (*missed, *lures, *self.index.uninformative()) if page not in self._rewritten
+        ]
         fixable = any(one.cause in ("not_retrieved", "unknown") for one in failed)
-        return first or [page for page in self.index.listed if fixable and page not in done]
+        return first or [page for page in self.index.listed if fixable and page not in self._rewritten]
 
     def _described(self, paths: Sequence[str]) -> dict[str, str]:
         written, extracted = self.services.answered(
@@ -148,50 +135,11 @@ class _Job:
         )
         if extracted:
             self.notes.append(f"{extracted} descriptions are extracts from their pages. No model wrote them.")
-        tasks = self.plan.tasks
-        texts = [task.prompt for task in tasks]
-        texts += [content.decode(errors="replace") for task in tasks for content in task.reference.values()]
-        kept = {path: own for path, text in written.items() if (own := without_task_text(text, texts))}
+        # A description is written from its page alone, but a task may have been written from that page too.
+        leaks = Leaks(self.plan.tasks)
+        kept = {path: own for path, text in written.items() if (own := leaks.without(text))}
         if dropped := len(written) - len(kept):
             self.notes.append(
                 f"{dropped} descriptions stay as they were, since the new ones repeated a task."
             )
         return kept
-
-    def measure(self, result: Optimization) -> Optimization:
-        indexes = {"before": self.index.text, "after": result.best.text}
-        results = self._run("held-out", result.held_out, indexes, self.plan.study.budget).results()
-        before, after = ([r for r in results if r.context == name] for name in indexes)
-        same = [
-            [r.model_copy(update={"pair": f"{r.assistant} {r.model}"}) for r in side]
-            for side in (before, after)
-        ]
-        gain = difference(Side("after", after), Side("before", before), "context", Method(), 1)
-        return replace(result, gain=gain, on_these_tasks=regression(same[0], same[1]))
-
-    def _run(self, name: str, tasks: Sequence[str], indexes: dict[str, str], cap: float | None) -> RunFolder:
-        left = None if cap is None else cap - self.budget.spent
-        if left is not None and left <= 0:
-            reason = f"the budget ran out before {name}. Run again with a larger --budget."
-            raise Incomplete(reason, out_of_budget=True)
-        contexts, path = [], self.out / "runs" / name
-        for context, text in indexes.items():
-            file = (self.out / "indexes" / f"{name}-{context}.txt").absolute()
-            write_atomically(file, text.encode())
-            options = {**self.plan.study.contexts[0].options, "index": str(file)}
-            contexts.append(Declaration.model_validate({**options, "name": context, "kind": _KIND}))
-        settings = {"contexts": tuple(contexts), "tasks": tuple(tasks), "budget": left}
-        try:
-            return run_study(self.plan.study.model_copy(update=settings).detached(), path, yes=True)
-        except Incomplete as error:
-            reason = f"{name} did not finish: {error.reason.rstrip('.')}. What was run is in {path.parent}."
-            raise Incomplete(reason, out_of_budget=error.out_of_budget) from None
-        finally:
-            for spend in RunFolder(path).spend() if path.exists() else ():
-                self.budget.book(spend)
-
-    def publish(self, text: str) -> None:
-        old, new = ([f"{line}\n" for line in whole.splitlines()] for whole in (self.index.text, text))
-        write_atomically(self.out / "llms.txt", text.encode())
-        diff = difflib.unified_diff(old, new, "a/llms.txt", "b/llms.txt")
-        write_atomically(self.out / "llms.txt.diff", "".join(diff).encode())

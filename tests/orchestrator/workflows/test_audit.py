@@ -78,3 +78,51 @@ def test_a_page_of_pydantic_1_code_is_found_deprecated(tmp_path, capsys):
     ]
     assert dispatch(line) == 0
     assert "old.md:6: pydantic.BaseModel.parse_obj: The `parse_obj` method" in capsys.readouterr().out
+
+
+EXAMPLES = {
+    "import toolz\nrow = [1]": "ran",
+    "toolz.first(row)": "ran",
+    ">>> toolz.first([])\nTraceback (most recent call last):\nStopIteration": "ran",
+    "import asyncio\nawait asyncio.sleep(0)": "ran",
+    "toolz.nth(5, row)": "failed",
+    "print(json.dumps(row))": "failed",
+    "a = {1: 2 3: 4}": "failed",
+    "import socket\nconnection = socket.create_connection(('127.0.0.1', 9))": "network",
+    "connection.close()": "network",
+    "open('data.csv')": "file",
+    "import shop  # from shop.py\nimport myapp\nimport numpy": "package",
+    "import os\nos.environ['TEA']": "input",
+    "toolz.first(your_list)": "fragment",
+    "@toolz.curry": "fragment",
+    "class Mine(toolz.curry):\n    def bind(self): ...\n    def _should_curry(self, a, b, c, d): ...": "ran",
+}
+
+
+def test_examples_are_run_as_a_reader_would_copy_them(tmp_path, capsys):
+    blocks = "".join(f"```python\n{code}\n```\n" for code in EXAMPLES)
+    (tmp_path / "a.md").write_text(f"{blocks}```sh\npip install numpy\n```\n")
+    assert dispatch(["docs", "audit", str(tmp_path), "--package", "toolz==1.0.0", "--run", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+
+    assert [one["state"] for one in found["examples"]] == list(EXAMPLES.values())
+    assert [(one["line"], one["change"]) for one in found["examples"][4:6]] == [
+        (18, ""),
+        (21, "Add `import json`."),
+    ]
+    assert found["examples"][1]["earlier_imports"] == ["toolz"]
+    assert found["blocks"] == {"total": 16, "checked": 13, "not_valid": 2, "other": 1}
+    assert (found["not_installed"], found["installable"]) == (["myapp", "numpy"], ["numpy"])
+    assert [(one["symbol"], one["expected"], one["shown"]) for one in found["overrides"]] == [
+        ("toolz.curry._should_curry", "args, kwargs, exc", "a, b, c, d")
+    ]
+
+
+def test_a_name_that_a_modules_getattr_serves_is_not_missing(tmp_path, capsys):
+    (tmp_path / "a.rst").write_text(
+        ".. autoclass:: click.BaseCommand\n\n.. autoclass:: click.Nothing\n\n::\n\n   click.BaseCommand\n"
+    )
+    assert dispatch(["docs", "audit", str(tmp_path), "--package", "click==8.2.1"]) == 0
+    said = capsys.readouterr()
+    assert "click.Nothing" in said.err
+    assert "BaseCommand" not in said.err + said.out.partition("deprecated")[0]

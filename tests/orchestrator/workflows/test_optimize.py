@@ -10,7 +10,9 @@ from contexts.corpus.llms_txt import parse_links
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.gateway.standin.agent import AgentStandIn
 from orchestrator.gateway.wire.conversation import Reply, Text
-from orchestrator.workflows.optimize.index import Index, without_task_text
+from orchestrator.workflows.fix.leaks import Leaks
+from orchestrator.workflows.optimize.index import Index
+from prompts.suite import Task
 from tests.fakes import teapot
 from tests.fakes.provider import fake_provider
 
@@ -66,7 +68,9 @@ def test_a_models_bad_replies_are_not_published_and_no_gain_is_claimed(project):
     assert "4 descriptions are extracts" in output
     assert len(asked) == len(NAMES)
     assert "Secret-wording" not in "".join(asked)
-    links = parse_links((project.path / "new/llms.txt").read_text())
+    assert "keep your docs" in output
+    assert (project.path / "new/llms.txt").read_text() == USELESS
+    links = parse_links((project.path / "new/indexes/edit-1-llms-txt.txt").read_text())
     assert [link.url for link in links] == [f"p{number}.md" for number in range(len(NAMES))]
     assert links[2].description.startswith("Soak green tea")
     booked = [json.loads(line) for line in (project.path / "new/spend.jsonl").read_text().splitlines()]
@@ -103,10 +107,8 @@ def test_rewriting_changes_the_chosen_descriptions_and_no_link(forms, data):
 
 def test_a_sentence_that_repeats_a_task_is_dropped():
     said = "Boils water. Write a program that counts the words. Covers: kettles."
-    assert (
-        without_task_text(said, ["Please write a program that counts the WORDS"])
-        == "Boils water. Covers: kettles."
-    )
+    task = Task(id="t", library="x", prompt="Please write a program that counts the WORDS")
+    assert Leaks([task]).without(said) == "Boils water. Covers: kettles."
 
 
 def test_a_paid_judge_needs_a_budget_even_under_the_stand_in(project):

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from . import modules, proofs, rules, surface
+from . import modules, overrides, proofs, rules, surface
 from .script import Script
 from .statements import Statements
 
@@ -69,6 +69,8 @@ def _answer(request: dict[str, Any]) -> dict[str, object]:
             modules.insist_on(name)
         if request["job"] == "surface":
             return {"result": surface.public_api(request["modules"])}
+        if request["job"] == "overrides":
+            return {"result": list(overrides.mismatches(request["source"]))}
         return {"result": _check(request)}
     except modules.Unimportable as error:
         return {"error": str(error)}

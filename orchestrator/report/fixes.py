@@ -1,0 +1,142 @@
+"""Format the result of `docs fix` and `docs optimize`: the edits, what became of each, and the gain."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import Literal
+
+from rich.text import Text
+
+from orchestrator.analysis.paired import Difference
+from orchestrator.analysis.regression import Regression
+from orchestrator.report import figures
+from orchestrator.report.sheet import ReportItem, ReportTable
+
+PATCH, RESULT = "fix.patch", "result.md"
+Verdict = Literal["repaired", "kept", "set_apart", "dropped", "by_hand"]
+_TITLES: dict[Verdict, str] = {
+    "repaired": "Repairs, proved by running",
+    "kept": "Edits that raised the pass rate",
+    "set_apart": "Set apart, with no gain shown",
+    "by_hand": "To fix by hand",
+    "dropped": "Dropped",
+}
+_MOST_TRIALS = 3
+
+
+@dataclass(frozen=True)
+class Change:
+    place: str
+    what: str
+    trials: tuple[str, ...]
+    """The failures behind it."""
+    verdict: Verdict
+    evidence: str = ""
+    patch: str | None = None
+
+
+@dataclass(frozen=True)
+class Gain:
+    """On the held-out tasks."""
+
+    on_tasks_like_them: Difference
+    on_these_tasks: Regression
+
+    @property
+    def shown(self) -> bool:
+        return "better" in (self.on_tasks_like_them.verdict, self.on_these_tasks.verdict)
+
+
+@dataclass(frozen=True)
+class Fixes:
+    folder: Path
+    root: Path
+    """What the paths in the patches start from."""
+    searched: bool
+    failures: int = 0
+    changes: Sequence[Change] = ()
+    gain: Gain | None = None
+    """None if no edit was worth measuring."""
+    tried_on: Sequence[str] = ()
+    held_out: Sequence[str] = ()
+    notices: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    spent: float = 0
+
+    @property
+    def has_patch(self) -> bool:
+        return any(change.patch == PATCH for change in self.changes)
+
+
+def fixes_json(result: Fixes) -> dict[str, object]:
+    return {
+        "patch": str(result.folder / PATCH) if result.has_patch else None,
+        "apply_in": str(result.root),
+        "changes": [asdict(change) for change in result.changes],
+        "shown": bool(result.gain and result.gain.shown),
+        "gain": result.gain and asdict(result.gain.on_tasks_like_them),
+        "tried_on": result.tried_on,
+        "held_out": result.held_out,
+        "notices": [*result.notices, *result.notes],
+    }
+
+
+def fixes_blocks(result: Fixes) -> list[ReportItem]:
+    changes = result.gain.on_these_tasks.changes if result.gain else ()
+    tasks = [
+        [c.task, c.pair, figures.percent(fmean(c.before)), figures.percent(fmean(c.after))] for c in changes
+    ]
+    return [
+        Text(_headline(result), "bold"),
+        *(Text(notice, "yellow") for notice in result.notices),
+        *(_table(verdict, result.changes) for verdict in _TITLES),
+        ReportTable("Held-out tasks", ["task", "pair", "before", "after"], tasks[::-1], labels=2),
+        *([f"Edits were tried on {', '.join(result.tried_on)}."] if result.tried_on else []),
+        *(f"Note: {note}" for note in result.notes),
+        *([f"Spent: {figures.dollars(result.spent)}"] if result.spent else []),
+    ]
+
+
+def _table(verdict: Verdict, changes: Sequence[Change]) -> ReportTable:
+    rows = []
+    for change in (change for change in changes if change.verdict == verdict):
+        more = len(change.trials) - _MOST_TRIALS
+        trials = [*change.trials[:_MOST_TRIALS], *([f"and {more} more"] if more > 0 else [])]
+        place = f"{change.place}\n{change.patch}" if verdict == "set_apart" else change.place
+        rows.append([place, f"{change.what}\n{change.evidence}".strip(), "\n".join(trials)])
+    return ReportTable(_TITLES[verdict], ["place", "change", "failures behind it"], rows, labels=3)
+
+
+def _headline(result: Fixes) -> str:
+    repairs = [change for change in result.changes if change.verdict == "repaired"]
+    behind = len({trial for change in repairs for trial in change.trials})
+    repaired = (
+        f"Repaired {figures.counted(len(repairs), 'example')}, behind {behind} of "
+        f"{figures.counted(result.failures, 'failed trial')}."
+    )
+    if not result.searched:
+        more = " With --model or --assistant, further edits are written and tried." * (
+            behind < result.failures
+        )
+        return (repaired if repairs else "No repair could be proved by running: keep your docs.") + more
+    gain = _gain(result)
+    if result.gain and result.gain.shown:
+        return f"{gain} {repaired}" if repairs else gain
+    return f"{repaired} {gain} For the rest, keep your docs." if repairs else f"{gain} So keep your docs."
+
+
+def _gain(result: Fixes) -> str:
+    if result.gain is None:
+        return "No gain is shown: no edit was seen to help."
+    gain = result.gain.on_tasks_like_them
+    tasks = figures.counted(len(result.held_out), "held-out task")
+    moved = f"on {tasks}, the pass rate moved by {figures.signed(gain.estimate)} points"
+    span = f"95% interval for tasks like them: {figures.signed_span(gain.interval)}"
+    if gain.verdict == "better":
+        return f"A gain is shown: {moved} ({span})."
+    if result.gain.shown:
+        return (
+            f"A gain is shown for these tasks only: {moved}. They are too few to speak for others ({span})."
+        )
+    return f"No gain is shown: {moved} ({span})."

@@ -1,0 +1,115 @@
+"""Run the Python examples of the docs in the sandbox, each as a reader would copy it."""
+
+import ast
+import re
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+from contexts.corpus.names import parse_python
+from contexts.corpus.page_examples import PageExample, prerequisites
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.sandbox.environment import Environment
+from orchestrator.scoring.forkserver import Job
+from orchestrator.scoring.pool import ServerPool
+
+SECONDS = 10
+State = Literal["ran", "failed", "network", "file", "package", "input", "time", "fragment"]
+NOT_RUN: dict[State, str] = {
+    "network": "needs a network",
+    "file": "needs a file",
+    "package": "needs another package",
+    "input": "needs input, arguments or a variable",
+    "time": f"did not end within {SECONDS} s",
+    "fragment": "is a fragment",
+}
+"""Why an example did not run to its end, where that is no fault of the example."""
+_LEFT_OUT = re.compile(r"\.\.\.|…|<[\w -]+>")
+
+
+@dataclass(frozen=True)
+class ExampleRun:
+    state: State
+    line: int = 0
+    """In the page."""
+    error: str = ""
+
+    @property
+    def undefined_name(self) -> str | None:
+        found = re.match(r"NameError: name '(\w+)'", self.error)
+        return found[1] if found else None
+
+
+class ExampleRunner:
+    """Thread-safe."""
+
+    def __init__(self, environment: Environment, sandbox: Sandbox, modules: Sequence[str]) -> None:
+        self._environment, self._modules, self._pool = environment, tuple(modules), ServerPool(sandbox)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def run(self, example: PageExample, page: Sequence[PageExample] = ()) -> ExampleRun:
+        """After the page's examples that define its names. If it fails so, after all that come before it."""
+        if problem := _syntax_error(example):
+            state: State = "fragment" if _is_partial(example) else "failed"
+            return ExampleRun(state, example.line + (problem.lineno or 1) - 1, f"SyntaxError: {problem.msg}")
+        needed = prerequisites(example, page)
+        outcome = self._after(needed, example)
+        earlier = [one for one in page if one.line < example.line]
+        if outcome.state == "failed" and len(earlier) > len(needed):
+            return again if (again := self._after(earlier, example)).state == "ran" else outcome
+        return outcome
+
+    def _after(self, earlier: Sequence[PageExample], example: PageExample) -> ExampleRun:
+        source, blocks = "", []
+        for block in (*(one for one in earlier if not _syntax_error(one)), example):
+            first = source.count("\n") + 1
+            source += block.code
+            blocks.append({"lines": [first, source.count("\n")], "remarks": sorted(block.remarks)})
+        job = Job(
+            "example", {"example.py": source.encode(errors="replace")}, {"blocks": blocks}, {}, _seconds
+        )
+        result = self._pool.run(self._environment, self._modules, job)
+        facts = result.facts
+        if "error" not in facts:
+            if facts.get("ran") or result.code == 0:
+                return ExampleRun("ran")
+            stopped = result.stopped or f"exited with status {result.code}"
+            return ExampleRun("time" if result.timed_out else "failed", example.line, f"It {stopped}")
+        outcome = ExampleRun(facts["need"] or "failed", example.line + facts["line"] - first, facts["error"])
+        if outcome.undefined_name and any(outcome.undefined_name in one.defined for one in earlier):
+            cause = facts["stopped_earlier"]
+            return replace(outcome, state=cause if cause in NOT_RUN else "fragment")
+        # With `...` in place of a value, the example never meant to run.
+        return replace(outcome, state="fragment") if "ellipsis" in outcome.error.lower() else outcome
+
+
+def _seconds() -> float:
+    return SECONDS
+
+
+def _is_partial(example: PageExample) -> bool:
+    """Whether it leaves something out on purpose, is a function's body, or ends before a body."""
+    indent = re.sub(r"\S.*", "", example.code.rstrip().rpartition("\n")[2])
+    endings = (f"\n{indent}def rest(): pass", f"\n{indent} pass")
+    completed = any(parse_python(example.code + ending) for ending in endings)
+    return bool(completed or example.tree or _LEFT_OUT.search(example.code))
+
+
+def _syntax_error(example: PageExample) -> SyntaxError | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(example.code, "example", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    except SyntaxError as error:
+        return error
+    except (ValueError, RecursionError, MemoryError) as error:
+        return SyntaxError(str(error))
+    return None

@@ -1,0 +1,188 @@
+"""Try edits on some tasks, keep those that raise the pass rate, and measure them on tasks held out."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean
+
+from orchestrator.analysis.paired import Method, Side, difference
+from orchestrator.analysis.regression import regression
+from orchestrator.analysis.stopping import leaving_out
+from orchestrator.analysis.tally import grouped, scored
+from orchestrator.engine.budget import Budget
+from orchestrator.errors import Incomplete
+from orchestrator.report.fixes import Gain, Verdict
+from orchestrator.store.records import Result
+from orchestrator.store.run_folder import RunFolder
+from orchestrator.study import Declaration, Study
+from orchestrator.workflows.fix.edits import Edit, Proposal
+from orchestrator.workflows.run import run_study
+
+
+@dataclass(frozen=True)
+class Split:
+    shown: Sequence[str]
+    """Edits are proposed from the failures on these tasks."""
+    validation: Sequence[str]
+    """An edit must also raise the pass rate on these, if there are any."""
+    held_out: Sequence[str]
+    """These decide nothing in the search, and measure what it kept."""
+
+
+def dealt(tasks: Sequence[str], parts: int, seed: int, results: Sequence[Result] = ()) -> list[list[str]]:
+    """Into parts that are alike in how hard earlier results found their tasks."""
+    rates = {
+        task: fmean(bool(r.passed) for r in own) for task, own in grouped(results, lambda r: r.task).items()
+    }
+    order = sorted(random.Random(seed).sample(sorted(tasks), len(tasks)), key=lambda task: rates.get(task, 1))
+    return [sorted(order[part::parts]) for part in range(parts)]
+
+
+@dataclass(frozen=True)
+class Tried:
+    proposal: Proposal
+    verdict: Verdict
+    evidence: str
+
+
+Propose = Callable[[RunFolder, Sequence[Edit], Sequence[Tried]], Sequence[Proposal]]
+"""From the trials on the shown tasks, the edits kept so far, and what was tried before."""
+
+
+@dataclass
+class Search:
+    study_with: Callable[[Sequence[Edit], str], Study]
+    """The study on docs with these edits. The second argument names the run."""
+    split: Split
+    out: Path
+    budget: Budget
+    """Half of the total. The rest is for the held-out tasks: a gain that cannot be measured is of no use."""
+    baseline: RunFolder | None = None
+    """Its trials are reused where nothing that they saw has changed."""
+    tried: list[Tried] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def kept(self) -> list[Edit]:
+        return [edit for one in self.tried if one.verdict == "kept" for edit in one.proposal.edits]
+
+    def run(self, propose: Propose, rounds: int) -> Gain | None:
+        """None if no edit was kept. If no gain is shown, the kept edits are set apart."""
+        self._shown = self._trials("round-0", self.split.shown, [])
+        self._validation: RunFolder | None = None
+        try:
+            for _ in range(rounds):
+                if all(result.passed for result in self._shown.results()):
+                    self.notes.append("No trial fails on the tasks that edits are proposed from.")
+                    break
+                proposals = propose(self._shown, self.kept, tuple(self.tried))
+                for proposal in proposals:
+                    self.tried.append(self._try(proposal))
+                if not proposals:
+                    break
+        except Incomplete as stop:
+            if not stop.out_of_budget:
+                raise
+            self.notes.append("The half of the budget that is for trying edits ran out before the last one.")
+        if not self.kept:
+            return None
+        try:
+            gain = self._measured()
+        except Incomplete as stop:
+            gain = None
+            self.notes.append(f"The gain was not measured: {stop.reason}")
+        if not (gain and gain.shown):
+            self.tried = [
+                Tried(one.proposal, "set_apart", f"{one.evidence} No gain is shown on held-out tasks.")
+                if one.verdict == "kept"
+                else one
+                for one in self.tried
+            ]
+        return gain
+
+    def _try(self, proposal: Proposal) -> Tried:
+        if proposal.refusal:
+            return Tried(proposal, "dropped", proposal.refusal)
+        if any(edit.overlaps(other) for edit in proposal.edits for other in self.kept):
+            return Tried(
+                proposal, "set_apart", "It was not tried, because it overlaps an edit that was kept."
+            )
+        name, edits = f"edit-{len(self.tried) + 1}", [*self.kept, *proposal.edits]
+        shown = self._trials(name, self.split.shown, edits)
+        step, passes = _compared(self._shown, shown)
+        evidence = f"Passes on the tasks that it was written from: {passes}."
+        if step > 0 and self.split.validation:
+            self._validation = self._validation or self._trials(
+                "validation", self.split.validation, self.kept
+            )
+            validation = self._trials(f"{name}-validation", self.split.validation, edits)
+            step, passes = _compared(self._validation, validation)
+            evidence += f" On other tasks: {passes}."
+            self._validation = validation if step > 0 else self._validation
+        if step > 0:
+            self._shown = shown
+        return Tried(proposal, "kept" if step > 0 else "set_apart" if step == 0 else "dropped", evidence)
+
+    def _measured(self) -> Gain:
+        tasks, sides = self.split.held_out, {"before": [], "after": self.kept}
+        cap = self.budget.limit and 2 * self.budget.limit
+        if self.baseline:
+            before, after = (
+                self._trials(f"held-out-{side}", tasks, edits, cap).results() for side, edits in sides.items()
+            )
+        else:
+            before, after = self._side_by_side(sides, cap)
+        gain = difference(Side("after", after), Side("before", before), "pair", Method(), 1)
+        return Gain(gain, regression(before, after))
+
+    def _side_by_side(self, sides: Mapping[str, Sequence[Edit]], cap: float | None) -> list[list[Result]]:
+        """For edits to a context alone: one run, so that a slow hour at the provider affects both sides."""
+        studies = {side: self.study_with(edits, f"held-out-{side}") for side, edits in sides.items()}
+        contexts = [
+            Declaration.model_validate(context.model_dump() | {"name": side})
+            for side, study in studies.items()
+            for context in study.contexts
+        ]
+        settings = {"contexts": tuple(contexts), "tasks": tuple(self.split.held_out)}
+        results = self.paid_run("held-out", studies["after"].model_copy(update=settings), cap).results()
+        return [
+            [r.model_copy(update={"pair": f"{r.assistant} {r.model}"}) for r in results if r.context == side]
+            for side in sides
+        ]
+
+    def _trials(
+        self, name: str, tasks: Sequence[str], edits: Sequence[Edit], cap: float | None = None
+    ) -> RunFolder:
+        study = self.study_with(edits, name).model_copy(update={"tasks": tuple(tasks)})
+        return self.paid_run(name, study, cap, self.baseline)
+
+    def paid_run(
+        self, name: str, study: Study, cap: float | None = None, reuse: RunFolder | None = None
+    ) -> RunFolder:
+        """A run that is paid from the budget, or from `cap` less what is spent."""
+        cap, path = cap or self.budget.limit, self.out / "runs" / name
+        left = None if cap is None else cap - self.budget.spent
+        if left is not None and left <= 0:
+            reason = f"the budget ran out before {name}. Run again with a larger --budget."
+            raise Incomplete(reason, out_of_budget=True)
+        study = study.model_copy(update={"budget": left, "until_decided": False})
+        try:
+            # Every trial is run, also those that the baseline had no need of.
+            return run_study(
+                study.detached(), path, yes=True, reuse=reuse, rule=leaving_out(()), report=False
+            )
+        except Incomplete as error:
+            reason = f"{name} did not finish: {error.reason.rstrip('.')}. What was run is in {path.parent}."
+            raise Incomplete(reason, out_of_budget=error.out_of_budget) from None
+        finally:
+            for spend in RunFolder(path).spend() if path.exists() else ():
+                self.budget.book(spend)
+
+
+def _compared(before: RunFolder, after: RunFolder) -> tuple[int, str]:
+    """How many more trials pass, among those that have a score on both sides; and that in words."""
+    old, new = ({r.trial: bool(r.passed) for r in run.results() if scored(r)} for run in (before, after))
+    both = old.keys() & new.keys()
+    then, now = (sum(side[trial] for trial in both) for side in (old, new))
+    return now - then, f"{then}/{len(both)} before, {now}/{len(both)} after"
