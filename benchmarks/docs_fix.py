@@ -7,6 +7,7 @@ The unharmed docs are tried as well, with a task for every example.
 """
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -108,10 +109,9 @@ def plant(project, file, start, old, new, at_fault):
     example = "".join(lines[start - 1 : start + 15])
     assert old in example, (file, old)
     example = example.replace(old, new) if old.isidentifier() else example.replace(old, new, 1)
-    (project / file).write_text("".join([*lines[: start - 1], example, *lines[start + 15 :]]))
-    return file.removeprefix("docs/") if "/" in file else f"../{file}", start + example.partition(at_fault)[
-        0
-    ].count("\n")
+    rest = example + "".join(lines[start + 15 :])
+    (project / file).write_text("".join(lines[: start - 1]) + rest)
+    return os.path.relpath(file, "docs"), start + rest[: rest.index(at_fault)].count("\n")
 
 
 def unharmed(folder, original):

@@ -39,11 +39,11 @@ def copies(code: str, line: int, pages: Sequence[Mentions]) -> list[Copy]:
     keys, ranked = set(map(line_key, lines)), []
     for page in pages:
         for example, at, key in page.lines_by_shape.get(line_shape(text), ()):
-            own = [one for one in example.code.split("\n") if line_key(one)]
-            alike = sum(line_shape(one) in shapes for one in own)
+            own = {line_key(one): line_shape(one) for one in example.code.split("\n") if line_key(one)}
+            alike = sum(shape in shapes for shape in own.values())
             # One common line of a long example is no sign of copying.
             if alike >= min(3, (len(own) + 1) // 2):
-                same = sum(line_key(one) in keys for one in own)
+                same = len(keys & own.keys())
                 copy = Copy(page, example, at, exact=key == line_key(text))
                 ranked.append(((copy.exact, same + alike, alike / len(own)), copy))
     best = max((rank for rank, _ in ranked), default=None)
@@ -53,20 +53,23 @@ def copies(code: str, line: int, pages: Sequence[Mentions]) -> list[Copy]:
 
 def broken_examples(raised: Raised, files: dict[str, str], pages: Sequence[Mentions]) -> list[BrokenExample]:
     """Nothing, if the trial may as well have copied an example that works."""
+    for code in files.values():
+        if method := _override_called_wrongly(raised, code):
+            change = f"Give `{method.name}` the parameters that the library calls it with."
+            return [BrokenExample(c, c.line, change, c.exact) for c in copies(code, method.lineno, pages)]
+    if not raised.frames:
+        return []
     file, line = raised.frames[-1]
     code = files[file]
-    if method := _method_called_wrongly(raised, code):
-        change = f"Give `{method.name}` the parameters that the library calls it with."
-        return [BrokenExample(c, c.line, change, c.exact) for c in copies(code, method.lineno, pages)]
-    verdicts = [_judged(copy, raised, code) for copy in copies(code, line, pages)]
+    verdicts = [_judged(copy, raised, code, pages) for copy in copies(code, line, pages)]
     return [verdict for verdict in verdicts if verdict] if all(verdicts) else []
 
 
-def _judged(copy: Copy, raised: Raised, code: str) -> BrokenExample | None:
+def _judged(copy: Copy, raised: Raised, code: str, pages: Sequence[Mentions]) -> BrokenExample | None:
     if raised.kind in copy.example.remarks or raised.from_system:
         return None
     if name := raised.undefined_name:
-        return _lacks_name(copy, name)
+        return _lacks_name(copy, name, pages)
     if raised.kind in ("SyntaxError", "IndentationError", "TabError"):
         broken = BrokenExample(copy, copy.line, "Make it valid Python.", proven=True)
         return None if copy.example.tree else broken
@@ -78,7 +81,7 @@ def _judged(copy: Copy, raised: Raised, code: str) -> BrokenExample | None:
     return BrokenExample(copy, copy.line, change, proven=hasattr(builtins, raised.kind))
 
 
-def _lacks_name(copy: Copy, name: str) -> BrokenExample | None:
+def _lacks_name(copy: Copy, name: str, pages: Sequence[Mentions]) -> BrokenExample | None:
     example, examples = copy.example, copy.page.examples
     if name not in example.undefined:
         return None
@@ -89,20 +92,23 @@ def _lacks_name(copy: Copy, name: str) -> BrokenExample | None:
         return BrokenExample(copy, line, change, proven=False)
     if any(name in one.defined for one in examples if one.line < example.line):
         return None
-    known = imported[0][1] if imported else f"import {name}" if name in sys.stdlib_module_names else None
+    known = next((page.imports[name] for page in (copy.page, *pages) if name in page.imports), None)
+    if not known and name in sys.stdlib_module_names and f"{name}." in example.code:
+        known = f"import {name}"
     return BrokenExample(
         copy, line, f"Add `{known}`." if known else f"Import or define `{name}`.", copy.exact
     )
 
 
-def _method_called_wrongly(raised: Raised, code: str) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
+def _override_called_wrongly(raised: Raised, code: str) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
     """A method of the trial's own class that it never calls itself, and that got the wrong arguments."""
-    found = re.match(r"(?:\S+\.)?(\w+)\.(\w+)\(\) (missing|takes|got) ", raised.message)
-    if not found or raised.kind != "TypeError" or f".{found[2]}(" in code or found[2] == "__init__":
+    kind, method = raised.method_called_wrongly or ("", "")
+    if not method or f".{method}(" in code or method == "__init__":
         return None
     for owner in ast.walk(parse_python(code) or ast.Pass()):
-        for member in owner.body if isinstance(owner, ast.ClassDef) and owner.name == found[1] else ():
-            if isinstance(member, ast.FunctionDef | ast.AsyncFunctionDef) and member.name == found[2]:
+        is_subclass = isinstance(owner, ast.ClassDef) and owner.name == kind and owner.bases
+        for member in ast.iter_child_nodes(owner) if is_subclass else ():
+            if isinstance(member, ast.FunctionDef | ast.AsyncFunctionDef) and member.name == method:
                 return member
     return None
 

@@ -14,7 +14,7 @@ from functools import cached_property
 
 from contexts.corpus.examples import python_examples
 from contexts.corpus.javascript import NAME, bare_code, javascript_examples, located_imports
-from contexts.corpus.page_examples import PageExample, page_examples
+from contexts.corpus.page_examples import PageExample, imports_in, page_examples
 from contexts.corpus.pages import Page
 
 # A plain word such as `get` or `Command` names an API only where it is written as code.
@@ -176,6 +176,11 @@ class Mentions:
     @cached_property
     def examples(self) -> list[PageExample]:
         return page_examples(self.page.text)
+
+    @cached_property
+    def imports(self) -> dict[str, str]:
+        """For each name that an example imports, the statement."""
+        return dict(pair for example in self.examples for pair in imports_in(example))
 
     @cached_property
     def lines_by_shape(self) -> dict[str, list[tuple[PageExample, int, str]]]:

@@ -30,9 +30,15 @@ class Raised:
         found = re.match(r"name '(\w+)' is not defined", self.message)
         return found[1] if found and self.kind == "NameError" else None
 
+    @property
+    def method_called_wrongly(self) -> tuple[str, str] | None:
+        """The class and the method that got the wrong arguments. No frame of that method is made."""
+        found = re.match(r"(?:\S+\.)?(\w+)\.(\w+)\(\) (missing|takes|got) ", self.message)
+        return (found[1], found[2]) if found and self.kind == "TypeError" else None
+
 
 def raised_in(scoring: Scoring | None, files: Collection[str]) -> Raised | None:
-    """From the first failed metric whose evidence has a traceback through one of the trial's files."""
+    """From the first failed metric whose evidence has a traceback that concerns the trial's files."""
     found = (_last_exception(evidence, files) for evidence in _failed_evidence(scoring))
     return next(filter(None, found), None)
 
@@ -49,15 +55,18 @@ def _failed_evidence(scoring: Scoring | None) -> list[str]:
 
 
 def _last_exception(evidence: str, files: Collection[str]) -> Raised | None:
-    last, frames = None, []
+    last, in_traceback = None, False
+    frames: list[tuple[str, int]] = []
     for line in evidence.split("\n"):
         if frame := _FRAME.match(line):
             # A path is absolute where a check has started the script, and relative otherwise.
             file = (frame[1] or frame[3]).rpartition("/workspace/")[2]
             frames += [(file, int(frame[2] or frame[4]))] if file in files else []
+            in_traceback = True
         elif line.startswith(("Traceback (most recent", "_____")):
             frames = []
-        elif frames and (found := _EXCEPTION.fullmatch(line.rstrip())):
-            last = Raised(found[1].rpartition(".")[2], found[2] or "", tuple(frames), "[Errno " in evidence)
-            frames = []
+        elif in_traceback and (found := _EXCEPTION.fullmatch(line.rstrip())):
+            raised = Raised(found[1].rpartition(".")[2], found[2] or "", tuple(frames), "[Errno " in evidence)
+            last = raised if frames or raised.method_called_wrongly else last
+            frames, in_traceback = [], False
     return last

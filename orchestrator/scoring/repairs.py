@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from importlib import import_module
 from itertools import islice, product
 
 from contexts.corpus.page_examples import PageExample, imports_in, prerequisites
@@ -14,6 +15,11 @@ from orchestrator.scoring.api.checker import ApiChecker, Symbol
 from orchestrator.scoring.examples import ExampleRun, ExampleRunner
 from orchestrator.store.records import Misuse
 
+_STANDARD = (
+    *("datetime", "dataclasses", "pathlib", "typing", "collections", "contextlib", "functools"),
+    *("decimal", "enum", "pprint", "io", "unittest.mock"),
+)
+"""Modules whose names examples often import one by one."""
 _MOST_TRIES = 6
 _MOST_RENAMES = 8
 _FROM_IMPORT = re.compile(r"(\s*)from ([\w.]+) import ([\w, ]+?)(\s*(?:#.*)?)")
@@ -56,6 +62,11 @@ class Repairer:
             *(pair for pair, _ in usual.most_common()),
             *((n, f"from {home} import {n}") for home, _, n in public if f"{home}.{n}" not in members),
             *((module, f"import {module}") for module in sys.stdlib_module_names),
+            *(
+                (n, f"from {module} import {n}")
+                for module in _STANDARD
+                for n in import_module(module).__all__
+            ),
         ):
             self._imports[name].append(statement)
 

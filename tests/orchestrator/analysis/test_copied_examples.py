@@ -50,6 +50,11 @@ def trial(code, rep=1, read=("p.md",), evidence=None, **more):
 CASES = {
     "no import": (fenced(NO_IMPORT), NO_IMPORT, (4, "high", "Add `import json`.")),
     "no import, adapted": (fenced(NO_IMPORT), "out = json.dumps([7])\n", (4, "medium", "Add `import json`.")),
+    "a longer example repeats its lines": (
+        fenced(NO_IMPORT, NO_IMPORT * 2 + "print(2)\n"),
+        NO_IMPORT,
+        (4, "high", "Add `import json`."),
+    ),
     "imported earlier": (
         fenced("import json\n", NO_IMPORT),
         NO_IMPORT,
@@ -137,6 +142,15 @@ def test_a_page_that_defines_a_symbol_outranks_one_that_mentions_it():
     assert defines.weight("lib.MockPort") > mentions.weight("lib.MockPort")
     assert defines.line_of("lib.MockPort") == 3
     assert (in_signature.holds("lib.MockPort"), in_signature.holds("lib.send(port=)")) == (False, True)
+
+
+def test_a_stale_override_is_found_though_only_a_check_made_the_library_call_it(tmp_path):
+    evidence = (
+        "../home/checks/test_x.py:2: in test_it\n    go()\n/usr/lib/json/encoder.py:9: in encode\n"
+        "E   TypeError: Mine.default() missing 1 required positional argument: 'depth'"
+    )
+    [failure] = staged(tmp_path, fenced(OVERRIDE), [trial(OVERRIDE, evidence=evidence)])
+    assert (failure.cause, failure.findings[0].line) == ("broken_example", 6)
 
 
 def test_pytests_short_traceback_is_read():
