@@ -37,7 +37,7 @@ def command(
     folder = find_run(run, runs_dir)
     chosen = find_trials(folder, trials or [])
     if rerun:
-        _rerun(folder, chosen or folder.plan, jobs or folder.study.jobs)
+        _rerun(folder, chosen or folder.needed, jobs or folder.study.jobs)
     elif not chosen:
         _list(folder)
     elif len(chosen) > 2:

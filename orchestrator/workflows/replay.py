@@ -24,6 +24,8 @@ def find_trials(run: RunFolder, names: Sequence[str]) -> list[Trial]:
 
 def playable(run: RunFolder, trial: Trial) -> Playable:
     record = run.record(trial.trial)
+    if record is None and trial.trial in run.not_needed:
+        raise BadInput(f"{trial.trial} was not needed for the run's answer, so it has nothing to replay.")
     if record is None:
         raise BadInput(f"{trial.trial} has not been run. Run it: orchestrate resume {run.path}")
     result = checked(Result.of(record, run.scoring(trial.trial)))
