@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 
+from orchestrator.analysis.blocks import Blocks
 from orchestrator.analysis.paired import Method, Side, difference
 from orchestrator.analysis.regression import regression
-from orchestrator.analysis.stopping import leaving_out
+from orchestrator.analysis.sequential_regression import SequentialRegression
+from orchestrator.analysis.stopping import Rule, leaving_out
 from orchestrator.analysis.tally import grouped, scored
 from orchestrator.engine.budget import Budget
 from orchestrator.errors import Incomplete
@@ -60,6 +62,8 @@ class Search:
     """Half of the total. The rest is for the held-out tasks: a gain that cannot be measured is of no use."""
     baseline: RunFolder | None = None
     """Its trials are reused where nothing that they saw has changed."""
+    until_decided: bool = False
+    """Whether a held-out run of both sides stops after the first repetition that gives a verdict."""
     tried: list[Tried] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -127,16 +131,15 @@ class Search:
     def _measured(self) -> Gain:
         tasks, sides = self.split.held_out, {"before": [], "after": self.kept}
         cap = self.budget.limit and 2 * self.budget.limit
-        if self.baseline:
-            before, after = (
-                self._trials(f"held-out-{side}", tasks, edits, cap).results() for side, edits in sides.items()
-            )
-        else:
-            before, after = self._side_by_side(sides, cap)
+        if not self.baseline:
+            return self._side_by_side(sides, cap)
+        before, after = (
+            self._trials(f"held-out-{side}", tasks, edits, cap).results() for side, edits in sides.items()
+        )
         gain = difference(Side("after", after), Side("before", before), "pair", Method(), 1)
         return Gain(gain, regression(before, after))
 
-    def _side_by_side(self, sides: Mapping[str, Sequence[Edit]], cap: float | None) -> list[list[Result]]:
+    def _side_by_side(self, sides: Mapping[str, Sequence[Edit]], cap: float | None) -> Gain:
         """For edits to a context alone: one run, so that a slow hour at the provider affects both sides."""
         studies = {side: self.study_with(edits, f"held-out-{side}") for side, edits in sides.items()}
         contexts = [
@@ -145,11 +148,17 @@ class Search:
             for context in study.contexts
         ]
         settings = {"contexts": tuple(contexts), "tasks": tuple(self.split.held_out)}
-        results = self.paid_run("held-out", studies["after"].model_copy(update=settings), cap).results()
-        return [
-            [r.model_copy(update={"pair": f"{r.assistant} {r.model}"}) for r in results if r.context == side]
-            for side in sides
-        ]
+        test = SequentialRegression(_before_and_after)
+        rule = test.progress if self.until_decided else None
+        run = self.paid_run("held-out", studies["after"].model_copy(update=settings), cap, rule=rule)
+        results = run.results()
+        before, after = (Side(side, [r for r in results if r.context == side]) for side in sides)
+        gain = difference(
+            after, before, "context", Method(), 1, Blocks.of(run.plan, results) if rule else None
+        )
+        return Gain(
+            gain, test.verdict(run.plan, results) if rule else regression(*_before_and_after(results))
+        )
 
     def _trials(
         self, name: str, tasks: Sequence[str], edits: Sequence[Edit], cap: float | None = None
@@ -158,7 +167,12 @@ class Search:
         return self.paid_run(name, study, cap, self.baseline)
 
     def paid_run(
-        self, name: str, study: Study, cap: float | None = None, reuse: RunFolder | None = None
+        self,
+        name: str,
+        study: Study,
+        cap: float | None = None,
+        reuse: RunFolder | None = None,
+        rule: Rule | None = None,
     ) -> RunFolder:
         """A run that is paid from the budget, or from `cap` less what is spent."""
         cap, path = cap or self.budget.limit, self.out / "runs" / name
@@ -168,9 +182,9 @@ class Search:
             raise Incomplete(reason, out_of_budget=True)
         study = study.model_copy(update={"budget": left, "until_decided": False})
         try:
-            # Every trial is run, also those that the baseline had no need of.
+            # Without a rule every trial is run, also those that the baseline had no need of.
             return run_study(
-                study.detached(), path, yes=True, reuse=reuse, rule=leaving_out(()), report=False
+                study.detached(), path, yes=True, reuse=reuse, rule=rule or leaving_out(()), report=False
             )
         except Incomplete as error:
             reason = f"{name} did not finish: {error.reason.rstrip('.')}. What was run is in {path.parent}."
@@ -178,6 +192,12 @@ class Search:
         finally:
             for spend in RunFolder(path).spend() if path.exists() else ():
                 self.budget.book(spend)
+
+
+def _before_and_after(results: Sequence[Result]) -> tuple[list[Result], list[Result]]:
+    """The two contexts of one run, with pairs named alike on both sides."""
+    renamed = [r.model_copy(update={"pair": f"{r.assistant} {r.model}"}) for r in results]
+    return [r for r in renamed if r.context == "before"], [r for r in renamed if r.context == "after"]
 
 
 def _compared(before: RunFolder, after: RunFolder) -> tuple[int, str]:

@@ -45,7 +45,9 @@ def optimize(study: Study, index: str | None, out: Path, *, rounds: int, yes: bo
     with ContextServices(plan, budget) as services:
         rewriter = _Rewriter(plan, services, out)
         warnings = spending.agree(plan, {_KIND: rewriter.attachment}, split, rounds, yes)
-        search = Search(rewriter.study_with, split, out, budget.keep_in(SpendLog(out)))
+        search = Search(
+            rewriter.study_with, split, out, budget.keep_in(SpendLog(out)), until_decided=study.until_decided
+        )
         gain = search.run(rewriter.propose, rounds)
     write_atomically(out / "llms.txt", rewriter.file.edited(search.kept).content.encode())
     write_atomically(out / "llms.txt.diff", patch(search.kept, out))

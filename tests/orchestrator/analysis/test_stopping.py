@@ -34,7 +34,7 @@ def used(data):
     return {name: sum(r.context == name for r in data.results) for name in {r.context for r in data.results}}
 
 
-def test_the_boundaries_are_the_published_ones():
+def test_simulated_paths_cross_the_boundaries_as_often_as_was_spent():
     # Five equal looks, a two-sided 5%, and the error spent in proportion.
     from scipy.special import ndtri
 

@@ -29,7 +29,8 @@ def start(project, names, **settings):
 
 def test_useless_descriptions_are_rewritten_and_unseen_tasks_gain(project):
     start(project, NAMES[4:], reps=2)
-    summary = json.loads(project.cli("docs", "optimize", "--out", "new", "--rounds", "1", "--json").stdout)
+    line = ["docs", "optimize", "--out", "new", "--rounds", "1", "--until-decided", "--json"]
+    summary = json.loads(project.cli(*line).stdout)
 
     assert (summary["shown"], summary["gain"]["estimate"]) == (True, 1)
     assert len(summary["held_out"]) == 4
