@@ -49,7 +49,7 @@ def choose_renaming(installed: Installed, seed: int) -> Renaming:
     public -= {"self", "cls", *installed.tops}
     tops = {*installed.tops, installed.library.name.lower()}
     standard = _mentioned(public | tops, _standard_library())
-    others = standard | _mentioned(public, installed.other_code()) | set(dir(builtins))
+    others = standard | _mentioned(public, installed.other_code(), installed.tops[0]) | set(dir(builtins))
     unread = {
         word.decode()
         for path in sources.keys() - trees.keys()
@@ -214,10 +214,14 @@ def _standard_library() -> Iterator[Path]:
             yield from (path for path in (entry, *entry.rglob("*")) if path.suffix in (".py", ".so"))
 
 
-def _mentioned(names: set[str], files: Iterable[Path]) -> set[str]:
+def _mentioned(names: set[str], files: Iterable[Path], library: str | None = None) -> set[str]:
     wanted, found = {name.encode() for name in names}, set[bytes]()
     for file in filter(Path.is_file, files):
-        found |= wanted.intersection(file.read_bytes().translate(_AS_WORDS).split())
+        words = set(file.read_bytes().translate(_AS_WORDS).split())
+        found |= wanted & words
+        if library and file.suffix == ".so" and library.encode() in (joined := b" ".join(words)):
+            # Compiled code that knows the library. Rust stores its strings with nothing between them.
+            found |= {name for name in wanted - found if name in joined}
     return {name.decode() for name in found}
 
 
