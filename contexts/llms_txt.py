@@ -1,14 +1,17 @@
 """The `llms-txt` context: an index of the docs, and an MCP tool that fetches its pages."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from contexts.attachment import Attachment, OwnServer
 from contexts.context import Options, Services
+from contexts.corpus.addresses import path_key
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
 from contexts.library import Library
 from contexts.naming import slug
-from contexts.page_index import Entry, entries, write_index
+from contexts.page_descriptions import first_sentence
+from contexts.page_index import Entry, entries, one_line, write_index
 from contexts.settings import Location
 
 
@@ -17,6 +20,8 @@ class LlmsTxt(Options):
 
     index: Location | None = None
     """A published llms.txt, by path or URL, in place of one that is made from the corpus."""
+    describe: bool = True
+    """Whether an index that is made from the corpus has a summary, and describes pages in their own words."""
 
     def prepare(self, library: Library, services: Services) -> Attachment:
         corpus = services.corpus(library)
@@ -25,13 +30,21 @@ class LlmsTxt(Options):
             notes.append(f"{bare} of the index's {len(listed)} links have no description.")
         return served(library, corpus, text, listed, notes)
 
+    def about(self, corpus: Corpus) -> str:
+        """The quoted summary below an llms.txt's title."""
+        home = next((page for page in corpus.pages if not path_key(page.path)), None)
+        summary = corpus.summary or (home and (home.description or first_sentence(home)))
+        return f"> {one_line(summary)}" if summary and self.describe else ""
+
     def read_index(
         self, library: Library, corpus: Corpus, services: Services
     ) -> tuple[str, list[Entry], list[str]]:
         """The index's text, its links to pages of the corpus, and notes on it."""
         if self.index is None:
             listed = entries(corpus)
-            return write_index(library.name, listed), listed, []
+            if self.describe:
+                listed = [replace(e, description=e.description or first_sentence(e.page)) for e in listed]
+            return write_index(library.name, listed, self.about(corpus)), listed, []
         text, listed, dead = _published(self.index, corpus)
         if not listed:
             example = f", such as {dead[0]}," if dead else ""

@@ -9,7 +9,8 @@ from contexts.context import Services
 from contexts.corpus.pages import Page
 from contexts.library import Library
 from contexts.llms_txt import LlmsTxt, served
-from contexts.page_index import one_line, write_index
+from contexts.page_descriptions import clipped, extract, plain
+from contexts.page_index import write_index
 from contexts.splitting import blocks, heading, split
 
 _PAGE_BYTES = 60_000
@@ -42,7 +43,7 @@ class OptimizedLlmsTxt(LlmsTxt):
                 f"{extracted} of {len(pages)} descriptions are extractive, since the model gave none."
             )
         listed = [replace(entry, description=written[entry.page.path]) for entry in listed]
-        return served(library, corpus, write_index(library.name, listed), listed, notes)
+        return served(library, corpus, write_index(library.name, listed, self.about(corpus)), listed, notes)
 
 
 def describe(library: Library, pages: Sequence[Page], services: Services) -> tuple[dict[str, str], int]:
@@ -50,7 +51,7 @@ def describe(library: Library, pages: Sequence[Page], services: Services) -> tup
     answers = [""] * len(pages) if services.stand_in else services.ask([_prompt(library, p) for p in pages])
     usable = {p.path: a for p, a in zip(pages, answers, strict=True) if a.strip() and not _NO_PROSE.search(a)}
     written = {
-        p.path: _clipped(_plain(usable[p.path]), _LONGEST) if p.path in usable else extract(p) for p in pages
+        p.path: clipped(plain(usable[p.path]), _LONGEST) if p.path in usable else extract(p) for p in pages
     }
     return written, len(pages) - len(usable)
 
@@ -60,26 +61,3 @@ def _prompt(library: Library, page: Page) -> str:
     later = [found[1] for block in blocks("".join(rest)) if (found := heading(block))]
     outline = f"\n[The page goes on, under these headings: {'; '.join(later[:100])}]" if later else ""
     return _PROMPT.format(library=library.name, page=first + outline)
-
-
-def extract(page: Page) -> str:
-    """The page's opening prose and its headings."""
-    prose, headings = [], []
-    for block in blocks(page.text):
-        if found := heading(block):
-            headings += [found[1]] if found[0] > 1 else []
-            block = block.partition("\n")[2]
-        if re.match(r"[*`\[]{0,2}[^\W\d]", block) and "```" not in block:
-            prose.append(block)
-    opening = _clipped(_plain(" ".join(prose[:3])), 240)
-    topics = _clipped(_plain("; ".join(dict.fromkeys(headings))), 300)
-    return one_line(f"{opening} Covers: {topics}" if topics else opening) or page.description
-
-
-def _clipped(text: str, most: int) -> str:
-    text = one_line(text)
-    return text if len(text) <= most else re.sub(r" \S{0,30}\Z", "", text[:most]) + "…"
-
-
-def _plain(markdown: str) -> str:
-    return re.sub(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])|</?\w[^<>]*>|\*\*", r"\1", markdown)

@@ -119,6 +119,10 @@ class Study(BaseModel):
     """By library, what to install in place of the suite's choice: `NAME==VERSION`, or a project's path."""
     docs: str | dict[str, str] | None = None
     """An llms.txt, a sitemap, a folder or `package:NAME`; or one for each library. Default: the suite's."""
+    include: Names = ()
+    """The docs pages to use, by patterns as in .gitignore. Default: all."""
+    exclude: Names = ()
+    """Docs pages to leave out, such as `changelog.md` or `blog/`."""
     models: Names = ()
     """Default: a pinned model of each assistant's provider if its key is set, or else the stand-in."""
     reps: PositiveInt = 1

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Mapping
 
+from contexts.corpus.examples import fenced_lines
 from contexts.corpus.lines import Line, dedented, text_of
 from contexts.corpus.names import parse_python
 from contexts.errors import ContextError
@@ -45,9 +46,35 @@ def snippet_excerpt(lines: list[Line], selection: str) -> list[Line]:
     return [line for line in lines if not _SECTION_MARK.search(line.text)]
 
 
-def line_ranges(lines: list[Line], ranges: str, separator: str) -> list[Line]:
+def vitepress_excerpt(lines: list[Line], region: str | None, ranges: str | None = None) -> list[Line]:
+    """VitePress chooses a region that the file marks, or a heading's section, and then lines as `3,10`."""
+    if region:
+        lines = _region(lines, region)
+    return line_ranges(lines, ranges, ",", ";") if ranges else lines
+
+
+def _region(lines: list[Line], name: str) -> list[Line]:
+    for start, line in enumerate(lines):
+        rest = lines[start + 1 :]
+        if re.search(rf"#\s?region {re.escape(name)}(?![\w-])", line.text):
+            ends = (
+                i
+                for i, one in enumerate(rest)
+                if re.search(rf"#\s?endregion(?! (?!{re.escape(name)}\b)\w)", one.text)
+            )
+            return dedented(rest[: next(ends, None)])
+        heading = re.match(r"(#+) +(.*)", line.text)
+        if heading and re.sub(r"\W+", "-", heading[2].lower()).strip("-") == name:
+            code = fenced_lines([one.text for one in rest])
+            same_level = re.compile(rf"#{{1,{len(heading[1])}}} ")
+            ends = (i for i, one in enumerate(rest) if i not in code and same_level.match(one.text))
+            return rest[: next(ends, None)]
+    raise ContextError(f'it has no region or heading "{name}"')
+
+
+def line_ranges(lines: list[Line], ranges: str, separator: str, between: str = ",") -> list[Line]:
     chosen = []
-    for part in ranges.split(","):
+    for part in ranges.split(between):
         first, is_range, last = part.partition(separator)
         chosen += lines[(_number(first) or 1) - 1 : _number(last if is_range else first)]
     if not chosen:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from contexts.corpus import limits
@@ -11,9 +12,12 @@ from contexts.corpus.directives import Directives
 from contexts.corpus.documents import Document
 from contexts.corpus.formats import PAGE_SUFFIXES, markdown_lines
 from contexts.corpus.lines import Line, source_lines, text_of
-from contexts.corpus.markdown import page_of
+from contexts.corpus.markdown import front_matter, page_of
+from contexts.corpus.navigation import Item
 from contexts.corpus.pages import Corpus, Page, Skipped
 from contexts.corpus.project import Project
+from contexts.corpus.selection import patterns
+from contexts.corpus.site import Site, read_site
 from contexts.errors import ContextError
 from contexts.library import Library
 from contexts.progress import Progress
@@ -32,13 +36,43 @@ _HTML = (".html", ".htm")
 def read_folder(folder: Path, library: Library | None, progress: Progress) -> Corpus:
     skipped: list[Skipped] = []
     files = _without_built_copies(list(_page_files(folder, skipped)), folder, skipped)
-    return read_files(files, Project.around(folder), library, progress, skipped)
+    project, problems = Project.around(folder), []
+    try:
+        site = read_site(project, files) if any(file.suffix not in _HTML for file in files) else Site()
+        unpublished = set(
+            filter(lambda file: patterns(site.unpublished).match_file(project.name_of(file)), files)
+        )
+    except ContextError as error:
+        site, unpublished, problems = Site(), set(), [f"the site's navigation is not used: {error}"]
+    reason = f"{site.tool} does not publish it"
+    skipped += [Skipped(source=project.name_of(file), reason=reason) for file in sorted(unpublished)]
+    if not site.items and (folder / "index.html") in files:
+        site = replace(site, items=_linked_pages(project, folder / "index.html"))
+    corpus = read_files([f for f in files if f not in unpublished], project, library, progress, skipped, site)
+    return corpus.changed(warnings=(*problems, *corpus.warnings))
+
+
+def _linked_pages(project: Project, home: Path) -> list[Item]:
+    """A built site's first page links to the others in the order of its navigation."""
+    from contexts.corpus.html import link_targets
+
+    try:
+        targets = link_targets(project.read(home))
+    except ContextError:
+        return []
+    return [Item(()), *(Item(path_key(target)) for target in targets)]
 
 
 def read_files(
-    files: list[Path], project: Project, library: Library | None, progress: Progress, skipped: list[Skipped]
+    files: list[Path],
+    project: Project,
+    library: Library | None,
+    progress: Progress,
+    skipped: list[Skipped],
+    site: Site | None = None,
 ) -> Corpus:
-    directives = Directives(project, library)
+    site = site or Site()
+    directives = Directives(project, library, myst=site.tool == "Sphinx")
     pages: list[Page] = []
     taken: set[str] = set()
     size = 0
@@ -54,13 +88,54 @@ def read_files(
                 skipped.append(Skipped(source=name, reason=str(error)))
             limits.check_size(str(project.docs), size=size)
             advance(1)
+    pages = _in_site_order(_without_fragments(pages, site, skipped), site)
+    not_run = [f"what these {site.tool} plug-ins add is missing: {', '.join(site.plugins)}"] * bool(
+        site.plugins
+    )
+    warnings = [*not_run, *directives.unknown(), *dict.fromkeys(directives.warnings)]
+    if warnings and site.tool:
+        warnings.insert(0, f"parts of these docs need a build. {site.how_to_read_the_build}")
     return Corpus(
-        title=_title(project, pages),
+        title=site.title or _title(project, pages),
+        summary=site.summary,
         source=str(project.docs),
         pages=tuple(pages),
         skipped=tuple(skipped),
-        warnings=tuple(dict.fromkeys(directives.warnings)),
+        warnings=tuple(warnings),
     )
+
+
+def _without_fragments(pages: list[Page], site: Site, skipped: list[Skipped]) -> list[Page]:
+    """A file that another page includes whole, and that the navigation does not list, is read only there."""
+    listed, by_source = {item.key for item in site.items}, {page.source: page for page in pages}
+    fragments = {}
+    for page in pages:
+        for part in (
+            by_source[file] for _, file, _ in page.origins if file in by_source and file != page.source
+        ):
+            lines = filter(None, map(str.strip, front_matter(part.text)[1].split("\n")))
+            unlisted = path_key(part.source) not in listed and page.source not in fragments
+            if unlisted and all(line in page.text for line in lines):
+                fragments[part.source] = page.source
+    skipped += [Skipped(source=part, reason=f"it is part of {whole}") for part, whole in fragments.items()]
+    return [page for page in pages if page.source not in fragments]
+
+
+def _in_site_order(pages: list[Page], site: Site) -> list[Page]:
+    by_key = {path_key(page.source): page for page in reversed(pages)}
+    listed: dict[str, Page] = {}
+    for item in site.items:
+        if (page := by_key.get(item.key)) and page.path not in listed:
+            listed[page.path] = page.model_copy(
+                update={"title": item.title or page.title, "section": item.section}
+            )
+    if not listed:
+        return pages
+    home = [page for page in pages if not path_key(page.path) and page.path not in listed][:1]
+    # llms.txt has this name for the section that a reader may skip.
+    section = {"section": "Optional"} if site.tool else {}
+    others = (page for page in pages if page.path not in listed and page not in home)
+    return [*home, *listed.values(), *(page.model_copy(update=section) for page in others)]
 
 
 def _title(project: Project, pages: list[Page]) -> str:

@@ -33,6 +33,21 @@ _NOISE_CLASS = re.compile(
     r"|line-numbers?-(rows|wrapper)|line-number|hljs-ln-numbers"
 )
 _LANGUAGE = re.compile(r"(?:language|lang|highlight-source|highlight)-([\w+#-]+)")
+_TABS = (
+    (
+        ".tabbed-set",
+        ":scope > label, :scope > .tabbed-labels > label",
+        ".tabbed-block, :scope > label + .tabbed-content",
+    ),
+    (".sd-tab-set, .tab-set", ":scope > label", ":scope > .sd-tab-content, :scope > .tab-content"),
+    (".vp-code-group", ":scope > .tabs > label", ":scope > .blocks > div"),
+    (
+        ":has(> [role=tablist]), :has(> [role=tabpanel])",
+        "[role=tab]",
+        "[role=tabpanel]",
+    ),
+)
+"""Selectors of a group of tabs, its labels and its panels, for MkDocs, Sphinx, VitePress and ARIA."""
 _LINE_CLASSES = {"token-line", "ec-line", "cm-line", "code-line"}
 
 
@@ -59,10 +74,31 @@ def read_html(html: str, url: str | None = None) -> WebPage:
 def _article(soup: BeautifulSoup) -> Tag:
     only = (found[0] for selector in _ARTICLES if len(found := soup.select(selector, limit=2)) == 1)
     article = next(only, soup)
+    if article.find("label") or article.find(role="tab"):
+        _label_tabs(article)
     for tag in article.find_all(True):
         if not tag.decomposed and _is_noise(tag, article):
             tag.decompose()
     return article
+
+
+def link_targets(html: str) -> list[str]:
+    """The paths that a page links to on its own site, in their order."""
+    links = BeautifulSoup(html, "html.parser").find_all("a")
+    targets = (str(link.get("href", "")).partition("#")[0] for link in links)
+    return [target for target in targets if target and ":" not in target]
+
+
+def _label_tabs(article: Tag) -> None:
+    """Put each tab's label above its own content."""
+    for groups, labels, panels in _TABS:
+        for group in reversed(article.select(groups)):  # the innermost first
+            for label, panel in zip(group.select(labels), group.select(panels), strict=False):
+                heading = Tag(name="p")
+                heading.string = f"**{label.get_text().strip()}**"
+                panel.insert_before(heading)
+                panel.attrs = {"class": " ".join(filter(_LANGUAGE.match, panel.get_attribute_list("class")))}
+                label.decompose()
 
 
 def _is_noise(tag: Tag, article: Tag) -> bool:

@@ -32,7 +32,7 @@ def read_package(library: Library, source: str) -> Corpus:
     api = Api([library.site_packages])
     found = [module for name in library.modules if (module := api.find(name))]
     found = found or [module for name in _import_names(installed) if (module := api.find(name))]
-    modules = [module for top in found for module in _public_modules(top)]
+    modules = [module for top in found for module in public_modules(top)]
     taken: set[str] = set()
     pages = list(_readme(installed, library, taken))
     homes = _documenting_modules(api, modules)
@@ -86,11 +86,11 @@ def _readme_pages(lines: list[Line], library: Library, taken: set[str]) -> Itera
         yield page_of(part, page_path(("README",), taken), lines[0].file, f"{library.name} README")
 
 
-def _public_modules(module: griffe.Object) -> Iterator[griffe.Object]:
+def public_modules(module: griffe.Object) -> Iterator[griffe.Object]:
     yield module
     for name, member in sorted(module.members.items()):
         if isinstance(member, griffe.Module) and not _NOT_API.fullmatch(name):
-            yield from _public_modules(member)
+            yield from public_modules(member)
 
 
 def _documenting_modules(api: Api, modules: list[griffe.Object]) -> dict[tuple[str, str], str]:

@@ -9,6 +9,9 @@ from pydantic import BaseModel, ConfigDict
 
 from contexts.corpus.addresses import address_key, path_key
 
+READER = 2
+"""Raised whenever the same sources would give other pages."""
+
 
 class Page(BaseModel):
     model_config = ConfigDict(frozen=True)
@@ -54,6 +57,14 @@ class Corpus(BaseModel):
     pages: tuple[Page, ...]
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()
+    summary: str = ""
+    """What the site's settings say that it is about."""
+    reader: int = 1
+    """The `READER` that made it."""
+
+    def changed(self, **fields: object) -> "Corpus":
+        """`model_copy` would keep the cached digest."""
+        return Corpus.model_validate({name: getattr(self, name) for name in Corpus.model_fields} | fields)
 
     @cached_property
     def digest(self) -> str:

@@ -3,6 +3,7 @@
 docutils would drop the content of every directive that a Sphinx extension defines, and loses line numbers.
 """
 
+import ast
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -13,8 +14,9 @@ from contexts.corpus.names import parse_python
 
 _DIRECTIVE = re.compile(r"\s*\.\. +([\w:.-]+?) ?::(?:\s+(.*))?$")
 _RULE = re.compile(r"""([=\-~^"'`#*+_:.])\1{2,}\s*$""")
-_ROLE = re.compile(r"(?<![\w`]):(?:[\w-]+:){1,2}`([^`]+)`")
-_CODE = {"code", "code-block", "sourcecode"}
+_ROLE = re.compile(r"(?<![\w`]):((?:[\w-]+:)?[\w-]+):`([^`]+)`")
+_MYST_ROLE = re.compile(r"(?<![`$])\{([a-z][\w:+.-]*)\}`([^`]+)`")
+_CODE = {"code", "code-block", "sourcecode", "code-cell", "code-tab"}
 _PYTHON = {"doctest", "testcode", "ipython", "plot", "jupyter-execute"}
 _NOT_RENDERED = {
     "index",
@@ -27,6 +29,13 @@ _NOT_RENDERED = {
     "toctree",
     "tabularcolumns",
 }
+_TEXT = {"testoutput", "math", "parsed-literal", "click:run", "mermaid", "graphviz"}
+_PROSE = re.compile(
+    r"note|tip|hint|warning|important|caution|danger|error|attention|admonition|seealso|todo|topic|sidebar|rubric"
+    r"|version(added|changed|removed)|deprecated|figure|(list-|csv-)?table|glossary|container|rst-class|only"
+    r"|epigraph|centered|hlist|module|(section|module|code)author|dropdown|(group-)?tabs?|tab-(set|item)"
+    r"|(grid|card)[\w-]*|option|program|envvar|describe|role|default-role"
+)
 _OBJECTS = {"function", "class", "method", "attribute", "data", "exception", "property", "decorator"}
 
 
@@ -89,9 +98,7 @@ class Rst:
             end = block_end(lines, index + 1, margin)
             if found := _DIRECTIVE.match(line.text):
                 name = found[1].removeprefix("py:")
-                return self._directive(
-                    directive_from(name, found[2] or "", lines[index + 1 : end], line)
-                ), end
+                return self.directive(directive_from(name, found[2] or "", lines[index + 1 : end], line)), end
             worth_keeping = re.match(r"\.\. (\[|_.+: +http|\|.+\| replace::)", text)
             kept = [line.with_text(text[3:].lstrip("_")), *lines[index + 1 : end]] if worth_keeping else []
             return [each.with_text(_inline(each.text)) for each in kept], end
@@ -130,7 +137,10 @@ class Rst:
             return False
         return len(rule) > 3 or (len(text.strip()) <= 3 and rule != "```")
 
-    def _directive(self, directive: Directive) -> list[Line]:
+    def directive(
+        self, directive: Directive, convert: Callable[[list[Line]], list[Line]] | None = None
+    ) -> list[Line]:
+        """`convert` reads a body that is not reStructuredText."""
         name, argument, at = directive.name, directive.argument, directive.at
         if (resolved := self.resolve(directive)) is not None:
             return resolved
@@ -139,23 +149,53 @@ class Rst:
         if name in _NOT_RENDERED or name in ("highlight", "currentmodule"):
             return []
         if name in _CODE:
-            return fenced(directive.body, argument or self._language_of(directive.body))
-        if name in ("testoutput", "math", "parsed-literal") or name in _PYTHON:
+            return fenced(directive.body, argument.partition(" ")[0] or self._language_of(directive.body))
+        if name in _TEXT or name in _PYTHON:
             return fenced(directive.body, "python" if name in _PYTHON else "text")
+        if not is_standard(name) and _is_python(text_of(directive.body)):
+            return fenced(directive.body, "python")
         label = {"versionadded": "Added in", "versionchanged": "Changed in", "seealso": "See also"}.get(name)
         lead = f"**{label or name.capitalize()}:** {_inline(argument)}".rstrip()
         if name in _OBJECTS:
             lead = f"**{name}** `{argument}`"
-        return [at.with_text(lead), at.with_text(""), *self.convert(directive.body)]
+        return [at.with_text(lead), at.with_text(""), *(convert or self.convert)(directive.body)]
+
+
+def is_standard(name: str) -> bool:
+    """Whether we know what Sphinx makes of a directive. An extension's own may generate anything."""
+    known = (
+        _CODE | _PYTHON | _NOT_RENDERED | _OBJECTS | {"highlight", "currentmodule"} | _TEXT - {"click:run"}
+    )
+    return name in known or bool(_PROSE.fullmatch(name))
+
+
+def _is_python(text: str) -> bool:
+    """A word or two of prose would parse too, but holds no statement or call."""
+    tree = parse_python(text)
+    kinds = (
+        ast.Call,
+        ast.Assign,
+        ast.Import,
+        ast.ImportFrom,
+        ast.FunctionDef,
+        ast.AsyncFunctionDef,
+        ast.ClassDef,
+    )
+    return text.startswith(">>>") or bool(tree and any(isinstance(node, kinds) for node in ast.walk(tree)))
+
+
+def myst_inline(text: str) -> str:
+    """MyST writes reStructuredText's roles as {name}`target`."""
+    return _MYST_ROLE.sub(lambda role: _shown(role[1], role[2]), text)
 
 
 def _inline(text: str) -> str:
-    text = _ROLE.sub(_reference, text)
+    text = _ROLE.sub(lambda role: _shown(role[1], role[2]), text)
     text = re.sub(r"(?<!`)`([^`<]+?)\s*<([^`<>]+)>`__?", r"[\1](\2)", text)
     return re.sub(r"(?<!`)``([^`]+)``(?!`)", r"`\1`", text)
 
 
-def _reference(role: re.Match[str]) -> str:
-    target = re.sub(r"\s*<[^<>]+>$", "", role[1]) or role[1]
+def _shown(role: str, text: str) -> str:
+    target = re.sub(r"\s*<[^<>]+>$", "", text) or text
     shown = target.rpartition(".")[2].lstrip("~") if target.startswith("~") else target.lstrip(".!")
-    return shown if role[0].startswith((":ref:", ":doc:", ":term:")) else f"`{shown}`"
+    return shown if role in ("ref", "doc", "term") else f"`{shown}`"

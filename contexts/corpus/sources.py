@@ -11,7 +11,7 @@ from contexts.corpus.fetched_pages import is_error_page
 from contexts.corpus.indexes import is_sitemap, read_index
 from contexts.corpus.llms_txt import Link, parse_links
 from contexts.corpus.markdown import title_of
-from contexts.corpus.pages import Corpus
+from contexts.corpus.pages import READER, Corpus
 from contexts.corpus.project import Project
 from contexts.corpus.snapshot import MANIFEST, read_snapshot
 from contexts.errors import ContextError, Unreachable
@@ -31,7 +31,7 @@ def load_corpus(
         raise ContextError(f"{without_login(source)} holds no docs pages.{reasons} Name {_KINDS}.")
     size = sum(len(page.text) for page in corpus.pages)
     limits.check_size(corpus.source, pages=len(corpus.pages), size=size)
-    return corpus
+    return corpus.changed(reader=READER)
 
 
 def _read(

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from orchestrator.cli.options import Exclude, Include
+
 
 def command(
     source: Annotated[
@@ -17,13 +19,15 @@ def command(
     package: Annotated[
         str | None, typer.Option(metavar="NAME", help="Install this package to resolve API directives.")
     ] = None,
+    include: Include = None,
+    exclude: Exclude = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Read a library's docs as a run would, and list their pages."""
     from orchestrator.planning.loading_docs import snapshot_docs
     from orchestrator.report.console import printable, say
 
-    corpus = snapshot_docs(source, package, out)
+    corpus = snapshot_docs(source, package, out, include or (), exclude or ())
     shown = {"path", "title", "source", "url", "description", "section"}
     pages = [{**page.model_dump(include=shown), "bytes": len(page.text.encode())} for page in corpus.pages]
     if as_json:

@@ -61,3 +61,13 @@ RUNS = Path("runs")
 def given(**flags: object) -> dict[str, object]:
     """The flags that were typed, so that the others keep what a study file says."""
     return {name: value for name, value in flags.items() if value is not None}
+
+
+Include = Annotated[
+    list[str] | None,
+    typer.Option("--include", metavar="PATTERN", help="Use only these docs pages. Repeatable."),
+]
+Exclude = Annotated[
+    list[str] | None,
+    typer.Option("--exclude", metavar="PATTERN", help="Leave these docs pages out. Repeatable."),
+]

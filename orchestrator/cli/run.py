@@ -24,6 +24,8 @@ def command(
     reps: options.Reps = None,
     until_decided: options.UntilDecided = None,
     docs: options.Docs = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
     study: Annotated[
         Path | None, Option("--study", metavar="FILE", help="A study file. Flags override it.")
     ] = None,
@@ -77,6 +79,8 @@ def command(
         reps=reps,
         until_decided=until_decided,
         docs=docs,
+        include=include,
+        exclude=exclude,
         jobs=jobs,
         timeout=timeout,
         budget=budget,

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from contexts.corpus.pages import Corpus
+from contexts.corpus.selection import selected
 from contexts.errors import ContextError
 from contexts.library import Library
 from orchestrator.cache import cache_folder, write_atomically
@@ -77,7 +78,7 @@ class ContextServices:
         )
         library = disguise.real if disguise else library
         if library.name not in self.corpora:
-            corpus = self._load(library)
+            corpus = selected(self._load(library), self._plan.study.include, self._plan.study.exclude)
             self.corpora[library.name] = renamed_corpus(corpus, disguise.renaming) if disguise else corpus
             console.say(f"Docs of {library.name}: {len(corpus.pages)} pages from {corpus.source}")
             for warning in corpus.warnings[:_SHOWN_SKIPS]:

@@ -1,8 +1,10 @@
 """Open a library's docs for a `docs` command."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from contexts.corpus.pages import Corpus
+from contexts.corpus.selection import selected
 from contexts.corpus.snapshot import check_vacant, write_snapshot
 from contexts.corpus.sources import load_corpus
 from contexts.library import Library
@@ -26,7 +28,9 @@ def read_docs(source: str, library: Library) -> Corpus:
     return load_corpus(source, progress=progress, package=package, library=library)
 
 
-def open_docs(source: str, package: str | None = None) -> Corpus:
+def open_docs(
+    source: str, package: str | None = None, include: Sequence[str] = (), exclude: Sequence[str] = ()
+) -> Corpus:
     """`package` is installed to resolve the docs' API directives."""
 
     def install(name: str) -> Library:
@@ -37,6 +41,7 @@ def open_docs(source: str, package: str | None = None) -> Corpus:
         corpus = read_docs(source, library)
     else:
         corpus = load_corpus(source, progress=progress, package=install, library=library)
+    corpus = selected(corpus, include, exclude)
     notes = [*corpus.warnings, *(f"skipped {skip.source}: {skip.reason}" for skip in corpus.skipped)]
     for note in notes[:_MOST_WARNINGS]:
         warn(note)
@@ -45,10 +50,16 @@ def open_docs(source: str, package: str | None = None) -> Corpus:
     return corpus
 
 
-def snapshot_docs(source: str, package: str | None, out: Path | None) -> Corpus:
+def snapshot_docs(
+    source: str,
+    package: str | None,
+    out: Path | None,
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+) -> Corpus:
     if out:
         check_vacant(out)
-    corpus = open_docs(source, package)
+    corpus = open_docs(source, package, include, exclude)
     if out:
         write_snapshot(corpus, out)
     return corpus

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import NoReturn
+from urllib.parse import quote
 
 from contexts.attachment import Attachment, OwnServer
 from contexts.corpus.pages import Corpus
@@ -15,7 +16,6 @@ from contexts.registry import build_context
 from contexts.servers.standalone import standalone
 from orchestrator.cache import cache_folder
 from orchestrator.errors import BadInput
-from orchestrator.planning.loading_docs import open_docs
 from orchestrator.report.console import progress, warn
 from orchestrator.store.run_folder import RunFolder
 from prompts.yaml_file import unknown
@@ -36,14 +36,14 @@ class Chosen:
     corpus: Corpus | None
 
 
-def from_source(source: str, form: str, context: str | None, name: str | None) -> Chosen:
+def from_source(read_docs: Callable[[], Corpus], form: str, context: str | None, name: str | None) -> Chosen:
     kind = context or _FROM_SOURCE[form][0]
     if kind not in _FROM_SOURCE[form]:
         raise BadInput(
             f'from a SOURCE, --as {form} is made by {" or ".join(_FROM_SOURCE[form])}, and not by "{kind}". '
             "For another context, try it in a run, and give that with --run."
         )
-    corpus = open_docs(source)
+    corpus = read_docs()
     options = build_context(kind, {"delivery": "file"} if kind == "llms-full" else {}, Path.cwd(), {})
     library = Library(name or corpus.title, "", (), Path(), Path())
     return Chosen(kind, options.attach(library, _DocsAlone(corpus)), corpus)
@@ -65,9 +65,9 @@ def from_run(run: RunFolder, form: str, context: str | None, library: str | None
     return Chosen(context, fitting[context], run.corpus(library))
 
 
-def write_out(chosen: Chosen, form: str, folder: Path) -> list[str]:
+def write_out(chosen: Chosen, form: str, folder: Path, base_url: str | None = None) -> list[str]:
     """Write every file, or none."""
-    files = _files(chosen, form)
+    files = _files(chosen, form, base_url)
     for name in files:
         if PurePosixPath(name).is_absolute() or ".." in name.split("/"):
             raise BadInput(
@@ -114,7 +114,7 @@ def _has(attachment: Attachment, form: str) -> bool:
     }[form]
 
 
-def _files(chosen: Chosen, form: str) -> Mapping[str, bytes]:
+def _files(chosen: Chosen, form: str, base_url: str | None) -> Mapping[str, bytes]:
     attachment, corpus = chosen.attachment, chosen.corpus
     if form == "llms-full":
         texts = {FILE: attachment.stuffed or attachment.files[FILE]}
@@ -126,7 +126,10 @@ def _files(chosen: Chosen, form: str) -> Mapping[str, bytes]:
         raise BadInput("the run's corpus is missing. Restore the run from a copy.")
     elif form == "llms-txt":
         (server,) = (server for server in _own_servers(attachment) if server.kind == "pages")
-        texts = {"llms.txt": str(server.settings["index"])} | {page.path: page.text for page in corpus.pages}
+        index, links = str(server.settings["index"]), server.settings["links"]
+        for link, path in links.items() if base_url and isinstance(links, dict) else ():
+            index = index.replace(f"]({link})", f"]({str(base_url).rstrip('/')}/{quote(str(path))})")
+        texts = {"llms.txt": index} | {page.path: page.text for page in corpus.pages}
     else:
         return standalone(
             _own_servers(attachment)[0], attachment.instruction, corpus, cache_folder(), progress

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from assistants.assistant import Profile
 from assistants.registry import build_assistant
+from contexts.corpus.selection import selected
 from contexts.corpus.sources import load_corpus
 from contexts.errors import ContextError
 from orchestrator.engine.spec import Specs, declared_assistant
@@ -124,9 +125,11 @@ def _input_changes(run: RunFolder, profiles: Mapping[tuple[str, str], Profile]) 
                 docs = load_corpus(
                     recorded.docs, progress=progress, package=installed_library, library=library
                 )
+                docs = selected(docs, run.study.include, run.study.exclude)
             except ContextError as error:
                 yield f"the docs in {recorded.docs} have changed ({error})"
                 continue
-            if docs.digest != then.digest:
+            # An earlier release made other pages of the same sources, so its digest says nothing about them.
+            if docs.digest != then.digest and docs.reader == then.reader:
                 pages = [p for p in then.by_path | docs.by_path if then.by_path.get(p) != docs.by_path.get(p)]
                 yield f"the docs in {recorded.docs} have changed ({', '.join(pages)[:200]})"

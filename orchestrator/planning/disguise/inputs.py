@@ -105,8 +105,8 @@ def renamed_corpus(corpus: Corpus, renaming: Renaming) -> Corpus:
         return page.model_copy(update=texts | names | addresses)
 
     pages = tuple(map(renamed, corpus.pages))
-    fields = {**dict(corpus), "title": _name(corpus.title, renaming), "pages": pages}
-    return Corpus(**{name: fields[name] for name in Corpus.model_fields})
+    title, summary = _name(corpus.title, renaming), renamed_text(corpus.summary, renaming)
+    return corpus.changed(title=title, summary=summary, pages=pages)
 
 
 def _name(title: str, renaming: Renaming) -> str:

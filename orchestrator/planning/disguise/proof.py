@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from orchestrator.engine.schedule import in_parallel
 from orchestrator.planning.disguise.inputs import names_defined, renamed_task
+from orchestrator.planning.disguise.text import renamed_words
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.scorer import Scorer
@@ -66,7 +67,7 @@ class Proof:
     def import_faults(self, copy: Installation, renaming: Renaming) -> list[Fault]:
         """Tasks reach only a part of the library, and an assistant may use any."""
         modules = sorted({name for name in renaming.module_paths.values() if not _NOT_TO_IMPORT.search(name)})
-        real = {renaming.new_module(name): name for name in modules}
+        real = {renamed_words(renaming.new_module(name), renaming): name for name in modules}
         failed = self._failed_imports(copy, real)
         excused = self._failed_imports(self._real, modules) if failed else {}
         return [
