@@ -10,7 +10,7 @@ from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
 from contexts.library import Library
 from contexts.naming import slug
-from contexts.page_descriptions import first_sentence
+from contexts.page_descriptions import first_sentence, short_description
 from contexts.page_index import Entry, entries, one_line, write_index
 from contexts.settings import Location
 
@@ -43,7 +43,7 @@ class LlmsTxt(Options):
         if self.index is None:
             listed = entries(corpus)
             if self.describe:
-                listed = [replace(e, description=e.description or first_sentence(e.page)) for e in listed]
+                listed = [replace(e, description=short_description(e.page)) for e in listed]
             return write_index(library.name, listed, self.about(corpus)), listed, []
         text, listed, dead = _published(self.index, corpus)
         if not listed:

@@ -9,16 +9,15 @@ from contexts.splitting import blocks, heading
 
 
 def first_sentence(page: Page) -> str:
-    """Of a page that opens with one. A page that opens with a section is described by its headings."""
+    """Of the prose above the page's sections."""
     prose, headings = _parts(front_matter(page.text)[1])
-    sentence = (
-        re.match(r".{20,}?[.!?](?<!e\.g\.)(?<!i\.e\.)(?= |$)", one_line(plain(prose[0][1])))
-        if prose
-        else None
-    )
-    if sentence and (prose[0][0] == 0 or len(headings) < 2):
-        return clipped(sentence[0], 240)
-    return clipped(plain(", ".join(headings)), 200)
+    opening = one_line(plain(" ".join(text for above, text in prose[:2] if above == 0 or len(headings) < 2)))
+    sentence = re.match(r".{30,}?[.!?](?<!e\.g\.)(?<!i\.e\.)(?= |$)", opening)
+    return clipped(sentence[0], 240) if sentence else ""
+
+
+def short_description(page: Page) -> str:
+    return page.description or first_sentence(page) or clipped(plain(", ".join(_parts(page.text)[1])), 200)
 
 
 def extract(page: Page) -> str:

@@ -2,7 +2,9 @@
 
 import logging
 import re
+import sys
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import cast
 
@@ -111,7 +113,16 @@ class Api:
         inside = [file.relative_to(folder) for folder in self._folders if file.is_relative_to(folder)]
         return inside[0].as_posix() if inside else file.name
 
+    def load_bases(self, item: griffe.Object) -> None:
+        """Also read the packages that a class inherits from."""
+        for owner in (item, *_ancestors(item)):
+            for base in getattr(owner, "bases", ()):
+                package = str(getattr(base, "canonical_path", base)).partition(".")[0]
+                if package not in sys.stdlib_module_names:
+                    self._load(package)
+
     def docstring(self, item: griffe.Object, level: int) -> list[Line]:
+        item = _documented(item)
         if not item.docstring or not item.docstring.value:
             return []
         first = item.docstring.lineno
@@ -165,7 +176,7 @@ class Api:
             )
             if target is None or (name.startswith("_") and name not in _SHOWN_METHODS):
                 continue
-            if target.has_docstring or (name != "__init__" and not target.is_attribute):
+            if _documented(target).has_docstring or (name != "__init__" and not target.is_attribute):
                 yield name, target
 
 
@@ -181,6 +192,34 @@ def _ancestors(item: griffe.Object) -> list[griffe.Class]:
         return item.mro() if isinstance(item, griffe.Class) else []
     except (ValueError, griffe.GriffeError):
         return []
+
+
+def _documented(item: griffe.Object) -> griffe.Object:
+    """As in Sphinx, `#:` comments document an attribute, and a method has the docstring that it overrides."""
+    if item.has_docstring:
+        return item
+    if item.is_attribute and item.lineno and isinstance(item.filepath, Path):
+        above = (
+            item.lines_collection[item.filepath][: item.lineno - 1]
+            if item.filepath in item.lines_collection
+            else []
+        )
+        comment = [
+            line.strip()[3:]
+            for line in takewhile(lambda line: line.strip().startswith("#:"), reversed(above))
+        ]
+        if comment:
+            first, last = item.lineno - len(comment), item.lineno - 1
+            item.docstring = griffe.Docstring(
+                "\n" + "\n".join(reversed(comment)), lineno=first, endlineno=last
+            )
+            return item
+    if item.parent is None or item.name.startswith("_"):
+        return item
+    inherited = (
+        Api.target(base.members[item.name]) for base in _ancestors(item.parent) if item.name in base.members
+    )
+    return next((member for member in inherited if member and member.has_docstring), item)
 
 
 def _is_hidden(base: griffe.Object) -> bool:

@@ -264,6 +264,8 @@ class Directives:
 
         for path in [f"{self._module}.{target}", target] if self._module else [target]:
             if item := self._api.find(path):
+                if inherited:
+                    self._api.load_bases(item)
                 chosen = self._api.members(item, path, 3, wanted, inherited=inherited or members is not True)
                 below = list(public_modules(item))[1:] if submodules and item.is_module else []
                 parts = [self._api.section(item, path, 2), *chosen]

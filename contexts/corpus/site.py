@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -54,8 +55,16 @@ def read_site(project: Project, files: Sequence[Path]) -> Site:
     """Raises ContextError if the settings cannot be read."""
     for read in (_mkdocs, _sphinx, _vitepress, _docusaurus):
         if site := read(project, files):
-            return site
-    return Site()
+            return replace(site, summary=site.summary or _package_summary(project))
+    return Site(summary=_package_summary(project))
+
+
+def _package_summary(project: Project) -> str:
+    with suppress(ValueError, ContextError, KeyError, TypeError):
+        if (file := project.root / "pyproject.toml").is_file():
+            return str(tomllib.loads(_text(file))["project"]["description"])
+        return str(json.loads(_text(project.root / "package.json"))["description"])
+    return ""
 
 
 def _settings(project: Project, *names: str) -> Path | None:
@@ -162,7 +171,7 @@ def _position(page: Path, values: dict[str, str], project: Project) -> list[tupl
     folders = reversed([folder for folder in page.parents if project.docs in folder.parents])
     places = [(_category(folder).get("position"), folder.name) for folder in folders]
     places.append((values.get("sidebar_position"), page.name))
-    return [(float(n) if re.fullmatch(r"-?\d+(\.\d+)?", str(n)) else 1e9, name) for n, name in places]  # type: ignore[arg-type]
+    return [(float(str(n)) if re.fullmatch(r"-?\d+(\.\d+)?", str(n)) else inf, name) for n, name in places]
 
 
 def _label(folder: Path) -> str:

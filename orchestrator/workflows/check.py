@@ -23,7 +23,7 @@ from orchestrator.store.integrity import disagreements, missing_trials
 from orchestrator.store.records import Result, Trial
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import writing
-from orchestrator.study import Study
+from orchestrator.study import Declaration, Study
 from orchestrator.workflows.run import run_study
 from prompts.loader import shipped_suites
 
@@ -45,7 +45,15 @@ def study_again(baseline: RunFolder, *, package: str | None = None, **changes: A
             )
         name = libraries[0] if len(libraries) == 1 else requirement_name(package)
         changes["packages"] = baseline.study.packages | {name: str(project or package)}
-    return Study.from_file(baseline.path / "study.yaml", **changes).detached()
+    study = Study.from_file(baseline.path / "study.yaml", **changes).detached()
+    return study.model_copy(update={"contexts": tuple(map(_as_it_was_run, study.contexts))})
+
+
+def _as_it_was_run(context: Declaration) -> Declaration:
+    """A run stores every option, so one without `describe` is from before the index had descriptions."""
+    if not context.kind.startswith("llms-txt") or "describe" in context.options:
+        return context
+    return Declaration.model_validate({**context.model_dump(), "describe": False})
 
 
 def check(
