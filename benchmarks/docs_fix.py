@@ -1,6 +1,6 @@
-"""Plant ten faults in the real docs of two libraries, and count those that are named and repaired.
+"""Plant faults in the real docs of three libraries, and count those that are named and repaired.
 
-    ./dev python -m benchmarks.docs_fix
+    ./dev python -m benchmarks.docs_fix [PACKAGE...]
 
 The docs come from the libraries' source distributions. A scripted assistant copies one example in each trial.
 The unharmed docs are tried as well, with a task for every example.
@@ -45,6 +45,28 @@ FAULTS = {
             "validate_schema",
             "validate_schema",
         ),
+    ],
+    "structlog==26.1.0": [
+        ("missing import", "docs/getting-started.md", 25, ">>> import structlog\n", "", "get_logger()"),
+        (
+            "missing import",
+            "docs/testing.md",
+            8,
+            ">>> from structlog.testing import capture_logs\n",
+            "",
+            "with ",
+        ),
+        ("renamed keyword", "docs/api.rst", 212, "key_order=", "keys_order=", "keys_order"),
+        (
+            "moved class",
+            "docs/configuration.md",
+            89,
+            "structlog.stdlib",
+            "structlog.processors",
+            "processors",
+        ),
+        ("renamed function", "docs/bound-loggers.md", 73, "get_logger", "get_log", "get_log"),
+        ("renamed class", "docs/recipes.md", 18, "EventRenamer", "KeyRenamer", "KeyRenamer"),
     ],
 }
 

@@ -128,7 +128,7 @@ def _headline(result: Fixes) -> str:
 
 def _gain(result: Fixes) -> str:
     if result.gain is None:
-        return "No gain is shown: no edit was seen to help."
+        return "No gain is shown: no edit was measured on held-out tasks."
     gain = result.gain.on_tasks_like_them
     tasks = figures.counted(len(result.held_out), "held-out task")
     moved = f"on {tasks}, the pass rate moved by {figures.signed(gain.estimate)} points"

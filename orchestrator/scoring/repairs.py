@@ -62,11 +62,7 @@ class Repairer:
             *(pair for pair, _ in usual.most_common()),
             *((n, f"from {home} import {n}") for home, _, n in public if f"{home}.{n}" not in members),
             *((module, f"import {module}") for module in sys.stdlib_module_names),
-            *(
-                (n, f"from {module} import {n}")
-                for module in _STANDARD
-                for n in import_module(module).__all__
-            ),
+            *((n, f"from {module} import {n}") for module in _STANDARD for n in _defined_in(module)),
         ):
             self._imports[name].append(statement)
 
@@ -162,6 +158,11 @@ class Repairer:
         homes = [text.split()[1] for text in self._imports.get(name, ()) if text.endswith(f" import {name}")]
         homes = [home for home in homes if home != imported[2] and home.partition(".")[0] in self._modules]
         return misuse.model_copy(update={"nearest": f"{homes[0]}.{name}"}) if homes else misuse
+
+
+def _defined_in(module: str) -> list[str]:
+    names = vars(import_module(module))
+    return [name for name in names.get("__all__", names) if not name.startswith("_")]
 
 
 def _joined(imports: Sequence[str]) -> list[str]:

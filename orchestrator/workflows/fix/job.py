@@ -13,7 +13,7 @@ from orchestrator.analysis.causes import Failure, failures
 from orchestrator.analysis.tally import grouped, scored
 from orchestrator.cache import write_atomically
 from orchestrator.engine.budget import Budget
-from orchestrator.errors import BadInput
+from orchestrator.errors import BadInput, Incomplete
 from orchestrator.execution.pending_trials import sandbox_for
 from orchestrator.planning.consent import agree_to_sandbox
 from orchestrator.planning.plan import Plan, plan_study
@@ -88,10 +88,19 @@ def fix(run: RunFolder, study: Study, out: Path, docs: str | None, writing: Writ
         edits = [edit for one in repaired if one.change.verdict == "repaired" for edit in one.edits]
         result = Fixes(out, root, failures=len(failed), searched=searching)
         changes = [(one.change, one.edits) for one in repaired]
-        if plans:
-            result, tried = _searched(run, *plans, libraries[0], edits, writing, scratch, result)
-            changes += [(as_change(one, root), one.proposal.edits) for one in tried]
-    result = replace(result, changes=write_patches(changes, out, root))
+        try:
+            if plans:
+                result, tried = _searched(run, *plans, libraries[0], edits, writing, scratch, result)
+                changes += [(as_change(one, root), one.proposal.edits) for one in tried]
+        except Incomplete as stop:
+            _written(replace(result, notes=[f"The search stopped: {stop.reason}"]), changes)
+            raise
+    return _written(result, changes)
+
+
+def _written(result: Fixes, changes: Sequence[tuple[Change, Sequence[Edit]]]) -> Fixes:
+    out = result.folder
+    result = replace(result, changes=write_patches(changes, out, result.root))
     write_atomically(out / FIX_MARK, b"")
     write_atomically(out / RESULT, as_markdown(fixes_blocks(result)).encode(errors="replace"))
     return result

@@ -94,6 +94,7 @@ EXAMPLES = {
     "import shop  # from shop.py\nimport myapp\nimport numpy": "package",
     "import os\nos.environ['TEA']": "input",
     "toolz.first(your_list)": "fragment",
+    "print(Decimal(1))": "failed",
     "@toolz.curry": "fragment",
     "class Mine(toolz.curry):\n    def bind(self): ...\n    def _should_curry(self, a, b, c, d): ...": "ran",
 }
@@ -110,8 +111,9 @@ def test_examples_are_run_as_a_reader_would_copy_them(tmp_path, capsys):
         (18, ""),
         (21, "Add `import json`."),
     ]
+    assert found["examples"][13]["change"] == "Add `from decimal import Decimal`."
     assert found["examples"][1]["earlier_imports"] == ["toolz"]
-    assert found["blocks"] == {"total": 16, "checked": 13, "not_valid": 2, "other": 1}
+    assert found["blocks"] == {"total": 17, "checked": 14, "not_valid": 2, "other": 1}
     assert (found["not_installed"], found["installable"]) == (["myapp", "numpy"], ["numpy"])
     assert [(one["symbol"], one["expected"], one["shown"]) for one in found["overrides"]] == [
         ("toolz.curry._should_curry", "args, kwargs, exc", "a, b, c, d")
