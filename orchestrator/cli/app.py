@@ -23,6 +23,7 @@ COMMANDS: dict[str, str] = {
     "doctor": "doctor",
     "compare": "compare",
     "report": "report",
+    "publish": "publish",
     "init": "init",
     "import": "import_tasks",
     "check": "check",

@@ -126,7 +126,7 @@ def _frames(trial: Playable, full: bool, divergence: int | None) -> Iterator[_Fr
             cost = "no cost (stand-in)" if trial.result.model == STAND_IN else cost
             yield _Frame(event.at, Text(f"{event.at:.1f} s  so far: {tokens.total:,} tokens, {cost}", "dim"))
             continue
-        label, style, body = _parts(event, full)
+        label, style, body = event_parts(event, full)
         heading = Text.assemble((f"{event.at:.1f} s  ", "dim"), (printable(label), f"bold {style}"))
         if (
             awaited
@@ -141,7 +141,7 @@ def _frames(trial: Playable, full: bool, divergence: int | None) -> Iterator[_Fr
         yield _Frame(event.at, heading, Text("\n").join(lines))
 
 
-def _parts(event: Event, full: bool) -> tuple[str, str, str]:
+def event_parts(event: Event, full: bool) -> tuple[str, str, str]:
     """An event's label, the label's colour, and its text."""
     match event:
         case Message(role="user"):

@@ -23,10 +23,10 @@ def results_csv(results: Sequence[Result]) -> bytes:
                 bool(result.deprecations) if scored(result) and result.deprecations is not None else None
             )
         cells = ["" if value is None else f"{value:g}" for value in values]
-        writer.writerow([_inert(result.pair), _inert(f"{result.task}.py"), *cells])
+        writer.writerow([inert(result.pair), inert(f"{result.task}.py"), *cells])
     return file.getvalue().encode(errors="replace")
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """A spreadsheet would take text that begins so for a formula."""
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@", "'")) else text

@@ -81,6 +81,11 @@ class RunFolder:
         self.repository = Repository(path / "repo")
         self._study_scorings: dict[str, ScoringConditions] = {}
 
+    @property
+    def id(self) -> str:
+        """Stays the same when the folder is moved, renamed or copied."""
+        return digest(f"{self.meta.created.isoformat()} {self.meta.name}")[:12]
+
     @cached_property
     def study(self) -> Study:
         return Study.from_file(self.path / "study.yaml")

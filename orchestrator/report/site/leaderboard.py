@@ -1,0 +1,72 @@
+"""Each set-up's latest result, ranked only among those that did the same tasks on the same library."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from orchestrator.analysis.intervals import ALPHA, difference_interval, verdict
+from orchestrator.analysis.paired import Method
+from orchestrator.report.site.published import PublishedRun, Setup
+
+_OF_THE_RUN_ALONE = ("repetitions", "stops when decided")
+
+
+@dataclass(frozen=True)
+class Entry:
+    run: PublishedRun
+    setup: Setup
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    ranked: list[tuple[Entry, bool]]
+    """The highest first, each with whether it cannot be told from the best."""
+    unranked: list[tuple[Entry, str]]
+    """Each with the reason."""
+
+
+def leaderboard(runs: Sequence[PublishedRun]) -> Leaderboard:
+    """`runs` are in order of time."""
+    entries = [Entry(run, setup) for run in runs for setup in run.setups]
+    # A run that broke off does not take the place of an earlier, whole result.
+    in_order = sorted(entries, key=lambda entry: entry.setup.ranked)
+    latest = {(e.setup.assistant, e.setup.model, e.setup.context): e for e in in_order}
+    newest = max(
+        latest.values(),
+        key=lambda e: (e.setup.ranked, not e.setup.category, e.run.date, len(e.setup.task_digests)),
+    )
+    by_rate = sorted(latest.values(), key=lambda entry: -(entry.setup.pass_rate or 0))
+    reasons = [(entry, _why_not_ranked(entry, newest)) for entry in by_rate]
+    ranked = [entry for entry, reason in reasons if not reason]
+    return Leaderboard(
+        [(entry, _among_the_best(entry, ranked)) for entry in ranked],
+        [(entry, reason) for entry, reason in reasons if reason],
+    )
+
+
+def _why_not_ranked(entry: Entry, newest: Entry) -> str:
+    run, setup = entry.run, entry.setup
+    if not setup.ranked:
+        return "half of its trials or more have no score"
+    if setup.category != newest.setup.category:
+        return "a person drove it" if setup.category == "manual" else "the stand-in, not a real model"
+    digests = newest.setup.task_digests
+    if run.task_digests != newest.run.task_digests or any(
+        digests.get(task, digest) != digest for task, digest in setup.task_digests.items()
+    ):
+        return "other tasks or other scoring"
+    if run.library_digests != newest.run.library_digests:
+        return "another version of the library or its dependencies"
+    settings = [name for name, value in run.settings.items() if newest.run.settings.get(name, value) != value]
+    return ", ".join(f"another setting: {name}" for name in settings if name not in _OF_THE_RUN_ALONE)
+
+
+def _among_the_best(entry: Entry, ranked: Sequence[Entry]) -> bool:
+    if len({other.run.id for other in ranked}) == 1 and len(ranked) == len(entry.run.setups):
+        return entry.setup.among_the_best  # the run's own verdict, which allows for stopping early
+    alpha = ALPHA / max(1, len(ranked) - 1)
+    for other in ranked:
+        shared = other.setup.scored.keys() & entry.setup.scored.keys()
+        leads = [other.setup.rate(task) - entry.setup.rate(task) for task in shared]
+        if verdict(difference_interval(leads, alpha), len(leads), Method().margin, alpha) == "better":
+            return False
+    return True
