@@ -28,13 +28,23 @@ def outcome(context, task, rep=1, *, assistant="claude-code", model="stand-in", 
     return TrialRecord(**fields), scoring, files, events
 
 
-def stage_run(path, outcomes, *, suite="langgraph", corpus=None, attachments=None, study=None, version="1.0"):
+def stage_run(
+    path,
+    outcomes,
+    *,
+    suite="langgraph",
+    corpus=None,
+    attachments=None,
+    study=None,
+    version="1.0",
+    created=None,
+):
     records = [record for record, *_ in outcomes]
     suite = load_suite(suite)
     library = LibraryRecord(version=version, packages_digest=version, corpus=corpus and corpus.digest)
     meta = Meta(
         name=path.name,
-        created=datetime.now(UTC),
+        created=created or datetime.now(UTC),
         version="0",
         models=tuple({record.model: None for record in records}),
         stand_in=any(record.model == "stand-in" for record in records),

@@ -2,6 +2,8 @@
 # The repository needs study.yaml and suite/ (`orchestrate init .`), the secret ANTHROPIC_API_KEY, and the
 # variable ORCHESTRATE: what pip installs orchestrate from, such as a git URL with a commit.
 # Set --budget from the estimate that `orchestrate --study study.yaml --dry-run` gives.
+# To measure every week and publish a leaderboard, let GitHub Pages deploy from Actions, and set the variable
+# LEADERBOARD_URL to the site's address.
 name: Docs check
 
 on:
@@ -13,9 +15,13 @@ on:
   workflow_dispatch:
   schedule:
     - cron: "17 4 * * 1,4"
+    - cron: "43 5 * * 1"
 
 permissions:
   contents: read
+
+# Two runs that published at once would each drop the other from the history.
+concurrency: docs-check-${{ github.ref }}
 
 jobs:
   # GitHub deletes a cache that nobody has read for a week. Reading it calls no model.
@@ -33,7 +39,8 @@ jobs:
     # A fork's pull request gets no secret, and must not spend your money.
     if: >-
       github.event_name == 'push' || github.event_name == 'workflow_dispatch' ||
-      github.event.pull_request.head.repo.full_name == github.repository
+      github.event.pull_request.head.repo.full_name == github.repository ||
+      (github.event.schedule == '43 5 * * 1' && vars.LEADERBOARD_URL != '')
     runs-on: ubuntu-24.04
     timeout-minutes: 240
     steps:
@@ -64,6 +71,23 @@ jobs:
           path: runs/baseline
           key: orchestrate-baseline-${{ github.run_id }}
 
+      - name: Add the run to the leaderboard
+        if: github.event_name != 'pull_request' && vars.LEADERBOARD_URL != ''
+        env:
+          URL: ${{ vars.LEADERBOARD_URL }}
+        run: |
+          # The site's own data holds its history. Any answer but "not found" stops here, so that none is lost.
+          status=$(curl --silent --location --output earlier.json --write-out '%{http_code}' "${URL%/}/results.json")
+          case "$status" in
+            200) orchestrate publish baseline earlier.json --out leaderboard ;;
+            404) orchestrate publish baseline --out leaderboard ;;
+            *) echo "::error::$URL answered $status"; exit 1 ;;
+          esac
+      - if: github.event_name != 'pull_request' && vars.LEADERBOARD_URL != ''
+        uses: actions/upload-pages-artifact@v4
+        with:
+          path: leaderboard
+
       - if: github.event_name == 'pull_request'
         uses: actions/cache/restore@v6
         with:
@@ -91,3 +115,14 @@ jobs:
           path: |
             runs/pull-request/check.xml
             runs/pull-request/report.html
+
+  deploy:
+    needs: check
+    if: github.event_name != 'pull_request' && vars.LEADERBOARD_URL != ''
+    runs-on: ubuntu-24.04
+    permissions:
+      pages: write
+      id-token: write
+    environment: github-pages
+    steps:
+      - uses: actions/deploy-pages@v4

@@ -1,0 +1,145 @@
+import json
+import shutil
+import tarfile
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from bs4 import BeautifulSoup
+
+from assistants.transcript import Message
+from orchestrator.errors import BadInput
+from orchestrator.report.site.history import history
+from orchestrator.report.site.leaderboard import leaderboard
+from orchestrator.store.records import Measure
+from orchestrator.study import Study
+from orchestrator.workflows.publish import publish
+from tests.project import Project
+from tests.staged import outcome, stage_run
+
+TASKS = [f"task-{number}" for number in range(8)]
+EASY = [f"easy-{number}" for number in range(6)]
+HOSTILE = "<img src=x onerror=alert(1)>"
+
+
+def stage(project, month, passing, *, tasks=TASKS, model="claude-sonnet-5", version="1.0.0", extra=()):
+    """With llms.txt the first `passing` tasks pass, and the easy ones. With no docs only the easy ones do."""
+    outcomes = [
+        outcome(
+            context,
+            task,
+            model=model,
+            library="toolz",
+            passed=task in EASY or (context == "llms-txt" and task in TASKS[:passing]),
+            cost_usd=0.01 * month,
+            scores={"import": 1, "behaviour": Measure(value=0, evidence="assert SECRET_CHECK")},
+            events=[Message(role="assistant", text=f"SAID_IN_A_TRIAL {HOSTILE}")],
+        )
+        for task in tasks
+        for context in ("none", "llms-txt")
+    ]
+    contexts = ["none", {"name": "llms-txt", "index": str(project.path / "llms.txt")}]
+    return stage_run(
+        project.path / f"runs/month-{month}",
+        [*outcomes, *extra],
+        suite=project.path / "suite",
+        study=Study(contexts=contexts, base_url="http://private.example:8080"),
+        version=version,
+        created=datetime(2027, month, 1, tzinfo=UTC),
+    )
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    """Five runs: one of the released format, and then four in which the true rate goes 4, 6, 3, 7 of 8."""
+    project = Project.make(tmp_path_factory.mktemp("publish"))
+    for task in (*TASKS, *EASY):
+        project.write(f"suite/tasks/{task}/task.yaml", "file: a.py\nprompt: Do it.\n")
+        project.write(f"suite/tasks/{task}/checks/test_a.py", "def test(): assert SECRET_CHECK\n")
+        project.write(f"suite/tasks/{task}/reference/a.py", "SECRET_REFERENCE = 1\n")
+    with tarfile.open(Path(__file__).parents[2] / "stored/format-1.tar.gz") as archive:
+        archive.extractall(project.path / "runs", filter="data")
+    stage(project, 1, 4)
+    stage(project, 2, 6, version="1.1.0")
+    stage(project, 3, 3, version="1.1.0", tasks=[*TASKS, *EASY])
+    stage(project, 4, 7, version="1.1.0", tasks=[*TASKS, *EASY], model="claude-opus-5")
+    return project
+
+
+def published(project, out, *more, with_transcripts=False):
+    names = [*more] or ["r", "month-4", "month-1", "month-2", "month-3"]
+    return publish(names, project.path / "runs", out, with_transcripts=with_transcripts)
+
+
+def everything(site):
+    return "\n".join(file.read_text() for file in site.rglob("*") if file.is_file())
+
+
+def test_the_history_shows_the_true_trend_and_marks_what_changed(project, tmp_path):
+    series = {one.name: one.points for one in history(published(project, tmp_path))}
+    points = series["Claude Code with llms.txt"]
+    assert [point.pass_rate * 8 for point in points] == [4, 6, 3, 7]
+    assert points[2].entry.setup.pass_rate == 9 / 14  # the easy tasks would have hidden most of the fall
+    assert [point.changes for point in points] == [
+        [],
+        ["toolz 1.0.0 → 1.1.0"],
+        ["6 tasks added"],
+        ["model claude-sonnet-5 → claude-opus-5"],
+    ]
+    assert (points[2].step.began_to_fail, points[1].step.began_to_pass) == (TASKS[3:6], TASKS[4:6])
+    assert [point.cost for point in points] == pytest.approx([0.01, 0.02, 0.03, 0.04])
+    assert len(series["The built-in assistant (stand-in) with llms.txt"]) == 1
+    page = BeautifulSoup((tmp_path / "history.html").read_text(), "html.parser")
+    assert len(page.select_one("svg").select(".mark")) == 3 and "6 tasks added" in page.text
+
+
+def test_the_leaderboard_ranks_only_what_is_comparable(project, tmp_path):
+    board = leaderboard(published(project, tmp_path))
+    standing = [(entry.setup.model[7:], entry.setup.context, best) for entry, best in board.ranked]
+    assert standing[:2] == [("opus-5", "llms-txt", True), ("sonnet-5", "llms-txt", True)]
+    assert [best for *_, best in standing[2:]] == [False, False]
+    assert {reason for _, reason in board.unranked} == {"the stand-in, not a real model"}
+    assert all("Stand-in, not a real model" in page.read_text() for page in tmp_path.glob("*.html"))
+    assert "93% of 14 tasks" in (tmp_path / "badge.svg").read_text()
+
+    published(project, tmp_path, "r")
+    assert "stand-in, not a real model" in (tmp_path / "badge.svg").read_text()
+
+
+def test_an_edited_task_is_no_longer_compared(project, tmp_path):
+    other = Project(shutil.copytree(project.path, tmp_path / "copy"))
+    other.write("suite/tasks/task-0/checks/test_a.py", "def test(): pass\n")
+    stage(other, 5, 4)
+    runs = published(other, tmp_path / "site", "month-1", "month-5")
+    last = history(runs)[0].points[-1]
+    assert (last.changes, last.tasks, last.step.tasks) == (["1 task changed"], 7, 7)
+
+
+def test_nothing_private_is_published(project, tmp_path):
+    published(project, tmp_path, with_transcripts=True)
+    assert "SAID_IN_A_TRIAL &lt;img" in (text := everything(tmp_path))
+    assert not [word for word in ("SECRET_", HOSTILE) if word in text]
+    published(project, tmp_path)
+    private = "SECRET_", "SAID_IN_A_TRIAL", "private.example", str(project.path), "/project/", "Do it."
+    assert [word for word in private if word in everything(tmp_path)] == []
+
+
+def test_a_site_is_carried_on_from_its_data_and_a_copied_run_counts_once(project, tmp_path):
+    published(project, tmp_path / "whole")
+    published(project, tmp_path / "site", "r", "month-1", "month-2", "month-3")
+    (tmp_path / "site/CNAME").write_text("example.org")
+    copy = shutil.copytree(project.path / "runs/month-3", tmp_path / "renamed")
+    project.cli("publish", "month-4", copy, tmp_path / "site/results.json", "--out", tmp_path / "site")
+    assert len(json.loads((tmp_path / "site/results.json").read_bytes())["runs"]) == 5
+    for name in ("index.html", "history.html", "method.html", "results.csv"):
+        assert (tmp_path / "site" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()
+    assert (tmp_path / "site/CNAME").exists()
+
+
+def test_the_users_own_files_are_not_overwritten_or_misread(project, tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(BadInput, match="is not from an earlier"):
+        published(project, tmp_path)
+    with pytest.raises(BadInput, match=r"is not the results\.json"):
+        published(project, tmp_path / "site", str(tmp_path / "index.html"))
+    assert everything(tmp_path) == "mine"
