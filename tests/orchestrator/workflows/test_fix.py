@@ -23,7 +23,15 @@ block = re.search(rf"Topic {os.environ['ORCHESTRATE_TASK']}\b.*?```\w+\n(.*?)```
 open("s.py", "w").write("\n".join(re.findall(r">>> (.*)", block)) or textwrap.dedent(block))
 """
 SKILL = "---\nname: mine\ndescription: Tips.\n---\nTopic skill\n\n```python\nprint(toolz.last([1]))\n```\n"
+
+
+def notebook(*code):
+    cells = [{"cell_type": "markdown", "source": ["Topic cell"]}, {"cell_type": "code", "source": code}]
+    return json.dumps({"cells": cells}, indent=1)
+
+
 DOCS = {
+    "docs/book.ipynb": notebook('toolz.identity("a")'),
     "docs/a b.md": "Topic crlf\r\n\r\n```pycon\r\n>>> toolz.first([1])\r\n1\r\n```",
     "docs/rest.rst": "Topic rest\n\n.. code:: python\n\n   import toolz\n   toolz.get(0, [1], defaults=2)\n",
     "docs/include.md": 'Topic snippet\n\n```python\n--8<-- "snippets/one.py"\n```\n',
@@ -50,14 +58,14 @@ def start(path, files, tasks, script, **settings):
 
 
 def test_copied_examples_are_repaired_in_their_source_files(tmp_path):
-    tasks = dict.fromkeys(["crlf", "rest", "snippet", "part", "placeholder", "guess", "skill"], "Go.")
+    tasks = dict.fromkeys(["crlf", "rest", "snippet", "part", "placeholder", "guess", "skill", "cell"], "Go.")
     both = {"name": "both", "kind": "combination", "of": ["llms-full", {"kind": "skill", "path": "mine"}]}
     project = start(tmp_path, DOCS, tasks, COPIER, contexts=[both])
     project.run()
     result = json.loads(project.cli("docs", "fix", "r", "--out", "out", "--json").stdout)
 
     assert {change["trials"][0].split("/")[1]: change["verdict"] for change in result["changes"][::-1]} == {
-        **dict.fromkeys(["crlf", "rest", "snippet", "skill"], "repaired"),
+        **dict.fromkeys(["crlf", "rest", "snippet", "skill", "cell"], "repaired"),
         **dict.fromkeys(["part", "placeholder"], "by_hand"),
         "guess": "set_apart",
     }
@@ -65,13 +73,14 @@ def test_copied_examples_are_repaired_in_their_source_files(tmp_path):
     subprocess.run(["git", "apply", "out/fix.patch"], cwd=tmp_path, check=True)
     assert {name: (tmp_path / name).read_bytes().decode() for name in DOCS} == DOCS | {
         "docs/a b.md": "Topic crlf\r\n\r\n```pycon\r\n>>> import toolz\r\n>>> toolz.first([1])\r\n1\r\n```",
+        "docs/book.ipynb": notebook("import toolz\n", "\n", 'toolz.identity("a")'),
         "docs/rest.rst": DOCS["docs/rest.rst"].replace("defaults", "default"),
         "snippets/one.py": DOCS["snippets/one.py"].replace("windows", "window", 2),
         "mine/SKILL.md": SKILL.replace("print", "import toolz\n\nprint"),
     }
     checked = project.cli("check", "--baseline", "r", "--run-name", "after")
     passed = {one["task"] for one in project.results("after").values() if one["passed"]}
-    assert passed == {"crlf", "rest", "snippet", "skill"}
+    assert passed == {"crlf", "rest", "snippet", "skill", "cell"}
     assert "| mine/SKILL.md | edited |" in (tmp_path / "runs/after/check.md").read_text()
     assert "too few for a verdict" in checked.stderr.partition("Run: ")[0]
     assert "already exists" in project.cli("docs", "fix", "r", "--out", "out", status=2).stderr
