@@ -56,6 +56,9 @@ def _why_not_ranked(entry: Entry, newest: Entry) -> str:
         return "other tasks or other scoring"
     if run.library_digests != newest.run.library_digests:
         return "another version of the library or its dependencies"
+    current_docs = {other.docs_digest for other in newest.run.setups} - {""}
+    if setup.docs_digest and current_docs and setup.docs_digest not in current_docs:
+        return "an earlier version of the docs"
     settings = [name for name, value in run.settings.items() if newest.run.settings.get(name, value) != value]
     return ", ".join(f"another setting: {name}" for name in settings if name not in _OF_THE_RUN_ALONE)
 
