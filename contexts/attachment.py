@@ -1,7 +1,7 @@
 """`Attachment`: the data that a context produces for an assistant, such as text, files and MCP servers.
 
 `${SITE_PACKAGES}` and `${PYTHON}` in an instruction, a readable folder or a server's settings stand for
-the library's environment, wherever the trial runs.
+the library's environment, wherever the trial runs. `${DOCS_URL}` in an instruction is the website's address.
 """
 
 import hashlib
@@ -12,6 +12,7 @@ from pydantic_core import to_json
 
 SITE_PACKAGES = "${SITE_PACKAGES}"
 PYTHON = "${PYTHON}"
+DOCS_URL = "${DOCS_URL}"
 
 Tool = Literal["read", "write", "edit", "glob", "grep", "shell"]
 ALL_TOOLS: tuple[Tool, ...] = get_args(Tool)
@@ -101,6 +102,8 @@ class Attachment(Part):
     skills: tuple[Skill, ...] = ()
     readable: tuple[str, ...] = ()
     """Folders outside the workspace that may be read."""
+    website: Literal["html", "markdown"] | None = None
+    """Whether the corpus is served as a site, and whether that has Markdown beside its HTML."""
     tools: tuple[Tool, ...] = ALL_TOOLS
     """The assistant's own tools. With neither `write` nor `shell`, the code is taken from its reply."""
     library_installed: bool = False
@@ -116,6 +119,11 @@ class Attachment(Part):
     @property
     def digest(self) -> str:
         return hashlib.sha256(to_json(_digested(self))).hexdigest()
+
+    @property
+    def is_only_skills(self) -> bool:
+        others = self.stuffed, self.memory, self.servers, self.files, self.readable, self.website
+        return bool(self.skills) and not any(others)
 
     @property
     def can_write(self) -> bool:

@@ -46,6 +46,7 @@ class Combination(Options):
             files={path: text for part in parts for path, text in part.files.items()},
             skills=tuple(skill for part in parts for skill in part.skills),
             readable=tuple(dict.fromkeys(folder for part in parts for folder in part.readable)),
+            website=next((part.website for part in parts if part.website), None),
             tools=tuple(tool for tool in ALL_TOOLS if all(tool in part.tools for part in parts)),
             library_installed=any(part.library_installed for part in parts),
             corpus=next((part.corpus for part in parts if part.corpus), None),
@@ -80,6 +81,10 @@ def _member(member: object, info: ValidationInfo) -> tuple[str, Options]:
 
 
 def _refuse_clashes(parts: Sequence[Attachment]) -> None:
+    if len({part.corpus for part in parts} - {None}) > 1:
+        raise ContextError(
+            "the members of a combination have different docs. Give `docs` to the combination."
+        )
     brought = Counter(
         thing
         for part in parts
@@ -88,6 +93,7 @@ def _refuse_clashes(parts: Sequence[Attachment]) -> None:
             *(f'the skill "{skill.name}"' for skill in part.skills),
             *(f"the file {path}" for path in part.files),
             *(["text for the prompt"] if part.stuffed else []),
+            *(["a website"] if part.website else []),
         )
     )
     for thing, count in brought.items():

@@ -1,6 +1,6 @@
 """The extension point for contexts, and what a context may ask of the run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol, Self
@@ -12,6 +12,7 @@ from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
 from contexts.library import Library
 from contexts.own_files import own_files
+from contexts.settings import DocsSource
 
 
 class Services(Protocol):
@@ -26,6 +27,9 @@ class Services(Protocol):
         """Whether there is no real model to `ask`."""
 
     def corpus(self, library: Library) -> Corpus: ...
+
+    def with_docs(self, source: str | Mapping[str, str]) -> "Services":
+        """The same services, whose `corpus` is read from this source, or from each library's own."""
 
     def ask(self, prompts: Sequence[str]) -> list[str]:
         """A model's answer to each prompt, cached by content and paid from the run's budget.
@@ -69,6 +73,8 @@ class Options(BaseModel):
     """The assistant's own tools, or `none` to take the code from its reply. Default: all of them."""
     library_installed: bool | None = None
     """Whether the library is installed where the assistant works. Default: as the study says."""
+    docs: DocsSource | dict[str, DocsSource] | None = None
+    """Its own docs in place of the study's, or one source for each library."""
 
     @field_validator("instruction", mode="before")
     @classmethod
@@ -94,12 +100,17 @@ class Options(BaseModel):
 
     def attach(self, library: Library, services: Services) -> Attachment:
         """The context's attachment, with the options that every context shares applied."""
-        shared = {name: getattr(self, name) for name in Options.model_fields}
+        shared = {name: getattr(self, name) for name in Options.model_fields if name != "docs"}
         chosen = {name: value for name, value in shared.items() if value is not None}
-        attachment = self.prepare(library, services).model_copy(update=chosen)
+        attachment = self.prepare(library, services.with_docs(self.docs) if self.docs else services)
+        attachment = attachment.model_copy(update=chosen)
+        if self.docs and not attachment.corpus:
+            raise ContextError(
+                "this context is not made from docs pages, so `docs` has no effect. Remove it."
+            )
         on_disk = attachment.files or attachment.readable or any(len(s.files) > 1 for s in attachment.skills)
         if on_disk and not {"read", "grep", "shell"} & set(attachment.tools):
             raise ContextError("this context is files, which its `tools` cannot open. Add read to them.")
         return attachment.model_copy(
-            update={"own_files": own_files(self.model_dump(mode="json"), attachment)}
+            update={"own_files": own_files(self.model_dump(mode="json", exclude={"docs"}), attachment)}
         )

@@ -38,6 +38,7 @@ _OURS = {
     ),
     "agents-md": Kind("contexts.agents_md:AgentsMd"),
     "skill": Kind("contexts.skill:DocsSkill"),
+    "web": Kind("contexts.web:Web"),
     "sitepkg": Kind("contexts.sitepkg:SitePackages"),
     "lcp": Kind("contexts.lcp:Lcp"),
     "lcp-skill": Kind(

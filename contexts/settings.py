@@ -21,6 +21,10 @@ def _location(location: str, info: ValidationInfo) -> str:
     return location if re.match(r"https?://", location, re.I) else str(anchored(location, info))
 
 
+def _docs_source(source: str, info: ValidationInfo) -> str:
+    return source if source.startswith("package:") else _location(source, info)
+
+
 def plain_address(url: str) -> str:
     if not re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", url):
         raise ValueError("give an address such as http://localhost:8080, with no password or query in it.")
@@ -29,5 +33,6 @@ def plain_address(url: str) -> str:
 
 # Whether they exist is for `prepare` to say: a stored study must load after its files have gone.
 Location = Annotated[str, AfterValidator(_location)]
+DocsSource = Annotated[str, AfterValidator(_docs_source)]
 Folder = Annotated[Path, AfterValidator(anchored)]
 Address = Annotated[str, AfterValidator(plain_address)]

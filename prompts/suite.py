@@ -128,6 +128,8 @@ class Task(Data):
     """`{repo, commit}`: a git repository's path or URL, and the commit whose files the task starts from."""
     service: Service | None = None
     """`{command, port}`: a server that runs beside the assistant and the checks. Default port: 8000."""
+    should_trigger: bool | None = None
+    """Whether an assistant ought to load a skill for this prompt by itself. It is then not told to."""
     starter: Files = {}
     """From `starter/`, laid over `source`: files that the workspace starts with."""
     checks: Files = {}
@@ -151,6 +153,13 @@ class Task(Data):
     def is_project(self) -> bool:
         """Whether its trials store only the files that they changed, and not their whole workspace."""
         return not self.file or self.source is not None or len(self.starter) > MAX_FILES
+
+    @property
+    def is_trigger_test(self) -> bool:
+        """Whether it only asks if a skill is loaded, and has nothing to score."""
+        return self.should_trigger is not None and not (
+            self.file or self.checks or self.rubric or self.commands
+        )
 
     @property
     def has_reference(self) -> bool:

@@ -9,7 +9,7 @@ from typing import Literal
 from assistants.transcript import ToolResult
 from contexts.attachment import Attachment
 from contexts.corpus.javascript import SUFFIXES
-from contexts.corpus.pages import Page
+from contexts.corpus.pages import Corpus, Page
 from orchestrator.analysis.copied_examples import broken_examples, copies, is_copied_up_to
 from orchestrator.analysis.dataset import readable_transcript
 from orchestrator.analysis.mentions import Mentions, Uses, last_name
@@ -124,14 +124,17 @@ def failures(run: RunFolder, results: Sequence[Result] | None = None) -> list[Fa
     files = run.files_of(failed)
 
     @cache
-    def pages(library: str) -> dict[str, Mentions]:
-        corpus = run.corpus(library)
+    def mentions(corpus: Corpus | None) -> dict[str, Mentions]:
         return {page.path: Mentions(page) for page in corpus.pages} if corpus else {}
+
+    @cache
+    def pages(context: str, library: str) -> dict[str, Mentions]:
+        return mentions(run.corpus(library, context))
 
     @cache
     def reach(context: str, library: str) -> _Reach | None:
         given = run.attachment(context, library)
-        return _reach(given, pages(library)) if given else None
+        return _reach(given, pages(context, library)) if given else None
 
     def explain(result: Result) -> Failure:
         def replies() -> list[str]:
@@ -139,7 +142,9 @@ def failures(run: RunFolder, results: Sequence[Result] | None = None) -> list[Fa
             return [event.text for event in events if isinstance(event, ToolResult)]
 
         record = _Record(result, run.scoring(result.trial), files.get(result.trial, {}), cache(replies))
-        found = _findings(record, reach(result.context, result.library), pages(result.library))
+        found = _findings(
+            record, reach(result.context, result.library), pages(result.context, result.library)
+        )
         return Failure(result, tuple(replace(each, library=result.library) for each in dict.fromkeys(found)))
 
     def has_read(result: Result, page: str) -> bool:
@@ -223,7 +228,7 @@ class _Reach:
 def _reach(attachment: Attachment, corpus: Mapping[str, Mentions]) -> _Reach:
     held = frozenset(attachment.pages) & corpus.keys()
     on_disk = attachment.files or attachment.skills
-    on_request = attachment.servers or on_disk or attachment.readable
+    on_request = attachment.servers or on_disk or attachment.readable or attachment.website
     if not attachment.stuffed:
         stuffed: frozenset[str] = frozenset()
     elif on_request:

@@ -48,6 +48,8 @@ class Comparison:
     """The same groups in the same order, on each class of library. Empty unless there are several."""
     recommendation: Recommendation | None
     """Among the ranked groups of the first category. None unless there are two."""
+    across_runs: bool = False
+    """Whether `differences` set each group of the second of two runs against itself in the first."""
 
     def rank(self, group: Group) -> int | None:
         """Groups that are level share a rank."""
@@ -67,6 +69,8 @@ def compare(data: Dataset, by: By = "pair", method: Method | None = None) -> Com
         difference(Side(a.name, a.results), Side(b.name, b.results), by, method, len(rivals), data.blocks)
         for a, b in rivals
     ]
+    if twins := _same_in_two_runs(data, rivals):
+        differences = [difference(*_without_reused(a, b), by, method, len(twins)) for a, b in twins]
     classes = sorted({trial.library_class for trial in data.plan if trial.library_class})
     by_class = {
         name: [_of_class(g, name, method, data.blocks) for g in groups]
@@ -78,8 +82,36 @@ def compare(data: Dataset, by: By = "pair", method: Method | None = None) -> Com
     category = next((group.category for group in groups if group.ranked), "")
     field = [group for group in groups if group.category == category]
     sides = [Side(group.name, group.results) for group in field if group.ranked]
-    recommendation = recommend(data, sides, len(field), by, method) if len(sides) > 1 else None
-    return Comparison(data, by, method, groups, differences, stated, by_class, recommendation)
+    recommendation = recommend(data, sides, len(field), by, method) if len(sides) > 1 and not twins else None
+    return Comparison(data, by, method, groups, differences, stated, by_class, recommendation, bool(twins))
+
+
+def _same_in_two_runs(data: Dataset, rivals: Sequence[tuple[Group, Group]]) -> list[tuple[Group, Group]]:
+    """Each group of the second run, with itself in the first."""
+    runs = list(dict.fromkeys(data.kept_apart.values()))
+
+    def run_of(group: Group) -> str:
+        return data.kept_apart[group.plan[0].trial]
+
+    twins = [
+        (a, b) if run_of(a) == runs[1] else (b, a)
+        for a, b in (rivals if len(runs) == 2 else ())
+        if a.name.replace(f" @ {run_of(a)}", "") == b.name.replace(f" @ {run_of(b)}", "")
+    ]
+    return sorted(twins, key=lambda twin: twin[0].name)
+
+
+def _without_reused(a: Group, b: Group) -> tuple[Side, Side]:
+    """A trial that one run took over from the other is one sample, and no evidence that they agree."""
+
+    def key(result: Result) -> object:
+        return result.pair, result.task, result.rep, result.started
+
+    both = {key(result) for result in a.results if result.started} & set(map(key, b.results))
+    first, second = (
+        Side(g.name, [result for result in g.results if key(result) not in both]) for g in (a, b)
+    )
+    return first, second
 
 
 def _groups(data: Dataset, by: By, method: Method) -> list[Group]:

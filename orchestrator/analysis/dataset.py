@@ -8,6 +8,7 @@ from assistants.transcript import Event
 from orchestrator.analysis.blocks import Blocks
 from orchestrator.analysis.shared_failures import shared_failures
 from orchestrator.analysis.tally import checked, grouped
+from orchestrator.analysis.triggers import Triggering, triggering
 from orchestrator.errors import BadInput
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.conditions import ScoringConditions, TrialConditions, differences, listed
@@ -50,6 +51,7 @@ class Dataset:
     """Planned trials that an `until_decided` run left out."""
     blocks: Blocks | None = None
     """Set where the run could stop early, which its intervals must then allow for."""
+    triggering: Sequence[Triggering] = ()
 
     @cached_property
     def rules(self) -> dict[str, list[ScoringConditions]]:
@@ -113,6 +115,7 @@ def dataset_of(run: RunFolder) -> Dataset:
         conditions=with_shown_conditions(run.conditions, run.plan, results),
         scored_under={record.trial: _comparable(run, record, scoring) for record, scoring in by_time},
         without_docs=contexts_without_docs(run.study),
+        triggering=list(triggering(run, results)),
         not_needed=[trial for trial in run.plan if trial.trial in left_out],
         blocks=Blocks.of(run.plan, results) if could_stop else None,
     )

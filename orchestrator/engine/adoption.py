@@ -10,6 +10,7 @@ from contexts.attachment import Attachment
 from contexts.corpus.pages import Corpus
 from contexts.pages_shown import pages_in
 from contexts.servers.served import Served
+from contexts.servers.website import Website
 
 _WRITES = re.compile("write|edit|patch|replace|file_?change|todo", re.IGNORECASE)
 
@@ -25,7 +26,11 @@ class Adoption:
 
 
 def measure_adoption(
-    attachment: Attachment, corpus: Corpus | None, servers: Sequence[Served], events: Sequence[Event]
+    attachment: Attachment,
+    corpus: Corpus | None,
+    servers: Sequence[Served],
+    events: Sequence[Event],
+    website: Website | None = None,
 ) -> Adoption:
     results = {event.id: event for event in events if isinstance(event, ToolResult)}
     calls = [event for event in events if isinstance(event, ToolCall)]
@@ -43,8 +48,10 @@ def measure_adoption(
             reads.append(result is not None and not result.is_error)
             pages += seen
 
+    if website:
+        reads, pages = [*reads, *website.requests], [*pages, *website.pages]
     count = max(len(asked), len(served)) + len(reads)
-    usable = bool(servers or on_disk)
+    usable = bool(servers or on_disk or website)
     turned_down = [call.id in results and results[call.id].is_error for call in asked]
     return Adoption(
         calls=count,

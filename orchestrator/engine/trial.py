@@ -9,8 +9,9 @@ from functools import partial
 
 from assistants.assistant import Ending, Endpoint, Launch, Profile
 from assistants.transcript import Message
-from contexts.attachment import Attachment
+from contexts.attachment import DOCS_URL, Attachment
 from contexts.errors import ContextError
+from contexts.servers import website
 from contexts.servers.served import Served
 from orchestrator.engine.adoption import measure_adoption
 from orchestrator.engine.host import Host
@@ -22,6 +23,7 @@ from orchestrator.engine.workspace import (
     changes,
     check_disk,
     filled_in,
+    for_task,
     gather,
     lay_out,
     prompt_for,
@@ -87,8 +89,11 @@ class _Trial:
         self.spec, self.host, self.cell, self.sink = spec, host, cell, sink
         self.assistant, self.profile = host.assistant(spec.assistant)
         self.environment = host.environment(spec.packages)
-        self.attachment = filled_in(spec.attachment, self.environment)
+        self.attachment = for_task(filled_in(spec.attachment, self.environment), spec.task)
         self.corpus = host.corpus(spec.attachment)
+        self.website: website.Website | None = None
+        if self.corpus and self.attachment.website:
+            self.website = website.Website(self.corpus, markdown=self.attachment.website == "markdown")
         self.recorder = Recorder(sink, [*host.gateway.providers.secrets, *self.profile.secrets], cell.kill)
         self.collected = Collected()
 
@@ -127,9 +132,12 @@ class _Trial:
 
     def launch(self, access: Access, servers: Sequence[Served]) -> _Session:
         spec, recorder, limit = self.spec, self.recorder, TimeLimit(self.spec.timeout, access.usage.requests)
+        prompt = prompt_for(spec.task, self.attachment)
+        if self.website:
+            prompt = prompt.replace(DOCS_URL, access.mount(website.NAME, self.website) + "/")
         launch = Launch(
             task=spec.task.id,
-            prompt=prompt_for(spec.task, self.attachment),
+            prompt=prompt,
             attachment=self.attachment,
             servers=tuple(Endpoint(s.name, access.mount(s.name, s.app), s.tools) for s in servers),
             model=spec.trial.model,
@@ -201,7 +209,7 @@ class _Trial:
             self.spec.limits.window if self.spec.limits else None,
         )
         ending, direct = session.ending, not self.profile.apis
-        adoption = measure_adoption(self.attachment, self.corpus, servers, self.recorder.events)
+        adoption = measure_adoption(self.attachment, self.corpus, servers, self.recorder.events, self.website)
         checked = _check_context(access, self.attachment, servers, self.profile, ending)
         # No gateway sees what a direct assistant offers its model, but the docs server knows who came.
         must_reach = direct and not self.profile.manual and ending.status != "infra_error"

@@ -35,8 +35,14 @@ def filled_in(attachment: Attachment, environment: Environment) -> Attachment:
     return attachment.model_copy(update={name: getattr(filled, name) for name in filled.model_fields_set})
 
 
+def for_task(attachment: Attachment, task: Task) -> Attachment:
+    """Where the question is whether the assistant loads a skill by itself, it is not told to."""
+    untold = task.should_trigger is not None and attachment.is_only_skills
+    return attachment.model_copy(update={"instruction": ""}) if untold else attachment
+
+
 def prompt_for(task: Task, attachment: Attachment) -> str:
-    prompt = task.prompt
+    prompt, attachment = task.prompt, for_task(attachment, task)
     if not attachment.can_write:
         prompt += (
             f"\n\nYou cannot write files here. Reply with all of `{task.file}` in one fenced code block."

@@ -54,7 +54,8 @@ def scoring_settings(study: Study, *, live: bool, external_code: bool = False) -
 
 
 def stored_settings(run: RunFolder) -> HostSettings:
-    corpora = {corpus.digest: corpus for name in run.meta.libraries if (corpus := run.corpus(name))}
+    given = {(trial.library, trial.context) for trial in run.plan}
+    corpora = {corpus.digest: corpus for key in given if (corpus := run.corpus(*key))}
     scoring = scoring_settings(
         run.study, live=run.meta.live_scripts, external_code=run.meta.origin == "folder"
     )

@@ -1,12 +1,13 @@
 """What a context can use while it is prepared: the corpus, token counts, and a model's answers."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from functools import cached_property
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self, TypeVar, cast
 
+from contexts.context import Services
 from contexts.corpus.pages import Corpus
 from contexts.corpus.selection import selected
 from contexts.errors import ContextError
@@ -28,6 +29,7 @@ from orchestrator.planning.plan import Plan
 from orchestrator.report import console
 from orchestrator.sandbox.environment import programs_folder
 from orchestrator.spend import STAND_IN
+from prompts.yaml_file import unknown
 
 _WORKING_ROOM = 65_000
 """Tokens for the assistant's own prompt and tools, its work, and the margin at which it starts to compact."""
@@ -39,6 +41,8 @@ Made = TypeVar("Made")
 class ContextServices:
     def __init__(self, plan: Plan, budget: Budget) -> None:
         self.corpora: dict[str, Corpus] = {}
+        self.other_corpora: dict[tuple[str, str], Corpus] = {}
+        """Those of contexts that have their own docs, by library and source."""
         self.warnings: list[str] = []
         self.unanswered: set[str] = set()
         """What contexts have asked that is not in the cache. `answered` pays for it."""
@@ -73,21 +77,48 @@ class ContextServices:
         return self.rewriter is None
 
     def corpus(self, library: Library) -> Corpus:
-        disguise = next(
-            (d for d in self._plan.disguises.values() if d.renaming.new_name == library.name), None
+        real = self._real(library)
+        if real.name not in self.corpora:
+            self.corpora[real.name] = self._ready(real, self._load(real))
+        return self.corpora[real.name]
+
+    def with_docs(self, source: str | Mapping[str, str]) -> Services:
+        libraries = self._plan.libraries
+        if isinstance(source, str) and len(libraries) > 1:
+            raise ContextError(
+                f"one docs source cannot serve several libraries. Write docs: {{{libraries[0]}: SOURCE}}."
+            )
+        sources = {libraries[0]: source} if isinstance(source, str) else source
+        for name in sources.keys() - self._plan.suite.libraries.keys():
+            raise ContextError(unknown("library", name, self._plan.suite.libraries))
+        return cast(Services, _WithDocs(self, sources))
+
+    def corpus_from(self, sources: Mapping[str, str], library: Library) -> Corpus:
+        """A library that has no source here gets the study's docs."""
+        real = self._real(library)
+        if (source := sources.get(real.name)) is None:
+            return self.corpus(library)
+        if (real.name, source) not in self.other_corpora:
+            self.other_corpora[real.name, source] = self._ready(real, read_docs(source, real))
+        return self.other_corpora[real.name, source]
+
+    def _real(self, library: Library) -> Library:
+        disguised = (
+            one.real for one in self._plan.disguises.values() if one.renaming.new_name == library.name
         )
-        library = disguise.real if disguise else library
-        if library.name not in self.corpora:
-            corpus = selected(self._load(library), self._plan.study.include, self._plan.study.exclude)
-            self.corpora[library.name] = renamed_corpus(corpus, disguise.renaming) if disguise else corpus
-            console.say(f"Docs of {library.name}: {len(corpus.pages)} pages from {corpus.source}")
-            for warning in corpus.warnings[:_SHOWN_SKIPS]:
-                self.warn(warning)
-            for skipped in corpus.skipped[:_SHOWN_SKIPS]:
-                console.warn(f"left out of the docs: {skipped.source} ({skipped.reason})")
-            if max(len(corpus.warnings), len(corpus.skipped)) > _SHOWN_SKIPS:
-                console.warn(f"there is more. To see all: orchestrate docs snapshot {corpus.source}")
-        return self.corpora[library.name]
+        return next(disguised, library)
+
+    def _ready(self, library: Library, whole: Corpus) -> Corpus:
+        corpus = selected(whole, self._plan.study.include, self._plan.study.exclude)
+        console.say(f"Docs of {library.name}: {len(corpus.pages)} pages from {corpus.source}")
+        for warning in corpus.warnings[:_SHOWN_SKIPS]:
+            self.warn(warning)
+        for skipped in corpus.skipped[:_SHOWN_SKIPS]:
+            console.warn(f"left out of the docs: {skipped.source} ({skipped.reason})")
+        if max(len(corpus.warnings), len(corpus.skipped)) > _SHOWN_SKIPS:
+            console.warn(f"there is more. To see all: orchestrate docs snapshot {corpus.source}")
+        disguise = self._plan.disguises.get(library.name)
+        return renamed_corpus(corpus, disguise.renaming) if disguise else corpus
 
     def _load(self, library: Library) -> Corpus:
         docs, installed = self._plan.study.docs, f"package:{library.name}"
@@ -182,3 +213,16 @@ class ContextServices:
 
     def progress(self, label: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
         return console.progress(label, total)
+
+
+class _WithDocs:
+    """The run's services with another corpus."""
+
+    def __init__(self, services: ContextServices, sources: Mapping[str, str]) -> None:
+        self._services, self._sources = services, sources
+
+    def corpus(self, library: Library) -> Corpus:
+        return self._services.corpus_from(self._sources, library)
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._services, name)

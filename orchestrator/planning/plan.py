@@ -103,6 +103,7 @@ def plan_study(study: Study) -> Plan:
     suite = _with_packages(study, load_suite(study.suite, study.parameters))
     tasks = chosen_tasks(study, suite)
     _check_docs(study, suite, tasks)
+    study = _unscored_if_trigger_tests(study, tasks)
     _check_can_decide(study, assistants)
     count = len(assistants) * len(contexts) * len(tasks) * study.reps
     if count > MAX_TRIALS:
@@ -146,6 +147,16 @@ def chosen_tasks(study: Study, suite: Suite) -> list[Task]:
             )
             raise study.error(["pass_on"], message)
     return tasks
+
+
+def _unscored_if_trigger_tests(study: Study, tasks: Sequence[Task]) -> Study:
+    tests = [task.id for task in tasks if task.is_trigger_test]
+    if tests and len(tests) < len(tasks):
+        raise BadInput(
+            f"the task {tests[0]} only tests whether a skill is loaded, so it cannot be in a pass rate "
+            "with the others. Keep such tasks in a suite of their own, or give it a `file` or checks."
+        )
+    return study.model_copy(update={"score": False, "until_decided": False}) if tests else study
 
 
 def _with_packages(study: Study, suite: Suite) -> Suite:

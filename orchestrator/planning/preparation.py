@@ -42,6 +42,8 @@ class Prepared:
     """By library."""
     trials: list[Trial]
     """With their `inputs_digest`."""
+    by_digest: Mapping[str, Corpus]
+    """Every corpus, also those of contexts with their own docs."""
 
 
 def prepare(plan: Plan, services: ContextServices) -> Prepared:
@@ -85,14 +87,17 @@ def _attached(plan: Plan, environments: Mapping[str, Environment], services: Con
             if reason := configured.assistant.refusal(attachment):
                 raise BadInput(f"{configured.pair(context)} cannot run: {reason}")
     trials = _with_digests(plan, environments, attachments)
-    return Prepared(plan, environments, attachments, dict(services.corpora), trials)
+    every = {
+        corpus.digest: corpus for corpus in (*services.other_corpora.values(), *services.corpora.values())
+    }
+    return Prepared(plan, environments, attachments, dict(services.corpora), trials, every)
 
 
 def warm_servers(prepared: Prepared) -> None:
     """An index that cannot be built, or a secret that is not set, is bad input, and makes no run folder."""
     with docs_servers(progress) as servers:
         for (_, library), attachment in prepared.attachments.items():
-            corpus = prepared.corpora[library] if attachment.corpus else None
+            corpus = prepared.by_digest[attachment.corpus] if attachment.corpus else None
             servers.warm(filled_in(attachment, prepared.environments[library]), corpus)
 
 
@@ -123,7 +128,7 @@ def freeze(
         }
     )
     packages = {name: (env.runtime, env.packages) for name, env in prepared.environments.items()}
-    corpora = list(prepared.corpora.values())
+    corpora = list(prepared.by_digest.values())
     return Inputs(meta, study, plan.suite, prepared.trials, packages, corpora, prepared.attachments)
 
 

@@ -23,6 +23,7 @@ from orchestrator.report.tables import (
     partial_notes,
     scores_table,
     trials_table,
+    triggering_table,
     unused_table,
 )
 from orchestrator.store.records import Result
@@ -39,6 +40,7 @@ def comparison_blocks(comparison: Comparison, failed: Sequence[Failure]) -> list
         scores_table(by, tallies),
         trials_table(by, tallies),
         unused_table(by, tallies),
+        triggering_table(comparison.data.triggering),
         costs_table(comparison),
         tokens_table(comparison),
         *class_tables(comparison),
@@ -126,7 +128,7 @@ def ranking_table(comparison: Comparison) -> ReportTable:
 def chief_differences(comparison: Comparison) -> list[Difference]:
     """All of them if they are few, and otherwise those of each category's leader."""
     leaders = {groups[0].name for groups in grouped(comparison.groups, lambda group: group.category).values()}
-    few = len(comparison.differences) <= _MOST_DIFFERENCES
+    few = len(comparison.differences) <= _MOST_DIFFERENCES or comparison.across_runs
     return [difference for difference in comparison.differences if few or difference.a in leaders]
 
 
@@ -137,7 +139,7 @@ def differences_table(comparison: Comparison, shown: Sequence[Difference]) -> Re
         f"95% intervals, corrected for {figures.counted(count, 'comparison')}. "
         f"Equivalent means within {method.margin * 100:g} points."
     )
-    if count > 1:
+    if count > 1 and not comparison.across_runs:
         note += " That is stricter than the answer above, which only looks for the best."
     if len(shown) < count:
         note += " Only the leader's are shown; compare --json has them all."

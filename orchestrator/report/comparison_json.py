@@ -25,6 +25,7 @@ def comparison_json(comparison: Comparison, failed: Sequence[Failure]) -> str:
         "answer": answer_data(comparison),
         "not_needed": [trial.trial for trial in comparison.data.not_needed],
         "task_review": asdict(review_tasks(comparison.data)),
+        "triggering": [asdict(one) for one in comparison.data.triggering],
         "stand_in": bool(comparison.data.notices),
         "notes": [*comparison.data.notices, *notes(comparison)],
         "hypotheses": [

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from orchestrator.analysis.comparison import Comparison, Group
+from orchestrator.analysis.tally import grouped
 from orchestrator.report import figures, setup_check
 from orchestrator.report.answer import Question, questions, sentence
 from orchestrator.report.figures import counted, listed, outcome_name
@@ -26,6 +27,8 @@ def conclusion(comparison: Comparison) -> Conclusion:
     found, asked = comparison.recommendation, []
     if found and comparison.method.outcome == "pass_rate" and not _any_passed(comparison):
         headline, details = "No trial passed.", [_by_total(comparison, ranked[0])]
+    elif comparison.across_runs:
+        headline, details = _between_runs(comparison)
     elif found:
         headline, details = sentence(comparison, found), [_lead(comparison, ranked[0])]
         asked = questions(comparison, found)
@@ -42,6 +45,22 @@ def conclusion(comparison: Comparison) -> Conclusion:
     stated = ", ".join(f"{count} {finding}" for finding, count in findings.most_common())
     rest = [f"The rest is exploratory. {headline}", *details]
     return Conclusion(f"Stated hypotheses: {stated}.", rest, asked, headline if found else None)
+
+
+def _between_runs(comparison: Comparison) -> tuple[str, list[str]]:
+    first, second = dict.fromkeys(comparison.data.kept_apart.values())
+    names = {each.a: each.a.replace(f" @ {second}", "") for each in comparison.differences}
+    verdicts = grouped((each for each in comparison.differences if each.tasks), lambda each: each.verdict)
+    parts = [
+        f"{verdict} for {listed([names[each.a] for each in alike])}" for verdict, alike in verdicts.items()
+    ]
+    untested = [names[each.a] for each in comparison.differences if not each.tasks]
+    details = (
+        [f"Not compared, since the runs have the very same trials or share no task: {listed(untested)}."]
+        if untested
+        else []
+    )
+    return f"{second} against {first}: {'; '.join(parts) or 'nothing was run again'}.", details
 
 
 def _any_passed(comparison: Comparison) -> bool:

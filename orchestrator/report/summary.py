@@ -11,7 +11,14 @@ from orchestrator.report import figures, setup_check
 from orchestrator.report.comparison import answer_blocks
 from orchestrator.report.console import console
 from orchestrator.report.sheet import ReportItem, reworded, show
-from orchestrator.report.tables import errors_table, partial_notes, scores_table, trials_table, unused_table
+from orchestrator.report.tables import (
+    errors_table,
+    partial_notes,
+    scores_table,
+    trials_table,
+    triggering_table,
+    unused_table,
+)
 from orchestrator.spend import STAND_IN
 from orchestrator.store.run_folder import RunFolder
 
@@ -25,6 +32,8 @@ def summary_blocks(data: Dataset) -> list[ReportItem]:
         *(f"Note: {note}" for note in data.all_notes),
         *(Text(n, "yellow") for n in data.notices),
     ]
+    if data.triggering and not any(result.scores for result in data.results):
+        return [triggering_table(data.triggering), errors_table(data.results, most=5), *remarks]
     if setup_check.only_proves_setup(data):
         proved = " ".join(setup_check.what_was_proved(data))
         return [*remarks, Text(setup_check.HEADLINE, "bold"), proved, setup_check.NEXT_STEPS]
@@ -36,6 +45,7 @@ def summary_blocks(data: Dataset) -> list[ReportItem]:
         scores_table("pair", tallies),
         trials_table("pair", tallies),
         unused_table("pair", tallies),
+        triggering_table(data.triggering),
         errors_table(data.results, most=5),
         *(f"Note: {note}" for note in partial_notes(tallies)),
         *remarks,

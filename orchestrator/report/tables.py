@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from orchestrator.analysis.intervals import rate_interval
 from orchestrator.analysis.tally import Tally, errored, grouped
+from orchestrator.analysis.triggers import Triggering
 from orchestrator.report import figures
 from orchestrator.report.sheet import ReportTable
 from orchestrator.store.records import ERRORS, POINTS, STUDY_METRICS, Result
@@ -73,6 +75,24 @@ def unused_table(by: str, tallies: Mapping[str, Tally]) -> ReportTable:
     return ReportTable(
         "Trials that did not use their context", [by, "never called", "unavailable"], rows, note
     )
+
+
+def triggering_table(counts: Sequence[Triggering]) -> ReportTable:
+    rows = []
+    for one in counts:
+        tasks = list(one.loaded.values())
+        wrong = [task for task, loaded in one.loaded.items() if (not one.should) in loaded]
+        rows.append(
+            [
+                one.pair,
+                "should" if one.should else "should not",
+                figures.listed(wrong, 6) if wrong else "",
+                f"{sum(map(sum, tasks))}/{sum(map(len, tasks))}",
+                figures.span(rate_interval([list(map(float, task)) for task in tasks])),
+            ]
+        )
+    header = ["pair", "when it", "went wrong on", "loaded", "95% interval"]
+    return ReportTable("Loading the skill", header, rows, "The assistant was not told to load it.", labels=3)
 
 
 def errors_table(results: Sequence[Result], most: int | None = None) -> ReportTable:

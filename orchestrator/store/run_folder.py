@@ -79,6 +79,7 @@ class RunFolder:
             )
         self.meta = _load(Meta, path / "meta.json")
         self.repository = Repository(path / "repo")
+        self._corpora: dict[str, Corpus] = {}
         self._study_scorings: dict[str, ScoringConditions] = {}
 
     @property
@@ -185,9 +186,14 @@ class RunFolder:
                 lines[index] = line.replace(str(path), str(own))
         return header.split()[-1], lines
 
-    def corpus(self, library: str) -> Corpus | None:
+    def corpus(self, library: str, context: str | None = None) -> Corpus | None:
+        """The study's docs of the library, unless the context has its own."""
         digest = self.meta.libraries[library].corpus if library in self.meta.libraries else None
-        return _load(Corpus, self.path / "inputs" / "corpora" / f"{digest}.json") if digest else None
+        if context and (attachment := self.attachment(context, library)):
+            digest = attachment.corpus or digest
+        if digest and digest not in self._corpora:
+            self._corpora[digest] = _load(Corpus, self.path / "inputs" / "corpora" / f"{digest}.json")
+        return self._corpora[digest] if digest else None
 
     def attachment(self, context: str, library: str) -> Attachment | None:
         """None for code that was made elsewhere."""

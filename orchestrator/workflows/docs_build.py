@@ -62,7 +62,7 @@ def from_run(run: RunFolder, form: str, context: str | None, library: str | None
         fix = f"Use --context {' or '.join(fitting)}" if fitting else "Build it from a SOURCE"
         raise BadInput(f"{subject} be written as {form}. {fix}, or choose another --as.")
     context = _one("context", context, list(fitting))
-    return Chosen(context, fitting[context], run.corpus(library))
+    return Chosen(context, fitting[context], run.corpus(library, context))
 
 
 def write_out(chosen: Chosen, form: str, folder: Path, base_url: str | None = None) -> list[str]:
@@ -160,4 +160,4 @@ class _DocsAlone:
     def _no_run(self, *_: object, **__: object) -> NoReturn:
         raise BadInput("this context can be prepared only in a run. Give that run with --run.")
 
-    ask = room = count_tokens = environment = _no_run
+    with_docs = ask = room = count_tokens = environment = _no_run

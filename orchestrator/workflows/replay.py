@@ -29,4 +29,4 @@ def playable(run: RunFolder, trial: Trial) -> Playable:
     if record is None:
         raise BadInput(f"{trial.trial} has not been run. Run it: orchestrate resume {run.path}")
     result = checked(Result.of(record, run.scoring(trial.trial)))
-    return Playable(result, run.transcript(trial.trial), run.corpus(trial.library))
+    return Playable(result, run.transcript(trial.trial), run.corpus(trial.library, trial.context))

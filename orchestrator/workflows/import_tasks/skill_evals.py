@@ -1,10 +1,11 @@
-"""Convert the `evals.json` of an Agent Skill: prompts, input files, and expectations that a model grades."""
+"""Convert the `evals.json` of an Agent Skill: prompts with expectations to grade, or trigger tests."""
 
 import json
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from orchestrator.errors import BadInput
 from orchestrator.workflows.import_tasks.converted import Converted, read_text
@@ -17,6 +18,15 @@ assistants: [claude-code]
 contexts:
   - none
   - {kind: skill, path: ./skill}
+"""
+_TRIGGER_STUDY = b"""\
+# Whether the skill is loaded for the right prompts: orchestrate --study study.yaml
+suite: .
+assistants: [claude-code]
+contexts:
+  - {kind: skill, path: ./skill}
+reps: 3
+max_turns: 3  # a skill is loaded at the start, and the rest of the work would only cost money
 """
 
 
@@ -34,6 +44,11 @@ class _Evals(BaseModel):
     evals: list[_Eval]
 
 
+class _Trigger(BaseModel):
+    query: str = Field(pattern=r"\S")
+    should_trigger: bool
+
+
 def evals_file(path: Path) -> Path | None:
     """`path` is the file, its folder, or the skill's."""
     return next(
@@ -46,6 +61,22 @@ def convert(file: Path) -> Converted:
     converted = Converted("Agent Skills evals", "pypi:pytest")
     skill = file.parents[1] if file.parent.name == "evals" else file.parent
     evals = _parse(file)
+    if isinstance(evals, _Evals):
+        _add_evals(converted, evals.evals, skill)
+    else:
+        for number, one in enumerate(evals, 1):
+            converted.add_task(
+                f"query-{number}", {"prompt": one.query, "should_trigger": one.should_trigger}, {}
+            )
+    if (skill / "SKILL.md").is_file():
+        # Without its evals, from which the assistant could read what is expected.
+        own = converted.files_in(skill, ("evals", file.name), skill)
+        converted.files["study.yaml"] = _STUDY if isinstance(evals, _Evals) else _TRIGGER_STUDY
+        converted.files |= {f"skill/{name}": path for name, path in own.items()}
+    return converted
+
+
+def _add_evals(converted: Converted, evals: Sequence[_Eval], skill: Path) -> None:
     for one in evals:
         rubric = [one.expected_output or "", *(f"- {sentence}" for sentence in one.expectations or ())]
         inputs = {name: Path(os.path.normpath(skill / name)) for name in one.files or ()}
@@ -75,26 +106,21 @@ def convert(file: Path) -> Converted:
     )
     if unknown := sorted({key for one in evals for key in one.model_extra or ()}):
         converted.notes.append(f"These keys are not read: {', '.join(unknown)}.")
-    if (skill / "SKILL.md").is_file():
-        # Without its evals, from which the assistant could read what is expected.
-        own = converted.files_in(skill, ("evals", file.name), skill)
-        converted.files |= {"study.yaml": _STUDY, **{f"skill/{name}": path for name, path in own.items()}}
-    return converted
 
 
-def _parse(file: Path) -> list[_Eval]:
+def _parse(file: Path) -> _Evals | list[_Trigger]:
     try:
         value = json.loads(read_text(file))
     except (ValueError, RecursionError) as error:
         raise BadInput(
             f"{file} is not valid JSON: {error}. Name an evals.json, or an agent-eval folder."
         ) from None
-    if not isinstance(value, dict):
-        raise BadInput(
-            f'{file} has no "evals". Name an evals.json; lists of trigger tests cannot be imported.'
-        )
     try:
-        return _Evals.model_validate(value).evals
+        return (
+            TypeAdapter(list[_Trigger]).validate_python(value)
+            if isinstance(value, list)
+            else _Evals.model_validate(value)
+        )
     except ValidationError as error:
         problem = error.errors()[0]
         raise BadInput(

@@ -67,7 +67,7 @@ def test_a_skills_evals_become_judged_tasks_and_the_skill_does_not_reveal_them(t
     [
         ({"task.toml": ""}, None, "holds neither"),
         ({"evals.json": "{"}, None, "not valid JSON"),
-        ({"evals.json": '[{"query": "q", "should_trigger": true}]'}, None, "trigger tests"),
+        ({"evals.json": '[{"query": "q", "should_trigger": "?"}]'}, None, "0.should_trigger"),
         ({"evals.json": '{"evals": [{"id": 1}]}'}, None, "evals.0.prompt"),
         ({"evals.json": json.dumps({"evals": [EVAL]})}, "zod", "npm:NAME or pypi:NAME"),
         ({"evals/a/PROMPT.md": "Do it"}, None, "a is left out: it has no EVAL.ts"),
