@@ -44,9 +44,9 @@ def test_a_site_two_versions_of_the_docs_and_an_instruction_file(project):
 
 
 def test_trigger_tests_count_when_a_skill_is_loaded_unasked(project):
-    # The stand-in loads a skill only where the prompt names it.
-    queries = {"Load the skill `tea`.": True, "Brew oolong.": True, "Fix my bike.": False}
-    project.write("tea/SKILL.md", "---\nname: tea\ndescription: For making tea.\n---\nBoil water.\n")
+    # The stand-in loads a skill only where the prompt names its library.
+    queries = {"Brew with the `tea` library.": True, "Brew oolong.": True, "Fix my bike.": False}
+    project.write("tea/SKILL.md", "---\nname: tea-docs\ndescription: For making tea.\n---\nBoil water.\n")
     project.write(
         "tea/evals/t.json", json.dumps([{"query": q, "should_trigger": s} for q, s in queries.items()])
     )
