@@ -10,7 +10,7 @@ from orchestrator.workflows.init.recorder import Recorder
 _STRING = r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
 _LITERAL = re.compile(rf"(?P<text>{_STRING})|(?<![\w.$])(?P<number>\d+)(?![\w])")
 _TOKEN = re.compile(
-    r"\\x..|\\u....|\\.|%[0-9A-F]{2}|\w+://|www|\.(?:com|org|net)\b|(?P<token>[^\W\d_]+|[0-9]+)"
+    r"(?<=\d)[A-Za-z](?![A-Za-z])|\\x..|\\u....|\\.|%[0-9A-F]{2}|\w+://|www|\.(?:com|org|net)\b|(?P<token>[^\W\d_]+|[0-9]+)"
 )
 _WORDS = (
     *("maple", "river", "amber", "tiger", "cloud", "piano", "lemon", "stone", "olive", "north", "cedar"),

@@ -241,8 +241,8 @@ def _leading_words(phrase: str) -> list[str]:
     words = [word for word in re.findall(r"[a-z][a-z0-9]*", clause) if word not in _ARTICLES]
     if words and phrase[0].isupper():
         words[0] = re.sub(r"(?<=ch|sh|ss)es$|(?<![sui])s$", "", re.sub("ies$", "y", words[0]))
-    if len(words) > 4:
-        words = words[: next((place for place in (4, 3, 2) if words[place] in _JOINTS), 4)]
+    if len(words) > 5:
+        words = words[: next((place for place in (5, 4, 3, 2) if words[place] in _JOINTS), 4)]
     return words[:-1] if words and words[-1] in _JOINTS else words
 
 

@@ -60,9 +60,17 @@ function literalType(node) {
   if (ts.isNumericLiteral(ts.isPrefixUnaryExpression(node) ? node.operand : node)) return "number";
   if (ts.isNewExpression(node) && node.expression.getText() === "Date")
     return node.arguments?.length && all(node.arguments) ? "Date" : undefined;
+  if (ts.isArrowFunction(node)) return isSelfContained(node) ? "(...args: any[]) => any" : undefined;
   if (ts.isArrayLiteralExpression(node)) return all(node.elements) ? "any[]" : undefined;
   if (ts.isObjectLiteralExpression(node))
     return all(node.properties.map((one) => one.initializer)) ? "Record<string, any>" : undefined;
+}
+
+/** Whether a function has no types, which a case cannot hold, and needs nothing but its parameters. */
+function isSelfContained(arrow) {
+  const own = arrow.parameters.flatMap((one) => one.name.getText().match(/[\w$]+/g) ?? []);
+  const typed = (node) => ts.isTypeNode(node) || Boolean(ts.forEachChild(node, typed));
+  return !typed(arrow) && [...names(arrow.body)].every((name) => own.includes(name) || name in globalThis);
 }
 
 const isKeyword = (node) => ["true", "false", "null", "undefined"].includes(node.getText());
@@ -85,7 +93,7 @@ function drafted(statements, result, signatures) {
         const { parent } = node;
         const position = parent.arguments?.indexOf(node) ?? -1;
         const inList = ts.isArrayLiteralExpression(parent);
-        if (ts.isFunctionLike(node) || ts.isTypeNode(node)) return node;
+        if ((ts.isFunctionLike(node) && !(position >= 0 && literalType(node))) || ts.isTypeNode(node)) return node;
         // An object of flags holds the library's option names, which are the solution's to find.
         const options = ts.isObjectLiteralExpression(node) && position > 0 && /options|config/i.test(nameAt(parent, position));
         const liftable = position >= 0 || inList || (ts.isPropertyAssignment(parent) && parent.initializer === node);

@@ -37,6 +37,8 @@ def definition_candidates(source: Source, example: Example) -> Iterator[Candidat
             named = unknown & {name for line in lines for name in free_names(line)}
             imports = example.imports(named)
             case = [*(imports or []), *map(ast.unparse, lines)]
+            if case[1:] and case[-2].startswith(f"{case[-1]} = "):
+                case[-2:] = [case[-2].partition(" = ")[2]]
             own = [one for one in module if one in example.own and any(map(example.is_library, one.needs))]
             if imports is None or any(map(example.is_library, named)) or uses_private_names(lines):
                 continue

@@ -6,7 +6,7 @@ import copy
 import keyword
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -76,10 +76,13 @@ class _Function:
         imports, setup = self.example.imports((given | used) - defined), list(map(ast.unparse, self.setup))
         if imports is None:
             return None
+        others = {name for name in used - defined if not self.example.is_library(name)}
         return Draft(
             "function",
             module_text(imports, [*setup, whole]),
-            module_text(self.example.imports(given) or [], [*setup, f"{head}    raise NotImplementedError"]),
+            module_text(
+                self.example.imports(given | others) or [], [*setup, f"{head}    raise NotImplementedError"]
+            ),
             (case,),
             constants([*body, *results]),
             tuple(labels) if all(labels) else (),
@@ -113,8 +116,11 @@ def function_candidates(source: Source, example: Example, *, echoes: bool = Fals
             and setup_size <= _LONGEST_SETUP
             and not uses_private_names(body)
         ):
-            settle = partial(_settled, _Function(example, setup, body, results), echoes)
-            yield Candidate(source, features, 1 + size + setup_size // 4, settle)
+            function = _Function(example, setup, body, results)
+            if replace(function, results=results[:1]).draft():
+                yield Candidate(
+                    source, features, 1 + size + setup_size // 4, partial(_settled, function, echoes)
+                )
 
 
 def _results(example: Example) -> Iterator[tuple[int, ast.expr]]:
@@ -192,6 +198,7 @@ class _Lifter(ast.NodeTransformer):
     def __init__(self, example: Example, nodes: Sequence[ast.AST]) -> None:
         self.parameters: dict[str, str] = {}
         self._example = example
+        self._variables = {name for step in example.steps for name in step.defines}
         self._defined = {node.name: _fields(node) for node in nodes if isinstance(node, DEFINITIONS)}
         self._taken = {one.id for node in nodes for one in ast.walk(node) if isinstance(one, ast.Name)}
 
@@ -199,7 +206,9 @@ class _Lifter(ast.NodeTransformer):
         kept = []
         for node in body:
             match node:
-                case ast.Assign([ast.Name(name)], value) if _is_input(value) and name not in self.parameters:
+                case ast.Assign([ast.Name(name)], value) if (
+                    _is_input(value, self._variables) and name not in self.parameters
+                ):
                     self.parameters[name] = ast.unparse(value)
                 case _:
                     kept.append(self.visit(copy.deepcopy(node)))
@@ -224,7 +233,7 @@ class _Lifter(ast.NodeTransformer):
         return node
 
     def _lifted(self, node: ast.expr, name: str) -> ast.expr:
-        if not _is_input(node):
+        if not _is_input(node, self._variables):
             return self.visit(node)  # type: ignore[no-any-return]
         text = ast.unparse(node)
         same = [known for known, value in self.parameters.items() if value == text and len(text) > 2]
@@ -233,8 +242,10 @@ class _Lifter(ast.NodeTransformer):
         elif name in ("", "args", "kwargs") or keyword.iskeyword(name) or hasattr(builtins, name):
             name = (
                 _NAMES.get(type(ast.literal_eval(node)), "items")
-                if isinstance(node, ast.Constant | ast.Dict)
+                if is_literal(node)
                 else "items"
+                if isinstance(node, ast.Call)
+                else "function"
             )
         names = (name + str(number) * (number > 1) for number in range(1, 100))
         name = (
@@ -252,7 +263,9 @@ def _fields(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> list
     return [name.lstrip("_") for one in assigned for name in sorted(_defined(one))]
 
 
-def _is_input(node: ast.expr) -> bool:
+def _is_input(node: ast.expr, variables: Collection[str]) -> bool:
+    if isinstance(node, ast.Lambda | ast.Name):  # a function, which no example could otherwise show
+        return all(hasattr(builtins, name) and name not in variables for name in free_names(node))
     if isinstance(node, ast.Call) and ast.unparse(node.func) == "range":
         return all(map(is_literal, node.args))
     return is_literal(node) and not re.fullmatch(

@@ -60,7 +60,11 @@ class Vocabulary:
         tops = [
             name for one in api if one.kind not in ("method", "property") for name in (*one.aliases, one.name)
         ]
-        for name in sorted(tops, key=lambda name: -name.count(".")):
+        inner_modules = {name.rpartition(".")[0] for name in tops if name.count(".") > 1}
+        for name in sorted(
+            [*inner_modules - {one for one in inner_modules if last_name(one) in imports}, *tops],
+            key=lambda name: -name.count("."),
+        ):
             imports[last_name(name)] = f"from {name.rpartition('.')[0]} import {last_name(name)}"
         imports |= {found[1]: found[0] for source in sources for found in _ALIAS.finditer(source.code)}
         self.imports = imports | {module: f"import {module}" for module in modules}
