@@ -113,6 +113,9 @@ def _generate(
 ) -> tuple[Generated, TaskWriter]:
     def passing(tasks: Sequence[Task]) -> list[str]:
         suite = Suite(name=library.name, libraries={library.name: spec}, tasks={}, files={})
+        if library.ecosystem == "npm":
+            # Its API check is static and has been made. A second compiler would parse the library again.
+            tasks = [task.model_copy(update={"metrics": ("behaviour",)}) for task in tasks]
         results = validate(suite, tasks, sandbox, jobs=jobs, only_references=True)
         return [result.task for result in results if not result.problems]
 

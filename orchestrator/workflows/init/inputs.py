@@ -29,7 +29,7 @@ class _Slot:
 
 def failure(outcome: str) -> str:
     """The exception or the exit status, or nothing if the case ended well."""
-    found = re.search(r"^\[(raises|throws|exit|does not|reads the) .*\]\Z", outcome, re.M)
+    found = re.search(r"^\[(raises|throws|exit|does not) .*\]\Z", outcome, re.M)
     return found[0] if found else ""
 
 

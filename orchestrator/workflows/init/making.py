@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, zip_longest
 
 from contexts.library import Library
 from orchestrator.analysis.mentions import last_name
@@ -20,7 +20,7 @@ from orchestrator.workflows.validate.junk import junk_solutions
 from prompts.suite import Task
 
 _BATCH = 8
-_TRIES_A_TASK, _TRIES_A_REMOVAL, _TASKS_A_REMOVAL = 12, 25, 2
+_TRIES_A_TASK, _TRIES_A_REMOVAL, _SEARCHES_A_SUBJECT, _MOST_SEARCHES = 12, 20, 2, 40
 
 
 @dataclass
@@ -37,6 +37,7 @@ class Maker:
     """The ids of the tasks whose reference passes when it is scored as a trial is."""
     made: dict[str, Proven] = field(default_factory=dict)
     dropped: Counter[str] = field(default_factory=Counter)
+    _asked: set[tuple[object, ...]] = field(default_factory=set)
 
     def add_tasks(self, most: int, advance: Callable[[int], None]) -> None:
         tries = _TRIES_A_TASK * max(most, _BATCH)
@@ -58,7 +59,7 @@ class Maker:
         old: Recorder,
         most: int,
     ) -> list[Removal]:
-        """Returns the removals that got no task. Those of one keyword from several functions count as one."""
+        """Returns the removals whose subject got no task."""
         drafts: dict[int, Draft | None] = {}
 
         def upgrades(removal: Removal) -> Iterator[Proven]:
@@ -79,18 +80,17 @@ class Maker:
                         yield proven
 
         found: dict[str, list[Proven]] = {}
-        for removal in sorted(
-            removed, key=lambda one: -max(map(self.chooser.mentions.__getitem__, one.features), default=0)
-        ):
-            own = found.setdefault(removal.keyword or removal.old, [])
-            if len(own) < _TASKS_A_REMOVAL and sum(map(bool, found.values())) < most:
+        searches, mentions = Counter[str](), self.chooser.mentions
+        for removal in sorted(removed, key=lambda one: -sum(mentions[name] for name in one.features)):
+            own = found.setdefault(removal.subject, [])
+            enough = searches.total() >= _MOST_SEARCHES or sum(map(bool, found.values())) >= most
+            if not enough and searches[removal.subject] < _SEARCHES_A_SUBJECT:
+                searches[removal.subject] += 1
                 own += islice(upgrades(removal), 1)
-        self._add(
-            [own[turn] for turn in range(_TASKS_A_REMOVAL) for own in found.values() if own[turn:]][:most]
-        )
+        self._add([proven for turn in zip_longest(*found.values()) for proven in turn if proven][:most])
         changes = {proven.draft.change for proven in self.made.values()}
-        served = {one.keyword or one.old for one in removed if str(one) in changes}
-        return [one for one in removed if (one.keyword or one.old) not in served]
+        served = {one.subject for one in removed if str(one) in changes}
+        return [one for one in removed if one.subject not in served]
 
     def _upgrade(self, candidate: Candidate, draft: Draft, old: Recorder) -> Proven | None:
         wanted = dict(zip(draft.cases, self.recorder.outcomes(draft.reference, draft.cases), strict=True))
@@ -114,11 +114,15 @@ class Maker:
         in_parallel(work, batch, self.jobs, self.recorder.close)
         kept = []
         for candidate in batch:
-            if isinstance(result := results[id(candidate)], Dropped):
+            result = results[id(candidate)]
+            if isinstance(result, Proven) and (result.draft.starter, *result.shown.items()) in self._asked:
+                result = Dropped("repeat another task")
+            if isinstance(result, Dropped):
                 self.dropped[str(result)] += 1
                 self.chooser.drop(candidate)
             else:
                 self.chooser.keep(candidate)
+                self._asked.add((result.draft.starter, *result.shown.items()))
                 kept.append(result)
         return kept
 

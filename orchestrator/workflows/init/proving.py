@@ -30,8 +30,8 @@ def prove(source: Source, draft: Draft, file: str, recorder: Recorder, second: R
     """`second` has processes of its own, so that what depends on a process shows. Raises Dropped."""
     shown, hidden = _cases(draft, recorder)
     cases = shown | hidden
-    if second.outcomes(draft.reference, list(cases), clock=True) != list(cases.values()):
-        raise Dropped("give another result each time or each day")
+    if second.outcomes(draft.reference, list(cases), portable=True) != list(cases.values()):
+        raise Dropped("depend on chance, the date or the machine")
     if recorder.first_failure(draft.starter, cases) is None:
         raise Dropped("behave the same without the library")
     every = mutants({file: draft.starter.encode()}, {file: draft.reference.encode()}, _MOST_TRIED)

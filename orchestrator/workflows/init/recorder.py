@@ -58,9 +58,9 @@ class Recorder:
         for process in self._all:
             process.close()
 
-    def outcomes(self, source: str, cases: Sequence[str], *, clock: bool = False) -> list[str]:
-        """One for each case. With `clock`, a case that asks for today's date gets an outcome that says so."""
-        found = self._run(source, cases, (), clock)
+    def outcomes(self, source: str, cases: Sequence[str], *, portable: bool = False) -> list[str]:
+        """One for each case. With `portable`, it is `[varies]` if it depends on the date or the home."""
+        found = self._run(source, cases, (), portable)
         return found + ["[does not end]"] * (len(cases) - len(found))
 
     def first_failure(self, source: str, expected: Mapping[str, str]) -> str | None:
@@ -70,9 +70,9 @@ class Recorder:
         )
         return next((case for case in expected if found.get(case) != expected[case]), None)
 
-    def _run(self, source: str, cases: Sequence[str], expected: Sequence[str], clock: bool) -> list[str]:
+    def _run(self, source: str, cases: Sequence[str], expected: Sequence[str], portable: bool) -> list[str]:
         return self.ask(
-            job="run", source=source, cases=cases, expected=expected, clock=clock, strict=self._strict
+            job="run", source=source, cases=cases, expected=expected, portable=portable, strict=self._strict
         )
 
     def ask(self, **request: object) -> list[Any]:

@@ -15,7 +15,7 @@ from orchestrator.workflows.init.drafts import Source
 
 _HEADING = re.compile(r"^#{1,6} +(.*)$", re.M)
 _HISTORY = re.compile(
-    r"change ?-?(log|s)\b|release|history|whats?.?new|migrat|upgrad|troubleshoot|deprecat", re.I
+    r"change ?-?(log|s)\b|releases?\b|(^|/)history\.|whats?.?new|migrat|upgrad|troubleshoot|deprecat", re.I
 )
 _SHOWN_AS_WRONG = re.compile(
     r"^\W*(before|old|wrong|bad|incorrect|don'?t|do not|instead of|avoid)\b[^.\n]{0,30}$|❌|👎|🚫",
@@ -109,7 +109,13 @@ def _commands(test: str) -> Iterator[str]:
 
 
 def _tests(file: str, text: str) -> Iterator[Source]:
-    body = (parse_python(text) or ast.Module([], [])).body
+    tree = parse_python(text) or ast.Module([], [])
+    if "TYPE_CHECKING" in text:  # its annotations have names that no import defines
+        for function in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
+            function.returns = None
+            for parameter in function.args.args:
+                parameter.annotation = None
+    body = tree.body
     is_test = [
         getattr(node, "name", "").lower().startswith("test") or getattr(node, "name", "").endswith("Tests")
         for node in body

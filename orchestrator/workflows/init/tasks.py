@@ -115,7 +115,6 @@ class TaskWriter:
             metrics=("import", "api", "behaviour"),
             # Any use of the library will do: the prompt gives no reason to prefer one right way to another.
             api=ApiRules(require=((proven.used[0].name, *self._library.modules),)),
-            timeout=30,
             generated=origin + (f" Worded by {author}." if goal else ""),
             starter={self._file: filled(draft.starter)},
             reference={self._file: filled(draft.reference)},

@@ -93,7 +93,7 @@ def test_examples_and_tests_become_tasks_unless_they_cannot_prove_themselves(ket
     assert set(tasks) == {"pad-label", "post-order", "locked-records", "programs", "shout-order"}
     assert re.search(r"shout-order +function +kettle.shout_order +tests/test_orders.py:3 +3\+\d +2/2", output)
     assert "use 5 of 11 public symbols (45%)" in output
-    assert "give another result each time or each day (2)" in output
+    assert "depend on chance, the date or the machine (2)" in output
     assert "let mutants pass (1)" in output
 
 

@@ -101,6 +101,8 @@ def shown(value: Any) -> str:
     """Like `repr`, but mappings and sets are sorted, iterators are lists, and floats have ten digits."""
     if isinstance(value, float):
         return repr(float(f"{value:.10g}"))
+    if isinstance(value, int) and not isinstance(value, bool):
+        return repr(int(value))
     if isinstance(value, Mapping):
         return "{" + ", ".join(sorted(f"{shown(key)}: {shown(value[key])}" for key in value)) + "}"
     if isinstance(value, (set, frozenset)) and value:

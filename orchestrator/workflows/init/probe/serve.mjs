@@ -17,7 +17,7 @@ globalThis.Date = new Proxy(Date, {
 });
 
 let files = 0;
-async function run({ source, cases, expected, clock }) {
+async function run({ source, cases, expected, portable }) {
   const path = `${process.cwd()}/solution-${files++}.mjs`;
   const compilerOptions = { module: ts.ModuleKind.ESNext, target: ts.ScriptTarget.ES2022 };
   writeFileSync(path, ts.transpileModule(source, { compilerOptions }).outputText);
@@ -28,7 +28,7 @@ async function run({ source, cases, expected, clock }) {
       clockWasRead = false;
       const script = `with (solution) { (${code}) }`;
       const text = await outcome(() => inTime(runInThisContext(script, { timeout: MILLISECONDS_A_CASE })));
-      texts.push(clock && clockWasRead ? "[reads the clock]" : text.slice(0, 5000));
+      texts.push(portable && clockWasRead ? "[varies]" : text.slice(0, 5000));
       if (expected.length && text !== expected[texts.length - 1]) break;
     }
   } catch {} // it does not load, so it has no outcomes

@@ -65,10 +65,11 @@ def _run(script: Path, request: dict[str, Any], report: IO[str]) -> None:
 
     for number, case in enumerate(request["cases"]):
         signal.alarm(_SECONDS_A_CASE)
-        sys.setprofile(watch if request["clock"] and not number else None)
+        sys.setprofile(watch if request["portable"] and not number else None)
         text = recorded.outcome(script, case)
         sys.setprofile(None)
-        print(json.dumps("[reads the clock]" if clock_reads else text[:5000]), file=report, flush=True)
+        varies = clock_reads or (request["portable"] and os.environ["HOME"] in text)
+        print(json.dumps("[varies]" if varies else text[:5000]), file=report, flush=True)
         if request["expected"] and text != request["expected"][number]:
             break
     print(json.dumps(sorted(set(sys.modules) - loaded - {"solution"})), file=report, flush=True)

@@ -121,8 +121,9 @@ def _candidate(
 class _Eraser:
     """Takes out what uses the library. `...` is left for a value or a statement, and nothing for the rest."""
 
-    def __init__(self, library: Collection[str]) -> None:
-        self._library = set(library)
+    def __init__(self, library: Collection[str], *, in_function: bool = False) -> None:
+        # Outside a function, a variable such as `app` becomes part of the library. Inside, it holds data.
+        self._library, self._in_function = set(library), in_function
 
     def block(self, nodes: Sequence[ast.stmt]) -> list[ast.stmt]:
         kept: list[ast.stmt] = []
@@ -143,14 +144,18 @@ class _Eraser:
                 node.keywords = [one for one in node.keywords if not self._uses(one)]
             else:
                 self._signature(node)
-            node.body = _Eraser(self._library).block(node.body)
+            node.body = _Eraser(self._library, in_function=not isinstance(node, ast.ClassDef)).block(
+                node.body
+            )
         elif isinstance(node, ast.Assign | ast.AnnAssign):
             if isinstance(node, ast.AnnAssign):
                 node.annotation = self._annotation(node.annotation) or gap
             if self._uses(node.value):
                 node.value = gap
                 targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-                self._library |= {one.id for one in targets if isinstance(one, ast.Name)}
+                self._library |= {
+                    one.id for one in targets if isinstance(one, ast.Name) and not self._in_function
+                }
         elif isinstance(node, ast.If | ast.For) and not self._uses(
             getattr(node, "test", None) or getattr(node, "iter", None)
         ):

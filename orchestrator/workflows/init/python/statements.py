@@ -86,7 +86,7 @@ class Vocabulary:
 
 def parameter_names(api: Sequence[Symbol]) -> dict[str, list[str]]:
     """By the last name of a function or class. One at the top of the library wins over a method."""
-    ordered = sorted(api, key=lambda symbol: -symbol.name.count("."))
+    ordered = sorted(api, key=lambda symbol: -len(re.findall(r"[./]", symbol.name)))
     return {
         last_name(one.name): re.findall(r"(?:^\(|, )[*.]*([A-Za-z]\w*)", one.signature) for one in ordered
     }

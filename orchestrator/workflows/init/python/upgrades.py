@@ -29,6 +29,11 @@ class Removal:
         return f"{self.old}({self.keyword}=)" if self.keyword else self.old
 
     @property
+    def subject(self) -> str:
+        """A keyword that is gone from several functions is one change."""
+        return self.keyword or self.old
+
+    @property
     def features(self) -> set[str]:
         """Code that uses none of these names cannot be rewritten."""
         return {last_name(self.old)} if self.keyword else set(map(last_name, self.successors))
