@@ -41,7 +41,7 @@ class _Function:
     """Whether its addresses are those of the checks' own server."""
 
     def draft(self) -> Draft | None:
-        lifter = _Lifter(self.example, [*self.setup, *self.body, *self.results])
+        lifter = _Lifter(self.example, self.setup, [*self.body, *self.results])
         body = lifter.statements(self.body)
         results = [lifter.visit(copy.deepcopy(result)) for result in self.results]
         labels = [_label(result) for result in self.results]
@@ -176,7 +176,9 @@ def _settled(function: _Function, echoes: bool, recorder: Recorder) -> Draft | N
         repeats = outcome in case and not (echoes and outcome)
         if is_usable(outcome) and not failure(outcome) and not repeats and not names_a_class(outcome):
             kept.setdefault(outcome, result)
-    results = list(kept.values())[:_MOST_RESULTS]
+    # Beside other results, nothing would say what a bare True or False stands for.
+    clear = [result for outcome, result in kept.items() if _label(result) or outcome not in ("True", "False")]
+    results = (clear or list(kept.values())[:1])[:_MOST_RESULTS]
     return replace(function, results=results, served=served).draft() if results else None
 
 
@@ -195,12 +197,13 @@ def _label(result: ast.expr) -> str:
 class _Lifter(ast.NodeTransformer):
     """Replaces literal arguments by parameters. Flags stay, since finding them is part of the task."""
 
-    def __init__(self, example: Example, nodes: Sequence[ast.AST]) -> None:
+    def __init__(self, example: Example, setup: Sequence[ast.stmt], nodes: Sequence[ast.AST]) -> None:
         self.parameters: dict[str, str] = {}
         self._example = example
         self._variables = {name for step in example.steps for name in step.defines}
-        self._defined = {node.name: _fields(node) for node in nodes if isinstance(node, DEFINITIONS)}
+        self._defined = {node.name: _fields(node) for node in setup if isinstance(node, DEFINITIONS)}
         self._taken = {one.id for node in nodes for one in ast.walk(node) if isinstance(one, ast.Name)}
+        self._taken |= set(example.vocabulary.modules)
 
     def statements(self, body: Sequence[ast.stmt]) -> list[ast.stmt]:
         kept = []
