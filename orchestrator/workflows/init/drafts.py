@@ -27,6 +27,8 @@ class Source:
     """The examples after it on its page."""
     commands: tuple[str, ...] = ()
     """Command lines with which its docs or its tests run it."""
+    sentence: str = ""
+    """The one that opens the paragraph before it, if that is whole and plain text."""
 
     @property
     def location(self) -> str:

@@ -37,7 +37,7 @@ class Maker:
     """The ids of the tasks whose reference passes when it is scored as a trial is."""
     made: dict[str, Proven] = field(default_factory=dict)
     dropped: Counter[str] = field(default_factory=Counter)
-    _asked: set[tuple[object, ...]] = field(default_factory=set)
+    _asked: set[tuple[str, bytes]] = field(default_factory=set)
 
     def add_tasks(self, most: int, advance: Callable[[int], None]) -> None:
         tries = _TRIES_A_TASK * max(most, _BATCH)
@@ -115,16 +115,21 @@ class Maker:
         kept = []
         for candidate in batch:
             result = results[id(candidate)]
-            if isinstance(result, Proven) and (result.draft.starter, *result.shown.items()) in self._asked:
+            if isinstance(result, Proven) and self._request(result) in self._asked:
                 result = Dropped("repeat another task")
             if isinstance(result, Dropped):
                 self.dropped[str(result)] += 1
                 self.chooser.drop(candidate)
             else:
                 self.chooser.keep(candidate)
-                self._asked.add((result.draft.starter, *result.shown.items()))
+                self._asked.add(self._request(result))
                 kept.append(result)
         return kept
+
+    def _request(self, proven: Proven) -> tuple[str, bytes]:
+        """All that an assistant sees of the task."""
+        task = self.writer.task("draft", proven)
+        return task.prompt, task.starter[task.file]
 
     def _prove(self, candidate: Candidate, draft: Draft | None) -> Proven:
         if draft is None:

@@ -22,6 +22,7 @@ _SHOWN_AS_WRONG = re.compile(
     re.I | re.M,
 )
 _COMMAND = re.compile(r"^\$ (?:python3?|uv run(?: python)?) \S+\.py((?: [^|<>&;$\n]*)?)$", re.M)
+_PLAIN_SENTENCE = re.compile(r"^([A-Z](?:[\w,'-]* ){3,30}[\w'-]+)\.(?: |$)")
 _EXAMPLE_FOLDERS = ("docs_src", "examples", "example", "samples", "docs", "doc")
 _TEST_FOLDERS = ("tests", "test", "testing")
 _MOST_FILES = 600
@@ -53,7 +54,9 @@ def page_sources(pages: Sequence[Page], kind: Literal["docs", "docstring"], npm:
                 tuple(filter(None, near[place + 1 : place + 4])),
             )
             commands = tuple(f"$ python solution.py{rest.rstrip()}" for rest in _COMMAND.findall(shell))
-            yield Source(kind, file, line, heading, code, earlier, later, commands)
+            paragraph = " ".join(blocks[index].prose.rpartition("\n\n")[2].split())
+            sentence = "".join(_PLAIN_SENTENCE.findall(paragraph))
+            yield Source(kind, file, line, heading, code, earlier, later, commands, sentence)
 
 
 def _with_output_marks(code: str, original: str) -> str:

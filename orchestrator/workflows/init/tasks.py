@@ -138,6 +138,7 @@ class TaskWriter:
         called = [one for one in proven.used if one.kind != "property"] or proven.used
         names = [[one.name, *one.aliases, *[last_name(one.name)] * self._npm] for one in called]
         found = [next((self._about[name] for name in group if name in self._about), "") for group in names]
+        found = found if any(found) else [proven.source.sentence]
         return [one for one in dict.fromkeys(found) if one and not gives_away(one, proven)][:3]
 
     def _topic(self, proven: Proven) -> str:

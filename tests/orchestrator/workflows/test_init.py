@@ -101,7 +101,7 @@ def test_examples_and_tests_become_tasks_unless_they_cannot_prove_themselves(ket
 def test_a_prompt_shows_the_behaviour_and_not_the_api(kettle):
     tasks = kettle[2]
     for name, shown in {
-        "pad-label": "    >>> centre_text('tea', 9, '*')\n    '***tea***'",
+        "pad-label": "    >>> centre_text_in_wider_field('tea', 9, '*')\n    '***tea***'",
         "post-order": "(SERVER + '/orders', 'scone')\n    [request] POST /orders | ",
         "locked-records": ">>> cup.size = 4\n    [raises FrozenInstanceError]",
         "programs": "$ python solution.py Ada\n    Tea for Ada",
@@ -116,11 +116,8 @@ def test_a_prompt_shows_the_behaviour_and_not_the_api(kettle):
 @together
 def test_another_right_solution_passes_and_one_without_the_library_fails(kettle):
     project = kettle[0]
-    solutions = {
-        "own": "import kettle as k\n\ndef centre_text(a, b, c):\n    return k.pad_label(a, b, c)\n",
-        "plain": "import kettle\n\ndef centre_text(a, b, c):\n    return a.center(b, c)\n",
-    }
-    for name, code in solutions.items():
+    for name, result in {"own": "k.pad_label(a, b, c)", "plain": "a.center(b, c)"}.items():
+        code = f"import kettle as k\n\ndef centre_text_in_wider_field(a, b, c):\n    return {result}\n"
         project.write(f"suite/tasks/pad-label/wrong/{name}/solution.py", code)
     said = project.cli("validate", "suite", "--task", "pad-label", "--mutants", "2", status=1).stdout
     assert said.splitlines()[:2] == ["FAILED pad-label", "       wrong/own passes"]

@@ -133,9 +133,9 @@ def test_init_makes_tasks_of_the_examples_of_an_npm_project_that_run(tmp_path):
     suite = load_suite(project.path / "suite")
     [task] = suite.tasks.values()
     assert (suite.libraries["tea"].ecosystem, task.api.require) == ("npm", (("tea.boilWater", "tea"),))
-    assert b"export function heatKettle(cups: number) {" in task.starter["solution.ts"]
+    assert b"export function heatKettleUntilItWhistles(cups: number) {" in task.starter["solution.ts"]
     assert b"  return boilWater(cups);" in task.reference["solution.ts"]
-    assert "> heatKettle(2)\n    500\n" in task.prompt
+    assert "> heatKettleUntilItWhistles(2)\n    500\n" in task.prompt
     assert "boilWater" not in task.prompt + task.starter["solution.ts"].decode()
 
 
