@@ -112,5 +112,5 @@ class Options(BaseModel):
         if on_disk and not {"read", "grep", "shell"} & set(attachment.tools):
             raise ContextError("this context is files, which its `tools` cannot open. Add read to them.")
         return attachment.model_copy(
-            update={"own_files": own_files(self.model_dump(mode="json", exclude={"docs"}), attachment)}
+            update={"own_files": own_files(self.model_dump(mode="json"), attachment)}
         )

@@ -40,10 +40,13 @@ def carried_texts(attachment: Attachment) -> list[str]:
 
 
 def paths_in(options: object) -> Iterator[Path]:
-    """The absolute paths among a context's options, which are given as JSON."""
+    """The absolute paths among a context's options, which are given as JSON. Its `docs` are a corpus."""
     if isinstance(options, str):
         if options.startswith("/") and len(options) < 250 and "\0" not in options:
             yield Path(options)
     elif isinstance(options, dict | list | tuple):
-        for part in options.values() if isinstance(options, dict) else options:
+        parts = (
+            [part for key, part in options.items() if key != "docs"] if isinstance(options, dict) else options
+        )
+        for part in parts:
             yield from paths_in(part)

@@ -84,6 +84,7 @@ def fix(run: RunFolder, study: Study, out: Path, docs: str | None, writing: Writ
         root = patch_root([folder for library in libraries for folder in library.sources.folders])
         plans = _plans(run, study, writing, names[0], scratch) if searching else None
         failed = [one for one in failures(run) if one.result.task in (study.tasks or [one.result.task])]
+        failed = [one for one in failed if one.result.context not in _with_other_docs(run)]
         repaired = [one for library in libraries for one in _repairs(run, failed, library)]
         edits = [edit for one in repaired if one.change.verdict == "repaired" for edit in one.edits]
         result = Fixes(out, root, failures=len(failed), searched=searching)
@@ -130,7 +131,13 @@ def _repairs(run: RunFolder, failed: Sequence[Failure], library: _Library) -> li
 def _with_docs(run: RunFolder, library: str) -> dict[str, Attachment]:
     """The contexts that an edit could change."""
     given = {context.name: run.attachment(context.name, library) for context in run.study.contexts}
-    return {name: one for name, one in given.items() if one and (one.corpus or one.own_files)}
+    editable = {name: one for name, one in given.items() if one and (one.corpus or one.own_files)}
+    return {name: one for name, one in editable.items() if name not in _with_other_docs(run)}
+
+
+def _with_other_docs(run: RunFolder) -> set[str]:
+    """The contexts with `docs` of their own, whose failures say nothing about the study's docs."""
+    return {context.name for context in run.study.contexts if context.options.get("docs")}
 
 
 def _plans(run: RunFolder, study: Study, writing: Writing, library: str, scratch: Path) -> tuple[Plan, Plan]:

@@ -97,7 +97,7 @@ class _Rewriter:
         [server] = self.attachment.servers
         assert isinstance(server, OwnServer)
         served = PageSettings.model_validate(server.settings)
-        self.index = Index(served.index, served.links, prepared.corpora[name])
+        self.index = Index(served.index, served.links, prepared.by_digest[str(self.attachment.corpus)])
         self.file = SourceFile(self.out / "llms.txt", served.index)
         self.notes: list[str] = []
         self._rewritten: set[str] = set()
