@@ -89,7 +89,7 @@ def _mkdocs(project: Project, files: Sequence[Path]) -> Site | None:
             tomllib.loads(_text(file)).get("project") if is_toml else yaml.load(_text(file), yaml.BaseLoader)
         )
     except (yaml.YAMLError, tomllib.TOMLDecodeError) as error:
-        raise ContextError(f"{file.name} is not valid") from error
+        raise ContextError(f"{file.name} is not valid ({' '.join(str(error).split())[:200]})") from error
     if (
         not isinstance(said, dict)
         or (file.parent / str(said.get("docs_dir", "docs"))).resolve() != project.docs
