@@ -55,3 +55,16 @@ def test_trigger_tests_count_when_a_skill_is_loaded_unasked(project):
     said = project.cli(*flags).stdout
     assert re.search(r"should +query-2 +1/2 .*\n.*should not +0/1", said), said
     assert "Load the skill" not in project.cli("replay", "r", "builtin_skill/query-2").stdout
+
+
+def test_claude_code_fetches_the_site_from_its_sandbox_and_is_rerun_alike(project):
+    project.study(contexts=["web"], tasks=["count"])
+    project.run()
+    [result] = project.results().values()
+    assert (result["context_check"], result["pages_read"][0], result["passed"]) == (
+        "verified",
+        "counting.md",
+        True,
+    )
+    assert PLANTED.encode() in project.written("claude-code_web/count/1", "count.py")
+    assert "the tree is the same" in project.cli("replay", "r", "--rerun").stdout

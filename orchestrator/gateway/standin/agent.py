@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from orchestrator.gateway.models import window
 from orchestrator.gateway.standin.api import plain_answer
+from orchestrator.gateway.standin.browsing import browse
 from orchestrator.gateway.standin.copying import best_example, language_of
 from orchestrator.gateway.standin.counting import check_window, counted_reply
 from orchestrator.gateway.standin.disk import Disk
@@ -97,7 +98,7 @@ class _Work:
     def _look_up(self) -> str:
         shown = Disk(self.briefing, self.toolbox, self.steps).look_up()
         shown += ask_servers(docs_tools(self.toolbox.tools, self.briefing), self.briefing, self.steps)
-        return self._example(shown)
+        return self._example(shown + browse(self.briefing, self.toolbox, self.steps))
 
     def _example(self, shown: list[str]) -> str:
         standing = [

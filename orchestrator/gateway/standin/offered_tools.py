@@ -80,6 +80,11 @@ class OfferedTools:
             calls.append(call)
         return calls
 
+    def fetch(self, url: str) -> Call | None:
+        """Not every machine has curl."""
+        script = "import sys, urllib.request as r; sys.stdout.buffer.write(r.urlopen(sys.argv[1]).read())"
+        return self._shell(f"python3 -c {shlex.quote(script)} {shlex.quote(url)} | head -c {MAX_OUTPUT}")
+
     def _shell(self, command: str) -> Call | None:
         tool = self.find(SHELL)
         if tool is None:
