@@ -117,7 +117,7 @@ class Directives:
                 resolved = self._mkdocstrings(found[1], lines[index + 1 : end], line)
             else:
                 resolved = self._one_line(line, imports, in_code=index in code)
-            if resolved is None and index not in code and end == index + 1:
+            if resolved is None and self._is_myst and index not in code and end == index + 1:
                 made += [] if _MYST_TARGET.match(line.text) else [line.with_text(myst_inline(line.text))]
             else:
                 made += (

@@ -15,7 +15,8 @@ from contexts.corpus.names import parse_python
 _DIRECTIVE = re.compile(r"\s*\.\. +([\w:.-]+?) ?::(?:\s+(.*))?$")
 _RULE = re.compile(r"""([=\-~^"'`#*+_:.])\1{2,}\s*$""")
 _ROLE = re.compile(r"(?<![\w`]):((?:[\w-]+:)?[\w-]+):`([^`]+)`")
-_MYST_ROLE = re.compile(r"(?<![`$])\{([a-z][\w:+.-]*)\}`([^`]+)`")
+_MYST_ROLE = re.compile(r"\{([a-z][\w:+.-]*)\}`([^`]+)`|(`+).+?\3")
+"""A role, or else a code span, in which braces are text."""
 _CODE = {"code", "code-block", "sourcecode", "code-cell", "code-tab"}
 _PYTHON = {"doctest", "testcode", "ipython", "plot", "jupyter-execute"}
 _NOT_RENDERED = {
@@ -149,15 +150,18 @@ class Rst:
         if name in _NOT_RENDERED or name in ("highlight", "currentmodule"):
             return []
         if name in _CODE:
-            return fenced(directive.body, argument.partition(" ")[0] or self._language_of(directive.body))
+            language, _, tab = argument.partition(" ")
+            code = fenced(directive.body, language or self._language_of(directive.body))
+            return [at.with_text(f"**{tab.strip()}**"), at.with_text(""), *code] if tab.strip() else code
         if name in _TEXT or name in _PYTHON:
             return fenced(directive.body, "python" if name in _PYTHON else "text")
-        if not is_standard(name) and _is_python(text_of(directive.body)):
-            return fenced(directive.body, "python")
         label = {"versionadded": "Added in", "versionchanged": "Changed in", "seealso": "See also"}.get(name)
         lead = f"**{label or name.capitalize()}:** {_inline(argument)}".rstrip()
         if name in _OBJECTS:
             lead = f"**{name}** `{argument}`"
+        if not is_standard(name) and _is_python(text_of(directive.body)):
+            code = fenced(directive.body, "python")
+            return [at.with_text(lead), at.with_text(""), *code] if argument else code
         return [at.with_text(lead), at.with_text(""), *(convert or self.convert)(directive.body)]
 
 
@@ -171,7 +175,7 @@ def is_standard(name: str) -> bool:
 
 def _is_python(text: str) -> bool:
     """A word or two of prose would parse too, but holds no statement or call."""
-    tree = parse_python(text)
+    tree = None if re.fullmatch(r"[A-Za-z]+ \(.*\)", text) else parse_python(text)
     kinds = (
         ast.Call,
         ast.Assign,
@@ -186,7 +190,7 @@ def _is_python(text: str) -> bool:
 
 def myst_inline(text: str) -> str:
     """MyST writes reStructuredText's roles as {name}`target`."""
-    return _MYST_ROLE.sub(lambda role: _shown(role[1], role[2]), text)
+    return _MYST_ROLE.sub(lambda role: _shown(role[1], role[2]) if role[1] else role[0], text)
 
 
 def _inline(text: str) -> str:

@@ -101,7 +101,7 @@ def _mkdocs(project: Project, files: Sequence[Path]) -> Site | None:
         str(said.get("site_name", "")),
         str(said.get("site_description", "")),
         list(mkdocs_items(said.get("nav"))),
-        [*f"{said.get('exclude_docs', '')}\n{said.get('draft_docs', '')}".split(), "/templates/"],
+        [*f"{said.get('exclude_docs', '')}\n{said.get('draft_docs', '')}".splitlines(), "/templates/"],
         [*(name for name in map(str, plugins) if not _HARMLESS.fullmatch(name)), *said.get("hooks", ())],
         file.parent,
     )

@@ -10,6 +10,8 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from contexts.corpus.addresses import is_url, path_key
+from contexts.corpus.examples import code_blocks, fences
+from contexts.corpus.lines import fence_for
 from contexts.corpus.links import page_for
 from contexts.corpus.markdown import front_matter
 from contexts.corpus.pages import Corpus, Page
@@ -61,9 +63,8 @@ class Website:
         return "\n".join(filter(None, parts))
 
     def _body(self, page: Page, path: str) -> str:
-        # Without indented code, since tabs and admonitions indent their fenced examples.
-        parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("code")
-        tokens = parser.parse(front_matter(page.text)[1])
+        parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+        tokens = parser.parse(_with_plain_fences(front_matter(page.text)[1]))
         for link in (
             child for token in tokens for child in token.children or () if child.type == "link_open"
         ):
@@ -80,6 +81,15 @@ class Website:
             f'<!doctype html>\n<meta charset="utf-8"><title>{escape(title)}</title>\n'
             f'<nav><a href="{home}">All pages</a></nav>\n<main>\n{body}\n</main>\n'
         )
+
+
+def _with_plain_fences(text: str) -> str:
+    """Tabs and admonitions indent their fences, which CommonMark would then not take for code."""
+    lines = text.split("\n")
+    for fence, block in reversed(list(zip(fences(lines), code_blocks(text), strict=True))):
+        mark = fence_for(block.code)
+        lines[fence.opening : fence.closing + 1] = ["", f"{mark}{block.language}\n{block.code}{mark}", ""]
+    return "\n".join(lines)
 
 
 def _link(page: Page, here: str) -> str:

@@ -66,8 +66,7 @@ def compare(data: Dataset, by: By = "pair", method: Method | None = None) -> Com
         (a, b) for a, b in combinations(groups, 2) if a.category == b.category and a.ranked and b.ranked
     ]
     differences = [
-        difference(Side(a.name, a.results), Side(b.name, b.results), by, method, len(rivals), data.blocks)
-        for a, b in rivals
+        difference(*_without_reused(a, b), by, method, len(rivals), data.blocks) for a, b in rivals
     ]
     if twins := _same_in_two_runs(data, rivals):
         differences = [difference(*_without_reused(a, b), by, method, len(twins)) for a, b in twins]
@@ -87,7 +86,7 @@ def compare(data: Dataset, by: By = "pair", method: Method | None = None) -> Com
 
 
 def _same_in_two_runs(data: Dataset, rivals: Sequence[tuple[Group, Group]]) -> list[tuple[Group, Group]]:
-    """Each group of the second run, with itself in the first."""
+    """Each group of the second run, with itself in the first. None if the second run has a new one."""
     runs = list(dict.fromkeys(data.kept_apart.values()))
 
     def run_of(group: Group) -> str:
@@ -98,7 +97,8 @@ def _same_in_two_runs(data: Dataset, rivals: Sequence[tuple[Group, Group]]) -> l
         for a, b in (rivals if len(runs) == 2 else ())
         if a.name.replace(f" @ {run_of(a)}", "") == b.name.replace(f" @ {run_of(b)}", "")
     ]
-    return sorted(twins, key=lambda twin: twin[0].name)
+    second = {group.name for pair in rivals for group in pair if twins and run_of(group) == runs[1]}
+    return sorted(twins, key=lambda twin: twin[0].name) if len(twins) == len(second) else []
 
 
 def _without_reused(a: Group, b: Group) -> tuple[Side, Side]:

@@ -77,10 +77,10 @@ class ContextServices:
         return self.rewriter is None
 
     def corpus(self, library: Library) -> Corpus:
-        real = self._real(library)
-        if real.name not in self.corpora:
-            self.corpora[real.name] = self._ready(real, self._load(real))
-        return self.corpora[real.name]
+        name, real = self._in_the_suite(library)
+        if name not in self.corpora:
+            self.corpora[name] = self._ready(name, self._load(name, real))
+        return self.corpora[name]
 
     def with_docs(self, source: str | Mapping[str, str]) -> Services:
         libraries = self._plan.libraries
@@ -95,36 +95,36 @@ class ContextServices:
 
     def corpus_from(self, sources: Mapping[str, str], library: Library) -> Corpus:
         """A library that has no source here gets the study's docs."""
-        real = self._real(library)
-        if (source := sources.get(real.name)) is None:
+        name, real = self._in_the_suite(library)
+        if (source := sources.get(name)) is None:
             return self.corpus(library)
-        if (real.name, source) not in self.other_corpora:
-            self.other_corpora[real.name, source] = self._ready(real, read_docs(source, real))
-        return self.other_corpora[real.name, source]
+        if (name, source) not in self.other_corpora:
+            self.other_corpora[name, source] = self._ready(name, read_docs(source, real))
+        return self.other_corpora[name, source]
 
-    def _real(self, library: Library) -> Library:
-        disguised = (
-            one.real for one in self._plan.disguises.values() if one.renaming.new_name == library.name
-        )
-        return next(disguised, library)
+    def _in_the_suite(self, library: Library) -> tuple[str, Library]:
+        """Its key in the suite, which need not be its package's name, and the library with no disguise."""
+        specs = self._plan.suite.libraries
+        name = next(name for name in self._plan.libraries if specs[name].name == library.name)
+        return name, disguise.real if (disguise := self._plan.disguises.get(name)) else library
 
-    def _ready(self, library: Library, whole: Corpus) -> Corpus:
+    def _ready(self, name: str, whole: Corpus) -> Corpus:
         corpus = selected(whole, self._plan.study.include, self._plan.study.exclude)
-        console.say(f"Docs of {library.name}: {len(corpus.pages)} pages from {corpus.source}")
+        console.say(f"Docs of {name}: {len(corpus.pages)} pages from {corpus.source}")
         for warning in corpus.warnings[:_SHOWN_SKIPS]:
             self.warn(warning)
         for skipped in corpus.skipped[:_SHOWN_SKIPS]:
             console.warn(f"left out of the docs: {skipped.source} ({skipped.reason})")
         if max(len(corpus.warnings), len(corpus.skipped)) > _SHOWN_SKIPS:
             console.warn(f"there is more. To see all: orchestrate docs snapshot {corpus.source}")
-        disguise = self._plan.disguises.get(library.name)
+        disguise = self._plan.disguises.get(name)
         return renamed_corpus(corpus, disguise.renaming) if disguise else corpus
 
-    def _load(self, library: Library) -> Corpus:
+    def _load(self, name: str, library: Library) -> Corpus:
         docs, installed = self._plan.study.docs, f"package:{library.name}"
-        if named := (docs.get(library.name) if isinstance(docs, dict) else docs):
+        if named := (docs.get(name) if isinstance(docs, dict) else docs):
             return read_docs(named, library)
-        default = self._plan.suite.libraries[library.name].docs or installed
+        default = self._plan.suite.libraries[name].docs or installed
         if not default.lower().startswith(("http://", "https://")):
             return read_docs(default, library)
         if all(configured.model == STAND_IN for configured in self._plan.assistants):

@@ -8,6 +8,8 @@ from pydantic import ValidationError
 
 from orchestrator.cache import write_atomically
 from orchestrator.errors import BadInput
+from orchestrator.report.console import warn
+from orchestrator.report.figures import counted
 from orchestrator.report.site.files import DATA, TRANSCRIPTS, site_files
 from orchestrator.report.site.published import Published, PublishedRun, published
 from orchestrator.store.run_folder import RunFolder, find_run
@@ -28,10 +30,14 @@ def publish(
             runs[run.id], folders[run.id] = run, folder
     in_order = sorted(runs.values(), key=lambda run: run.date)
     _check_publishable(in_order)
-    files = dict(site_files(in_order, folders if with_transcripts else {}))
+    earlier = {folder.name for folder in out.glob(f"{TRANSCRIPTS}/*/")}
+    kept = earlier & (runs.keys() - folders.keys()) if with_transcripts else set()
+    files = dict(site_files(in_order, folders if with_transcripts else {}, kept))
     _check_replaceable(out, [*files, TRANSCRIPTS])
-    if (out / TRANSCRIPTS).exists():
-        shutil.rmtree(out / TRANSCRIPTS)
+    for name in earlier - kept:
+        shutil.rmtree(out / TRANSCRIPTS / name)
+    if gone := earlier - kept - (folders.keys() if with_transcripts else set()):
+        warn(f"the transcripts of {counted(len(gone), 'run')} were taken out of {out}")
     for name, text in files.items():
         write_atomically(out / name, text.encode(errors="replace"))
         (out / name).chmod(0o644)

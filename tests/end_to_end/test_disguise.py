@@ -27,6 +27,10 @@ def study(project, confined):
     project.write("suite/tasks/pairs/task.yaml", task)
     project.write("suite/tasks/pairs/reference/pairs.py", REFERENCE)
     project.write("suite/tasks/pairs/checks/test_pairs.py", CHECK)
+    project.write(
+        "suite/suite.yaml",
+        "libraries:\n  tools: {name: toolz, requirements: [toolz==1.0.0], modules: [toolz]}\n",
+    )
     project.study(ASSISTANT, contexts=["none", "agents-md"])
     return project
 
@@ -40,7 +44,7 @@ def test_only_the_docs_can_teach_a_disguised_library(study):
     assert "sliding window" in seen and "toolz" not in seen and "sliding_window" not in seen
 
     run = study.path / "runs/r"
-    renaming = json.loads((run / "inputs/suite/disguise/toolz.json").read_bytes())
+    renaming = json.loads((run / "inputs/suite/disguise/tools.json").read_bytes())
     page = (run / "report.html").read_text()
     assert "from toolz import sliding_window" in page and "The library was disguised" in page
     assert renaming["modules"]["toolz"] not in page and renaming["unique"]["sliding_window"] not in page

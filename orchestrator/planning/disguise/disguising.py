@@ -47,7 +47,7 @@ def disguised(plan: Plan, sandbox: Sandbox) -> Plan:
         specs[name] = _copy(real, installed, renaming, wheels).spec
         disguises[name] = Disguise(renaming, installed.library)
         stored |= {f"{name}.json": renaming.model_dump_json(indent=1).encode(), **wheels}
-        say(_summary(renaming, tasks))
+        say(_summary(name, renaming, tasks))
     tasks = [renamed_task(task, disguises[task.library].renaming) for task in plan.tasks]
     with tempfile.TemporaryDirectory() as folder:
         write_files(Path(folder), suite_files(plan.suite, specs, tasks))
@@ -130,7 +130,7 @@ def _copy(real: Installation, installed: Installed, renaming: Renaming, wheels: 
     return Installation(spec, library_environment(spec))
 
 
-def _summary(renaming: Renaming, tasks: Sequence[Task]) -> str:
+def _summary(name: str, renaming: Renaming, tasks: Sequence[Task]) -> str:
     only_imports = renaming.leaving(dict.fromkeys(renaming.unique | renaming.scoped, ""))
     weak = [
         t.id for t in tasks if renamed_task(t, renaming).reference == renamed_task(t, only_imports).reference
@@ -138,6 +138,6 @@ def _summary(renaming: Renaming, tasks: Sequence[Task]) -> str:
     return (
         f"{renaming.library} is disguised as {renaming.new_name}: "
         f"{len(renaming.unique) + len(renaming.scoped)} public names are replaced and {len(renaming.left)} "
-        f"are left, as the run's inputs/suite/{FOLDER}/{renaming.library}.json lists. "
-        f"All {len(tasks)} renamed references pass, and the original ones fail."
+        f"are left, as the run's inputs/suite/{FOLDER}/{name}.json lists. "
+        "Each task's renamed reference passes, and its original one fails."
     ) + (f" Only the import is new in: {', '.join(weak)}." if weak else "")

@@ -1,8 +1,7 @@
 """Apply a renaming to what a trial is given: tasks, docs and attachments."""
 
 import ast
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import yaml
@@ -91,8 +90,7 @@ def names_defined(files: Files) -> set[str]:
 
 def renamed_corpus(corpus: Corpus, renaming: Renaming) -> Corpus:
     """Lines keep their numbers and their origins, so findings still point at the real files."""
-    aliases = usual_imports((page.text for page in corpus.pages), renaming.module_paths)
-    renaming = renaming.model_copy(update={"usual_imports": renaming.usual_imports | aliases})
+    renaming = _with_imports_of((page.text for page in corpus.pages), renaming)
 
     def renamed(page: Page) -> Page:
         texts = {key: renamed_text(getattr(page, key), renaming) for key in ("text", "description")}
@@ -107,6 +105,11 @@ def renamed_corpus(corpus: Corpus, renaming: Renaming) -> Corpus:
     pages = tuple(map(renamed, corpus.pages))
     title, summary = _name(corpus.title, renaming), renamed_text(corpus.summary, renaming)
     return corpus.changed(title=title, summary=summary, pages=pages)
+
+
+def _with_imports_of(texts: Iterable[str], renaming: Renaming) -> Renaming:
+    found = usual_imports(texts, renaming.module_paths)
+    return renaming.model_copy(update={"usual_imports": renaming.usual_imports | found})
 
 
 def _name(title: str, renaming: Renaming) -> str:
@@ -127,15 +130,18 @@ def renamed_attachment(context: str, attachment: Attachment, renaming: Renaming)
                 f"the context {context} gets its docs from the server {server.name}, which knows only "
                 "the real library. Drop that context, or the disguise."
             )
-    modules = "|".join(map(re.escape, renaming.modules))
-    real = re.compile(rf"\b(import|from) +({modules})\b|\b({modules})\.[A-Za-z_]")
+    own = [file.text.strip() for file in attachment.own_files]
+    renaming = _with_imports_of(own, renaming)
 
-    def is_real(text: str) -> bool:
-        return renamed_words(text, renaming) != text or bool(real.search(text))
+    def renamed(text: str) -> str:
+        from_the_corpus = attachment.corpus and not any(part in text for part in own)
+        # An index that was given by its URL is no file of the user's, and is known by the real names in it.
+        is_real = not from_the_corpus or renamed_words(renamed_paths(text, renaming), renaming) != text
+        return renamed_text(text, renaming) if is_real else text
 
     fields = attachment.model_dump()
     for key in ("instruction", "stuffed", "memory", "files", "skills", "servers", "own_files"):
-        fields[key] = _each_string(fields[key], lambda t: renamed_text(t, renaming) if is_real(t) else t)
+        fields[key] = _each_string(fields[key], renamed)
     return Attachment.model_validate(fields)
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import jinja2
@@ -25,15 +25,15 @@ TRANSCRIPTS = "transcripts"
 
 
 def site_files(
-    runs: Sequence[PublishedRun], with_transcripts: Mapping[str, RunFolder]
+    runs: Sequence[PublishedRun], with_transcripts: Mapping[str, RunFolder], kept: Collection[str]
 ) -> Iterator[tuple[str, str]]:
-    """`runs` are in order of time. `with_transcripts` has, by id, those whose transcripts are published."""
+    """`runs` are in order of time. Both others hold ids: of transcripts to write, and of those that stay."""
     board, templates = leaderboard(runs), _templates()
     templates.globals |= {
         "runs": runs,
         "libraries": figures.listed(list(runs[-1].libraries)),
         "stand_in": [run.name for run in runs if run.stand_in],
-        "transcripts": with_transcripts,
+        "transcripts": {*with_transcripts, *kept},
     }
     yield DATA, Published(generator="orchestrate publish", runs=tuple(runs)).model_dump_json(indent=1) + "\n"
     yield "results.csv", _trials_csv(runs)
@@ -67,6 +67,7 @@ def _badge(runs: Sequence[PublishedRun], board: Leaderboard) -> list[tuple[str, 
         return [("coding assistants", "#444"), ("no result", "#666")]
     setup = board.ranked[0][0].setup
     result = f"{figures.percent(setup.pass_rate)} of {figures.counted(len(setup.scored), 'task')}"
+    result += ", disguised" * board.ranked[0][0].run.disguised
     if setup.model == STAND_IN:
         return [("stand-in, not a real model", "#444"), (result, "#8a5a00")]
     return [(names.pair_name(setup.assistant, setup.context), "#444"), (result, "#1a5fb4")]

@@ -37,8 +37,12 @@ def leaderboard(runs: Sequence[PublishedRun]) -> Leaderboard:
     by_rate = sorted(latest.values(), key=lambda entry: -(entry.setup.pass_rate or 0))
     reasons = [(entry, _why_not_ranked(entry, newest)) for entry in by_rate]
     ranked = [entry for entry, reason in reasons if not reason]
+    # One that was dropped early has its rate on fewer tasks, which may be higher than the best one's.
+    standing = sorted(
+        ((entry, _among_the_best(entry, ranked)) for entry in ranked), key=lambda one: not one[1]
+    )
     return Leaderboard(
-        [(entry, _among_the_best(entry, ranked)) for entry in ranked],
+        standing,
         [(entry, reason) for entry, reason in reasons if reason],
     )
 

@@ -31,7 +31,6 @@ class PublishedTrial(Record):
 class Setup(Record):
     """One assistant, model and context in one run."""
 
-    pair: str
     assistant: str
     model: str
     context: str
@@ -73,6 +72,7 @@ class PublishedRun(Record):
     date: datetime
     orchestrate: str
     stand_in: bool
+    disguised: bool
     notices: tuple[str, ...]
     libraries: dict[str, str]
     """Each one's version."""
@@ -82,6 +82,8 @@ class PublishedRun(Record):
     metrics: tuple[str, ...]
     settings: dict[str, str]
     not_run: int
+    not_needed: int
+    """Trials that the run left out because its answer was settled."""
     setups: tuple[Setup, ...]
 
 
@@ -115,6 +117,7 @@ def published(run: RunFolder) -> PublishedRun:
         date=run.meta.created,
         orchestrate=run.meta.version,
         stand_in=run.meta.stand_in,
+        disguised=study.disguise,
         notices=data.notices,
         libraries={name: library.version for name, library in libraries.items()},
         library_digests={name: library.packages_digest[:16] for name, library in libraries.items()},
@@ -122,6 +125,7 @@ def published(run: RunFolder) -> PublishedRun:
         metrics=tuple((data.conditions.metrics or "").split()),
         settings={name: _shown(value) for name, value in settings.items()},
         not_run=len(data.plan) - len(data.results),
+        not_needed=len(data.not_needed),
         setups=tuple(_setup(run, comparison, group) for group in comparison.groups),
     )
 
@@ -134,7 +138,6 @@ def _setup(run: RunFolder, comparison: Comparison, group: Group) -> Setup:
     context = next((e.options for e in run.study.contexts if e.name == first.context), {})
     best = comparison.recommendation.best if comparison.recommendation else [group.name]
     return Setup(
-        pair=first.pair,
         assistant=first.assistant,
         model=_without_folder(first.model),
         context=first.context,
@@ -173,7 +176,7 @@ def _plain_options(options: Mapping[str, JsonValue]) -> dict[str, str]:
 
 def _without_folder(name: str) -> str:
     """A local model may be named by its file's path."""
-    return re.sub(r"(?<![\w.-])[~.]*/\S*/", "", name)
+    return re.sub(r"(?<![\w.-])[~.]*/.*/", "", name)
 
 
 def _shown(value: object) -> str:

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +9,7 @@ from contexts.corpus.html import read_html
 from contexts.corpus.navigation import script_items
 from contexts.corpus.selection import selected
 from contexts.errors import ContextError
+from contexts.servers.website import Website
 from tests.contexts.corpus.test_folder import write
 from tests.fakes.docs_site import load
 
@@ -20,7 +23,7 @@ PAGES = {
 }
 SETTINGS = {
     "MkDocs": {
-        "mkdocs.yml": "emoji: !!python/name:a.b\nexclude_docs: _draft.md\n"
+        "mkdocs.yml": "emoji: !!python/name:a.b\nexclude_docs: |\n  # not the guide\n  _draft.md\n"
         "nav:\n- index.md\n- Guide:\n  - Start: guide/zeal.md\n  - guide/about.md\n"
     },
     "Zensical": {
@@ -150,3 +153,29 @@ def test_each_tab_stands_below_its_label(html):
 def test_a_sidebar_keeps_its_order_whatever_follows(names, rest):
     script = f"export default {{docs: {names}}}\n{rest}"
     assert [item.key for item in script_items(script)][: len(names)] == [(name,) for name in names]
+
+
+@pytest.mark.parametrize("settings", [{}, {"conf.py": ""}])
+def test_braces_in_code_spans_are_no_roles(tmp_path, settings):
+    text = "The path `/items/{item_id}` takes an `int`, and `Bearer {token}` goes in `headers`.\n"
+    write(tmp_path, {"a.md": text, **settings})
+    assert load(tmp_path).pages[0].text == text
+
+
+def test_a_directive_keeps_its_argument(tmp_path):
+    page = ".. code-tab:: python Async\n\n   go()\n\n.. confval:: timeout\n\n   Default (seconds)\n"
+    write(tmp_path, {"a.rst": page})
+    assert load(tmp_path).pages[0].text.split("\n\n")[:4] == [
+        "**Async**",
+        "```python\ngo()\n```",
+        "**Confval:** timeout",
+        "Default (seconds)\n",
+    ]
+
+
+@pytest.mark.parametrize("page", ["So:\n\n{code}", "!!! note\n    ```python\n{code}    ```\n"])
+def test_a_served_site_keeps_code_as_it_is(tmp_path, page):
+    code = "def __init__(self, *a, **b):\n    return a < b\n"
+    write(tmp_path, {"a.md": page.format(code=textwrap.indent(code, "    "))})
+    served = Website(load(tmp_path), markdown=False).response("a.html").body.decode()
+    assert [block.code for block in code_blocks(read_html(served).text)] == [code]

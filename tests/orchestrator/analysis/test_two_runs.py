@@ -33,3 +33,8 @@ def test_each_pair_is_set_against_itself_and_no_reused_trial_counts():
         "new against old: too few tasks to tell for claude-code_hybrid; better for claude-code_skill."
     )
     assert "very same trials" in said.details[0] and "claude-code_none" in said.details[0]
+
+
+def test_a_pair_that_is_new_in_the_second_run_is_compared_with_the_others():
+    comparison = compare(pool([run("old", 1, {"hybrid": 3}), run("new", 2, {"skill": 18})]))
+    assert comparison.recommendation.best == ["claude-code_skill @ new"]

@@ -183,9 +183,14 @@ def test_the_real_names_can_always_be_put_back(renaming, text):
 
 
 def test_a_users_skill_is_renamed_and_a_server_of_real_docs_is_refused(renaming):
-    skill = Skill(name="tea", description="Tea.", files={"SKILL.md": "Call `teakettle.get()`."})
+    skill = Skill(
+        name="tea",
+        description="Tea.",
+        files={"SKILL.md": "Call `teakettle.get()`.", "more.md": "Use `Kettle()`."},
+    )
     [renamed] = renamed_attachment("skill", Attachment(skills=(skill,)), renaming).skills
     assert renamed.files["SKILL.md"] == f"Call `{renaming.new_name}.{renaming.scoped['get']}()`."
+    assert renamed.files["more.md"] == f"Use `{renaming.scoped['Kettle']}()`."
     with pytest.raises(BadInput, match="knows only the real library"):
         renamed_attachment(
             "mcp", Attachment(servers=(HttpServer(name="s", url="http://127.0.0.1"),)), renaming

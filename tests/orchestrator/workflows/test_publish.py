@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
+from playwright.sync_api import sync_playwright
 
 from assistants.transcript import Message
 from orchestrator.errors import BadInput
@@ -14,6 +15,7 @@ from orchestrator.report.site.leaderboard import leaderboard
 from orchestrator.store.records import Measure
 from orchestrator.study import Study
 from orchestrator.workflows.publish import publish
+from tests.fakes.browser import launch, serious_violations
 from tests.project import Project
 from tests.staged import outcome, stage_run
 
@@ -22,7 +24,7 @@ EASY = [f"easy-{number}" for number in range(6)]
 HOSTILE = "<img src=x onerror=alert(1)>"
 
 
-def stage(project, month, passing, *, tasks=TASKS, model="claude-sonnet-5", version="1.0.0", extra=()):
+def stage(project, month, passing, *, tasks=TASKS, model="claude-sonnet-5", version="1.0.0", disguise=False):
     """With llms.txt the first `passing` tasks pass, and the easy ones. With no docs only the easy ones do."""
     outcomes = [
         outcome(
@@ -41,9 +43,9 @@ def stage(project, month, passing, *, tasks=TASKS, model="claude-sonnet-5", vers
     contexts = ["none", {"name": "llms-txt", "index": str(project.path / "llms.txt")}]
     return stage_run(
         project.path / f"runs/month-{month}",
-        [*outcomes, *extra],
+        outcomes,
         suite=project.path / "suite",
-        study=Study(contexts=contexts, base_url="http://private.example:8080"),
+        study=Study(contexts=contexts, base_url="http://private.example:8080", disguise=disguise),
         version=version,
         created=datetime(2027, month, 1, tzinfo=UTC),
     )
@@ -115,10 +117,33 @@ def test_an_edited_task_is_no_longer_compared(project, tmp_path):
     assert (last.changes, last.tasks, last.step.tasks) == (["1 task changed"], 7, 7)
 
 
+def test_a_disguise_is_labelled_and_a_models_path_is_not_shown(project, tmp_path):
+    other = Project(shutil.copytree(project.path / "suite", tmp_path / "suite").parent)
+    stage(other, 6, 4, model="openai:/home/me/My Models/q.gguf", disguise=True)
+    published(other, tmp_path / "site", "month-6")
+    assert all("disguised" in (tmp_path / "site" / name).read_text() for name in ("index.html", "badge.svg"))
+    assert "openai:q.gguf" in (text := everything(tmp_path / "site")) and "Models" not in text
+
+
+def test_the_pages_are_accessible_at_phone_width(project, tmp_path):
+    if not (program := shutil.which("chromium")):
+        pytest.skip("Chromium is not on PATH")
+    published(project, tmp_path)
+    with sync_playwright() as playwright:
+        page = launch(playwright, program).new_page(viewport={"width": 390, "height": 800})
+        for name, scheme in (("index", "light"), ("history", "dark"), ("method", "dark")):
+            page.emulate_media(color_scheme=scheme)
+            page.goto((tmp_path / f"{name}.html").as_uri())
+            assert serious_violations(page) == []
+            assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
 def test_nothing_private_is_published(project, tmp_path):
     published(project, tmp_path, with_transcripts=True)
     assert "SAID_IN_A_TRIAL &lt;img" in (text := everything(tmp_path))
     assert not [word for word in ("SECRET_", HOSTILE) if word in text]
+    published(project, tmp_path, str(tmp_path / "results.json"), with_transcripts=True)
+    assert everything(tmp_path).count("SAID_IN_A_TRIAL") == text.count("SAID_IN_A_TRIAL")
     published(project, tmp_path)
     private = "SECRET_", "SAID_IN_A_TRIAL", "private.example", str(project.path), "/project/", "Do it."
     assert [word for word in private if word in everything(tmp_path)] == []
