@@ -1,13 +1,16 @@
-"""How long the report of a large run takes to build, and to show its first screen.
+"""How long the report of a large run takes to build, to show its first screen, and to answer a filter.
 
     ./dev python -m benchmarks.report [FOLDER]
 
 The run is made up: 16 pairs × 84 tasks × 3 repetitions, each with a transcript of about 30 kB. It is kept
-in FOLDER for the next time. The build is also given as a ratio to only reading the same records.
+in FOLDER for the next time. The build is also given as a ratio to only reading the same records, and the
+first screen as a ratio to a page of one line. CPU time is that of all the browser's processes together.
 """
 
+import os
 import random
 import shutil
+import statistics
 import sys
 import tempfile
 import time
@@ -23,12 +26,39 @@ from orchestrator.report.files import write_reports
 from orchestrator.store.records import Misuse
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import writing
+from orchestrator.study import Study
 from tests.fakes.browser import launch
 from tests.staged import outcome, stage_run
 
 ASSISTANTS = ("claude-code", "codex", "gemini-cli", "cursor")
 CONTEXTS = ("none", "vectorstore", "llms-txt", "llms-txt-optimized", "llms-full", "agents-md")
 PAGES = 100
+TRIES = 5
+FIRST_PAINT = """new Promise((resolve) => new PerformanceObserver((seen) => {
+    for (const entry of seen.getEntriesByName("first-contentful-paint")) resolve(entry.startTime);
+}).observe({type: "paint", buffered: true}))"""
+WATCH_RANKING = """new MutationObserver((_, observer) => {
+    if (!document.querySelector("#ranking h3")) return;
+    window.rankingParsed = performance.now();
+    observer.disconnect();
+}).observe(document, {childList: true, subtree: true})"""
+PAINTED_AFTER = """async () => {
+    const began = performance.now();
+    ACTION;
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    return performance.now() - began;
+}"""
+SET = """const control = document.querySelector("#trials-view [name={}]"); control.value = "{}";
+    control.dispatchEvent(new Event("input", {{bubbles: true}}))"""
+GO = 'location.hash = "{}"; await new Promise((done) => addEventListener("hashchange", done))'
+ACTIONS = {
+    "opening the list": GO.format("trials"),
+    "a sort": 'document.querySelector("[data-sort=why] button").click()',
+    "a search": SET.format("q", "check failed"),
+    "a filter by status": SET.format("status", "wrong"),
+    "a filter by page read": SET.format("read", "7.md"),
+    "opening the grid": GO.format("tasks"),
+}
 
 
 def made_up_run(path: Path, assistants: int, contexts: int, tasks: int, reps: int) -> RunFolder:
@@ -41,7 +71,9 @@ def made_up_run(path: Path, assistants: int, contexts: int, tasks: int, reps: in
     given = {(name, "langgraph"): Attachment() if name == "none" else served for name in CONTEXTS[:contexts]}
     plan = product(range(assistants), range(contexts), range(tasks), range(1, reps + 1))
     trials = [_trial(chance, pages, *planned) for planned in plan]
-    return stage_run(path, trials, corpus=corpus, attachments=given)
+    return stage_run(
+        path, trials, corpus=corpus, attachments=given, study=Study(contexts=CONTEXTS[:contexts])
+    )
 
 
 def _trial(chance: random.Random, pages: list[Page], assistant: int, context: int, task: int, rep: int):
@@ -88,15 +120,49 @@ def main(folder: Path) -> None:
     print(f"{len(results)} trials: built in {built:.1f} s ({processor:.1f} s of CPU)")
     print(f"{built / (read - began):.1f} times as long as only reading the records")
     with sync_playwright() as playwright:
-        page = launch(playwright, shutil.which("chromium")).new_page()
-        began = time.perf_counter()
-        page.goto(report.absolute().as_uri(), wait_until="commit")
-        page.locator(".ranking").wait_for()
-        page.screenshot()
-        shown = time.perf_counter() - began
+        in_browser(launch(playwright, shutil.which("chromium")), report)
+
+
+def in_browser(browser, report: Path) -> None:
+    session = browser.new_browser_cdp_session()
+
+    def cpu() -> float:
+        return 1000 * sum(
+            each["cpuTime"] for each in session.send("SystemInfo.getProcessInfo")["processInfo"]
+        )
+
+    def first_screen(page, path: Path) -> tuple[float, float]:
+        before = cpu()
+        page.goto(path.absolute().as_uri(), wait_until="commit")
+        painted = page.evaluate(FIRST_PAINT)
+        used = cpu() - before
+        # The first paint might come before the ranking is parsed, so the later of the two counts.
+        return max(painted, page.evaluate("window.rankingParsed ?? 0")), used
+
+    (small := report.with_name("one-line.html")).write_text("<p>One line.")
+    times: dict[str, list[tuple[float, float]]] = {}
+    for _ in range(TRIES):
+        page = browser.new_page()
+        page.add_init_script(WATCH_RANKING)
+        times.setdefault("a page of one line", []).append(first_screen(page, small))
+        before = cpu()
+        times.setdefault("the first screen", []).append(first_screen(page, report))
         page.wait_for_load_state()
-        ready = time.perf_counter() - began
-    print(f"{report.stat().st_size / 1e6:.1f} MB: first screen in {shown:.2f} s, all loaded in {ready:.2f} s")
+        times.setdefault("all loaded", []).append((page.evaluate("performance.now()"), cpu() - before))
+        for name, action in ACTIONS.items():
+            before = cpu()
+            took = page.evaluate(PAINTED_AFTER.replace("ACTION", action))
+            times.setdefault(name, []).append((took, cpu() - before))
+            assert page.locator(".list tbody tr").count()
+        page.close()
+    load = f"load {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores"
+    print(f"{report.stat().st_size / 1e6:.1f} MB, {load}. Medians of {TRIES} tries, and the slowest:")
+    medians = {name: statistics.median(wall for wall, _ in tries) for name, tries in times.items()}
+    for name, tries in times.items():
+        used = statistics.median(used for _, used in tries)
+        print(f"{name:>22}: {medians[name]:5.0f} ms ({max(tries)[0]:.0f}), {used:.0f} ms of CPU")
+    ratio = medians["the first screen"] / medians["a page of one line"]
+    print(f"The first screen takes {ratio:.1f} times as long as a page of one line")
 
 
 if __name__ == "__main__":

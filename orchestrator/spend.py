@@ -13,6 +13,8 @@ STAND_IN_NOTICE = (
     "The model was the stand-in, a small program that copies from the docs it is shown. These results "
     "prove the set-up and say nothing about any model. Set ANTHROPIC_API_KEY to use a real one."
 )
+BUDGET_SPENT = "the budget is spent"
+"""Why the gateway refuses a request. Stored errors hold these words, and reports look for them."""
 
 Purpose = Literal["assistant", "script", "judge", "rewrite", "authoring"]
 

@@ -52,6 +52,8 @@ class Dataset:
     blocks: Blocks | None = None
     """Set where the run could stop early, which its intervals must then allow for."""
     triggering: Sequence[Triggering] = ()
+    pass_rule: str = ""
+    """For a CSV: what decided whether a row passed, in words."""
 
     @cached_property
     def rules(self) -> dict[str, list[ScoringConditions]]:

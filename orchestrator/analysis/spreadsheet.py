@@ -25,7 +25,16 @@ COLUMNS: dict[Metric, str] = {
 }
 HEADER = ("Experiment", "Script", *COLUMNS.values())
 DEPRECATED = "Deprecated API"
-"""An optional last column: 1 if the script used any."""
+"""An optional column: 1 if the script used any."""
+MORE_COLUMNS: dict[Metric, str] = {m: f"{m.capitalize()} Score" for m in POINTS if m not in COLUMNS}
+"""Optional columns, for the metrics that the study did not have."""
+PASSED = "Passed"
+"""An optional column: the run's own verdict, 1 or 0."""
+_BY_COLUMN = f'A row passes if its column "{PASSED}" says so, as in the run that wrote the CSV.'
+_BY_SCORES = (
+    f'The CSV has no column "{PASSED}", so a row passes if it has full marks in every score but the LLM\'s. '
+    "If its run had further checks, that run's pass rates may be lower: `orchestrate report RUN` gives those."
+)
 _WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _BLANKS = {"", "-", "–", "—", "n/a", "#n/a", "na", "none", "null"}
 _STUDY_SUFFIX = re.compile(r"(.+?)_(llmsfull|llmstxt_updated|llmstxt|vectorstore)")
@@ -45,8 +54,9 @@ def read_csv(path: Path) -> Dataset:
     notes = [
         f'The column "{c}" was not read.'
         for c in header
-        if c and _key(c) not in map(_key, (*HEADER, DEPRECATED))
+        if c and _key(c) not in map(_key, (*HEADER, DEPRECATED, *MORE_COLUMNS.values(), PASSED))
     ]
+    has_verdicts = _key(PASSED) in map(_key, header)
     results: list[Result] = []
     spelling: dict[str, str] = {}
     reps: Counter[tuple[str, str]] = Counter()
@@ -57,9 +67,14 @@ def read_csv(path: Path) -> Dataset:
         experiment, task, scores = row
         pair = spelling.setdefault(experiment.lower(), experiment)
         reps[pair, task] += 1
-        cell = dict(zip(map(_key, header), cells, strict=False)).get(_key(DEPRECATED), "")
-        deprecated = _score(f"{path}:{line}", DEPRECATED, cell)
-        results.append(_result(pair, task, reps[pair, task], scores, deprecated))
+        named = dict(zip(map(_key, header), cells, strict=False))
+        deprecated, stated = (
+            _score(f"{path}:{line}", name, named.get(_key(name), "")) for name in (DEPRECATED, PASSED)
+        )
+        if stated not in (None, 0, 1):
+            raise BadInput(f"{path}:{line}: {stated:g} under {PASSED} is no verdict. Write 1, 0 or nothing.")
+        passed = (None if stated is None else bool(stated)) if has_verdicts else passes_by_scores(scores)
+        results.append(_result(pair, task, reps[pair, task], scores, deprecated, passed))
     if not results:
         raise BadInput(f"{path} has a header and no rows. Give a CSV with results in it.")
     # A slip in a name would otherwise pass for another experiment, or another script.
@@ -74,7 +89,14 @@ def read_csv(path: Path) -> Dataset:
         tuple(notes),
         (),
         with_shown_conditions(TrialConditions(), results, results),
+        pass_rule=_BY_COLUMN if has_verdicts else _BY_SCORES,
     )
+
+
+def passes_by_scores(scores: Scores) -> bool | None:
+    """The verdict on a row that states none."""
+    checks = [value == POINTS[m] for m, value in scores.items() if m != "judge" and value is not None]
+    return all(checks) if scores.get("run") is not None or not all(checks) else None
 
 
 def _read_row(where: str, header: Sequence[str], cells: Sequence[str]) -> tuple[str, str, Scores] | None:
@@ -90,7 +112,8 @@ def _read_row(where: str, header: Sequence[str], cells: Sequence[str]) -> tuple[
         lacks = f"{script} has no Experiment" if script else f"{experiment or 'the row'} has no Script"
         raise BadInput(f"{where}: {lacks}. Fill it in on every row.")
     task = re.split(r"[/\\]", script.lower())[-1].removesuffix(".py").replace("_", "-")
-    scores = {metric: _score(where, name, row.get(_key(name), "")) for metric, name in COLUMNS.items()}
+    columns = COLUMNS | {metric: name for metric, name in MORE_COLUMNS.items() if _key(name) in keys}
+    scores = {metric: _score(where, name, row.get(_key(name), "")) for metric, name in columns.items()}
     return experiment.lower() if experiment.isupper() else experiment, task, scores
 
 
@@ -120,7 +143,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
 
 def _check_header(where: str, header: Sequence[str]) -> None:
     counts = Counter(map(_key, header))
-    for name in HEADER:
+    for name in (*HEADER, *MORE_COLUMNS.values(), PASSED):
         if counts[_key(name)] > 1:
             raise BadInput(f'{where}: there are two columns named "{name}". Remove one.')
         if not counts[_key(name)] and name in (COLUMNS["run"], COLUMNS["import"]):
@@ -152,7 +175,9 @@ def _score(where: str, column: str, cell: str) -> float | None:
         ) from None
 
 
-def _result(pair: str, task: str, rep: int, scores: Scores, deprecated: float | None) -> Result:
+def _result(
+    pair: str, task: str, rep: int, scores: Scores, deprecated: float | None, passed: bool | None
+) -> Result:
     assistant, context, model = factors(pair.lower())
     row = Result(
         trial=f"{pair}/{task}/{rep}",
@@ -169,10 +194,8 @@ def _result(pair: str, task: str, rep: int, scores: Scores, deprecated: float | 
         if deprecated is None
         else (Deprecation(message="Stated in the CSV."),) * bool(deprecated),
     )
-    checks = [value == POINTS[m] for m, value in scores.items() if m != "judge" and value is not None]
-    decided = scores["run"] is not None or not all(checks)
-    errors = {} if decided else {"run": "its cell in the CSV is empty"}
-    update = {"scores": scores, "passed": all(checks) if decided else None, "score_errors": errors}
+    errors = {"run": "its cell in the CSV is empty"} if passed is None else {}
+    update = {"scores": scores, "passed": passed, "score_errors": errors}
     return checked(row.model_copy(update=update))
 
 

@@ -34,7 +34,7 @@ def command(
     try:
         if isinstance(found, Path):
             page, comparison = write_csv_reports(found, destination, show_deployment=show_deployment)
-            remarks = [*comparison.data.notes, *comparison.data.notices]
+            remarks = [comparison.data.pass_rule, *comparison.data.notes, *comparison.data.notices]
         elif destination and destination.resolve() != found.path.resolve():
             raise BadInput("a run's report is written into the run. Give the run or --run-folder, not both.")
         else:

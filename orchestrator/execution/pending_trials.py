@@ -100,12 +100,17 @@ def execute_pending(
         else _here(run, sandbox, budget, trials)
     )
 
+    def why(paused: Incomplete) -> str:
+        return budget.describe() if paused.out_of_budget else paused.reason.rstrip(".")
+
     def work() -> Incomplete | None:
+        writer.update_paused(None)
         with running as runner, LiveProgress(trials, lambda: budget.spent, table=not manual) as live:
             schedule = Schedule(writer, runner, budget, live, 1 if manual else jobs)
             for block in _blocks(writer, rule, live.note):
                 schedule.complete(block, score=run.study.score)
                 if schedule.paused:
+                    writer.update_paused(why(schedule.paused))
                     break
         return schedule.paused
 
@@ -117,9 +122,7 @@ def execute_pending(
             f"{missing} of {len(run.plan)} trials {state}" if missing else f"{len(left)} trials lack a score"
         )
         if paused:
-            lack = (
-                f"paused, because {budget.describe() if out_of_budget else paused.reason.rstrip('.')}. {lack}"
-            )
+            lack = f"paused, because {why(paused)}. {lack}"
         elif first := next(_errors(run, left), None):
             lack += f" (the first: {' '.join(first.split())[:300].rstrip('.')})"
         more = " --budget USD" if out_of_budget and not run.meta.baseline else ""

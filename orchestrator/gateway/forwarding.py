@@ -19,6 +19,7 @@ from orchestrator.gateway.requests import ModelRequest
 from orchestrator.gateway.turn_position import TurnPosition
 from orchestrator.gateway.upstream import fault_of_connection, returned_headers
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply
+from orchestrator.spend import BUDGET_SPENT
 
 # Inside a JSON string a quote is escaped, so a model's own text cannot match.
 _LAST_EVENT = re.compile(
@@ -96,7 +97,7 @@ class Forwarding:
         terms = self.access.terms
         bill = Bill(self.shared.ledger, self.shared.prices, terms.purpose, terms.trial, conversation)
         if not await bill.reserve(self.shared.budget_queue):
-            raise self.access.usage.refuse(Fault("budget", "the budget is spent"))
+            raise self.access.usage.refuse(Fault("budget", BUDGET_SPENT))
         return bill
 
     async def _pass_on(self, conversation: Conversation, logged: ModelRequest) -> None:

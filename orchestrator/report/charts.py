@@ -4,7 +4,8 @@ import io
 import textwrap
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -14,6 +15,8 @@ from orchestrator.analysis.comparison import Comparison, Group, compare
 from orchestrator.analysis.tally import Points
 from orchestrator.report import figures
 from orchestrator.report.console import printable
+from orchestrator.report.names import PairNames, assistant_name, context_name
+from orchestrator.report.tables import has_study_metrics
 from orchestrator.store.records import POINTS, STUDY_METRICS
 from prompts.suite import Metric
 
@@ -24,50 +27,76 @@ _WIDTH, _ROW = 10, 0.32
 _STYLE: dict[Any, Any] = {"text.parse_math": False, "text.usetex": False, "font.size": 10, "text.color": _INK}
 
 
+class _Bar(NamedTuple):
+    value: float
+    most: float
+    label: str
+
+
+class _Measure(NamedTuple):
+    name: str
+    explanation: str
+    of: Callable[[Group], _Bar | None]
+
+
 def charts(pairs: Comparison, *, show_deployment: bool) -> Iterator[tuple[str, bytes]]:
-    measured = [metric for metric in POINTS if any(metric in group.tally.points for group in pairs.groups)]
-    shown = [metric for metric in measured if show_deployment or metric != "deploy"]
-    summed = [metric for metric in shown if metric in STUDY_METRICS] or shown
-    what = f"{' + '.join(summed)}, summed over tasks." if summed else "Nothing was scored."
-    if "deploy" in measured and not show_deployment:
-        what += " Deployment is left out; report --show-deployment adds it."
-    drawings: dict[str, Callable[[], Figure]] = {
-        "grouped_bar_chart.png": lambda: _totals(pairs, summed, what),
-        "component_grouped_bar_chart.png": lambda: _components(pairs, shown),
-        "aggregate_comparison.png": lambda: _aggregates(pairs, summed, what),
-    }
-    for name, draw in drawings.items():
+    for name, figure in drawings(pairs, show_deployment=show_deployment):
         file = io.BytesIO()
         with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph")
-            draw().savefig(file, format="png", dpi=130, metadata={"Comment": " ".join(pairs.data.notices)})
+            figure.savefig(file, format="png", dpi=130, metadata={"Comment": " ".join(pairs.data.notices)})
         yield name, file.getvalue()
 
 
-def _totals(pairs: Comparison, summed: Sequence[Metric], what: str) -> Figure:
-    figure = _figure(pairs, "Total score by pair", what, len(pairs.groups))
-    _bars(figure.subplots(), _by_total(pairs.groups, summed), summed, _colours(pairs))
+def drawings(pairs: Comparison, *, show_deployment: bool) -> list[tuple[str, Figure]]:
+    """Of the study's total for a suite with the study's metrics, and otherwise of the pass rate."""
+    measured = [metric for metric in POINTS if any(metric in group.tally.points for group in pairs.groups)]
+    if has_study_metrics(group.tally for group in pairs.groups):
+        shown = [metric for metric in measured if show_deployment or metric != "deploy"]
+        summed = [metric for metric in shown if metric in STUDY_METRICS] or shown
+        what = f"{' + '.join(summed)}, summed over tasks." if summed else "Nothing was scored."
+        if "deploy" in measured and not show_deployment:
+            what += " Deployment is left out; report --show-deployment adds it."
+        main = _Measure("Total score", what, partial(_sum, metrics=summed))
+    else:
+        shown = measured
+        main = _Measure(
+            "Pass rate", "The share of trials that passed. Each task weighs the same.", _pass_rate
+        )
+    with matplotlib.rc_context(_STYLE):
+        return [
+            ("grouped_bar_chart.png", _by_pair(pairs, main)),
+            ("component_grouped_bar_chart.png", _components(pairs, main, shown)),
+            ("aggregate_comparison.png", _aggregates(pairs, main)),
+        ]
+
+
+def _by_pair(pairs: Comparison, main: _Measure) -> Figure:
+    figure = _figure(pairs, f"{main.name} by pair", main.explanation, len(pairs.groups))
+    groups = _best_first(pairs.groups, main)
+    _bars(figure.subplots(), groups, main.of, PairNames(pairs.data.plan), _colours(pairs))
     return figure
 
 
-def _components(pairs: Comparison, shown: Sequence[Metric]) -> Figure:
+def _components(pairs: Comparison, main: _Measure, shown: Sequence[Metric]) -> Figure:
     figure = _figure(pairs, "Each metric by pair", "Points, summed over tasks.", len(pairs.groups) + 1)
     figure.set_figwidth(max(_WIDTH, 3 + 1.7 * len(shown)))
     panels = figure.subplots(1, len(shown) or 1, sharey=True, squeeze=False)[0]
-    groups = _by_total(pairs.groups, [metric for metric in shown if metric in STUDY_METRICS])
+    groups, names = _best_first(pairs.groups, main), PairNames(pairs.data.plan)
     for axes, metrics in zip(panels, [[metric] for metric in shown] or [[]], strict=True):
-        _bars(axes, groups, metrics, _colours(pairs), room=1.75)
+        _bars(axes, groups, partial(_sum, metrics=metrics), names, _colours(pairs), narrow=True)
         axes.set_title("".join(metrics), loc="left", fontsize=10, fontweight="bold")
     return figure
 
 
-def _aggregates(pairs: Comparison, summed: Sequence[Metric], what: str) -> Figure:
+def _aggregates(pairs: Comparison, main: _Measure) -> Figure:
     sides = [compare(pairs.data, "assistant"), compare(pairs.data, "context")]
     rows = [len(side.groups) for side in sides]
-    figure = _figure(pairs, "Mean total by assistant and by context", what, sum(rows) + 3)
+    figure = _figure(pairs, f"{main.name} by assistant and by context", main.explanation, sum(rows) + 3)
     for axes, side in zip(figure.subplots(2, height_ratios=rows), sides, strict=True):
+        name = assistant_name if side.by == "assistant" else context_name
         colours = _colours(side) if side.by == "assistant" else {}
-        _bars(axes, _by_total(side.groups, summed), summed, colours)
+        _bars(axes, _best_first(side.groups, main), main.of, name, colours)
         axes.set_title(f"By {side.by}", loc="left", fontsize=10, fontweight="bold")
     return figure
 
@@ -87,38 +116,47 @@ def _figure(pairs: Comparison, title: str, what: str, rows: int) -> Figure:
 def _bars(
     axes: Axes,
     groups: Sequence[Group],
-    metrics: Sequence[Metric],
+    bar_of: Callable[[Group], _Bar | None],
+    name_of: Callable[[str], str],
     colours: Mapping[str, str],
-    room: float = 1.3,
+    *,
+    narrow: bool = False,
 ) -> None:
-    """Each bar lies on a track as long as the points that it could have got."""
-    totals = [_sum(group, metrics) for group in groups]
-    longest = max((total.out_of for total in totals if total), default=1)
-    for row, (group, total) in enumerate(zip(groups, totals, strict=True)):
-        label = figures.points(total) if total else "no data"
-        if total:
+    """Each bar lies on a track as long as the most that it could have been."""
+    bars = [bar_of(group) for group in groups]
+    longest = max((bar.most for bar in bars if bar), default=1)
+    for row, (group, bar) in enumerate(zip(groups, bars, strict=True)):
+        label = bar.label if bar else "no data"
+        if bar:
             colour = colours.get(group.plan[0].assistant, _FAINT)
-            axes.barh(row, total.out_of, 0.66, color=_TRACK)
-            axes.barh(row, total.value, 0.66, color=colour, alpha=1 if group.ranked else 0.35)
-        if total and len(metrics) > 1 and group.tally.scored < group.tally.planned:
+            axes.barh(row, bar.most, 0.66, color=_TRACK)
+            axes.barh(row, bar.value, 0.66, color=colour, alpha=1 if group.ranked else 0.35)
+        if bar and not narrow and group.tally.scored < group.tally.planned:
             label += f"  ({group.tally.scored} of {group.tally.planned} scored)"
-        place = (longest if total else 0, row)
+        place = (longest if bar else 0, row)
         axes.annotate(label, place, (6, 0), textcoords="offset points", va="center", fontsize=9)
-    names = [printable(g.name if len(g.name) <= 60 else f"{g.name[:29]}…{g.name[-30:]}") for g in groups]
-    axes.set_yticks(range(len(groups)), names)
+    names = [printable(name_of(group.name)) for group in groups]
+    axes.set_yticks(range(len(groups)), [n if len(n) <= 60 else f"{n[:29]}…{n[-30:]}" for n in names])
+    room = 1.75 if narrow else 1.3
     axes.set(xlim=(0, longest * room), ylim=(len(groups) - 0.5, -0.5), xticks=[], frame_on=False)
     axes.tick_params(length=0, pad=6, labelcolor=_INK)
 
 
-def _sum(group: Group, metrics: Sequence[Metric]) -> Points | None:
+def _sum(group: Group, metrics: Sequence[Metric]) -> _Bar | None:
     parts = [group.tally.points[metric] for metric in metrics if metric in group.tally.points]
-    return Points(sum(part.value for part in parts), sum(part.out_of for part in parts)) if parts else None
+    total = Points(sum(part.value for part in parts), sum(part.out_of for part in parts))
+    return _Bar(total.value, total.out_of, figures.points(total)) if parts else None
 
 
-def _by_total(groups: Sequence[Group], metrics: Sequence[Metric]) -> list[Group]:
+def _pass_rate(group: Group) -> _Bar | None:
+    rate = group.tally.pass_rate
+    return None if rate is None else _Bar(rate, 1, figures.percent(rate))
+
+
+def _best_first(groups: Sequence[Group], measure: _Measure) -> list[Group]:
     def order(group: Group) -> tuple[str, bool, float]:
-        total = _sum(group, metrics)
-        return group.category, not group.ranked, -total.value / total.out_of if total else 1
+        bar = measure.of(group)
+        return group.category, not group.ranked, -bar.value / bar.most if bar else 1
 
     return sorted(groups, key=order)
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from rich.text import Text
+
 from orchestrator.analysis.causes import Failure, failures, pages_to_fix
 from orchestrator.analysis.comparison import Comparison, compare
 from orchestrator.analysis.dataset import dataset_of
@@ -16,7 +18,8 @@ from orchestrator.report.setup_check import only_proves_setup
 from orchestrator.report.sheet import as_text, reworded
 from orchestrator.report.study_csv import results_csv
 from orchestrator.report.summary import spend_lines
-from orchestrator.report.tables import errors_table, scores_table
+from orchestrator.report.tables import errors_table, has_study_metrics, scores_table
+from orchestrator.report.unfinished import unfinished
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import RunWriter
 
@@ -45,9 +48,11 @@ def report_files(
 ) -> Iterator[tuple[str, bytes]]:
     from orchestrator.report.charts import charts
 
+    tallies = {group.name: group.tally for group in comparison.groups}
+    lacking = unfinished(comparison.data, run) if run else None
     tables = [
         pages_table(pages_to_fix(failed)),
-        scores_table("pair", {group.name: group.tally for group in comparison.groups}),
+        scores_table("pair", tallies, total=has_study_metrics(tallies.values())),
         *class_tables(comparison),
         task_review_table(comparison),
         errors_table(comparison.data.results, most=3),
@@ -55,7 +60,9 @@ def report_files(
     # An example that does not work is at fault whoever copied it, the stand-in too.
     proven = [pages_table([fix for fix in pages_to_fix(failed) if fix.confidence == "high"])]
     summary = [
+        *([Text(f"Unfinished. {lacking}")] if lacking else []),
         *opening(comparison),
+        comparison.data.pass_rule,
         *(proven if only_proves_setup(comparison.data) else tables),
         *(f"Note: {note}" for note in notes(comparison)),
         *(spend_lines(run) if run else []),

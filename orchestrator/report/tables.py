@@ -1,12 +1,13 @@
 """The tables of counts, scores and costs that every report shows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from orchestrator.analysis.intervals import rate_interval
 from orchestrator.analysis.tally import Tally, errored, grouped
 from orchestrator.analysis.triggers import Triggering
 from orchestrator.report import figures
 from orchestrator.report.sheet import ReportTable
+from orchestrator.spend import BUDGET_SPENT
 from orchestrator.store.records import ERRORS, POINTS, STUDY_METRICS, Result
 
 _KINDS = {"context_error": "context unavailable", "infra_error": "harness or provider fault"}
@@ -27,18 +28,27 @@ def partial_notes(tallies: Mapping[str, Tally]) -> list[str]:
     ]
 
 
-def scores_table(by: str, tallies: Mapping[str, Tally]) -> ReportTable:
+def has_study_metrics(tallies: Iterable[Tally]) -> bool:
+    """Whether the 2025 study's total stands for what was measured. Its own suite also checks API use."""
+    measured = {metric for tally in tallies for metric in tally.points}
+    return measured <= {*STUDY_METRICS, *(["api"] if "deploy" in measured else [])}
+
+
+def scores_table(by: str, tallies: Mapping[str, Tally], *, total: bool = True) -> ReportTable:
     metrics = [metric for metric in POINTS if any(metric in tally.points for tally in tallies.values())]
     summed = [metric for metric in metrics if metric in STUDY_METRICS]
     rows = [
         [
             name,
             *(figures.points(tally.points.get(metric)) + partial_mark(tally, metric) for metric in metrics),
-            figures.points(tally.total) + partial_mark(tally, *STUDY_METRICS),
+            *([figures.points(tally.total) + partial_mark(tally, *STUDY_METRICS)] if total else []),
             figures.percent(tally.pass_rate) if tally.scored else "no data",
         ]
         for name, tally in tallies.items()
     ]
+    if not total:
+        note = "Points are summed over tasks. A trial can earn some and still not pass."
+        return ReportTable("Scores", [by, *metrics, "pass"], rows, note)
     note = f"Points are summed over tasks. Total: {' + '.join(summed)}." if summed else ""
     if summed and (absent := [metric for metric in STUDY_METRICS if metric not in summed]):
         note += f" Not measured: {', '.join(absent)}."
@@ -97,14 +107,25 @@ def triggering_table(counts: Sequence[Triggering]) -> ReportTable:
 
 def errors_table(results: Sequence[Result], most: int | None = None) -> ReportTable:
     """Trials with the same fault share a row."""
-    faulty = [result for result in results if errored(result) or result.score_errors]
     rows = []
-    for reason, trials in grouped(faulty, error_reason).items():
+    for reason, trials in faults(results).items():
         names = [result.trial for result in trials]
         more = [f"and {len(names) - most} more"] if most and len(names) > most else []
         rows.append(["\n".join([*names[:most], *more]), reason])
     note = "Errors are ours or the provider's. They are in no mean, and never count as 0."
     return ReportTable("Errors", ["trial", "reason"], rows, note, labels=2)
+
+
+def faults(results: Sequence[Result]) -> dict[str, list[Result]]:
+    """The trials that had an error of ours or the provider's, by its reason."""
+    faulty = (r for r in results if (errored(r) or r.score_errors) and not cut_by_budget(r))
+    return grouped(faulty, error_reason)
+
+
+def cut_by_budget(result: Result) -> bool:
+    """Whether all that the trial lacks is a request which the budget refused."""
+    reasons = [result.detail] if result.status in ERRORS else list(result.score_errors.values())
+    return bool(reasons) and all(BUDGET_SPENT in reason for reason in reasons)
 
 
 def error_reason(result: Result) -> str:

@@ -35,6 +35,7 @@ RUNS = Path("runs")
 TRANSCRIPT = "transcript.jsonl"
 RECORDING = "recording.jsonl"
 NOT_NEEDED = "not_needed.txt"
+PAUSED = "paused.txt"
 
 Stored = TypeVar("Stored", bound=BaseModel)
 Line = TypeVar("Line")
@@ -118,6 +119,12 @@ class RunFolder:
     def not_needed(self) -> frozenset[str]:
         """The planned trials that were left out, because the answer was settled without them."""
         return frozenset(_load_lines(bytes.decode, self.path / NOT_NEEDED))
+
+    @property
+    def paused_because(self) -> str | None:
+        """None if the last attempt at the run ended, was interrupted or is still going."""
+        path = self.path / PAUSED
+        return path.read_text("utf-8", errors="replace").strip() if path.exists() else None
 
     @property
     def needed(self) -> list[Trial]:

@@ -25,7 +25,7 @@ from orchestrator.errors import BadInput
 from orchestrator.log import log
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.records import ERRORS, Meta, Scoring, Trial, TrialRecord
-from orchestrator.store.run_folder import NOT_NEEDED, RunFolder
+from orchestrator.store.run_folder import NOT_NEEDED, PAUSED, RunFolder
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.study import Study
 from orchestrator.temporary import TemporaryFolder
@@ -218,6 +218,12 @@ class RunWriter:
         if frozenset(names) != self.run.not_needed:
             self.run.not_needed = frozenset(names)
             write_atomically(self.run.path / NOT_NEEDED, "".join(f"{name}\n" for name in names).encode())
+
+    def update_paused(self, reason: str | None) -> None:
+        if reason is None:
+            (self.run.path / PAUSED).unlink(missing_ok=True)
+        else:
+            write_atomically(self.run.path / PAUSED, f"{reason}\n".encode(errors="replace"))
 
     def take_over(self, trial: Trial, other: RunFolder, record: TrialRecord) -> None:
         """Adopt another run's finished trial, without its scores."""

@@ -104,12 +104,15 @@ def test_the_budget_holds_across_resumes(project, provider, where):
 
     costs = [line["cost_usd"] for line in spent(project)]
     assert "the budget of $250" in stderr
+    paused = project.path / "runs/r/paused.txt"
+    assert paused.read_text().startswith("the budget of $250")
     assert sum(costs) == sum(tokens.output for tokens in provider.served) <= 250
     assert {r["status"] for r in project.results().values()} == {"completed"}
     project.cli("resume", "r", env=provider.environment(), status=3)
     assert len(provider.served) == len(costs)
     project.cli("resume", "r", "--budget", "5000", env=provider.environment())
     assert [r["status"] for r in project.results().values()] == ["completed"] * 6
+    assert not paused.exists()
 
 
 def test_a_model_with_no_known_price_cannot_be_budgeted(project):

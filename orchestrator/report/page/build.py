@@ -3,65 +3,82 @@
 import base64
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from importlib.resources import files
+from typing import cast
 
 import jinja2
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from orchestrator.analysis.causes import CAUSES, Failure, pages_to_fix
 from orchestrator.analysis.comparison import Comparison
-from orchestrator.analysis.tally import scored, state
+from orchestrator.analysis.paired import By
 from orchestrator.report import comparison as sheets
 from orchestrator.report import figures, findings, tables
 from orchestrator.report.answer import task_review_table
 from orchestrator.report.conclusion import conclusion
 from orchestrator.report.console import printable
-from orchestrator.report.figures import outcome_name
-from orchestrator.report.page.scatter import letter, scatter
-from orchestrator.report.page.trials import trial_views
+from orchestrator.report.names import PairNames
+from orchestrator.report.page import overview
+from orchestrator.report.page.index import Row, cells
+from orchestrator.report.page.outcomes import OUTCOMES
+from orchestrator.report.page.scatter import scatter
 from orchestrator.report.setup_check import NEXT_STEPS, only_proves_setup
-from orchestrator.store.records import Result
+from orchestrator.report.unfinished import unfinished
 from orchestrator.store.run_folder import RunFolder
 
 PAGE = "report.html"
 BESIDE = "report_files"
 MOST_INLINE = 20_000_000
 """Bytes of trials that the page holds itself. The rest go to files beside it."""
+_SCRIPTS = ("data.js", "list.js", "grid.js", "trial.js", "views.js")
 
 
 def page_files(
     comparison: Comparison, failed: Sequence[Failure], run: RunFolder | None, most_inline: int = MOST_INLINE
 ) -> Iterator[tuple[str, bytes]]:
     """The page comes last, so that it never names a file that is not there yet."""
-    grid = sheets.grid(comparison)
-    cells = [cell for row in grid.values() for cell in row]
-    by_trial = {failure.result.trial: failure for failure in failed}
-    code = run.files_of(comparison.data.results) if run else {}
+    # From here on `by` is only printed, and the page's readers do not know our word "pair".
+    comparison = replace(comparison, by=cast(By, "set-up"))
+    data, pages = comparison.data, pages_to_fix(failed)
+    rows: list[Row] = []
     inline, size = {}, 0
-    for number, cell in enumerate(cells):
-        if cell:
-            data = _json(trial_views(run, cell, by_trial, code))
-            size += len(data)
-            if size <= most_inline:
-                inline[number] = data
-            else:
-                yield f"{BESIDE}/{number}.js", f"receiveCell({number},{data})".encode()
-    script = _asset("report.js")
-    tallies = {group.name: group.tally for group in comparison.groups}
+    for number, cell in enumerate(cells(comparison, failed, pages, run)):
+        rows += [row | {"cell": number} for row in cell.rows]
+        views = _json(cell.views)
+        size += len(views)
+        if size <= most_inline or not cell.views:
+            inline[number] = views
+        else:
+            yield f"{BESIDE}/{number}.js", f"receiveCell({number},{views})".encode()
+    named, tiers = PairNames([*data.plan, *data.not_needed]), list(overview.tiers(comparison))
+    ranked = [group.plan[0].pair for tier in tiers for group in tier.groups]
+    pairs = dict.fromkeys([*ranked, *(trial.pair for trial in data.not_needed)])
+    index = {
+        "trials": rows,
+        "pairs": [[printable(pair), printable(named(pair))] for pair in pairs],
+        "outcomes": {key: look._asdict() for key, look in OUTCOMES.items()},
+        "causes": CAUSES,
+        "fixes": [printable(findings.place(fix.findings[0])) for fix in pages],
+    }
+    script = Markup("\n").join(map(_asset, _SCRIPTS))
     page = _template().render(
         comparison=comparison,
         meta=run.meta if run else None,
+        named=named,
+        unfinished=unfinished(data, run) if run else None,
         conclusion=conclusion(comparison),
-        next_steps=NEXT_STEPS if only_proves_setup(comparison.data) else None,
+        cards=overview.cards(comparison, run),
+        tiers=tiers,
+        next_steps=NEXT_STEPS if only_proves_setup(data) else None,
         plot=scatter(comparison),
-        grid=grid,
-        not_needed=sheets.not_needed_cells(comparison),
         task_review=task_review_table(comparison, most=None),
-        failed=failed,
-        pages=pages_to_fix(failed),
-        tallies=tallies,
-        index=_json([[[printable(result.trial), state(result)] for result in cell] for cell in cells]),
+        causes=Counter(failure.cause for failure in failed).most_common(),
+        pages=pages,
+        tallies={group.name: group.tally for group in comparison.groups},
+        index=_json(index),
         inline=inline,
         style=_asset("report.css"),
         script=script,
@@ -78,9 +95,9 @@ def _template() -> jinja2.Template:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters |= {"breakable": _breakable, "percent": lambda share: f"{share * 100:.1f}%"}
+    environment.filters |= {"percent": lambda share: f"{share * 100:.1f}%"}
     environment.globals |= {"sheets": sheets, "tables": tables, "figures": figures, "findings": findings}
-    environment.globals |= {"letter": letter, "shade": _shade, "outcome_name": outcome_name, "CAUSES": CAUSES}
+    environment.globals |= {"overview": overview, "CAUSES": CAUSES, "OUTCOMES": OUTCOMES}
     return environment.from_string(str(_asset("report.html.jinja")))
 
 
@@ -91,14 +108,3 @@ def _asset(name: str) -> Markup:
 def _json(value: object) -> Markup:
     """With no `<` in it, nothing can close the script element that holds it."""
     return Markup(json.dumps(value, separators=(",", ":")).replace("<", "\\u003c"))
-
-
-def _breakable(name: str) -> Markup:
-    return escape(printable(name)).replace("_", Markup("_<wbr>"))
-
-
-def _shade(cell: Sequence[Result]) -> str:
-    passes = [result.passed for result in cell if scored(result)]
-    if not passes:
-        return "blank"
-    return "all" if all(passes) else "some" if any(passes) else "none"

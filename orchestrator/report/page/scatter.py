@@ -7,32 +7,27 @@ from orchestrator.analysis.comparison import Comparison, Group
 from orchestrator.report import figures
 
 
-@dataclass
+@dataclass(frozen=True)
 class Dot:
     x: float
     y: float
     efficient: bool
     """No other group is both cheaper and at least as good."""
-    labels: list[str]
-    titles: list[str]
-    """Groups that would cover each other share a dot."""
+    name: str
+    figures: str
 
 
 @dataclass(frozen=True)
 class Scatter:
     measure: str
     dots: list[Dot]
+    """From the top down, which is the order of their labels."""
     ticks: list[tuple[float, str]]
-
-
-def letter(place: int) -> str:
-    """A, B, ... Z, AA: what ties a dot to its row of the ranking."""
-    return (letter(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)
 
 
 def scatter(comparison: Comparison) -> Scatter | None:
     """Tokens take the place of cost when some price is unknown, or nothing was paid."""
-    groups = {letter(place): group for place, group in enumerate(comparison.groups) if group.ranked}
+    groups = {group.name: group for group in comparison.groups if group.ranked}
     known = [group for group in groups.values() if group.tally.cold_cost or group.tally.all_tokens]
     priced = all(group.tally.cold_cost for group in known)
     spent = {
@@ -50,17 +45,13 @@ def scatter(comparison: Comparison) -> Scatter | None:
 
     dots: list[Dot] = []
     for name, amount in spent.items():
-        group, x, y = groups[name], across(amount), _rate(groups[name])
+        x, y = across(amount), _rate(groups[name])
         beaten = any(
             (paid, -_rate(groups[o])) < (amount, -y) and _rate(groups[o]) >= y for o, paid in spent.items()
         )
-        near = next((dot for dot in dots if abs(dot.x - x) < 0.03 and abs(dot.y - y) < 0.06), None)
-        if near is None:
-            dots.append(near := Dot(x, y, False, [], []))
-        near.efficient |= not beaten
-        near.labels.append(name)
-        near.titles.append(f"{group.name}: {figures.percent(y)} at {written(amount)}")
-    step = math.ceil(len(ticks) / 5)
+        dots.append(Dot(x, y, not beaten, name, f"{figures.percent(y)} at {written(amount)}"))
+    dots.sort(key=lambda dot: (-dot.y, dot.x))
+    step = math.ceil(len(ticks) / 4)
     marks = [(across(tick), written(tick)) for tick in ticks[::step]]
     return Scatter("cost" if priced else "tokens", dots, marks)
 

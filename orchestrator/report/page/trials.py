@@ -1,50 +1,41 @@
 """Build each trial's detail view in report.html: its facts, evidence, code and transcript."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
 from pydantic import JsonValue
 
 from assistants.transcript import Event, FileChange, Message, Notice, Thinking, ToolCall, ToolResult, Unknown
-from orchestrator.analysis.causes import CAUSES, Failure
+from orchestrator.analysis.causes import Failure
 from orchestrator.analysis.dataset import readable_transcript
-from orchestrator.analysis.tally import errored, state
 from orchestrator.report import figures
 from orchestrator.report.console import printable
 from orchestrator.report.findings import place, problem
-from orchestrator.report.tables import error_reason
-from orchestrator.store.records import POINTS, Result
+from orchestrator.store.records import POINTS, Result, Scoring
 from orchestrator.store.run_folder import RunFolder
 from prompts.suite import Files
 
 _LONGEST = 40_000
 _MOST_FILES = 40
 
-Entry = dict[str, str]
-"""A heading, a text, and a `kind` that styles them."""
+Entry = dict[str, JsonValue]
+"""A heading, a text, and a `kind` that styles them. A shortened text adds `gap`, `tail` and `tailLine`."""
 
 
-def trial_views(
-    run: RunFolder | None,
-    results: Sequence[Result],
-    failed: Mapping[str, Failure],
-    files: Mapping[str, Files],
-) -> list[dict[str, object]]:
-    return [
-        {
-            "state": state(result),
-            "facts": _facts(result),
-            "evidence": [*_causes(result, failed.get(result.trial)), *_measures(run, result)],
-            "code": list(_code(files.get(result.trial, {}))),
-            "transcript": _transcript(run, result.trial) if run else [],
-        }
-        for result in results
-    ]
+def trial_view(
+    run: RunFolder | None, result: Result, scoring: Scoring | None, failure: Failure | None, files: Files
+) -> dict[str, object]:
+    return {
+        "facts": _facts(result),
+        "why": list(_causes(result, failure)),
+        "scores": list(_measures(result, scoring)),
+        "code": list(_code(files)),
+        "transcript": _transcript(run, result.trial) if run else [],
+    }
 
 
 def _facts(result: Result) -> list[tuple[str, str]]:
     facts = [
-        ("ended", result.status.replace("_", " ")),
         ("model", printable(result.model)),
         ("context check", result.context_check),
         ("context calls", str(result.context_calls) if result.context_used is not None else figures.MISSING),
@@ -57,13 +48,11 @@ def _facts(result: Result) -> list[tuple[str, str]]:
 
 
 def _causes(result: Result, failure: Failure | None) -> Iterator[Entry]:
-    if errored(result):
-        yield _entry("error", "Left out of every mean", error_reason(result))
-    elif result.detail:
+    if "\n" in result.detail.strip() or len(result.detail) > 150 or (result.detail and result.passed):
         yield _entry("note", "How it ended", result.detail)
-    if failure:
-        lines = [f"{place(finding)}: {problem(finding)}" for finding in failure.findings if finding.is_lead]
-        yield _entry("error", f"Cause: {CAUSES[failure.cause]}", "\n".join(lines))
+    if leads := [finding for finding in failure.findings if finding.is_lead] if failure else []:
+        lines = [f"{place(lead)}: {problem(lead)} Confidence: {lead.confidence or 'low'}." for lead in leads]
+        yield _entry("lead", "In the docs", "\n".join(lines))
     if result.misuses:
         lines = [
             f"{m.file or 'line'}:{m.line}  {m.symbol}" + (f"  (nearest: {m.nearest})" if m.nearest else "")
@@ -78,21 +67,19 @@ def _causes(result: Result, failure: Failure | None) -> Iterator[Entry]:
             for d in result.deprecations
         ]
         yield _entry("error", "Deprecated API", "\n".join(lines))
-    if result.pages_read:
-        yield _entry("result", f"Pages read: {len(result.pages_read)}", "\n".join(result.pages_read))
 
 
-def _measures(run: RunFolder | None, result: Result) -> Iterator[Entry]:
-    scoring = run.scoring(result.trial) if run else None
+def _measures(result: Result, scoring: Scoring | None) -> Iterator[Entry]:
     for metric, value in result.scores.items():
         evidence = scoring.measures[metric].evidence if scoring else ""
         if error := result.score_errors.get(metric):
-            yield _entry("error", f"{metric}: the scorer failed", f"{error}\n{evidence}".strip())
+            entry = _entry("note", f"{metric}: not scored", f"{error}\n{evidence}".strip())
         elif value is None:
-            yield _entry("note", f"{metric}: not measured", evidence)
+            entry = _entry("note", f"{metric}: not measured", evidence)
         else:
             heading = f"{metric}: {figures.number(value)} of {figures.number(POINTS[metric])}"
-            yield _entry("good" if value == POINTS[metric] else "error", heading, evidence)
+            entry = _entry("good" if value == POINTS[metric] else "error", heading, evidence)
+        yield entry
 
 
 def _code(files: Files) -> Iterator[Entry]:
@@ -139,7 +126,16 @@ def _plain(value: JsonValue) -> str:
 
 
 def _entry(kind: str, heading: str, text: str) -> Entry:
-    if (cut := len(text) - _LONGEST) > 0:
-        gap = f"\n[{cut:,} characters are left out here. The run's folder has them.]\n"
-        text = text[: _LONGEST // 2] + gap + text[-_LONGEST // 2 :]
-    return {"kind": kind, "heading": printable(heading), "text": printable(text)}
+    entry: Entry = {"kind": kind, "heading": printable(heading)}
+    if len(text) <= _LONGEST:
+        return entry | {"text": printable(text)}
+    # Both cuts move to the end of a line, if one is near.
+    half = _LONGEST // 2
+    end = text.rfind("\n", half // 2, half) + 1 or half
+    start = text.find("\n", len(text) - half, len(text) - half // 2) + 1 or len(text) - half
+    return entry | {
+        "text": printable(text[:end]),
+        "gap": f"{start - end:,} characters are left out here. The run's folder has them.",
+        "tail": printable(text[start:]),
+        "tailLine": text.count("\n", 0, start) + 1,
+    }

@@ -9,7 +9,7 @@ from orchestrator.analysis.comparison import compare
 from orchestrator.analysis.spreadsheet import read_csv
 from orchestrator.errors import BadInput
 from orchestrator.report.study_csv import results_csv
-from tests.fakes.results import results
+from tests.fakes.results import dataset, results
 
 HEADER = "Experiment,Script,Success,Import Success,LLM Score,Deployment Score\n"
 CLEAN = HEADER + (
@@ -108,3 +108,31 @@ def test_what_we_write_is_no_formula_and_reads_back(read, name, judge):
     assert not any(cell.startswith(("=", "+", "-", "@")) for cell in cells)
     back = [(row.pair, row.task, row.rep, row.scores) for row in read(written).results]
     assert back == [(name, "=cmd", 1, scores), (name, "=cmd", 2, scores)]
+
+
+SCORES = st.fixed_dictionaries(
+    {}, optional=dict.fromkeys(("import", "run", "judge", "api", "behaviour", "commands"), st.integers(0, 1))
+)
+
+
+@given(st.lists(st.tuples(SCORES, st.sampled_from("+-E")), min_size=1, max_size=6))
+def test_our_own_csv_gives_the_runs_figures_whatever_decided_a_pass(read, trials):
+    made = results("x", " ".join(mark for _, mark in trials))
+    unmeasured = {metric: None for scores, _ in trials for metric in scores}
+    made = [
+        row.model_copy(update={"scores": unmeasured | scores})
+        for row, (scores, _) in zip(made, trials, strict=True)
+    ]
+    written = results_csv(made)
+    assert written.startswith(HEADER.strip().encode())
+    own, back = (compare(data).groups[0].tally for data in (dataset(made), read(written)))
+    assert (back.pass_rate, back.scored, back.errored) == (own.pass_rate, own.scored, own.errored)
+    assert (back.points, back.total) == (own.points, own.total)
+
+
+def test_a_csv_says_by_which_rule_its_rows_pass(read):
+    assert 'no column "Passed"' in read(CLEAN).pass_rule
+    stated = HEADER.strip() + ",passed\na_b,x.py,1,1,,,FALSE\n"
+    assert read(stated).results[0].passed is False and "says so" in read(stated).pass_rule
+    with pytest.raises(BadInput, match=r":2: 0\.5 under Passed is no verdict"):
+        read(stated.replace("FALSE", "0.5"))

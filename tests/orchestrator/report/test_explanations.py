@@ -43,9 +43,9 @@ def reports(tmp_path, capsys, monkeypatch):
 def test_code_that_was_only_in_the_reply_is_pointed_out(reports):
     _, texts = reports([outcome("none", t, passed=False, files={}, events=CODE, model="m") for t in TASKS])
     for text in texts:
-        assert (
-            "of claude-code_none, the code was in the reply, and no file was written: try `tools: none`"
-            in text
+        reason = "the code was in the reply, and no file was written: try `tools: none`"
+        assert f"of claude-code_none, {reason}" in text.replace(
+            "Claude Code with no docs", "claude-code_none"
         )
 
 
@@ -81,7 +81,7 @@ USED = {"tokens": Tokens(input=9), "context_check": "verified", "context_used": 
 
 def test_a_stand_in_run_that_passes_nothing_says_what_it_proved(reports):
     _, (terminal, summary, page) = reports([outcome("vectorstore", t, passed=False, **USED) for t in TASKS])
-    for text in (terminal, summary, page[page.index("<main>") : page.index('<section id="tasks">')]):
+    for text in (terminal, summary, page[page.index("<main>") : page.index('<section id="figures">')]):
         assert HEADLINE in text and "completed 2 trials; the context reached the model in 2;" in text
         assert "ANTHROPIC_API_KEY" in text and "docs/local-models.md" in text
         assert "0%" not in text and "Ranking" not in text

@@ -34,10 +34,8 @@ def test_a_folder_is_scored_into_a_new_run_and_left_as_it_was(project):
 
     [table] = project.path.glob("runs/r/eval_results_*.csv")
     header, *rows = csv.reader(table.read_text("utf-8-sig").splitlines())
-    assert (
-        ",".join(header)
-        == "Experiment,Script,Success,Import Success,LLM Score,Deployment Score,Deprecated API"
-    )
+    assert ",".join(header[:6]) == "Experiment,Script,Success,Import Success,LLM Score,Deployment Score"
+    assert (header[6], header[-1]) == ("Deprecated API", "Passed")
     assert [(row[0], row[1], float(row[2]), float(row[3])) for row in rows] == [
         ("'=cmd_none", "count.py", 0, 1),
         ("'=cmd_none", "pairs.py", 0, 0),
