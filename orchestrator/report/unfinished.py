@@ -10,8 +10,12 @@ from orchestrator.store.run_folder import RunFolder
 
 
 def unfinished(data: Dataset, run: RunFolder) -> str | None:
-    """A few sentences. None if every trial that was needed has a verdict."""
-    undecided = [result for result in data.results if not scored(result)]
+    """A few sentences. None if every trial that was needed has been run, and scored if the study asks."""
+    undecided = [
+        result
+        for result in data.results
+        if errored(result) or (run.study.score and not scored(result) and not run.scoring(result.trial))
+    ]
     not_run = len(data.plan) - len(data.results)
     if not undecided and not not_run:
         return None
