@@ -23,6 +23,7 @@ _STANDARD = (
 _MOST_TRIES = 6
 _MOST_RENAMES = 8
 _FROM_IMPORT = re.compile(r"(\s*)from ([\w.]+) import ([\w, ]+?)(\s*(?:#.*)?)")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _ALIKE = 0.8
 """How alike two names must be spelt for one to be taken as the other's new name."""
 
@@ -193,9 +194,24 @@ def _parts(symbol: str) -> tuple[str, str]:
 
 
 def _is_new_name(misuse: Misuse, needed: Collection[str]) -> bool:
-    old, new = (_parts(str(symbol))[1].lower().replace("_", "") for symbol in (misuse.symbol, misuse.nearest))
-    alike = SequenceMatcher(None, old, new).ratio() >= _ALIKE
-    return alike or misuse.kind == "module" or misuse.nearest in needed or new.startswith(old)
+    old, new = (_parts(str(symbol))[1] for symbol in (misuse.symbol, misuse.nearest))
+    return misuse.kind == "module" or misuse.nearest in needed or is_respelling(old, new)
+
+
+def is_respelling(old: str, new: str) -> bool:
+    """Opposites are spelt alike too, but differ at the start of a word, as `set` and `unset` do."""
+    old_words, new_words = ([word.lower() for word in _WORD.findall(name)] for name in (old, new))
+    was, now = "".join(old_words), "".join(new_words)
+    gone, added = (
+        [word for word in a if word not in b] for a, b in ((old_words, new_words), (new_words, old_words))
+    )
+    if was == now:
+        return True
+    if {"no", "non", "not"} & {*gone, *added} or any(
+        a[:2] != b[:2] for a, b in zip(gone, added, strict=False)
+    ):
+        return False
+    return SequenceMatcher(None, was, now).ratio() >= _ALIKE or now.startswith(was)
 
 
 def _renamed(lines: Sequence[str], index: int, misuse: Misuse) -> list[str]:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from assistants.transcript import Tokens
 from orchestrator.gateway.wire.conversation import Reply, Text
+from orchestrator.scoring.repairs import is_respelling
 from orchestrator.workflows.fix.edits import SourceFile, patch
 from orchestrator.workflows.fix.leaks import Leaks
 from prompts.suite import Task
@@ -190,3 +191,10 @@ def test_what_the_docs_did_not_hold_already_is_a_leak(text, source):
     files = {"checks": {"test_s.py": b"assert solution.n == 48213"}, "reference": {"s.py": SOLUTION.encode()}}
     task = Task(id="t", library="toolz", prompt="Please write a program that counts the words", **files)
     assert Leaks([task], [SOLUTION]).source_of(text) == source
+
+
+def test_an_opposite_is_not_taken_for_a_new_spelling():
+    same = "makeclass make_class, factory_fn factory, InRange Range, keys_order key_order, get_log get_logger"
+    opposite = "unregister register, min_connections max_connections, is_not_null is_null, get_a set_a"
+    assert all(is_respelling(*pair.split()) for pair in same.split(", "))
+    assert not any(is_respelling(*pair.split()) for pair in opposite.split(", "))
