@@ -135,7 +135,7 @@ def _generate(
             candidates = list(typescript_candidates(sources, own, api, library.modules))
         else:
             candidates = _python_candidates(sources, api, library)
-        names = {last_name(symbol.name) for symbol in api}
+        names = {last_name(name) for symbol in api for name in (symbol.name, *symbol.aliases)}
         writer = TaskWriter(library, summaries(own), names, earlier[1].version if earlier else None)
         maker = Maker(
             library, api, checker, recorder, second, writer, Chooser(candidates, changed), jobs, passing

@@ -51,6 +51,9 @@ def _draft(
         if 0 < len(one["parameters"]) <= _MOST_PARAMETERS and one["body"].count("\n") < _LONGEST_BODY
         if not signatures.keys().isdisjoint(re.findall(javascript.NAME, one["body"]))
     ]
+    # Under a function's own heading, code that does not call it shows something else.
+    if (subject := source.topic.strip("`")) in signatures:
+        found = [one for one in found if subject in re.findall(javascript.NAME, one["body"])]
     if not found:
         return None
     body, parameters = found[0]["body"], found[0]["parameters"]
