@@ -136,7 +136,8 @@ class Maker:
             raise Dropped("do not run offline, or show no result")
         file = solution_file(self.library)
         proven = prove(candidate.source, draft, file, self.recorder, self.second)
-        if self.library.version in "".join(proven.shown.values()):
+        # A shorter version, such as 2.0, cannot be told from a number.
+        if self.library.version.count(".") > 1 and self.library.version in "".join(proven.shown.values()):
             raise Dropped("would fail with the next release")
         proven = replace(proven, used=self._used(draft, candidate))
         task = self.writer.task("draft", proven)

@@ -176,7 +176,8 @@ def test_since_makes_a_task_for_each_kind_of_removal(tmp_path):
 @pytest.fixture
 def project(tmp_path):
     project = Project(tmp_path)
-    teapot.write_library(project, list(teapot.TOPICS)[:5])
+    # Its version is also what each example prints, which must not count as showing the version.
+    teapot.write_library(project, list(teapot.TOPICS)[:5], version="4")
     return project
 
 
