@@ -6,6 +6,7 @@ from orchestrator.analysis.dataset import Dataset
 from orchestrator.analysis.tally import errored, scored
 from orchestrator.report import figures
 from orchestrator.report.tables import cut_by_budget
+from orchestrator.spend import STAND_IN
 from orchestrator.store.run_folder import RunFolder
 
 
@@ -46,8 +47,8 @@ def unfinished(data: Dataset, run: RunFolder) -> str | None:
 
 def spent(data: Dataset, run: RunFolder | None) -> float | None:
     """All that is known to have been paid, retries and scoring too. Without a log, the trials' own costs."""
-    logged = [spend.cost_usd for spend in run.spend()] if run else []
-    costs = logged or [result.cost_usd for result in data.results if not result.reused_from]
+    logged = [spend.cost_usd for spend in run.spend() if spend.model != STAND_IN] if run else []
+    costs = logged or [r.cost_usd for r in data.results if not r.reused_from and r.model != STAND_IN]
     known = [cost for cost in costs if cost is not None]
     return sum(known) if known or (run and not costs) else None
 

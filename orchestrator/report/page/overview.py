@@ -12,6 +12,7 @@ from orchestrator.report.figures import counted
 from orchestrator.report.names import assistant_name
 from orchestrator.report.tables import partial_mark
 from orchestrator.report.unfinished import spent
+from orchestrator.spend import STAND_IN
 from orchestrator.store.run_folder import RunFolder
 
 
@@ -75,6 +76,8 @@ def _pick(comparison: Comparison) -> tuple[str, str]:
     chosen = next(group for group in ranked if not found or group.name == found.recommended)
     priced = chosen.tally.per_pass(chosen.tally.cold_cost) is not None
     price = f"at {cost_per_pass(chosen)} a pass" if priced else "at an unknown cost"
+    if chosen.plan[0].model == STAND_IN:
+        price = "on the free stand-in"
     merit = f"passes {figures.percent(chosen.value)}" + (f", {price}." if chosen.tally.passed else ".")
     if found is None:
         return chosen.name, f"It {merit} There is no other to compare it with."
@@ -89,7 +92,7 @@ def _cost(data: Dataset, run: RunFolder | None) -> tuple[str, str]:
     paid = spent(data, run)
     if paid is None or run is None:
         return "Not known", "No price is known for its requests." if run else "A CSV holds no costs."
-    spends = run.spend()
+    spends = [spend for spend in run.spend() if spend.model != STAND_IN]
     detail = f"For {counted(sum(not result.reused_from for result in data.results), 'trial')}"
     detail += ", with retries and scoring." if spends else "."
     if run.study.budget is not None:

@@ -52,7 +52,7 @@ def _causes(result: Result, failure: Failure | None) -> Iterator[Entry]:
         yield _entry("note", "How it ended", result.detail)
     if leads := [finding for finding in failure.findings if finding.is_lead] if failure else []:
         lines = [f"{place(lead)}: {problem(lead)} Confidence: {lead.confidence or 'low'}." for lead in leads]
-        yield _entry("lead", "In the docs", "\n".join(lines))
+        yield _entry("docs", "In the docs", "\n".join(lines))
     if result.misuses:
         lines = [
             f"{m.file or 'line'}:{m.line}  {m.symbol}" + (f"  (nearest: {m.nearest})" if m.nearest else "")

@@ -47,6 +47,12 @@ def test_too_few_tasks_give_no_winner_and_no_verdict_on_docs():
     assert (docs.answer, pick.answer, cost.answer) == ("Cannot tell: +50 points", "2 are tied", "Not known")
 
 
+def test_a_stand_in_run_costs_nothing_and_an_unpriced_one_is_not_called_free(tmp_path):
+    for model, cost in (("stand-in", "$0"), ("unpriced", "Not known")):
+        run = stage_run(tmp_path / model, [outcome("none", "router", model=model)])
+        assert cards(compare(dataset_of(run)), run)[-1].answer == cost
+
+
 def test_the_plot_marks_the_pairs_that_nothing_beats():
     costs = {"best": ("+ +", 1.0), "wasteful": ("+ -", 3.0), "cheap": ("- -", 0.1)}
     plot = scatter(compare(dataset(*(results(n, marks, cold_cost_usd=c) for n, (marks, c) in costs.items()))))
