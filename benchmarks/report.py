@@ -30,7 +30,7 @@ from orchestrator.study import Study
 from tests.fakes.browser import launch
 from tests.staged import outcome, stage_run
 
-ASSISTANTS = ("claude-code", "codex", "gemini-cli", "cursor")
+ASSISTANTS = ("claude-code", "codex", "gemini", "cursor")
 CONTEXTS = ("none", "vectorstore", "llms-txt", "llms-txt-optimized", "llms-full", "agents-md")
 PAGES = 100
 TRIES = 5

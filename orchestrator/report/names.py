@@ -12,6 +12,7 @@ _ASSISTANTS = {
     "codex": "Codex",
     "cursor": "Cursor",
     "gemini": "Gemini CLI",
+    "opencode": "OpenCode",
     "builtin": "The built-in assistant",
 }
 _CONTEXTS = {
@@ -33,6 +34,7 @@ _CONTEXTS = {
     "registry": "the LCP registry",
     "context7": "Context7",
     "web": "the docs site",
+    "mcp": "an MCP server",
 }
 
 
