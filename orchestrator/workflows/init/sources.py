@@ -54,6 +54,12 @@ def page_sources(pages: Sequence[Page], kind: Literal["docs", "docstring"], npm:
                 tuple(filter(None, near[place + 1 : place + 4])),
             )
             commands = tuple(f"$ python solution.py{rest.rstrip()}" for rest in _COMMAND.findall(shell))
+            # Docs in Click's style show a function, and then `invoke(function, args=[...])`.
+            following = "".join(block.code for block in blocks[index + 1 : index + 2])
+            invoked = re.search(r"^invoke\((\w+)", following, re.M)
+            if invoked and f"def {invoked[1]}(" in code and "__main__" not in code:
+                code += f"\nif __name__ == '__main__':\n    {invoked[1]}()\n"
+                commands = tuple(_commands(following))
             paragraph = " ".join(blocks[index].prose.rpartition("\n\n")[2].split())
             sentence = "".join(_PLAIN_SENTENCE.findall(paragraph))
             yield Source(kind, file, line, heading, code, earlier, later, commands, sentence)
@@ -106,7 +112,10 @@ def _commands(test: str) -> Iterator[str]:
             line = "".join(f"{name}={shlex.quote(variables[name])} " for name in variables) + line
         except (ValueError, TypeError):
             continue
-        typed = str(given.pop("input", "")).replace("\n", "\\n")
+        given.pop("prog_name", None)
+        answers = given.pop("input", "")
+        typed = "".join(f"{one}\n" for one in answers) if isinstance(answers, list) else str(answers)
+        typed = typed.replace("\n", "\\n")
         if not given and line.isprintable():
             yield f"$ printf {shlex.quote(typed)} | {line}" if typed else f"$ {line}"
 

@@ -13,9 +13,11 @@ import yaml
 from uv import find_uv_bin
 
 from assistants.transcript import Tokens
+from contexts.corpus.pages import Page
 from orchestrator.gateway.wire.conversation import Reply, Text
 from orchestrator.workflows.init.files import OWN_FOLDER, default_folder
 from orchestrator.workflows.init.release import _unpack
+from orchestrator.workflows.init.sources import page_sources
 from prompts.loader import load_suite
 from tests.fakes import teapot
 from tests.fakes.provider import fake_provider
@@ -263,3 +265,10 @@ def test_a_source_release_writes_nothing_outside_its_folder(tmp_path):
     with pytest.raises(tarfile.TarError):
         _unpack(archive.getvalue(), tmp_path / "in")
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["index.md"]
+
+
+def test_a_function_that_the_docs_invoke_is_a_program_with_those_arguments():
+    text = "```python\ndef hi(name): ...\n```\n```text\ninvoke(hi, args=['-n', 'A b'], input=['y'])\n```\n"
+    [source] = page_sources([Page(path="a.md", title="A", text=text, source="a.md")], "docs", npm=False)
+    assert source.code.endswith("if __name__ == '__main__':\n    hi()\n")
+    assert source.commands == ("$ printf 'y\\n' | python solution.py -n 'A b'",)
