@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from orchestrator.cli.options import RUNS, Exclude, Include, RunsDir
+from orchestrator.cli.options import RUNS, ApiPackage, Exclude, Include, RunsDir
 
 
 def command(
@@ -31,9 +31,7 @@ def command(
         str | None,
         typer.Option(metavar="URL", help="Where the folder will be published, for the links of an llms.txt."),
     ] = None,
-    package: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Install this package to resolve API directives.")
-    ] = None,
+    package: ApiPackage = None,
     include: Include = None,
     exclude: Exclude = None,
     runs_dir: RunsDir = RUNS,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from orchestrator.cli.options import Exclude, Include
+from orchestrator.cli.options import ApiPackage, Exclude, Include
 
 
 def command(
@@ -16,9 +16,7 @@ def command(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the pages to a new folder, itself a SOURCE.")
     ] = None,
-    package: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Install this package to resolve API directives.")
-    ] = None,
+    package: ApiPackage = None,
     include: Include = None,
     exclude: Exclude = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,

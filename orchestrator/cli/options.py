@@ -53,16 +53,6 @@ UntilDecided = Annotated[
         "--until-decided/--no-until-decided", help="Run in blocks, and stop once the answer is settled."
     ),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-RUNS = Path("runs")
-
-
-def given(**flags: object) -> dict[str, object]:
-    """The flags that were typed, so that the others keep what a study file says."""
-    return {name: value for name, value in flags.items() if value is not None}
-
-
 Include = Annotated[
     list[str] | None,
     typer.Option("--include", metavar="PATTERN", help="Use only these docs pages. Repeatable."),
@@ -71,3 +61,15 @@ Exclude = Annotated[
     list[str] | None,
     typer.Option("--exclude", metavar="PATTERN", help="Leave these docs pages out. Repeatable."),
 ]
+ApiPackage = Annotated[
+    str | None,
+    typer.Option("--package", metavar="NAME", help="Install this package to resolve API directives."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+RUNS = Path("runs")
+
+
+def given(**flags: object) -> dict[str, object]:
+    """The flags that were typed, so that the others keep what a study file says."""
+    return {name: value for name, value in flags.items() if value is not None}

@@ -101,7 +101,12 @@ def check(
         trials=len(data.results),
         pages=changed_pages(baseline, run, [*were, *are], failed),
         to_fix=pages_to_fix(failed),
-        notices=(*data.notices, *left_out, *_stopping_notices(baseline, run)),
+        notices=(
+            *data.notices,
+            *left_out,
+            *_read_differently(baseline, run),
+            *_stopping_notices(baseline, run),
+        ),
         other_changes=tuple(map(str, beside_docs)),
     )
     with writing(run) as writer:
@@ -144,3 +149,13 @@ def _baseline_results(baseline: RunFolder, run: RunFolder) -> tuple[list[Result]
     return results, [
         f"Tasks that were scored under other rules are left out ({listed(changes)}). {fix}"
     ] * bool(changes)
+
+
+def _read_differently(baseline: RunFolder, run: RunFolder) -> list[str]:
+    corpora = {name: (baseline.corpus(name), run.corpus(name)) for name in run.meta.libraries}
+    return [
+        f"An earlier orchestrate read the baseline's docs of {name}, so pages may differ that you did not edit. "
+        "Make a new baseline."
+        for name, (then, now) in corpora.items()
+        if then and now and then.reader != now.reader and then.digest != now.digest
+    ]
