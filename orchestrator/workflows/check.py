@@ -154,8 +154,8 @@ def _baseline_results(baseline: RunFolder, run: RunFolder) -> tuple[list[Result]
 def _read_differently(baseline: RunFolder, run: RunFolder) -> list[str]:
     corpora = {name: (baseline.corpus(name), run.corpus(name)) for name in run.meta.libraries}
     return [
-        f"An earlier orchestrate read the baseline's docs of {name}, so pages may differ that you did not edit. "
-        "Make a new baseline."
+        f"An earlier orchestrate read the baseline's docs of {name}, so pages may differ that you did not "
+        "edit. Make a new baseline."
         for name, (then, now) in corpora.items()
         if then and now and then.reader != now.reader and then.digest != now.digest
     ]
