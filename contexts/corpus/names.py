@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 
-def parse_python(code: str) -> ast.Module | None:
+def parse_python(code: str | bytes) -> ast.Module | None:
     """None if it is not valid Python."""
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -17,7 +17,7 @@ from orchestrator.sandbox.npm_package import package_name
 from orchestrator.sandbox.python_environment import build_environment
 from prompts.suite import LibrarySpec
 
-_NOT_THE_LIBRARY = {"tests", "test", "docs", "examples", "benchmarks", "scripts"}
+NOT_THE_LIBRARY = {"tests", "test", "docs", "examples", "benchmarks", "scripts"}
 
 
 def installed_library(package: str) -> Library:
@@ -97,7 +97,7 @@ def _is_project(folder: str) -> bool:
 def _import_names(environment: Environment, name: str) -> tuple[str, ...]:
     installed = distributions(name=name, path=[str(environment.site_packages)])
     files = [file for one in installed for file in one.files or () if file.suffix in (".py", ".so")]
-    tops = {file.parts[0].partition(".")[0] for file in files} - _NOT_THE_LIBRARY
+    tops = {file.parts[0].partition(".")[0] for file in files} - NOT_THE_LIBRARY
     found = sorted(top for top in tops if top.isidentifier() and not top.startswith("_"))
     # A package may hold no code itself, and only depend on the one that does.
     own = name.lower().replace("-", "_")

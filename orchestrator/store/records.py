@@ -138,6 +138,15 @@ class Scoring(Record):
     """None in runs of the first release. `RunFolder.conditions_of` covers those too."""
 
     @property
+    def losses(self) -> dict[Metric, Measure]:
+        """The measures that lack full points, the judge's aside."""
+        return {
+            metric: measure
+            for metric, measure in self.measures.items()
+            if metric != "judge" and (measure.value is None or measure.value < POINTS[metric])
+        }
+
+    @property
     def errors(self) -> dict[Metric, str]:
         return {
             metric: measure.error for metric, measure in self.measures.items() if measure.error is not None

@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from orchestrator.planning.disguise.code import PYTHON_FILES, parsed
+from contexts.corpus.names import parse_python
+from orchestrator.planning.disguise.code import PYTHON_FILES
 from orchestrator.planning.disguise.installed import Installed
 from orchestrator.planning.disguise.references import References, imported_from
 from orchestrator.planning.disguise.text import imported_modules
@@ -42,7 +43,7 @@ class _Survey:
 
 def choose_renaming(installed: Installed, seed: int) -> Renaming:
     sources = {path: content for path, content in installed.files.items() if path.endswith(PYTHON_FILES)}
-    trees = {path: tree for path, content in sources.items() if (tree := parsed(content))}
+    trees = {path: tree for path, content in sources.items() if (tree := parse_python(content))}
     paths = _module_paths(sources, trees)
     survey = _surveyed(trees, paths)
     public = {name for name in survey.defined | survey.members if name[0] != "_" and name.isascii()}

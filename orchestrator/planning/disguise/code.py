@@ -4,10 +4,10 @@ import ast
 import io
 import re
 import tokenize
-import warnings
 from collections.abc import Iterator
 from itertools import accumulate
 
+from contexts.corpus.names import parse_python
 from orchestrator.planning.disguise.references import Reference, References
 from orchestrator.planning.disguise.text import renamed_paths, renamed_text, renamed_words
 from orchestrator.store.renaming import Renaming
@@ -17,19 +17,11 @@ Edit = tuple[int, int, bytes]
 """A range of bytes, and what replaces it."""
 
 
-def parsed(content: bytes) -> ast.Module | None:
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            return ast.parse(content)
-        except (SyntaxError, ValueError):
-            return None
-
-
 def renamed_file(path: str, content: bytes, renaming: Renaming, package: str | None = None) -> bytes:
     """`package` is given for a file of the library itself. Binary files stay as they are."""
     if b"\0" in content:
         return content
-    if path.endswith(PYTHON_FILES) and (tree := parsed(content)):
+    if path.endswith(PYTHON_FILES) and (tree := parse_python(content)):
         code = _decoded(_with_references(content, tree, renaming, package))
         text = renamed_words(_with_strings(code, renaming), renaming)
     elif path.endswith((*PYTHON_FILES, ".md", ".rst")):

@@ -7,10 +7,11 @@ from typing import Any
 import yaml
 
 from contexts.attachment import PYTHON, SITE_PACKAGES, Attachment, OutsideServer
+from contexts.corpus.names import parse_python
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.errors import BadInput
 from orchestrator.planning.disguise.choosing import usual_imports
-from orchestrator.planning.disguise.code import parsed, renamed_file
+from orchestrator.planning.disguise.code import renamed_file
 from orchestrator.planning.disguise.text import renamed_paths, renamed_text, renamed_words
 from orchestrator.store.renaming import WORD, Renaming
 from prompts.files import Files
@@ -77,7 +78,9 @@ def renamed_task(task: Task, renaming: Renaming) -> Task:
 def names_defined(files: Files) -> set[str]:
     """The functions, classes, parameters and variables of the Python files."""
     found = set()
-    for tree in filter(None, (parsed(content) for path, content in files.items() if path.endswith(".py"))):
+    for tree in filter(
+        None, (parse_python(content) for path, content in files.items() if path.endswith(".py"))
+    ):
         for node in ast.walk(tree):
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
                 found.add(node.name)

@@ -18,11 +18,11 @@ from packaging.utils import canonicalize_name
 from contexts.library import Library
 from orchestrator.planning.disguise.code import PYTHON_FILES, renamed_file
 from orchestrator.planning.disguise.text import renamed_paths, renamed_text, renamed_words
+from orchestrator.planning.installing import NOT_THE_LIBRARY
 from orchestrator.store.renaming import Renaming
 from prompts.files import Files, read_file
 
 _WHEEL = "Wheel-Version: 1.0\nGenerator: orchestrate\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-_STRAY_PACKAGES = {"tests", "test", "docs", "examples", "benchmarks", "scripts"}
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Installed:
     def tops(self) -> list[str]:
         """The library's top-level import names, the main one first."""
         paths = (path for name in sorted(self._owners) for path in self.copied[name])
-        own = {_top(path) for path in paths if path.endswith(".py")} - _STRAY_PACKAGES
+        own = {_top(path) for path in paths if path.endswith(".py")} - NOT_THE_LIBRARY
         named = [module.partition(".")[0] for module in self.library.modules]
         return list(dict.fromkeys([*named, *sorted(filter(str.isidentifier, own))]))
 

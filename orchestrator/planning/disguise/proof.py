@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from orchestrator.engine.schedule import in_parallel
@@ -11,7 +11,7 @@ from orchestrator.planning.disguise.text import renamed_words
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.scorer import Scorer
-from orchestrator.store.records import POINTS, Scoring
+from orchestrator.store.records import Scoring
 from orchestrator.store.renaming import WORD, Renaming
 from prompts.suite import LibrarySpec, Task
 
@@ -93,7 +93,8 @@ class Proof:
             renamed = renamed_task(task, renaming)
             if not (scoring := self._score(copy, renamed, renamed)).passed:
                 what = f"the renamed reference of {task.id} fails"
-                faults.append(Fault(what, "\n".join(_losses(scoring)), task))
+                evidence = "\n".join(lost.error or lost.evidence for lost in scoring.losses.values())
+                faults.append(Fault(what, evidence, task))
             elif self._score(copy, renamed, task).passed is not False:
                 faults.append(Fault(f"{task.id} can be passed with the real names", ""))
 
@@ -106,9 +107,3 @@ class Proof:
     def _score(self, library: Installation, task: Task, solved_as: Task) -> Scoring:
         files = task.starter | solved_as.reference
         return self._scorer.score(task, library.spec, library.environment, files, task.id)
-
-
-def _losses(scoring: Scoring) -> Iterator[str]:
-    for metric, measure in scoring.measures.items():
-        if metric != "judge" and (measure.value is None or measure.value < POINTS[metric]):
-            yield measure.error or measure.evidence

@@ -12,7 +12,7 @@ from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import suite_environments
 from orchestrator.scoring.settings import ScoringSettings
-from orchestrator.store.records import POINTS, Scoring
+from orchestrator.store.records import Scoring
 from orchestrator.workflows.validate.junk import junk_solutions
 from orchestrator.workflows.validate.mutants import MUTANTS, mutants
 from prompts.suite import Files, Suite, Task
@@ -95,7 +95,7 @@ def _validated(task: Task, score: Score, most_mutants: int) -> Validation:
                 f"{name} passes" if scoring.passed else f"{name} cannot be scored: {scoring.errors}"
             )
         if name.startswith("wrong/"):
-            lost[name.removeprefix("wrong/")] = tuple(metric for metric, _ in _losses(scoring))
+            lost[name.removeprefix("wrong/")] = tuple(scoring.losses)
     if not solvable:
         return Validation(task.id, tuple(problems), lost)
 
@@ -118,6 +118,5 @@ def _only_checks(task: Task) -> Task:
 
 
 def _losses(scoring: Scoring) -> Iterator[tuple[str, str]]:
-    for metric, measure in scoring.measures.items():
-        if metric != "judge" and (measure.value is None or measure.value < POINTS[metric]):
-            yield metric, measure.error or "\n".join(measure.evidence.strip().splitlines()[-12:])
+    for metric, measure in scoring.losses.items():
+        yield metric, measure.error or "\n".join(measure.evidence.strip().splitlines()[-12:])
