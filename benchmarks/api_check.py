@@ -16,9 +16,10 @@ from datetime import date
 from pathlib import Path
 
 from contexts.corpus.examples import python_examples
+from orchestrator.ecosystems.api import ApiChecker
+from orchestrator.ecosystems.environments import library_environment
+from orchestrator.ecosystems.python.environment import build_environment
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.environment import build_environment, library_environment
-from orchestrator.scoring.api.checker import ApiChecker
 from prompts.loader import load_suite
 
 # Takes lists of blocks. Runs each list in a fork, and gives null or [error, message, owner] for each block.

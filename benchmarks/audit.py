@@ -16,7 +16,7 @@ from pathlib import Path
 from api_check import run
 
 from contexts.corpus.examples import python_examples
-from orchestrator.sandbox.environment import library_environment
+from orchestrator.ecosystems.environments import library_environment
 from orchestrator.workflows.audit import audit
 from prompts.loader import load_suite
 

@@ -18,7 +18,7 @@ from pathlib import Path
 import yaml
 
 from benchmarks.copying_assistant import examples
-from orchestrator.planning.installing import installed_library
+from orchestrator.ecosystems.packages import installed_library
 from orchestrator.planning.loading_docs import read_docs
 
 PROGRAM = Path(sys.executable).with_name("orchestrate")

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import yaml
 
-from orchestrator.sandbox.npm_environment import build_npm_environment
+from orchestrator.ecosystems.npm.environment import build_npm_environment
 from tests.fakes.npm import REQUIREMENTS
 from tests.project import Project
 

@@ -3,7 +3,7 @@
 import argparse
 
 from benchmarks.cpu import cpu_seconds
-from orchestrator.sandbox.environment import library_environment
+from orchestrator.ecosystems.environments import library_environment
 from prompts.loader import load_suite
 from prompts.suite import LibrarySpec
 from tests.orchestrator.scoring.labelled import STUDY_DAY, samples

@@ -1,6 +1,7 @@
 """The errors that end a command, by the exit status that each stands for."""
 
 from pathlib import Path
+from typing import Literal
 
 
 class BadInput(Exception):
@@ -20,3 +21,13 @@ class Incomplete(Exception):
         self.resume = resume
         """How to continue."""
         self.out_of_budget = out_of_budget
+
+
+class ScoringError(Exception):
+    """Code could not be scored, through our fault, the suite's or the provider's. It is never a score."""
+
+    def __init__(
+        self, message: str, evidence: str = "", provider: Literal["transient", "lasting"] | None = None
+    ) -> None:
+        super().__init__(message)
+        self.evidence, self.provider = evidence, provider

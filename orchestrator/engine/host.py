@@ -14,6 +14,8 @@ from contexts.corpus.pages import Corpus
 from contexts.progress import Progress
 from contexts.servers.hosting import DocsServers
 from orchestrator.cache import cache_folder
+from orchestrator.ecosystems.environments import rebuild_environment
+from orchestrator.ecosystems.python.environment import programs_folder
 from orchestrator.engine.spec import Packages, ScoreSpec, Stopped
 from orchestrator.engine.workspace import check_disk, filled_in
 from orchestrator.gateway.prices import Prices
@@ -21,7 +23,7 @@ from orchestrator.gateway.providers import Providers
 from orchestrator.gateway.server import Gateway
 from orchestrator.sandbox.cell import Cell, PortBridge
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.environment import Environment, programs_folder, rebuild_environment
+from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.isolation import NoIsolation
 from orchestrator.sandbox.service import RunningService, task_service
 from orchestrator.scoring.settings import ScoringSettings

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Protocol
 
 from contexts.attachment import Attachment
+from orchestrator.ecosystems.environments import environment_digest
 from orchestrator.gateway.playback import Divergence
-from orchestrator.sandbox.environment import Environment, environment_digest
+from orchestrator.sandbox.environment import Environment
 from orchestrator.store.conditions import ScoringConditions
 from orchestrator.store.records import Scoring, Trial, TrialRecord
 from orchestrator.store.run_folder import RunFolder

@@ -13,6 +13,7 @@ from contexts.corpus.selection import selected
 from contexts.errors import ContextError
 from contexts.library import Library
 from orchestrator.cache import cache_folder, write_atomically
+from orchestrator.ecosystems.python.environment import programs_folder
 from orchestrator.engine.budget import Budget
 from orchestrator.engine.schedule import in_parallel
 from orchestrator.errors import Incomplete
@@ -27,7 +28,6 @@ from orchestrator.planning.loading_docs import read_docs
 from orchestrator.planning.model_checks import client_name
 from orchestrator.planning.plan import Plan
 from orchestrator.report import console
-from orchestrator.sandbox.environment import programs_folder
 from orchestrator.spend import STAND_IN
 from prompts.yaml_file import unknown
 

@@ -8,7 +8,7 @@ from contexts.corpus.selection import selected
 from contexts.corpus.snapshot import check_vacant, write_snapshot
 from contexts.corpus.sources import load_corpus
 from contexts.library import Library
-from orchestrator.planning.installing import installed_library
+from orchestrator.ecosystems.packages import installed_library
 from orchestrator.planning.registry import with_registry
 from orchestrator.report.console import progress, warn
 

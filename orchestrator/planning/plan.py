@@ -15,12 +15,12 @@ from assistants.assistant import OWN_DEFAULT, Assistant, Profile
 from contexts import registry as context_registry
 from contexts.context import Options
 from contexts.library import Library
+from orchestrator.ecosystems.packages import requirement_name
 from orchestrator.errors import BadInput
 from orchestrator.gateway.models import DEFAULT_MODELS
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import KEY_VARIABLES, Providers
 from orchestrator.planning.endpoints import ask_endpoints
-from orchestrator.planning.installing import requirement_name
 from orchestrator.planning.loading_suite import load_suite
 from orchestrator.planning.model_checks import api_for, check_script_model, scoring_choices, scoring_models
 from orchestrator.spend import STAND_IN

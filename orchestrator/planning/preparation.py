@@ -12,6 +12,7 @@ from branches.repository import Repository
 from contexts.attachment import Attachment, StdioServer
 from contexts.corpus.pages import Corpus
 from contexts.own_files import paths_in
+from orchestrator.ecosystems.environments import suite_environments
 from orchestrator.engine.host import docs_servers
 from orchestrator.engine.workspace import filled_in, prompt_for
 from orchestrator.errors import BadInput
@@ -20,7 +21,7 @@ from orchestrator.planning.disguise.inputs import renamed_attachment
 from orchestrator.planning.plan import ConfiguredAssistant, Plan
 from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.environment import Environment, suite_environments
+from orchestrator.sandbox.environment import Environment
 from orchestrator.spend import STAND_IN
 from orchestrator.store.conditions import digest, trial_settings
 from orchestrator.store.records import LibraryRecord, Meta, Trial

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from contexts.corpus.declarations import manifest
+from orchestrator.ecosystems.packages import project_path
 from orchestrator.errors import BadInput
-from orchestrator.planning.installing import project_path
 
 _ONLY_NPM = re.compile(r"@[\w.-]+/[\w.-]+(@[^:]*)?|[\w.-]+@[^:/]+")
 _GROUPS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")

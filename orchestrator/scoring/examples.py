@@ -11,8 +11,8 @@ from contexts.corpus.names import parse_python
 from contexts.corpus.page_examples import PageExample, prerequisites
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from orchestrator.scoring.forkserver import Job
-from orchestrator.scoring.pool import ServerPool
+from orchestrator.sandbox.forkserver import Job
+from orchestrator.sandbox.pool import ServerPool
 
 SECONDS = 10
 State = Literal["ran", "failed", "network", "file", "package", "input", "time", "fragment"]

@@ -11,7 +11,7 @@ from importlib import import_module
 from itertools import islice, product
 
 from contexts.corpus.page_examples import PageExample, imports_in, prerequisites
-from orchestrator.scoring.api.checker import ApiChecker, Symbol
+from orchestrator.ecosystems.api import ApiChecker, Symbol
 from orchestrator.scoring.examples import ExampleRun, ExampleRunner
 from orchestrator.store.records import Misuse
 

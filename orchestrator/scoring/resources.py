@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar, cast
 
+from orchestrator.ecosystems.api import ApiChecker
+from orchestrator.errors import ScoringError
 from orchestrator.gateway.server import Gateway
 from orchestrator.sandbox.cell import Cell, PortBridge
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
+from orchestrator.sandbox.pool import MAX_IDLE, ServerPool
 from orchestrator.sandbox.service import RunningService
-from orchestrator.scoring.api.checker import ApiChecker
-from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.pool import MAX_IDLE, ServerPool
 from orchestrator.scoring.settings import ScoringSettings
 
 Value = TypeVar("Value")
@@ -87,4 +87,4 @@ class ScoringResources:
 
     def _check_open(self) -> None:
         if self._closed:
-            raise ScoringFault("scoring was interrupted")
+            raise ScoringError("scoring was interrupted")

@@ -6,15 +6,15 @@ from datetime import UTC, datetime
 from importlib import import_module
 from typing import Self
 
+from orchestrator.ecosystems.npm.ecosystem import Npm
+from orchestrator.ecosystems.python.ecosystem import Python
+from orchestrator.errors import ScoringError
 from orchestrator.gateway.server import Gateway
 from orchestrator.log import log
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.metrics.api import needed_symbols
 from orchestrator.scoring.metrics.commands import fault_of_the_commands
-from orchestrator.scoring.npm.ecosystem import Npm
-from orchestrator.scoring.python import Python
 from orchestrator.scoring.resources import ScoringResources
 from orchestrator.scoring.scripts import find_script
 from orchestrator.scoring.settings import ScoringSettings
@@ -115,7 +115,7 @@ class Scorer:
                 fault = ecosystem.fault_of_the_checks(submission) if "behaviour" in task.metrics else None
             with submission.serving():
                 return fault or (fault_of_the_commands(submission) if task.commands else None)
-        except ScoringFault as error:
+        except ScoringError as error:
             return f"its checks cannot be run: {error}. Check the library's requirements in suite.yaml"
 
     def _measure(self, name: Metric, submission: Submission) -> Measure:
@@ -127,8 +127,8 @@ class Scorer:
             with submission.serving():
                 measure: Measure = metric.measure(submission)
             if measure.value is not None and not 0 <= measure.value <= POINTS[name]:
-                raise ScoringFault(f"{measure.value} is not from 0 to {POINTS[name]}", measure.evidence)
-        except ScoringFault as fault:
+                raise ScoringError(f"{measure.value} is not from 0 to {POINTS[name]}", measure.evidence)
+        except ScoringError as fault:
             measure = Measure(error=str(fault), evidence=fault.evidence, provider=fault.provider)
         except Exception as error:
             log.exception("%s: the metric %s failed", submission.trial, name)

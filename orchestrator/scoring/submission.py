@@ -7,18 +7,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Protocol
 
+from orchestrator.ecosystems.api import Findings
+from orchestrator.ecosystems.changes import changed_lines
+from orchestrator.errors import ScoringError
 from orchestrator.gateway.access import Access
 from orchestrator.gateway.access_terms import AccessTerms
+from orchestrator.gateway.faults import Fault
 from orchestrator.gateway.requests import stalled_seconds
 from orchestrator.gateway.standin.api import ApiStandIn
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.environment import Environment
+from orchestrator.sandbox.forkserver import JobResult
 from orchestrator.sandbox.service import RunningService, ServiceError, task_service
-from orchestrator.scoring.api.checker import Findings
-from orchestrator.scoring.changes import changed_lines
-from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.forkserver import JobResult
 from orchestrator.scoring.protected_files import protected
 from orchestrator.scoring.resources import ScoringResources
 from orchestrator.spend import STAND_IN
@@ -42,11 +43,11 @@ _NO_TELEMETRY = {
 @dataclass(frozen=True)
 class Execution:
     outcome: JobResult
-    fault: ScoringFault | None
+    fault: ScoringError | None
 
 
 class Ecosystem(Protocol):
-    """What scoring does differently for PyPI and npm. A fault that is not the code's raises ScoringFault."""
+    """What scoring does differently for PyPI and npm. A fault that is not the code's raises ScoringError."""
 
     def run(
         self, submission: "Submission", env: Mapping[str, str], seconds: Callable[[], float]
@@ -54,7 +55,7 @@ class Ecosystem(Protocol):
         """Run the task's file. `import` and `run` read the facts `unusable`, `import_error` and `failure`."""
 
     def run_checks(self, submission: "Submission") -> Measure:
-        """Run the hidden checks, for `behaviour`. Checks that are at fault themselves raise ScoringFault."""
+        """Run the hidden checks, for `behaviour`. Checks that are at fault themselves raise ScoringError."""
 
     def fault_of_the_checks(self, submission: "Submission") -> str | None:
         """Why no solution could pass the task's checks, with the fix. The submission's files play no part."""
@@ -143,18 +144,18 @@ class Submission:
     @property
     def findings(self) -> Findings:
         """The static API check's findings."""
-        if isinstance(self.static_check, ScoringFault):
+        if isinstance(self.static_check, ScoringError):
             raise self.static_check
         return self.static_check or Findings()
 
     @cached_property
-    def static_check(self) -> Findings | ScoringFault | None:
+    def static_check(self) -> Findings | ScoringError | None:
         wanted = "api" in self.task.metrics or self.fails_on_deprecated
         if not wanted or self.nothing_to_score:
             return None
         try:
             found = self.ecosystem.check_api(self)
-        except ScoringFault as fault:
+        except ScoringError as fault:
             return fault
         misuses = tuple(one for one in found.misuses if self._is_the_assistants(one.file, one.line))
         return replace(found, misuses=misuses)
@@ -210,7 +211,7 @@ class Submission:
 
             try:
                 outcome = self.ecosystem.run(self, variables(access), seconds)
-            except ScoringFault as fault:
+            except ScoringError as fault:
                 return Execution(JobResult(), fault)
             return Execution(outcome, _provider_fault(access, outcome))
 
@@ -227,7 +228,7 @@ class Submission:
             with task_service(self.task, self.environment, self.resources.sandbox) as self.service:
                 yield
         except ServiceError as error:
-            raise ScoringFault(str(error)) from None
+            raise ScoringError(str(error)) from None
         finally:
             self.service = None
 
@@ -267,11 +268,16 @@ def account(outcome: JobResult) -> str:
     return "\n".join(part.strip("\n") for part in parts if part)
 
 
-def _provider_fault(access: Access, outcome: JobResult) -> ScoringFault | None:
+def provider_error(fault: Fault, evidence: str) -> ScoringError:
+    transient = fault.kind == "transient" or (fault.kind == "limit" and fault.retry_after is not None)
+    return ScoringError(fault.message, evidence, "transient" if transient else "lasting")
+
+
+def _provider_fault(access: Access, outcome: JobResult) -> ScoringError | None:
     # Also when the script caught the error and carried on: its output is then not its real one.
     if access.usage.fault and access.usage.fault.kind != "turn_limit":
-        return ScoringFault.of(access.usage.fault, account(outcome))
+        return provider_error(access.usage.fault, account(outcome))
     stalled = stalled_seconds(access.usage.requests, time.monotonic()) > max(SECONDS_PER_LIVE_REQUEST, 1)
     if outcome.timed_out and (access.usage.provider_failures or stalled):
-        return ScoringFault("the time ran out while the provider was failing", account(outcome), "transient")
+        return ScoringError("the time ran out while the provider was failing", account(outcome), "transient")
     return None

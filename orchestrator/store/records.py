@@ -104,6 +104,16 @@ class Deprecation(Record):
     line: int | None = None
 
 
+class Failure(Record):
+    """The first check or command that failed, or the exception that ended the script."""
+
+    check: str = ""
+    """The check's name, such as `test_it.py::test_count`, or the command. Empty for the script's own run."""
+    type: str = ""
+    """The exception's class, such as `AssertionError`. Empty if there was none, as after a time-out."""
+    message: str = ""
+
+
 class Measure(Record):
     """One metric of one trial. With neither a value nor an error, it was not measured."""
 
@@ -113,6 +123,8 @@ class Measure(Record):
     provider: Literal["transient", "lasting"] | None = None
     """With an error that was the provider's: whether waiting can help."""
     evidence: str = ""
+    failure: Failure | None = None
+    """Why `import`, `run`, `behaviour` or `commands` is 0. None in the scores of earlier releases."""
 
 
 class Scoring(Record):

@@ -15,15 +15,16 @@ from contexts.corpus.llms_txt import Link, parse_links
 from contexts.corpus.page_examples import page_examples
 from contexts.corpus.pages import Corpus
 from contexts.corpus.sources import load_corpus, read_document
-from orchestrator.errors import BadInput
+from orchestrator.ecosystems.api import Symbol
+from orchestrator.ecosystems.packages import install
+from orchestrator.ecosystems.registry import api_checker
+from orchestrator.errors import BadInput, ScoringError
 from orchestrator.gateway.models import DEFAULT_MODELS, window
 from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning.consent import agree_to_sandbox
-from orchestrator.planning.installing import install
 from orchestrator.planning.registry import with_registry
 from orchestrator.report.console import progress, warn
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.scoring.api.checker import ApiCheckError, Symbol
 from orchestrator.scoring.api.stale import (
     Deprecated,
     Stale,
@@ -33,7 +34,6 @@ from orchestrator.scoring.api.stale import (
     stale_overrides,
 )
 from orchestrator.scoring.examples import ExampleRunner
-from orchestrator.scoring.npm.checker import api_checker
 from orchestrator.scoring.repairs import Repairer
 from orchestrator.workflows.audit_examples import (
     Blocks,
@@ -127,7 +127,7 @@ def audit(
                 with ExampleRunner(environment, sandbox, library.modules) as runner:
                     repairer = Repairer(runner, checker, library.modules, api, shown)
                     examples = run_examples(corpus, runner, repairer)
-    except ApiCheckError as error:
+    except ScoringError as error:
         fix = f'If it needs an extra, name that too: --package "{library.name}[EXTRA]"'
         raise BadInput(str(error) if library.ecosystem == "npm" else f"{error}\n{fix}") from error
     if library.ecosystem == "npm" and not api:

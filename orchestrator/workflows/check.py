@@ -11,8 +11,8 @@ from orchestrator.analysis.changed_pages import changed_pages
 from orchestrator.analysis.dataset import dataset_of
 from orchestrator.analysis.regression import regression
 from orchestrator.analysis.sequential_regression import SequentialRegression
+from orchestrator.ecosystems.packages import project_path, requirement_name
 from orchestrator.errors import BadInput, Incomplete
-from orchestrator.planning.installing import project_path, requirement_name
 from orchestrator.planning.reuse import VERDICT
 from orchestrator.planning.verdict_warning import verdict_warning
 from orchestrator.report.check import Check, check_blocks, junit

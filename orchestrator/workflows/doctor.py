@@ -12,6 +12,7 @@ from uv import find_uv_bin
 from assistants.registry import assistant_kinds, describe
 from branches.repository import GitError, git_program
 from orchestrator.cache import cache_folder
+from orchestrator.ecosystems.npm.node import find_node
 from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput
 from orchestrator.gateway.client import ModelClient, ModelError
@@ -23,7 +24,6 @@ from orchestrator.planning import consent
 from orchestrator.planning.plan import plan_study
 from orchestrator.report.console import say
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.node import find_node
 from orchestrator.study import Study
 
 LIVE_BUDGET = 0.5

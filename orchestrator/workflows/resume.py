@@ -8,17 +8,17 @@ from assistants.registry import build_assistant
 from contexts.corpus.selection import selected
 from contexts.corpus.sources import load_corpus
 from contexts.errors import ContextError
+from orchestrator.ecosystems.environments import rebuild_environment
+from orchestrator.ecosystems.packages import installed_library
 from orchestrator.engine.spec import Specs, declared_assistant
 from orchestrator.errors import BadInput
 from orchestrator.execution.pending_trials import apply_rule, execute_pending, sandbox_for, unfinished
 from orchestrator.gateway.providers import Providers
 from orchestrator.planning.endpoints import ask_endpoints
-from orchestrator.planning.installing import installed_library
 from orchestrator.planning.loading_suite import load_suite
 from orchestrator.planning.model_checks import api_for, check_priced, client_api, scoring_models
 from orchestrator.planning.preparation import file_digest
 from orchestrator.report.console import progress, say
-from orchestrator.sandbox.environment import rebuild_environment
 from orchestrator.spend import STAND_IN
 from orchestrator.store.conditions import TrialConditions, differences
 from orchestrator.store.integrity import disagreements, missing_trials

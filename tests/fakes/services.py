@@ -8,7 +8,7 @@ from pathlib import Path
 from contexts.corpus.pages import Corpus, Page
 from contexts.library import Library
 from contexts.splitting import tokens
-from orchestrator.sandbox.environment import build_environment
+from orchestrator.ecosystems.python.environment import build_environment
 
 LIBRARY = Library("kettle", "2.0", ("kettle",), Path(sys.executable), Path("/nowhere"))
 

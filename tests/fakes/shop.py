@@ -3,7 +3,7 @@
 import sys
 import venv
 
-from orchestrator.sandbox.python_environment import PythonEnvironment
+from orchestrator.ecosystems.python.environment import PythonEnvironment
 
 FILES = {
     "shop/__init__.py": """

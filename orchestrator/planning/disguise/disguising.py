@@ -9,6 +9,7 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from orchestrator.cache import cache_folder, write_atomically
+from orchestrator.ecosystems.environments import library_environment
 from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput
 from orchestrator.gateway.prices import Prices
@@ -21,7 +22,6 @@ from orchestrator.planning.disguise.proof import Fault, Installation, Proof
 from orchestrator.planning.plan import Disguise, Plan
 from orchestrator.report.console import say
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.environment import library_environment
 from orchestrator.sandbox.files import write_files
 from orchestrator.scoring.scorer import Scorer, ScoringSettings
 from orchestrator.store.conditions import digest

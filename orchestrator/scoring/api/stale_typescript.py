@@ -10,7 +10,7 @@ from contexts.corpus import javascript
 from contexts.corpus.examples import Example
 from contexts.corpus.javascript import COMPONENTS, Import, javascript_examples, package_of
 from contexts.corpus.pages import Corpus, Page
-from orchestrator.scoring.api.checker import ApiChecker, Findings
+from orchestrator.ecosystems.api import ApiChecker, Findings
 from orchestrator.store.records import Deprecation, Misuse
 
 Found = TypeVar("Found", Misuse, Deprecation)

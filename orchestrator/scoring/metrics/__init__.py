@@ -1,1 +1,1 @@
-"""A file for each metric in `prompts/metrics.py`. One that cannot measure raises ScoringFault."""
+"""A file for each metric in `prompts/metrics.py`. One that cannot measure raises ScoringError."""

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from orchestrator.scoring.faults import ScoringFault
+from orchestrator.ecosystems.python.probe.watch import proven
+from orchestrator.errors import ScoringError
 from orchestrator.scoring.metrics import behaviour
-from orchestrator.scoring.probe.watch import proven
 from orchestrator.scoring.submission import Submission
 from orchestrator.store.records import Deprecation, Measure, Misuse
 from prompts.suite import Metric
@@ -47,7 +47,7 @@ def _never_used(submission: Submission) -> list[str]:
         executions["behaviour"] = behaviour.measure(submission)
     for name, taken in executions.items():
         if taken.error and unproven():
-            raise ScoringFault(f"what the script uses is unknown, since `{name}` failed", "", taken.provider)
+            raise ScoringError(f"what the script uses is unknown, since `{name}` failed", "", taken.provider)
     return unproven()
 
 

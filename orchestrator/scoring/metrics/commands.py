@@ -6,9 +6,9 @@ import tempfile
 from dataclasses import replace
 from typing import NamedTuple
 
+from orchestrator.errors import ScoringError
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.files import write_files
-from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.protected_files import command_texts
 from orchestrator.scoring.submission import Submission, variables
 from orchestrator.store.records import Measure
@@ -29,7 +29,7 @@ class _Outcome(NamedTuple):
 def measure(submission: Submission) -> Measure:
     outcome = _run_all(submission)
     if outcome.failed and (fault := fault_of_the_commands(submission)):
-        raise ScoringFault(f"task {submission.task.id}: {fault}", outcome.log)
+        raise ScoringError(f"task {submission.task.id}: {fault}", outcome.log)
     return Measure(value=not outcome.failed, evidence=outcome.log)
 
 
@@ -88,7 +88,7 @@ def _run(cell: Cell, command: str, env: dict[str, str], seconds: float) -> tuple
             cell.kill()
             code = None
         if cell.never_started:
-            raise ScoringFault("the sandbox did not start")
+            raise ScoringError("the sandbox did not start")
         size = os.fstat(output.fileno()).st_size
         printed = os.pread(output.fileno(), 2 * _KEPT_OUTPUT, 0)
         if size > len(printed):

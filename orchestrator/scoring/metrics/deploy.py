@@ -7,8 +7,8 @@ for a person who typed the command.
 import hashlib
 import json
 
-from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.forkserver import Job, JobResult
+from orchestrator.errors import ScoringError
+from orchestrator.sandbox.forkserver import Job, JobResult
 from orchestrator.scoring.langgraph_config import CONFIG, BadConfig, declared_graphs, find_config, leads_to
 from orchestrator.scoring.submission import Submission, account, variables
 from orchestrator.store.records import POINTS, Measure
@@ -58,7 +58,7 @@ def _boot(submission: Submission, files: Files, config: str) -> JobResult:
         if outcome.facts.get("served"):
             return outcome
         if files is _CONTROL:
-            raise ScoringFault("`langgraph dev` serves no graph at all in this environment", account(outcome))
+            raise ScoringError("`langgraph dev` serves no graph at all in this environment", account(outcome))
         _boot(submission, _CONTROL, CONFIG)  # the failure is the files' only if a good graph is served
         return outcome
 

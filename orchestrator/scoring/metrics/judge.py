@@ -7,10 +7,10 @@ from contextlib import suppress
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from orchestrator.cache import cache_folder, write_atomically
+from orchestrator.errors import ScoringError
 from orchestrator.gateway.client import ModelClient, ModelError
-from orchestrator.scoring.faults import ScoringFault
 from orchestrator.scoring.metrics import run
-from orchestrator.scoring.submission import Submission
+from orchestrator.scoring.submission import Submission, provider_error
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import Measure
 
@@ -60,7 +60,7 @@ def measure(submission: Submission) -> Measure:
         return Measure(value=verdict.score, evidence=verdict.reason)
     ran = submission.measures.get("run") or run.measure(submission)
     if ran.error:
-        raise ScoringFault(f"there is no output to judge: {ran.error}", provider=ran.provider)
+        raise ScoringError(f"there is no output to judge: {ran.error}", provider=ran.provider)
     if not ran.value:
         return Measure(value=0, evidence="The script did not run.")
     if submission.script_model == STAND_IN:
@@ -99,10 +99,10 @@ def _ask(client: ModelClient, system: str, prompt: str, replies: list[str]) -> _
             raw = "\n".join([*replies, error.raw or ""]).strip()
             if not error.fault:  # the judge did reply, but was cut off or refused
                 replies.append(error.raw or "")
-            fault = ScoringFault.of(error.fault, raw) if error.fault else ScoringFault(str(error), raw)
+            fault = provider_error(error.fault, raw) if error.fault else ScoringError(str(error), raw)
             raise fault from None
         # Endpoints without structured output put a code fence around it. Prose may quote the graded text.
         bare = replies[-1].strip().removeprefix("```json").strip("`")
         with suppress(ValidationError):
             return _Verdict.model_validate_json(bare)
-    raise ScoringFault(f"the judge gave no score from 0 to 1 in {TRIES} tries", "\n".join(replies))
+    raise ScoringError(f"the judge gave no score from 0 to 1 in {TRIES} tries", "\n".join(replies))

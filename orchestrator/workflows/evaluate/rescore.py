@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from orchestrator.ecosystems.environments import suite_environments, task_environment
+from orchestrator.ecosystems.npm.lock import LOCK_FILES
 from orchestrator.engine.budget import Budget
 from orchestrator.engine.host import HostSettings
 from orchestrator.engine.schedule import Schedule
@@ -30,8 +32,6 @@ from orchestrator.planning.preparation import library_records, new_meta
 from orchestrator.report.console import progress, say
 from orchestrator.report.live import LiveProgress
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.environment import suite_environments, task_environment
-from orchestrator.sandbox.npm_lock import LOCK_FILES
 from orchestrator.scoring.scripts import loosely
 from orchestrator.spend import STAND_IN
 from orchestrator.store.conditions import ScoringConditions

@@ -12,6 +12,9 @@ from contexts.corpus.snapshot import check_vacant
 from orchestrator.analysis.causes import Failure, failures
 from orchestrator.analysis.tally import grouped, scored
 from orchestrator.cache import write_atomically
+from orchestrator.ecosystems.api import ApiChecker
+from orchestrator.ecosystems.environments import rebuild_environment
+from orchestrator.ecosystems.python.local_project import FIX_MARK
 from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput, Incomplete
 from orchestrator.execution.pending_trials import sandbox_for
@@ -20,9 +23,6 @@ from orchestrator.planning.plan import Plan, plan_study
 from orchestrator.report.fixes import PATCH, RESULT, Change, Fixes, fixes_blocks
 from orchestrator.report.markdown import as_markdown
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.environment import rebuild_environment
-from orchestrator.sandbox.local_project import FIX_MARK
-from orchestrator.scoring.api.checker import ApiChecker
 from orchestrator.scoring.examples import ExampleRunner
 from orchestrator.scoring.repairs import Repairer
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE

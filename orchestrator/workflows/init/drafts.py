@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from orchestrator.scoring.api.checker import Symbol
+from orchestrator.ecosystems.api import Symbol
 from orchestrator.workflows.init.recorder import Recorder
 
 FUNCTION, DOCSTRING = "__function__", "__docstring__"

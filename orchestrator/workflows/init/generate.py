@@ -12,16 +12,16 @@ from contexts.corpus.pages import Corpus, Page
 from contexts.errors import ContextError
 from contexts.library import Library
 from orchestrator.analysis.mentions import last_name
-from orchestrator.errors import BadInput
+from orchestrator.ecosystems.api import Symbol
+from orchestrator.ecosystems.packages import ecosystem_of, install, project_path, requirement_of
+from orchestrator.ecosystems.registry import api_checker
+from orchestrator.errors import BadInput, ScoringError
 from orchestrator.planning import consent
-from orchestrator.planning.installing import ecosystem_of, install, project_path, requirement_of
 from orchestrator.planning.loading_docs import read_docs
 from orchestrator.planning.registry import with_registry
 from orchestrator.report.console import progress, say, warn
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from orchestrator.scoring.api.checker import ApiCheckError, Symbol
-from orchestrator.scoring.npm.checker import api_checker
 from orchestrator.study import Study
 from orchestrator.workflows.init import files
 from orchestrator.workflows.init.choosing import Chooser
@@ -80,7 +80,7 @@ def init(package: str, out: Path, settings: Study, *, since: str | None, most: i
         generated, writer = _generate(
             environment, library, spec, sandbox, sources, own, earlier or None, most, settings.jobs
         )
-    except ApiCheckError as error:
+    except ScoringError as error:
         fix = f'\nIf it needs an extra, name that too: "{library.name}[EXTRA]"'
         raise BadInput(f"{error}{'' if npm else fix}") from error
     if not generated.made:

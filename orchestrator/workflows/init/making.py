@@ -7,9 +7,9 @@ from itertools import islice, zip_longest
 
 from contexts.library import Library
 from orchestrator.analysis.mentions import last_name
+from orchestrator.ecosystems.api import ApiChecker, Symbol
+from orchestrator.ecosystems.changes import changed_lines
 from orchestrator.engine.schedule import in_parallel
-from orchestrator.scoring.api.checker import ApiChecker, Symbol
-from orchestrator.scoring.changes import changed_lines
 from orchestrator.workflows.init.choosing import Chooser
 from orchestrator.workflows.init.drafts import FUNCTION, Candidate, Draft, Proven
 from orchestrator.workflows.init.proving import Dropped, prove

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
+from orchestrator.ecosystems.npm.environment import NpmEnvironment
+from orchestrator.ecosystems.process import ProbeProcess
+from orchestrator.errors import ScoringError
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from orchestrator.sandbox.npm_environment import NpmEnvironment
-from orchestrator.scoring.api.process import ProbeProcess
-from orchestrator.scoring.faults import ScoringFault
 
 PROBE = Path(__file__).with_name("probe")
 _START = """
@@ -86,7 +86,7 @@ class Recorder:
             process = self._idle.pop()
         try:
             return list(process.ask(request))
-        except ScoringFault:
+        except ScoringError:
             return []
         finally:
             self._idle.append(process)

@@ -12,9 +12,9 @@ import httpx
 from contexts.certificates import ssl_context
 from contexts.library import Library
 from orchestrator.cache import cache_folder
+from orchestrator.ecosystems.python.environment import run_uv
 from orchestrator.errors import BadInput
 from orchestrator.report.console import warn
-from orchestrator.sandbox.python_environment import run_uv
 
 _LARGEST_ARCHIVE, _LARGEST_FILE = 100 * 2**20, 2**20
 

@@ -8,7 +8,7 @@ from functools import partial
 from contexts.corpus import javascript
 from contexts.corpus.pages import Page
 from orchestrator.analysis.mentions import last_name
-from orchestrator.scoring.api.checker import Symbol
+from orchestrator.ecosystems.api import Symbol
 from orchestrator.scoring.api.stale_typescript import implied_imports
 from orchestrator.workflows.init.drafts import DOCSTRING, FUNCTION, Candidate, Draft, Source
 from orchestrator.workflows.init.python.statements import parameter_names

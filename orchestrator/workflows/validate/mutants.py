@@ -12,7 +12,7 @@ from itertools import zip_longest
 
 from contexts.corpus.javascript import bare_code
 from contexts.corpus.names import parse_python
-from orchestrator.scoring.changes import changed_lines
+from orchestrator.ecosystems.changes import changed_lines
 from prompts.suite import Files
 
 MUTANTS = 8

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from orchestrator.ecosystems.environments import suite_environments
 from orchestrator.engine.budget import Budget
 from orchestrator.engine.host import Host, HostSettings
 from orchestrator.engine.schedule import in_parallel
 from orchestrator.engine.spec import Packages, ScoreSpec
 from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.environment import suite_environments
 from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.store.records import Scoring
 from orchestrator.workflows.validate.junk import junk_solutions

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 from textwrap import dedent
 
+from orchestrator.ecosystems.environments import library_environment
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Providers
 from orchestrator.gateway.server import Gateway
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.environment import library_environment
 from orchestrator.scoring.scorer import Scorer, ScoringSettings
 from prompts.suite import LibrarySpec, Task
 from tests.fakes.ledger import MemoryLedger

@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+from orchestrator.sandbox import forkserver, pool
 from orchestrator.sandbox.cell import Limits
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.scoring import forkserver, pool
 from orchestrator.scoring.scorer import MAX_EVIDENCE
 from prompts.suite import LibrarySpec
 from tests.orchestrator.scoring.rig import PLAIN, rig, task, values

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from orchestrator.scoring import probe
+from orchestrator.ecosystems.python import probe
 from orchestrator.scoring.scorer import passed
 from orchestrator.store.records import Measure
 from prompts.suite import ApiRules

@@ -1,8 +1,8 @@
 import pytest
 
+from orchestrator.ecosystems.environments import library_environment
 from orchestrator.errors import BadInput
 from orchestrator.planning import suite_check
-from orchestrator.sandbox.environment import library_environment
 from prompts.suite import LibrarySpec, Suite
 from tests.orchestrator.scoring.rig import sandbox, task
 

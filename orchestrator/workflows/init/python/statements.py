@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from contexts.corpus.names import parse_python
 from orchestrator.analysis.mentions import last_name
-from orchestrator.scoring.api.checker import Symbol
+from orchestrator.ecosystems.api import Symbol
 from orchestrator.workflows.init.drafts import Source
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)

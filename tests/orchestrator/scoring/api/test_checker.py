@@ -3,8 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from contexts.corpus.pages import Corpus, Page
+from orchestrator.ecosystems.api import ApiChecker
+from orchestrator.errors import ScoringError
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.scoring.api.checker import ApiChecker, ApiCheckError
 from orchestrator.scoring.api.stale import Stale, check_examples
 from prompts.suite import ApiRules
 from tests.fakes.shop import install_shop
@@ -164,16 +165,16 @@ def test_the_script_is_not_run_and_cannot_affect_the_next(checker):
 def test_an_import_that_hangs_or_crashes_is_an_error_and_the_next_check_works(environment, checker):
     with (
         ApiChecker(environment, Sandbox.detect(), timeout=2) as hasty,
-        pytest.raises(ApiCheckError, match="2 s"),
+        pytest.raises(ScoringError, match="2 s"),
     ):
         hasty.check("import shop_slow")
-    with pytest.raises(ApiCheckError, match="ended its process"):
+    with pytest.raises(ScoringError, match="ended its process"):
         check(checker, "import shop_crash")
     assert symbols(checker, "shop.gone") == ["shop.gone"]
 
 
 def test_a_library_that_cannot_be_imported_is_an_error_and_not_a_clean_result(checker):
-    with pytest.raises(ApiCheckError, match="an_optional_package"):
+    with pytest.raises(ScoringError, match="an_optional_package"):
         checker.check("x = 1", modules=["shop.extra"])
 
 

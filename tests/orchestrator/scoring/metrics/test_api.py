@@ -1,8 +1,7 @@
 import pytest
 
-from orchestrator.errors import BadInput
-from orchestrator.sandbox.environment import library_environment
-from orchestrator.scoring.faults import ScoringFault
+from orchestrator.ecosystems.environments import library_environment
+from orchestrator.errors import BadInput, ScoringError
 from prompts.suite import ApiRules, LibrarySpec
 from tests.orchestrator.scoring.rig import rig, task, values
 
@@ -138,7 +137,7 @@ def test_a_crash_before_the_use_costs_api_only_if_the_trial_would_pass_otherwise
 @pytest.mark.parametrize("failing", ["api", "behaviour"])
 def test_a_scorers_error_is_not_taken_for_an_unused_symbol(scoring, monkeypatch, failing):
     def fail(_):
-        raise ScoringFault("out of order")
+        raise ScoringError("out of order")
 
     source = START + "def count(x): return toolz.frequencies(x)"
     given = requiring("run", "behaviour", checks=COUNTS)

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from orchestrator.sandbox.environment import library_environment
-from orchestrator.scoring.npm.checker import api_checker
+from orchestrator.ecosystems.environments import library_environment
+from orchestrator.ecosystems.registry import api_checker
 from prompts.suite import ApiRules
 from tests.fakes.npm import ZOD
 from tests.orchestrator.scoring.rig import sandbox

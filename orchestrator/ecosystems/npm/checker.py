@@ -3,12 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
+from orchestrator.ecosystems.api import ApiChecker, Findings
+from orchestrator.ecosystems.process import ProbeProcess
 from orchestrator.sandbox.cell import Cell
-from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.environment import Environment
-from orchestrator.sandbox.npm_environment import NpmEnvironment
-from orchestrator.scoring.api.checker import ApiChecker, Findings
-from orchestrator.scoring.api.process import ProbeProcess
 from orchestrator.store.records import Deprecation, Misuse
 from prompts.suite import ApiRules
 
@@ -93,9 +90,3 @@ class TypeScriptChecker(ApiChecker):
 def _texts(files: Mapping[str, bytes]) -> dict[str, str]:
     read = (*CODE, "tsconfig.json", "jsconfig.json")
     return {name: files[name].decode("utf-8-sig", errors="replace") for name in files if name.endswith(read)}
-
-
-def api_checker(environment: Environment, sandbox: Sandbox, preload: Sequence[str] = ()) -> ApiChecker:
-    """The checker for the environment's language."""
-    kind = TypeScriptChecker if isinstance(environment, NpmEnvironment) else ApiChecker
-    return kind(environment, sandbox, preload)

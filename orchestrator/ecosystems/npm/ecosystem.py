@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import cast
 
-from orchestrator.scoring.api.checker import Findings
-from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.forkserver import JobResult
-from orchestrator.scoring.npm.checker import TypeScriptChecker
-from orchestrator.scoring.npm.program import run_program
-from orchestrator.scoring.npm.vitest import Report, run_vitest, test_files
+from orchestrator.ecosystems.api import Findings
+from orchestrator.ecosystems.npm.checker import TypeScriptChecker
+from orchestrator.ecosystems.npm.program import run_program
+from orchestrator.ecosystems.npm.vitest import Report, run_vitest, test_files
+from orchestrator.errors import ScoringError
+from orchestrator.sandbox.forkserver import JobResult
 from orchestrator.scoring.submission import Submission, account, variables
 from orchestrator.store.records import Measure
 
@@ -30,7 +30,7 @@ class Npm:
         if (report is None or _fault_in(report, right_solution=True)) and (
             fault := self.fault_of_the_checks(submission)
         ):
-            raise ScoringFault(f"task {task.id}: {fault}", evidence)
+            raise ScoringError(f"task {task.id}: {fault}", evidence)
         if report is None:
             return Measure(value=0, evidence=f"{evidence}\nThe checks did not come to an end.".strip())
         states = {state for file in report.files for state in file.tests}

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from contexts.corpus.names import parse_python
-from orchestrator.scoring.api.checker import Findings
-from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.forkserver import Job, JobResult
+from orchestrator.ecosystems.api import Findings
+from orchestrator.errors import ScoringError
+from orchestrator.sandbox.forkserver import Job, JobResult
 from orchestrator.scoring.langgraph_config import graph_variables
 from orchestrator.scoring.submission import Submission, account, variables
 from orchestrator.scoring.translator import Translator
@@ -40,7 +40,7 @@ class Python:
             # A placeholder may fail a check before the import that this script has let it reach.
             reached = not task.has_reference and facts.get("blame_checks", {}).get("missing")
             if fault := self.fault_of_the_checks(submission) or (reached and suspected):
-                raise ScoringFault(f"task {task.id}: {fault}", evidence)
+                raise ScoringError(f"task {task.id}: {fault}", evidence)
         if "status" not in facts:
             return Measure(value=0, evidence=f"{evidence}\nThe checks did not come to an end.".strip())
         whole = facts["status"] == 0 and facts["finished"] == facts["collected"]

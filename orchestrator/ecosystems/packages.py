@@ -10,11 +10,11 @@ from typing import Literal
 from packaging.requirements import InvalidRequirement, Requirement
 
 from contexts.library import Library
+from orchestrator.ecosystems.npm.environment import build_npm_environment
+from orchestrator.ecosystems.npm.local_project import package_name
+from orchestrator.ecosystems.python.environment import build_environment
 from orchestrator.errors import BadInput
 from orchestrator.sandbox.environment import Environment
-from orchestrator.sandbox.npm_environment import build_npm_environment
-from orchestrator.sandbox.npm_package import package_name
-from orchestrator.sandbox.python_environment import build_environment
 from prompts.suite import LibrarySpec
 
 NOT_THE_LIBRARY = {"tests", "test", "docs", "examples", "benchmarks", "scripts"}

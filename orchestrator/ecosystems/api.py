@@ -6,14 +6,13 @@ from dataclasses import dataclass, field
 from importlib.util import decode_source
 from typing import Any, Literal, Self
 
+from orchestrator.ecosystems.process import ProbeProcess
+from orchestrator.errors import ScoringError
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from orchestrator.scoring.api.process import ProbeProcess
-from orchestrator.scoring.faults import ScoringFault
 from orchestrator.store.records import Deprecation, Misuse
 from prompts.suite import ApiRules
 
-ApiCheckError = ScoringFault
 _NO_RULES = ApiRules()
 
 
@@ -64,7 +63,7 @@ class ApiChecker:
         self.close()
 
     def close(self) -> None:
-        """Calls under way in other threads raise ApiCheckError."""
+        """Calls under way in other threads raise ScoringError."""
         with self._lock:
             self._closed = True
         for probe in self._probes.values():
@@ -125,7 +124,7 @@ class ApiChecker:
         key = tuple(modules)
         with self._lock:
             if self._closed:
-                raise ApiCheckError("the API check was stopped")
+                raise ScoringError("the API check was stopped")
             if key not in self._probes:
                 preload = (*key, *self._preload)
                 self._probes[key] = self._process(self._environment, self._sandbox, preload, self._timeout)

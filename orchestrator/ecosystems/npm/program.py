@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.forkserver import JobResult
-from orchestrator.scoring.npm.vitest import config_file, run_vitest, test_files
-from orchestrator.scoring.npm.workspace import run_in, workspace
+from orchestrator.ecosystems.npm.vitest import config_file, run_vitest, test_files
+from orchestrator.ecosystems.npm.workspace import run_in, workspace
+from orchestrator.errors import ScoringError
+from orchestrator.sandbox.forkserver import JobResult
 from orchestrator.scoring.submission import Submission
 
 _NOT_BUILT = 97
@@ -67,7 +67,7 @@ def _in_vitest(submission: Submission, env: Mapping[str, str], seconds: Callable
         return replace(outcome, code=outcome.code or 1)
     if report.startup or not report.files:
         if fault := submission.ecosystem.fault_of_the_checks(submission):
-            raise ScoringFault(f"task {submission.task.id}: {fault}", outcome.output)
+            raise ScoringError(f"task {submission.task.id}: {fault}", outcome.output)
         return JobResult(1, facts={"unusable": outcome.output})
     thrown = [*(error for file in report.files for error in (*file.errors, *file.failures)), *report.errors]
     errors = [

@@ -4,12 +4,13 @@ from datetime import date
 
 import pytest
 
+from orchestrator.ecosystems.environments import rebuild_environment
+from orchestrator.ecosystems.npm import environment as npm_environment
+from orchestrator.ecosystems.npm import lock as npm_lock
+from orchestrator.ecosystems.npm.environment import build_npm_environment
+from orchestrator.ecosystems.packages import ecosystem_of
 from orchestrator.errors import BadInput
-from orchestrator.planning.installing import ecosystem_of
-from orchestrator.sandbox import npm_environment, npm_lock
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.environment import rebuild_environment
-from orchestrator.sandbox.npm_environment import build_npm_environment
 
 pytestmark = pytest.mark.skipif(not shutil.which("npm"), reason="npm is not installed. Install Node 20.")
 

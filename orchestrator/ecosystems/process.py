@@ -8,13 +8,13 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
+from orchestrator.errors import ScoringError
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.json_pipe import JsonPipe
+from orchestrator.sandbox.json_pipe import JsonPipe
 
-_PROBE = Path(__file__).with_name("probe")
+_PROBE = Path(__file__).parent / "python/probe/api"
 # Loaded by path and under a name of its own, so that nothing of ours is importable by a script's name.
 _START = """
 import importlib, importlib.util, sys
@@ -43,7 +43,7 @@ class ProbeProcess:
         seconds = 2 * self._timeout + 10
         with self._lock:
             if self._closing.is_set():
-                raise ScoringFault("the API check was stopped")
+                raise ScoringError("the API check was stopped")
             cell, pipe = self._running or self._start()
             pipe.send(json.dumps(request).encode() + b"\n", seconds)
             reply = pipe.receive(lambda: seconds)
@@ -56,7 +56,7 @@ class ProbeProcess:
                 }
                 self._stop()
         if "error" in reply:
-            raise ScoringFault(f"the API check failed: {reply['error']}")
+            raise ScoringError(f"the API check failed: {reply['error']}")
         return reply["result"]
 
     def close(self) -> None:

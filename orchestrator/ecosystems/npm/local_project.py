@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from orchestrator.cache import cache_folder, write_atomically
+from orchestrator.ecosystems.npm import lock as npm_lock
+from orchestrator.ecosystems.npm.node import find_node, npm_error
 from orchestrator.errors import BadInput
-from orchestrator.sandbox import npm_lock
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.node import find_node, npm_error
 
 
 def package_name(requirement: str) -> str:

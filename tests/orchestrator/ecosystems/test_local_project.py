@@ -1,6 +1,6 @@
 import subprocess
 
-from orchestrator.sandbox.environment import build_environment
+from orchestrator.ecosystems.python.environment import build_environment
 from tests.project import Project
 
 SETTINGS = """

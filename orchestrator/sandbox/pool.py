@@ -5,11 +5,11 @@ import threading
 from contextlib import closing
 from pathlib import Path
 
+from orchestrator.errors import ScoringError
 from orchestrator.sandbox.cell import PortBridge
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.forkserver import ForkServer, Job, JobResult
+from orchestrator.sandbox.forkserver import ForkServer, Job, JobResult
 from prompts.suite import Files
 
 MAX_IDLE = 4
@@ -44,7 +44,7 @@ class ServerPool:
                 self._busy -= 1
 
     def close(self) -> None:
-        """Jobs under way end with a ScoringFault."""
+        """Jobs under way end with a ScoringError."""
         self._closing.set()
         self._trim()
 
@@ -83,7 +83,7 @@ class ServerPool:
 
     def _start(self, environment: Environment, preload: tuple[str, ...], *doors: PortBridge) -> ForkServer:
         if self._closing.is_set():
-            raise ScoringFault("scoring was interrupted")
+            raise ScoringError("scoring was interrupted")
         return ForkServer(self._sandbox, [*self._bridges, *doors], environment, preload, self._closing)
 
     def _give_back(self, key: _Key, server: ForkServer) -> None:

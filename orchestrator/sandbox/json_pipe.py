@@ -10,7 +10,7 @@ from contextlib import suppress
 from threading import Event
 from typing import Any
 
-from orchestrator.scoring.faults import ScoringFault
+from orchestrator.errors import ScoringError
 
 
 class JsonPipe:
@@ -44,7 +44,7 @@ class JsonPipe:
                 if message := json_object(line):
                     return message
             if self._closing.is_set():
-                raise ScoringFault("scoring was interrupted")
+                raise ScoringError("scoring was interrupted")
             if poll.poll(100):
                 if not (data := os.read(self._output.fileno(), 2**20)):
                     return None

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO
 
+from orchestrator.errors import ScoringError
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.files import write_files
-from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.forkserver import JobResult
+from orchestrator.sandbox.forkserver import JobResult
 from orchestrator.scoring.submission import Submission
 from prompts.suite import Files
 
@@ -31,7 +31,7 @@ def workspace(submission: Submission, files: Files) -> Iterator[Cell]:
         submission.environment.install_in(cell)
         yield cell
         if cell.never_started:
-            raise ScoringFault("the sandbox did not start")
+            raise ScoringError("the sandbox did not start")
 
 
 def _manifest(submission: Submission, files: Files) -> bytes:

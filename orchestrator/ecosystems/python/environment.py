@@ -18,11 +18,11 @@ from uv import find_uv_bin
 
 from contexts.library import Library
 from orchestrator.cache import cache_folder, write_atomically
+from orchestrator.ecosystems.python.local_project import clean_copy, project_digest
 from orchestrator.errors import BadInput
 from orchestrator.sandbox import programs
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.files import remove_folder
-from orchestrator.sandbox.local_project import clean_copy, project_digest
 from prompts.suite import LibrarySpec
 
 # uv gets the user's index, proxy and certificate settings, and no key that a package's build could read.

@@ -12,15 +12,15 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
+from orchestrator.ecosystems.python.probe.server import GO, QUIT, STOP
+from orchestrator.errors import ScoringError
 from orchestrator.sandbox.cell import Limits, PortBridge
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.files import write_files
+from orchestrator.sandbox.json_pipe import JsonPipe, json_object
+from orchestrator.sandbox.scratch_folders import ScratchFolders
 from orchestrator.sandbox.service import RunningService
-from orchestrator.scoring.faults import ScoringFault
-from orchestrator.scoring.json_pipe import JsonPipe, json_object
-from orchestrator.scoring.probe.server import GO, QUIT, STOP
-from orchestrator.scoring.scratch_folders import ScratchFolders
 from orchestrator.temporary import TemporaryFolder
 from prompts.suite import Files
 
@@ -86,7 +86,9 @@ class ForkServer:
         with ExitStack() as stack:
             probe = stack.enter_context(TemporaryFolder())
             litter = shutil.ignore_patterns("__pycache__")
-            shutil.copytree(Path(__file__).with_name("probe"), probe / "_probe", ignore=litter)
+            shutil.copytree(
+                Path(__file__).parents[1] / "ecosystems/python/probe", probe / "_probe", ignore=litter
+            )
             log = stack.enter_context(tempfile.TemporaryFile())
             pipes = stack.enter_context(ExitStack())
             self._cell = stack.enter_context(sandbox.cell(*bridges, limits=LIMITS, env=_ENVIRONMENT))
@@ -99,7 +101,7 @@ class ForkServer:
             if not self._pipe.receive(lambda: _START_SECONDS):
                 log.seek(0)
                 said = log.read().decode(errors="replace").strip()[-500:]
-                raise ScoringFault(f"the suite's Python did not start: {said}")
+                raise ScoringError(f"the suite's Python did not start: {said}")
             self._scratch = ScratchFolders(
                 self._cell.workspace, self._cell.home, self._cell.home.with_name("tmp")
             )
@@ -157,9 +159,9 @@ class ForkServer:
                 facts |= report
         output, code = reply["output"], reply["code"]
         if not facts.get("started"):
-            raise ScoringFault(f"the scoring process did not start: {output.strip()[-500:] or late}")
+            raise ScoringError(f"the scoring process did not start: {output.strip()[-500:] or late}")
         if "fault" in facts:
-            raise ScoringFault(facts["fault"], output)
+            raise ScoringError(facts["fault"], output)
         killed = f"was ended by signal {-code}" if code is not None and code < 0 else ""
         observed = [entry for line in reply["observed"].split("\n") if (entry := json_object(line))]
         return JobResult(code, output, facts, timed_out=bool(late), stopped=late or killed, observed=observed)

@@ -10,9 +10,9 @@ from collections.abc import Callable, Mapping
 
 from pydantic import BaseModel
 
-from orchestrator.scoring.forkserver import JobResult
-from orchestrator.scoring.npm.checker import CODE, FEWER_COLLECTIONS, PROBE
-from orchestrator.scoring.npm.workspace import run_in, workspace
+from orchestrator.ecosystems.npm.checker import CODE, FEWER_COLLECTIONS, PROBE
+from orchestrator.ecosystems.npm.workspace import run_in, workspace
+from orchestrator.sandbox.forkserver import JobResult
 from orchestrator.scoring.submission import Submission
 from prompts.suite import Files, Task
 

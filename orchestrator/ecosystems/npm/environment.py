@@ -15,12 +15,12 @@ from filelock import FileLock
 
 from contexts.library import Library
 from orchestrator.cache import cache_folder, write_atomically
+from orchestrator.ecosystems.npm import lock as npm_lock
+from orchestrator.ecosystems.npm.local_project import pack, package_name
+from orchestrator.ecosystems.npm.node import find_node, npm_error
 from orchestrator.errors import BadInput
-from orchestrator.sandbox import npm_lock
 from orchestrator.sandbox.cell import Cell, Limits
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.node import find_node, npm_error
-from orchestrator.sandbox.npm_package import pack, package_name
 from orchestrator.temporary import TemporaryFolder, remove_folder
 from prompts.suite import LibrarySpec
 

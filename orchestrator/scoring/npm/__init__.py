@@ -1,1 +1,0 @@
-"""Score TypeScript and JavaScript. The programs in `probe/` run under Node, in the sandbox."""
