@@ -38,6 +38,7 @@ def stage_run(
     study=None,
     version="1.0",
     created=None,
+    **about,
 ):
     records = [record for record, *_ in outcomes]
     suite = load_suite(suite)
@@ -46,6 +47,7 @@ def stage_run(
         name=path.name,
         created=created or datetime.now(UTC),
         version="0",
+        **about,
         models=tuple({record.model: None for record in records}),
         stand_in=any(record.model == "stand-in" for record in records),
         libraries={record.library: library for record in records},
@@ -60,7 +62,8 @@ def stage_run(
             writer.append(record.trial, TRANSCRIPT, b"".join(map(json_line, events)))
             writer.finish(record, files)
             if record.status not in ERRORS:
-                writer.add_scoring(record.trial, scoring)
+                conditions = scoring.conditions or run.study_scoring(record)
+                writer.add_scoring(record.trial, scoring.model_copy(update={"conditions": conditions}))
         writer.merge()
         writer.write_results()
     return run

@@ -149,7 +149,8 @@ def with_shown_conditions(
 
 def _comparable(run: RunFolder, trial: Trial, scoring: Scoring) -> ScoringConditions:
     """Runs on two versions of a library may be ranked together, if each was scored with its own packages."""
-    found, own = run.conditions_of(trial, scoring), run.study_scoring(trial)
+    own = run.study_scoring(trial)
+    found = scoring.conditions or own
     alike = (found.packages, found.as_of) == (own.packages, own.as_of)
     return replace(found, packages="the run's own", as_of=None) if alike else found
 

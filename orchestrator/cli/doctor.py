@@ -35,4 +35,4 @@ def command(
         from orchestrator.store.writer import new_run_path
         from orchestrator.workflows.run import run_study
 
-        summarise(lambda: run_study(study, new_run_path(runs_dir, None), yes=True))
+        summarise(lambda: run_study(study, new_run_path(runs_dir, None), yes=True, purpose="doctor"))

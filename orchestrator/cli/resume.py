@@ -23,4 +23,8 @@ def command(
     from orchestrator.workflows.resume import resume_run
 
     checked = Study.from_flags(**options.given(budget=budget, cluster=cluster))
-    summarise(lambda: resume_run(find_run(run, runs_dir), jobs=jobs, budget=checked.budget, cluster=cluster))
+    summarise(
+        lambda: resume_run(
+            find_run(run, runs_dir, ("study", "check")), jobs=jobs, budget=checked.budget, cluster=cluster
+        )
+    )

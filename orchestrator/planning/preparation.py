@@ -103,8 +103,9 @@ def warm_servers(prepared: Prepared) -> None:
 
 
 def freeze(
-    prepared: Prepared, name: str, sandbox: Sandbox, warnings: list[str], baseline: str | None
+    prepared: Prepared, name: str, sandbox: Sandbox, warnings: list[str], about: Mapping[str, object]
 ) -> Inputs:
+    """Collect all that a new run stores. `about` holds the fields of `Meta` that say what it is for."""
     plan, study = prepared.plan, prepared.plan.study
     libraries = library_records(plan.suite, prepared.environments, prepared.corpora)
     notes = [
@@ -115,7 +116,7 @@ def freeze(
         update={
             "assistants": {e.declared.name: e.profile.version for e in plan.assistants},
             "models": plan.models,
-            "baseline": baseline,
+            **about,
             "stand_in": STAND_IN in plan.models,
             "libraries": libraries,
             "tasks": {task.id: task.digest for task in plan.tasks},

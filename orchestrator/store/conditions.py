@@ -15,10 +15,13 @@ from prompts.suite import Task
 
 ByName = Mapping[str, str] | None
 
+SCORING_RULES = 2
+"""The version of our own scoring rules. Raise it when a release can give the same code another score."""
 
-def _called(name: str) -> Any:
+
+def _called(name: str, *, shown: bool = True) -> Any:
     """A condition, with what a user calls it. `{}` stands for a key. What is None is not compared."""
-    return field(default=None, metadata={"name": name})
+    return field(default=None, repr=shown, metadata={"name": name})
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,8 @@ class ScoringConditions:
     fail_on_deprecated: bool | None = _called("the setting fail_on_deprecated")
     packages: str | None = _called("the installed packages")
     as_of: str | None = _called("the setting as_of")
+    # Published sites hold a digest of this class's repr, so a later field stays out of it.
+    rules: int | None = _called("the version of orchestrate's scoring rules", shown=False)
 
     @classmethod
     def of(cls, study: Study, task: Task, packages_digest: str, *, live_scripts: bool) -> Self:
@@ -66,6 +71,7 @@ class ScoringConditions:
             fail_on_deprecated=study.fail_on_deprecated,
             packages=packages_digest,
             as_of=str(study.as_of),
+            rules=SCORING_RULES,
         )
 
 
@@ -77,6 +83,8 @@ def trial_settings(study: Study) -> dict[str, object]:
 
 @dataclass(frozen=True)
 class Change:
+    """A condition that differs between two runs or two scorings."""
+
     name: str
     before: object
     after: object

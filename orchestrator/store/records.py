@@ -16,6 +16,8 @@ Status = Literal["completed", "crashed", "timeout", "turn_limit", "infra_error",
 ERRORS: tuple[Status, ...] = ("infra_error", "context_error")
 """Ours or the provider's doing: retried, listed, and left out of every mean."""
 ContextCheck = Literal["verified", "reported", "unchecked", "failed"]
+Purpose = Literal["study", "check", "doctor", "docs edit", "writing"]
+"""What a run is for. Only a study is meant by `latest`."""
 
 POINTS: dict[Metric, float] = {name: metric.points for name, metric in METRICS.items()}
 """The most that each metric gives."""
@@ -147,7 +149,7 @@ class Scoring(Record):
     as_of: date | None = None
     packages_digest: str = ""
     conditions: ScoringConditions | None = None
-    """None in runs of the first release. `RunFolder.conditions_of` covers those too."""
+    """None until it is stored. Every scoring that a `RunFolder` gives has them."""
 
     @property
     def losses(self) -> dict[Metric, Measure]:
@@ -201,6 +203,14 @@ class LibraryRecord(Record):
     """By task, the digest of the environment of each that has its own."""
 
 
+class CheckSettings(Record):
+    """What `check` was asked, so that `resume` can finish it."""
+
+    baseline_path: str = ""
+    margin: float = 0.1
+    fail_if_inconclusive: bool = False
+
+
 class Meta(Record):
     """`meta.json`: what the run was made with."""
 
@@ -209,6 +219,7 @@ class Meta(Record):
     created: datetime
     version: str
     commit: str | None = None
+    purpose: Purpose = "study"
     origin: Literal["run", "folder"] = "run"
     """`folder` for code that was made elsewhere and only scored here."""
     assistants: dict[str, str] = {}
@@ -227,7 +238,11 @@ class Meta(Record):
     study_file_settings: dict[str, str] = {}
     """The same, as the user's study file had them."""
     baseline: str | None = None
-    """For a run that `check` made: the baseline's name, and when that was created."""
+    """For a run that reuses the trials of another: that run's name, and when it was created."""
+    check: CheckSettings = CheckSettings()
+    """Used only by a run whose purpose is `check`."""
+    other_endpoints: dict[str, str] = {}
+    """By model, a digest of its endpoint's address, where that is not the provider's own."""
     live_scripts: bool = False
     """Whether the scripts' calls go to a real model."""
     sandbox: str = "none"

@@ -1,8 +1,7 @@
 """Read a run folder. `writer.py` is what changes one."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -16,16 +15,18 @@ from contexts.corpus.pages import Corpus
 from orchestrator.errors import BadInput
 from orchestrator.spend import Spend
 from orchestrator.store.conditions import (
+    SCORING_RULES,
     ScoringConditions,
     TrialConditions,
     differences,
     digest,
     trial_settings,
 )
-from orchestrator.store.records import FORMAT_VERSION, Meta, Result, Scoring, Trial, TrialRecord
+from orchestrator.store.migration import current_contexts, current_meta, current_scoring
+from orchestrator.store.records import FORMAT_VERSION, Meta, Purpose, Result, Scoring, Trial, TrialRecord
 from orchestrator.store.renaming import FOLDER, Renaming, with_real_names
 from orchestrator.store.spend_log import SpendLog
-from orchestrator.study import Study
+from orchestrator.study import Declaration, Study
 from prompts.files import Executable
 from prompts.loader import load_suite
 from prompts.suite import Files, Suite
@@ -52,8 +53,10 @@ def stored_runs(runs_dir: Path = RUNS) -> list["RunFolder"]:
     return sorted(runs, key=lambda run: run.meta.created)
 
 
-def find_run(name: str | Path, runs_dir: Path = RUNS) -> "RunFolder":
-    """A run by its name, by its path, or `latest`."""
+def find_run(
+    name: str | Path, runs_dir: Path = RUNS, purposes: Collection[Purpose] = ("study",)
+) -> "RunFolder":
+    """Open a run by its name or its path. `latest` is the newest that has one of these purposes."""
     for path in (runs_dir / name, Path(name)):
         if (path / "meta.json").is_file():
             return RunFolder(path)
@@ -63,7 +66,10 @@ def find_run(name: str | Path, runs_dir: Path = RUNS) -> "RunFolder":
     if not runs:
         raise BadInput(f'there is no run "{name}", and {runs_dir}/ holds none. Give its path, or --runs-dir.')
     if str(name) == "latest":
-        return runs[-1]
+        if meant := [run for run in runs if run.meta.purpose in purposes]:
+            return meant[-1]
+        others = ", ".join(run.path.name for run in runs[-3:])
+        raise BadInput(f'"latest" means the latest study, and {runs_dir}/ holds none. Name a run: {others}.')
     raise BadInput(unknown("run", str(name), (run.path.name for run in runs)))
 
 
@@ -78,7 +84,7 @@ class RunFolder:
             raise BadInput(
                 f"{path} has format {version}, which is newer than this program. Upgrade orchestrate."
             )
-        self.meta = _load(Meta, path / "meta.json")
+        self.meta = current_meta(_load(Meta, path / "meta.json"))
         self.repository = Repository(path / "repo")
         self._corpora: dict[str, Corpus] = {}
         self._study_scorings: dict[str, ScoringConditions] = {}
@@ -91,6 +97,11 @@ class RunFolder:
     @cached_property
     def study(self) -> Study:
         return Study.from_file(self.path / "study.yaml")
+
+    @property
+    def contexts(self) -> tuple[Declaration, ...]:
+        """The study's contexts, with the options that build them again as they were."""
+        return current_contexts(self.study)
 
     @cached_property
     def suite(self) -> Suite:
@@ -118,7 +129,8 @@ class RunFolder:
     @cached_property
     def not_needed(self) -> frozenset[str]:
         """The planned trials that were left out, because the answer was settled without them."""
-        return frozenset(_load_lines(bytes.decode, self.path / NOT_NEEDED))
+        listed = _load_lines(bytes.decode, self.path / NOT_NEEDED)
+        return frozenset(trial for trial in listed if not self.finished(trial))
 
     @property
     def paused_because(self) -> str | None:
@@ -129,6 +141,11 @@ class RunFolder:
     @property
     def needed(self) -> list[Trial]:
         return [trial for trial in self.plan if trial.trial not in self.not_needed]
+
+    @cached_property
+    def planned(self) -> dict[str, Trial]:
+        """The plan, by each trial's name."""
+        return {trial.trial: trial for trial in self.plan}
 
     @cached_property
     def pairs(self) -> frozenset[str]:
@@ -148,7 +165,10 @@ class RunFolder:
             limits={model: digest(str(study.limits.get(model))) for model in self.meta.models},
             settings={name: str(value) for name, value in trial_settings(study).items()}
             | {"disguise": str(study.disguise)},
-            assistants={entry.name: digest(entry.model_dump_json()) for entry in study.assistants},
+            assistants={
+                entry.name: digest(json.dumps(entry.model_dump(mode="json"), sort_keys=True))
+                for entry in study.assistants
+            },
             contexts={
                 " for ".join(key): made.digest for key in sorted(attached) if (made := self.attachment(*key))
             },
@@ -164,24 +184,14 @@ class RunFolder:
             self._study_scorings[trial.task] = (
                 ScoringConditions.of(self.study, task, packages, live_scripts=self.meta.live_scripts)
                 if task
-                else ScoringConditions()
+                else ScoringConditions(rules=SCORING_RULES)
             )
         return self._study_scorings[trial.task]
-
-    def conditions_of(self, trial: Trial, scoring: Scoring) -> ScoringConditions:
-        """A scoring of the first release states only some. The others are taken to be the study's."""
-        own = self.study_scoring(trial)
-        return scoring.conditions or replace(
-            own,
-            judge=scoring.judge or own.judge,
-            packages=scoring.packages_digest or own.packages,
-            as_of=str(scoring.as_of),
-        )
 
     def scoring_under(self, trial: Trial, wanted: ScoringConditions) -> Scoring | None:
         """The trial's latest scoring under these conditions."""
         scorings = reversed(self.scorings(trial.trial))
-        return next((s for s in scorings if not differences(self.conditions_of(trial, s), wanted)), None)
+        return next((s for s in scorings if s.conditions and not differences(s.conditions, wanted)), None)
 
     def packages(self, name: str) -> tuple[str, list[str]]:
         """The Python or Node version and the packages of a library's environment, or of a task's own."""
@@ -233,11 +243,14 @@ class RunFolder:
 
     def scorings(self, trial: str) -> list[Scoring]:
         """Oldest first."""
-        return [_load(Scoring, path) for path in _numbered(self.trial_path(trial) / "scores")]
+        return [self._scoring(trial, path) for path in _numbered(self.trial_path(trial) / "scores")]
 
     def scoring(self, trial: str) -> Scoring | None:
         paths = _numbered(self.trial_path(trial) / "scores")
-        return _load(Scoring, paths[-1]) if paths else None
+        return self._scoring(trial, paths[-1]) if paths else None
+
+    def _scoring(self, trial: str, path: Path) -> Scoring:
+        return current_scoring(_load(Scoring, path), lambda: self.study_scoring(self.planned[trial]))
 
     def results(self) -> list[Result]:
         """One for each trial that has a record. A planned trial that has none was not run."""

@@ -23,7 +23,7 @@ from orchestrator.store.integrity import disagreements, missing_trials
 from orchestrator.store.records import Result, Trial
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import writing
-from orchestrator.study import Declaration, Study
+from orchestrator.study import Study
 from orchestrator.workflows.run import run_study
 from prompts.loader import shipped_suites
 
@@ -46,14 +46,7 @@ def study_again(baseline: RunFolder, *, package: str | None = None, **changes: A
         name = libraries[0] if len(libraries) == 1 else requirement_name(package)
         changes["packages"] = baseline.study.packages | {name: str(project or package)}
     study = Study.from_file(baseline.path / "study.yaml", **changes).detached()
-    return study.model_copy(update={"contexts": tuple(map(_as_it_was_run, study.contexts))})
-
-
-def _as_it_was_run(context: Declaration) -> Declaration:
-    """A run stores every option, so one without `describe` is from before the index had descriptions."""
-    if not context.kind.startswith("llms-txt") or "describe" in context.options:
-        return context
-    return Declaration.model_validate({**context.model_dump(), "describe": False})
+    return study.model_copy(update={"contexts": baseline.contexts})
 
 
 def check(
@@ -74,7 +67,9 @@ def check(
     study = study.model_copy(update={"until_decided": until_decided})
     try:
         rule = test.progress if until_decided else None
-        run = run_study(study, path, yes=yes, reuse=baseline, rule=rule, before_spending=_warn_if_too_few)
+        run = run_study(
+            study, path, yes=yes, purpose="check", reuse=baseline, rule=rule, before_spending=_warn_if_too_few
+        )
     except Incomplete as error:
         if error.run is None:
             raise
@@ -141,7 +136,7 @@ def _baseline_results(baseline: RunFolder, run: RunFolder) -> tuple[list[Result]
         wanted = replace(rules, packages=own.packages, as_of=own.as_of)
         scoring, latest = baseline.scoring_under(record, wanted), baseline.scoring(record.trial)
         if latest and not scoring:
-            changes += differences(baseline.conditions_of(record, latest), wanted)
+            changes += differences(latest.conditions or own, wanted)
         else:
             results.append(Result.of(record, scoring))
     command = f"orchestrate evaluate {baseline.path} --suite {run.study.suite}"

@@ -27,7 +27,7 @@ from orchestrator.planning.suite_check import check_suite
 from orchestrator.report.console import say
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.spend import STAND_IN
-from orchestrator.store.records import Trial
+from orchestrator.store.records import Purpose, Trial
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.store.writer import check_free, create_run, writing
@@ -39,6 +39,7 @@ def run_study(
     path: Path,
     *,
     yes: bool = False,
+    purpose: Purpose = "study",
     reuse: RunFolder | None = None,
     rule: Rule | None = None,
     report: bool = True,
@@ -71,7 +72,7 @@ def run_study(
                 path.name,
                 sandbox,
                 [*services.warnings, *notes],
-                baseline_id(reuse) if reuse else None,
+                {"purpose": purpose, "baseline": baseline_id(reuse) if reuse else None},
             )
             try:
                 run = create_run(path, inputs)

@@ -184,7 +184,13 @@ class Search:
         try:
             # Without a rule every trial is run, also those that the baseline had no need of.
             return run_study(
-                study.detached(), path, yes=True, reuse=reuse, rule=rule or leaving_out(()), report=False
+                study.detached(),
+                path,
+                yes=True,
+                purpose="docs edit",
+                reuse=reuse,
+                rule=rule or leaving_out(()),
+                report=False,
             )
         except Incomplete as error:
             reason = f"{name} did not finish: {error.reason.rstrip('.')}. What was run is in {path.parent}."

@@ -80,3 +80,12 @@ def test_a_run_is_found_by_name_by_path_and_as_the_latest(run):
     ]
     with pytest.raises(BadInput, match='Did you mean "a-newer"'):
         find_run("a-newr", runs)
+
+
+@pytest.mark.parametrize("stated", [True, False], ids=["stated", "stored by a release"])
+def test_latest_is_the_latest_study_and_never_a_check(run, stated):
+    check = stage_run(run.path.with_name("c"), [outcome("none", "agent")], purpose="check", baseline="r")
+    if not stated:
+        (check.path / "meta.json").write_text(check.meta.model_dump_json(exclude={"purpose"}))
+    assert find_run("latest", run.path.parent).path == run.path
+    assert find_run("latest", run.path.parent, ("study", "check")).path == check.path

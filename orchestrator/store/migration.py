@@ -1,0 +1,49 @@
+"""Bring what earlier releases stored into today's form. `RunFolder` applies this as it reads.
+
+The files stay as they are, and no other code needs to know which release made a run.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from orchestrator.store.conditions import ScoringConditions
+from orchestrator.store.records import Meta, Purpose, Scoring
+from orchestrator.study import Declaration, Study
+
+_FIRST_SCORING_RULES = 1
+
+
+def current_meta(meta: Meta) -> Meta:
+    """Add the run's purpose, where it states none."""
+    return meta if "purpose" in meta.model_fields_set else meta.model_copy(update={"purpose": _purpose(meta)})
+
+
+def _purpose(meta: Meta) -> Purpose:
+    if meta.baseline:
+        return "check"
+    # `doctor --live` ran this one task, with a turn limit and a time limit, from no study file.
+    limited = {"max_turns", "timeout"} <= meta.settings.keys()
+    return (
+        "doctor" if list(meta.tasks) == ["prompt-chaining"] and limited and not meta.study_file else "study"
+    )
+
+
+def current_scoring(scoring: Scoring, of_study: Callable[[], ScoringConditions]) -> Scoring:
+    """Complete a scoring's conditions. Those that it does not state were the study's."""
+    if (conditions := scoring.conditions) and conditions.rules:
+        return scoring
+    if conditions is None:
+        own = of_study()
+        judge, packages = scoring.judge or own.judge, scoring.packages_digest or own.packages
+        conditions = replace(own, judge=judge, packages=packages, as_of=str(scoring.as_of))
+    return scoring.model_copy(update={"conditions": replace(conditions, rules=_FIRST_SCORING_RULES)})
+
+
+def current_contexts(study: Study) -> tuple[Declaration, ...]:
+    """Add the options that make each context what it was. At first, an llms.txt had no descriptions."""
+    return tuple(
+        Declaration.model_validate({"describe": False, **entry.model_dump()})
+        if entry.kind.startswith("llms-txt")
+        else entry
+        for entry in study.contexts
+    )
