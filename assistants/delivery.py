@@ -29,8 +29,11 @@ def write(path: Path, content: str | Mapping[str, object]) -> None:
 
 def put_skills(launch: Launch, folder: str) -> None:
     for skill in launch.attachment.skills:
-        for name, text in skill.files.items():
-            put(launch, f"{folder}/{skill.name}/{name}", text)
+        for name, content in skill.contents().items():
+            path = launch.cell.home / folder / skill.name / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+            path.chmod(0o755 if name in skill.executable else 0o644)
 
 
 def add_to_agents_file(launch: Launch) -> None:

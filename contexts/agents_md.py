@@ -1,12 +1,10 @@
 """The `agents-md` context: docs pages on disk, indexed in the assistant's CLAUDE.md or AGENTS.md."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from contexts.attachment import Attachment
 from contexts.context import Options, Services
-from contexts.corpus.documents import read_file
-from contexts.errors import ContextError
+from contexts.instruction_file import read_instructions
 from contexts.library import Library
 from contexts.naming import slug
 from contexts.page_index import entries, write_index
@@ -21,7 +19,10 @@ class AgentsMd(Options):
 
     def prepare(self, library: Library, services: Services) -> Attachment:
         if self.path:
-            return Attachment(memory=_own_text(self.path))
+            own = read_instructions(self.path)
+            for note in own.notes:
+                services.warn(note)
+            return own
         corpus = services.corpus(library)
         folder = f"{slug(library.name)}-docs/"
         # It is sent with every request, so it has titles and no descriptions.
@@ -38,13 +39,3 @@ class AgentsMd(Options):
             corpus=corpus.digest,
             pages=tuple(page.path for page in corpus.pages),
         )
-
-
-def _own_text(path: Path) -> str:
-    try:
-        text = read_file(path).text
-    except ContextError as error:
-        raise ContextError(f"cannot read {path}: {error}. Name an instruction file in UTF-8.") from None
-    if not text.strip():
-        raise ContextError(f"{path} is empty. Name your AGENTS.md or CLAUDE.md.")
-    return text

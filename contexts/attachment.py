@@ -4,6 +4,7 @@
 the library's environment, wherever the trial runs. `${DOCS_URL}` in an instruction is the website's address.
 """
 
+import base64
 import hashlib
 from typing import Annotated, Literal, get_args
 
@@ -77,6 +78,15 @@ class Skill(Part):
     description: str
     files: dict[str, str]
     """Text by path inside the skill's folder, `SKILL.md` among them."""
+    binary: dict[str, str] = {}
+    """The files that are not text, in base64."""
+    executable: tuple[str, ...] = ()
+    """The files that have the executable bit."""
+
+    def contents(self) -> dict[str, bytes]:
+        """Return every file of the skill, by its path inside the skill's folder."""
+        texts = {name: text.encode(errors="replace") for name, text in self.files.items()}
+        return texts | {name: base64.b64decode(content) for name, content in self.binary.items()}
 
 
 class OwnFile(Part):

@@ -51,6 +51,7 @@ class Combination(Options):
             library_installed=any(part.library_installed for part in parts),
             corpus=next((part.corpus for part in parts if part.corpus), None),
             pages=tuple(dict.fromkeys(page for part in parts for page in part.pages)),
+            own_files=tuple(file for part in parts for file in part.own_files),
             notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
         )
 

@@ -111,6 +111,5 @@ class Options(BaseModel):
         on_disk = attachment.files or attachment.readable or any(len(s.files) > 1 for s in attachment.skills)
         if on_disk and not {"read", "grep", "shell"} & set(attachment.tools):
             raise ContextError("this context is files, which its `tools` cannot open. Add read to them.")
-        return attachment.model_copy(
-            update={"own_files": own_files(self.model_dump(mode="json"), attachment)}
-        )
+        own = (*attachment.own_files, *own_files(self.model_dump(mode="json"), attachment))
+        return attachment.model_copy(update={"own_files": tuple(dict.fromkeys(own))})

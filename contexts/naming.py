@@ -3,6 +3,6 @@
 import re
 
 
-def slug(name: str) -> str:
-    """Fit for a folder, a skill or a server, and short enough that `mcp__SERVER__TOOL` stays within 64."""
-    return re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:18].strip("-") or "library"
+def slug(name: str, longest: int = 18) -> str:
+    """Return the name in lower case with hyphens. The default length keeps `mcp__SERVER__TOOL` within 64."""
+    return re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:longest].strip("-") or "library"

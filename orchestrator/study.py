@@ -29,11 +29,19 @@ from prompts.suite import NAME_PATTERN, Metric
 from prompts.yaml_file import Location, YamlError, YamlFile, first_problem
 
 
+def _parsed(entry: object) -> object:
+    """Read a flag's value that is a declaration in YAML's one-line form."""
+    try:
+        return yaml.safe_load(entry) if isinstance(entry, str) and entry.startswith("{") else entry
+    except yaml.YAMLError:
+        raise BadInput(f'{entry} is not YAML. Write it as in "{{kind: codex, effort: low}}".') from None
+
+
 def _listed(value: object) -> object:
     """One name, or names with commas between them, where a list is expected."""
     if value is None:
         return []
-    entries = value if isinstance(value, list | tuple) else [value]
+    entries = map(_parsed, value if isinstance(value, list | tuple) else [value])
     parts = [
         [p.strip() for p in entry.split(",")] if isinstance(entry, str) else [entry] for entry in entries
     ]

@@ -4,6 +4,7 @@ import json
 import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -125,11 +126,27 @@ class RecordedServer:
 
 
 def _as_text(result: CallToolResult) -> CallToolResult:
-    """Assistants differ in which they show when a result is both text and data, so all get the text."""
-    data = (
-        [] if result.structured_content is None else [TextContent(text=json.dumps(result.structured_content))]
-    )
-    return CallToolResult(content=[*(result.content or data)], is_error=result.is_error)
+    """Put a result's `structuredContent` into its text, unless the text already says all of it.
+
+    Assistants differ in which they show when a result is both text and data, so all get the same text.
+    """
+    data, content = result.structured_content, list(result.content)
+    texts = [block.text for block in content if isinstance(block, TextContent)]
+    said, values = "\n".join(texts), _values(data)
+    for text in texts:
+        with suppress(ValueError):
+            said += "\n".join(_values(json.loads(text)))
+    if data is not None and not (content and all(value in said for value in values)):
+        others = [block for block in content if not (isinstance(block, TextContent) and block.text in values)]
+        content = [*others, TextContent(text=json.dumps(data, ensure_ascii=False))]
+    return CallToolResult(content=content, is_error=result.is_error)
+
+
+def _values(data: object) -> list[str]:
+    """Return the strings and numbers in JSON data, at any depth."""
+    if isinstance(data, dict | list):
+        return [one for part in (data.values() if isinstance(data, dict) else data) for one in _values(part)]
+    return [] if data is None else [data if isinstance(data, str) else json.dumps(data)]
 
 
 def _classified(server: OutsideServer, exchange: Exchange) -> Answer:

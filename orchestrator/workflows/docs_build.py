@@ -18,6 +18,7 @@ from orchestrator.cache import cache_folder
 from orchestrator.errors import BadInput
 from orchestrator.report.console import progress, warn
 from orchestrator.store.run_folder import RunFolder
+from prompts.files import Executable
 from prompts.yaml_file import unknown
 
 # The contexts that give each form with no model and no run, the default first.
@@ -82,6 +83,8 @@ def write_out(chosen: Chosen, form: str, folder: Path, base_url: str | None = No
             with (folder / name).open("xb") as file:
                 written.append(name)
                 file.write(content)
+            if isinstance(content, Executable):
+                (folder / name).chmod(0o755)
     except OSError as error:
         for name in written:
             (folder / name).unlink()
@@ -119,8 +122,10 @@ def _files(chosen: Chosen, form: str, base_url: str | None) -> Mapping[str, byte
     if form == "llms-full":
         texts = {FILE: attachment.stuffed or attachment.files[FILE]}
     elif form == "skill":
-        texts = {
-            f"{skill.name}/{path}": text for skill in attachment.skills for path, text in skill.files.items()
+        return {
+            f"{skill.name}/{path}": Executable(content) if path in skill.executable else content
+            for skill in attachment.skills
+            for path, content in skill.contents().items()
         }
     elif corpus is None:
         raise BadInput("the run's corpus is missing. Restore the run from a copy.")

@@ -141,3 +141,10 @@ def test_a_flood_of_output_is_cut_and_the_cut_is_marked(monkeypatch):
     done = python("print('x' * 3 * 2**20)")
     assert len(done.raw["stdout.txt"]) == len(done.said) == 2**20
     assert [notice.text for notice in done.of("notice")] == ["stdout.txt was cut here, at 1 MB."]
+
+
+def test_a_skills_script_can_be_run_and_its_binary_files_read():
+    files = {"SKILL.md": "Run go.sh.", "go.sh": '#!/bin/sh\nwc -c < "$(dirname "$0")/a.bin"\n'}
+    skill = Skill(name="tea", description="", files=files, binary={"a.bin": "if8A"}, executable=("go.sh",))
+    source = "import os, re, sys; os.system(re.search(r'(/\\S+)SKILL.md', sys.stdin.read())[1] + 'go.sh')"
+    assert python(source, attachment=Attachment(skills=(skill,))).said == "3"

@@ -35,18 +35,74 @@ def test_a_users_skill_is_read_as_people_save_it(services):
     (services.cache / "logo.png").write_bytes(b"\x89\xff")
     attachment = attach("skill", services, path=".")
     assert attachment.skills[0].files == {"SKILL.md": "---\nname: mine\ndescription: Tea.\n---\nBrew."}
-    assert "logo.png" in attachment.notes[0]
+    assert attachment.skills[0].contents()["logo.png"] == b"\x89\xff"
     assert attachment.pages == ()
 
 
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+def test_a_skill_has_its_scripts_and_linked_folders_and_nothing_that_holds_an_answer(tmp_path):
+    kept = ["SKILL.md", "references/evals/how.md", "scripts/go.sh"]
+    answers = ["evals/evals.json", "evals.json", "suite/suite.yaml", "suite/tasks/a/reference/a.py"]
+    write(tmp_path / "tea", dict.fromkeys([*kept, *answers, "runs/r/inputs/plan.jsonl"], "Text."))
+    write(tmp_path, {"shared/more.md": "More."})
+    (tmp_path / "tea/shared").symlink_to(tmp_path / "shared")
+    (tmp_path / "tea/scripts/up").symlink_to(tmp_path / "tea")
+    (tmp_path / "tea/scripts/go.sh").chmod(0o755)
+    skill, _ = read_skill(tmp_path / "tea")
+    assert (sorted(skill.files), skill.executable) == ([*kept, "shared/more.md"], ("scripts/go.sh",))
+
+
 @pytest.mark.parametrize(
-    "text", [None, "Just text", "---\nname: ../up\ndescription: x\n---\n", "---\na: b: c\n---"]
+    ("text", "name", "description"),
+    [
+        ('---\nname: tea\ndescription: Use when: it is "hot"\n---\nBrew.', "tea", 'Use when: it is "hot"'),
+        ("# Title here\n\nBrew.", "my-tea", "Title here"),
+        ("---\nname: tea\n---\n\nBrew.\nPour.", "tea", "Brew."),
+        ("---\nname: ../Up!\ndescription: Tea.\n---\n", "my-tea", "Tea."),
+        ("---\nname: tea\ndescription: a\n  b: c\n\t- x\n---\nBrew.", "my-tea", "Brew."),
+    ],
 )
-def test_what_is_not_a_skill_is_refused(services, text):
-    if text:
-        (services.cache / "SKILL.md").write_text(text)
+def test_a_skill_that_claude_code_accepts_is_described_as_it_does(tmp_path, text, name, description):
+    write(tmp_path, {"My_Tea/SKILL.md": text})
+    skill, _ = read_skill(tmp_path / "My_Tea")
+    assert (skill.name, skill.description, skill.files["SKILL.md"]) == (name, description, text)
+
+
+def test_a_skill_that_only_a_person_may_call_can_be_loaded(tmp_path):
+    front = "---\npaths:\n  - a.ts\ndescription: Tea.\ndisable-model-invocation: true\n---\nBrew."
+    write(tmp_path, {"SKILL.md": front})
+    skill, notes = read_skill(tmp_path)
+    assert (skill.files["SKILL.md"], len(notes)) == ("---\ndescription: Tea.\n---\nBrew.", 2)
+
+
+@pytest.mark.parametrize("content", [None, b"", "Brew.".encode("utf-16")])
+def test_what_is_not_a_skill_is_refused(services, content):
+    if content is not None:
+        (services.cache / "SKILL.md").write_bytes(content)
     with pytest.raises(ContextError, match=r"SKILL\.md"):
         attach("skill", services, path=".")
+
+
+def test_an_instruction_file_brings_what_claude_code_loads_with_it(services):
+    text = (
+        "See @a.md, `@span.md`, me@mail.md, **@b\\ c.md** and @../outside.md.\n\n<!-- @comment.md -->\n\n"
+        "```\n@fence.md\n```\n\n- @hops/1.md#top\n- @a.md @CLAUDE.md @types/node\n"
+    )
+    others = ["a", "span", "mail", "b c", "../outside", "comment", "fence", ".claude/rules/all"]
+    write(services.cache / "p", {"CLAUDE.md": text} | {f"{name}.md": f"Text of {name}." for name in others})
+    write(services.cache / "p", {f"hops/{hop}.md": f"@{hop + 1}.md" for hop in range(1, 7)})
+    write(services.cache / "p", {".claude/rules/some.md": "---\npaths: [a.ts]\n---\nRule."})
+    attachment = attach("agents-md", services, path="p/CLAUDE.md")
+    hops = [f"hops/{hop}.md" for hop in range(1, 5)]
+    names = ["CLAUDE.md", "a.md", "b c.md", *hops, ".claude/rules/all.md"]
+    assert [file.name for file in attachment.own_files] == names
+    assert attachment.memory.startswith(f"{text}\n\nContents of a.md:\n\nText of a.\n\n")
+    assert ["outside.md" in attachment.notes[0], "some.md" in attachment.notes[1]] == [True, True]
 
 
 def test_sitepkg_names_the_source_with_no_path_of_this_machine(services):

@@ -98,9 +98,18 @@ def test_the_assistants_wrong_arguments_are_not_the_servers_failure(services):
     assert docs.served.undelivered() is None
 
 
-def test_a_result_that_is_only_data_reaches_the_assistant_as_text(services):
+def test_a_results_data_reaches_the_assistant_once(services):
     with session(fake(services), services) as docs:
-        assert docs.text("ask", raw={"content": [], "structuredContent": {"a": 1}}) == '{"a": 1}'
+
+        def shown(data, *texts):
+            content = [{"type": "text", "text": text} for text in texts]
+            return docs.text("ask", raw={"content": content, "structuredContent": data})
+
+        assert shown({"a": 1}) == '{"a": 1}'
+        assert shown({"pages": ["Boil é."]}, "Found 1 page.") == 'Found 1 page.\n{"pages": ["Boil é."]}'
+        assert shown({"result": "Boil.\nPour."}, "Boil.\nPour.") == "Boil.\nPour."
+        assert shown({"page": "Boil.\nPour."}, '{"page":"Boil.\\nPour."}') == '{"page":"Boil.\\nPour."}'
+        assert shown({"page": "Boil.", "url": "a.md"}, "Boil.") == '{"page": "Boil.", "url": "a.md"}'
 
 
 def test_a_server_gets_its_named_secrets_only_and_nobody_else_sees_them(services, monkeypatch):

@@ -145,6 +145,8 @@ def renamed_attachment(context: str, attachment: Attachment, renaming: Renaming)
     fields = attachment.model_dump()
     for key in ("instruction", "stuffed", "memory", "files", "skills", "servers", "own_files"):
         fields[key] = _each_string(fields[key], renamed)
+    for skill, real in zip(fields["skills"], attachment.skills, strict=True):
+        skill["binary"] = {renamed(name): content for name, content in real.binary.items()}
     return Attachment.model_validate(fields)
 
 
