@@ -16,7 +16,7 @@ from contexts.naming import slug
 
 _MOST_BYTES = 50 * 2**20
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)", re.S)
-_UNQUOTED = re.compile(r"^([\w-]+): +(?![\"'])(.*(?:[][{}*&#!|>%@`]|: ).*)$", re.M)
+_UNQUOTED = re.compile(r"^([\w-]+): +(?![\"']|\[[^][]*\]$)(.*(?:[][{}*&#!|>%@`]|: ).*)$", re.M)
 _KEEPS_IT_UNLISTED = re.compile(r"^(disable-model-invocation|paths):.*\n?(?:[ \t-].*\n?)*", re.M)
 _ANSWER_KEYS = ("evals", "evals.json")
 _SUITE_OR_RUN = ("suite.yaml", "inputs/plan.jsonl")

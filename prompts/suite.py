@@ -23,7 +23,7 @@ Metric = Annotated[str, AfterValidator(_known_metric)]
 NAME_PATTERN = r"^[a-z0-9][a-z0-9-]*$"
 MAX_FILES = 2_000
 """The most new files that are kept from a workspace."""
-_FOLDERS = {"starter", "checks", "reference", "wrong"}
+FOLDERS = {"starter", "checks", "reference", "wrong"}
 _ALWAYS_IN_DIGEST = {
     *("id", "library", "prompt", "file", "metrics", "entry", "rubric", "api", "timeout", "generated"),
 }
@@ -168,10 +168,10 @@ class Task(Data):
     @property
     def digest(self) -> str:
         """Runs store it, so it must stay equal: a field added after the first release counts only if set."""
-        counted = _ALWAYS_IN_DIGEST | set(self.model_dump(exclude_defaults=True, exclude=_FOLDERS))
+        counted = _ALWAYS_IN_DIGEST | set(self.model_dump(exclude_defaults=True, exclude=FOLDERS))
         flat: dict[str, object] = {}
         if self.file and not self.source:
-            counted |= _FOLDERS
+            counted |= FOLDERS
         else:
             trees = (self.starter, self.checks, self.reference, *self.wrong.values())
             flat["folders"] = [*map(tree_digest, trees), *self.wrong]

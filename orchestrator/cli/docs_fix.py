@@ -21,7 +21,9 @@ def command(
     assistant: Annotated[
         str | None,
         Option(
-            "--assistant", metavar="A", help="An assistant that writes them: one of the run's, or a kind."
+            "--assistant",
+            metavar="A",
+            help="Writes them: one of the run's, a kind, or {kind: ...}.",
         ),
     ] = None,
     rounds: Annotated[

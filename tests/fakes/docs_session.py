@@ -53,8 +53,7 @@ class Session:
         return anyio.run(call)
 
     def text(self, tool, **arguments):
-        (block,) = self.result(tool, **arguments).content
-        return block.text
+        return "\n".join(block.text for block in self.result(tool, **arguments).content)
 
     def offer(self):
         """The server's instructions and tools."""

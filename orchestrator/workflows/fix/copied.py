@@ -28,7 +28,7 @@ class Repaired:
 def repair_copied(
     run: RunFolder, failed: Sequence[Failure], sources: Sources, repairer: Repairer | None
 ) -> list[Repaired]:
-    library = sources.library.name
+    library = sources.key
     corpus = run.corpus(library)
     seen = {path: page.text for path, page in corpus.by_path.items()} if corpus else {}
     for context in run.study.contexts:

@@ -15,7 +15,6 @@ from orchestrator.cache import write_atomically
 from orchestrator.ecosystems.api import ApiChecker
 from orchestrator.ecosystems.environments import rebuild_environment
 from orchestrator.ecosystems.python.local_project import FIX_MARK
-from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput, Incomplete
 from orchestrator.execution.pending_trials import sandbox_for
 from orchestrator.planning.consent import agree_to_sandbox
@@ -27,7 +26,6 @@ from orchestrator.scoring.examples import ExampleRunner
 from orchestrator.scoring.repairs import Repairer
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.run_folder import RunFolder
-from orchestrator.store.spend_log import SpendLog
 from orchestrator.store.writer import check_free
 from orchestrator.study import Study
 from orchestrator.temporary import TemporaryFolder
@@ -37,7 +35,9 @@ from orchestrator.workflows.fix.edits import Edit, name_in, patch
 from orchestrator.workflows.fix.leaks import Leaks
 from orchestrator.workflows.fix.search import Search, Split, Tried, dealt
 from orchestrator.workflows.fix.sources import Sources, patch_root
-from orchestrator.workflows.fix.writer import MOST_EDITS, Writer, with_prompt, writer_study
+from orchestrator.workflows.fix.writer import ANSWER, MOST_EDITS, TASK, Proposer
+from orchestrator.workflows.paid_runs import PaidRuns
+from orchestrator.workflows.writer import Writer
 
 _PARTS = 3
 
@@ -82,7 +82,7 @@ def fix(run: RunFolder, study: Study, out: Path, docs: str | None, writing: Writ
             )
         agree_to_sandbox(sandbox, trusted=False)
         root = patch_root([folder for library in libraries for folder in library.sources.folders])
-        plans = _plans(run, study, writing, names[0], scratch) if searching else None
+        plans = _plans(run, study, writing, names[0]) if searching else None
         failed = [one for one in failures(run) if one.result.task in (study.tasks or [one.result.task])]
         failed = [one for one in failed if one.result.context not in _with_other_docs(run)]
         repaired = [one for library in libraries for one in _repairs(run, failed, library)]
@@ -91,7 +91,7 @@ def fix(run: RunFolder, study: Study, out: Path, docs: str | None, writing: Writ
         changes = [(one.change, one.edits) for one in repaired]
         try:
             if plans:
-                result, tried = _searched(run, *plans, libraries[0], edits, writing, scratch, result)
+                result, tried = _searched(run, *plans, libraries[0], edits, writing, result)
                 changes += [(as_change(one, root), one.proposal.edits) for one in tried]
         except Incomplete as stop:
             _written(replace(result, notes=[f"The search stopped: {stop.reason}"]), changes)
@@ -112,7 +112,7 @@ def _opened(
 ) -> _Library:
     environment = rebuild_environment(*run.packages(name))
     library = environment.library(run.suite.libraries[name])
-    sources = Sources(run, library, docs, scratch)
+    sources = Sources(run, name, library, docs, scratch)
     if library.ecosystem != "pypi":
         return _Library(sources, None, None)
     runner = stack.enter_context(ExampleRunner(environment, sandbox, library.modules))
@@ -140,8 +140,8 @@ def _with_other_docs(run: RunFolder) -> set[str]:
     return {context.name for context in run.study.contexts if context.options.get("docs")}
 
 
-def _plans(run: RunFolder, study: Study, writing: Writing, library: str, scratch: Path) -> tuple[Plan, Plan]:
-    """That of the trials, and the writer's."""
+def _plans(run: RunFolder, study: Study, writing: Writing, library: str) -> tuple[Plan, Writer]:
+    """Return the plan of the trials that measure edits, and who writes the edits."""
     contexts = tuple(context for context in study.contexts if context.name in _with_docs(run, library))
     if not contexts:
         raise BadInput(
@@ -153,41 +153,34 @@ def _plans(run: RunFolder, study: Study, writing: Writing, library: str, scratch
             f"the tasks are split in {_PARTS}, so a search takes {_PARTS} at least. Add tasks, or leave out "
             "--model and --assistant."
         )
-    asking = writer_study(plan.study, writing.assistant, writing.model)
-    writer = plan_study(with_prompt(asking, plan.suite.libraries[library], "Wait.", scratch / "writer-0"))
-    if not writing.assistant and STAND_IN in writer.models:
-        raise BadInput("the stand-in cannot write edits. Name a real model, or leave out --model.")
-    spending.check_budget([plan, writer], "docs fix")
+    spec = plan.suite.libraries[library]
+    writer = Writer.of(plan.study, spec, TASK, writing.assistant, writing.model, file=ANSWER)
+    spending.check_budget([plan, writer.plan], "docs fix")
     return plan, writer
 
 
 def _searched(
     run: RunFolder,
     plan: Plan,
-    writer_plan: Plan,
+    writer: Writer,
     library: _Library,
     repairs: Sequence[Edit],
     writing: Writing,
-    scratch: Path,
     result: Fixes,
 ) -> tuple[Fixes, list[Tried]]:
     """The gain is the writer's alone. The repairs are on both sides, as some come from held-out tasks."""
-    sources, study, name = library.sources, plan.study, library.sources.library.name
+    sources, study, name = library.sources, plan.study, library.sources.key
     attachments = _with_docs(run, name)
     earlier = [one for one in run.results() if scored(one) and one.context in attachments]
     shown, held_out, validation = dealt(study.tasks, _PARTS, study.seed, earlier)
     split, rounds = Split(shown, validation, held_out), writing.rounds
-    warnings = spending.agree(plan, attachments, split, rounds * MOST_EDITS, writing.yes, writer_plan, rounds)
+    warnings = spending.agree(plan, attachments, split, rounds * MOST_EDITS, writing.yes, writer.plan, rounds)
     write_atomically(result.folder / FIX_MARK, b"")
-    budget = Budget(study.budget and study.budget / 2).keep_in(SpendLog(result.folder))
-    search = Search(
-        lambda edits, _: sources.study_with(study, [*repairs, *edits]), split, result.folder, budget, run
-    )
+    runs = PaidRuns(result.folder, study.budget and study.budget / 2, "docs edit")
+    search = Search(lambda edits, _: sources.study_with(study, [*repairs, *edits]), split, runs, run)
     known = [page.text for page in sources.pages_with(repairs).values()]
     leaks = Leaks([*plan.suite.tasks.values()], known)
-    spec = plan.suite.libraries[name]
-    writer = Writer(writer_plan.study, spec, search, sources, repairs, leaks, library.runner, scratch)
-    gain = search.run(writer.propose, rounds)
+    gain = search.run(Proposer(writer, search, sources, repairs, leaks, library.runner).propose, rounds)
     found = replace(
         result,
         gain=gain,
@@ -195,7 +188,7 @@ def _searched(
         held_out=held_out,
         notices=[STAND_IN_NOTICE] if STAND_IN in plan.models else [],
         notes=[*warnings, *dict.fromkeys(search.notes)],
-        spent=budget.spent,
+        spent=runs.spent(),
     )
     return found, search.tried
 

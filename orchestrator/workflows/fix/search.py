@@ -2,24 +2,21 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from orchestrator.analysis.blocks import Blocks
 from orchestrator.analysis.paired import Method, Side, difference
 from orchestrator.analysis.regression import regression
 from orchestrator.analysis.sequential_regression import SequentialRegression
-from orchestrator.analysis.stopping import Rule, leaving_out
 from orchestrator.analysis.tally import grouped, scored
-from orchestrator.engine.budget import Budget
 from orchestrator.errors import Incomplete
 from orchestrator.report.fixes import Gain, Verdict
 from orchestrator.store.records import Result
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.study import Declaration, Study
 from orchestrator.workflows.fix.edits import Edit, Proposal
-from orchestrator.workflows.run import run_study
+from orchestrator.workflows.paid_runs import PaidRuns
 
 
 @dataclass(frozen=True)
@@ -57,9 +54,8 @@ class Search:
     study_with: Callable[[Sequence[Edit], str], Study]
     """The study on docs with these edits. The second argument names the run."""
     split: Split
-    out: Path
-    budget: Budget
-    """Half of the total. The rest is for the held-out tasks: a gain that cannot be measured is of no use."""
+    runs: PaidRuns
+    """With half of the budget. The rest is for the held-out tasks, without which no gain can be measured."""
     baseline: RunFolder | None = None
     """Its trials are reused where nothing that they saw has changed."""
     until_decided: bool = False
@@ -130,7 +126,7 @@ class Search:
 
     def _measured(self) -> Gain:
         tasks, sides = self.split.held_out, {"before": [], "after": self.kept}
-        cap = self.budget.limit and 2 * self.budget.limit
+        cap = replace(self.runs, budget=self.runs.budget and 2 * self.runs.budget)
         if not self.baseline:
             return self._side_by_side(sides, cap)
         before, after = (
@@ -139,7 +135,7 @@ class Search:
         gain = difference(Side("after", after), Side("before", before), "pair", Method(), 1)
         return Gain(gain, regression(before, after))
 
-    def _side_by_side(self, sides: Mapping[str, Sequence[Edit]], cap: float | None) -> Gain:
+    def _side_by_side(self, sides: Mapping[str, Sequence[Edit]], cap: PaidRuns) -> Gain:
         """For edits to a context alone: one run, so that a slow hour at the provider affects both sides."""
         studies = {side: self.study_with(edits, f"held-out-{side}") for side, edits in sides.items()}
         contexts = [
@@ -150,7 +146,7 @@ class Search:
         settings = {"contexts": tuple(contexts), "tasks": tuple(self.split.held_out)}
         test = SequentialRegression(_before_and_after)
         rule = test.progress if self.until_decided else None
-        run = self.paid_run("held-out", studies["after"].model_copy(update=settings), cap, rule=rule)
+        run = cap.run("held-out", studies["after"].model_copy(update=settings), rule=rule)
         results = run.results()
         before, after = (Side(side, [r for r in results if r.context == side]) for side in sides)
         gain = difference(
@@ -161,43 +157,10 @@ class Search:
         )
 
     def _trials(
-        self, name: str, tasks: Sequence[str], edits: Sequence[Edit], cap: float | None = None
+        self, name: str, tasks: Sequence[str], edits: Sequence[Edit], cap: PaidRuns | None = None
     ) -> RunFolder:
         study = self.study_with(edits, name).model_copy(update={"tasks": tuple(tasks)})
-        return self.paid_run(name, study, cap, self.baseline)
-
-    def paid_run(
-        self,
-        name: str,
-        study: Study,
-        cap: float | None = None,
-        reuse: RunFolder | None = None,
-        rule: Rule | None = None,
-    ) -> RunFolder:
-        """A run that is paid from the budget, or from `cap` less what is spent."""
-        cap, path = cap or self.budget.limit, self.out / "runs" / name
-        left = None if cap is None else cap - self.budget.spent
-        if left is not None and left <= 0:
-            reason = f"the budget ran out before {name}. Run again with a larger --budget."
-            raise Incomplete(reason, out_of_budget=True)
-        study = study.model_copy(update={"budget": left, "until_decided": False})
-        try:
-            # Without a rule every trial is run, also those that the baseline had no need of.
-            return run_study(
-                study.detached(),
-                path,
-                yes=True,
-                purpose="docs edit",
-                reuse=reuse,
-                rule=rule or leaving_out(()),
-                report=False,
-            )
-        except Incomplete as error:
-            reason = f"{name} did not finish: {error.reason.rstrip('.')}. What was run is in {path.parent}."
-            raise Incomplete(reason, out_of_budget=error.out_of_budget) from None
-        finally:
-            for spend in RunFolder(path).spend() if path.exists() else ():
-                self.budget.book(spend)
+        return (cap or self.runs).run(name, study, reuse=self.baseline)
 
 
 def _before_and_after(results: Sequence[Result]) -> tuple[list[Result], list[Result]]:

@@ -25,9 +25,10 @@ from orchestrator.workflows.fix.edits import Edit, SourceFile, edited_files
 class Sources:
     """Of one library. They are read as they are now, which may differ from what the run saw."""
 
-    def __init__(self, run: RunFolder, library: Library, docs: str | None, scratch: Path) -> None:
-        self.library, self._scratch = library, scratch
-        self.origin = docs or run.meta.libraries[library.name].docs or ""
+    def __init__(self, run: RunFolder, key: str, library: Library, docs: str | None, scratch: Path) -> None:
+        """`key` is the library's key in the suite, which may differ from its package's name."""
+        self.key, self.library, self._scratch = key, library, scratch
+        self.origin = docs or run.meta.libraries[key].docs or ""
         path = Path(self.origin).resolve()
         is_source = path.is_dir() or (path.is_file() and path.suffix not in (".txt", ".xml"))
         self._docs = path if self.origin and is_source and not (path / MANIFEST).exists() else None
@@ -37,10 +38,11 @@ class Sources:
         self._own: dict[str, Path] = {}
         self._named: set[Path] = set()
         for context in run.study.contexts:
-            given = run.attachment(context.name, library.name)
+            given = run.attachment(context.name, key)
             for named in own_paths(context.options):
                 for file in given.own_files if given else ():
-                    if file.name.partition("/")[0] == named.name and (named.parent / file.name).is_file():
+                    its_own = named.is_file() or file.name.partition("/")[0] == named.name
+                    if its_own and (named.parent / file.name).is_file():
                         self._own[file.name] = named.parent / file.name
                         self._named.add(named)
         self._files: dict[Path, SourceFile] = {}
@@ -114,9 +116,9 @@ class Sources:
         edited = edited_files(edits)
         for file in self._changed | edited.keys():
             copies = [
-                copy / file.path.relative_to(named)
+                copy.parent / file.path.relative_to(named.parent)
                 for named, copy in self._own_copies.items()
-                if file.path.is_relative_to(named)
+                if file.path.is_relative_to(named.parent if named.is_file() else named)
             ]
             if self._project and file.path.is_relative_to(self._project.root):
                 copies.append(self._copy_of(file.path))
@@ -154,7 +156,10 @@ class Sources:
                     named, copy, ignore=shutil.ignore_patterns(".*"), ignore_dangling_symlinks=True
                 )
             else:
-                shutil.copyfile(named, copy)
+                # An instruction file goes with those that it imports.
+                for name in (name for name in self._own if (named.parent / name).is_file()):
+                    (copy.parent / name).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(named.parent / name, copy.parent / name)
         return copies
 
 

@@ -3,9 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-import yaml
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from assistants.transcript import Message, ToolCall
@@ -18,24 +16,22 @@ from orchestrator.analysis.causes import CAUSES, Failure, failures
 from orchestrator.analysis.dataset import readable_transcript
 from orchestrator.analysis.tally import grouped
 from orchestrator.analysis.tracebacks import raised_in
-from orchestrator.cache import write_atomically
 from orchestrator.errors import BadInput
 from orchestrator.report.findings import place, problem
 from orchestrator.scoring.examples import ExampleRunner
 from orchestrator.store.run_folder import RunFolder
-from orchestrator.study import Declaration, Study
 from orchestrator.workflows.fix.edits import Edit, Proposal, SourceFile
 from orchestrator.workflows.fix.leaks import Leaks, words
 from orchestrator.workflows.fix.search import Search, Tried
 from orchestrator.workflows.fix.sources import Sources
-from prompts.suite import LibrarySpec
+from orchestrator.workflows.writer import Writer
 
 MOST_EDITS = 4
 """In one round."""
 _MOST_LINES = 30
 _MOST_FAILURES = 8
 _ROOM_FOR_FILES = 70_000
-_TASK, _ANSWER = "docs-edits", "edits.json"
+TASK, ANSWER = "docs-edits", "edits.json"
 _PROMPT = """\
 Coding assistants were given the documentation of {library}, and failed the tasks below. Find what in the \
 documentation misled them or was missing, and propose at most {most} small edits to its source files.
@@ -61,45 +57,15 @@ class _Written(BaseModel):
     trials: tuple[str, ...] = ()
 
 
-def writer_study(study: Study, assistant: str | None, model: str | None) -> Study:
-    """The writer works as a trial does: in the sandbox, through the gateway, and on the record."""
-    name = assistant or "builtin"
-    declared = next((e for e in study.assistants if e.name == name), None) or Declaration.model_validate(name)
-    settings: dict[str, object] = {
-        "assistants": (
-            Declaration.model_validate(declared.model_dump(exclude={"model"} if model else None)),
-        ),
-        "models": (model,) if model else study.models[:1] if declared in study.assistants else (),
-        "contexts": (
-            Declaration.model_validate({"name": "none"} | ({} if assistant else {"tools": "none"})),
-        ),
-        **{"tasks": (), "parameters": {}, "packages": {}, "docs": None, "hypotheses": (), "pass_on": ()},
-        **{"reps": 1, "score": False, "judge": "none", "script_model": None, "library_installed": False},
-        "cluster": None,
-    }
-    return study.model_copy(update=settings)
-
-
-def with_prompt(study: Study, library: LibrarySpec, prompt: str, folder: Path) -> Study:
-    """The writer's study, on a suite of one task."""
-    spec = library.model_dump(mode="json", by_alias=True, exclude={"name", "docs"}, exclude_none=True)
-    write_atomically(folder / "suite.yaml", yaml.safe_dump({"libraries": {library.name: spec}}).encode())
-    task = yaml.safe_dump({"file": _ANSWER, "prompt": prompt.encode(errors="replace").decode()})
-    write_atomically(folder / "tasks" / _TASK / "task.yaml", task.encode())
-    return study.model_copy(update={"suite": str(folder.absolute())})
-
-
 @dataclass
-class Writer:
-    study: Study
-    library: LibrarySpec
+class Proposer:
+    writer: Writer
     search: Search
     sources: Sources
     repairs: Sequence[Edit]
     """Made already, so the writer sees the files with them."""
     leaks: Leaks
     runner: ExampleRunner | None
-    scratch: Path
     rounds: int = 0
 
     def propose(self, run: RunFolder, kept: Sequence[Edit], tried: Sequence[Tried]) -> list[Proposal]:
@@ -137,15 +103,16 @@ class Writer:
 
     def _ask(self, material: str) -> list[_Written]:
         self.rounds += 1
-        name, about = f"writer-{self.rounds}", {"most": MOST_EDITS, "lines": _MOST_LINES, "answer": _ANSWER}
-        prompt = _PROMPT.format(library=self.library.name, material=material, **about)
-        run = self.search.paid_run(name, with_prompt(self.study, self.library, prompt, self.scratch / name))
-        for answer in _answers(run):
+        name, about = f"writer-{self.rounds}", {"most": MOST_EDITS, "lines": _MOST_LINES, "answer": ANSWER}
+        prompt = _PROMPT.format(library=self.writer.library.name, material=material, **about)
+        written = self.writer.write(self.search.runs, name, prompt)
+        file = written.files.get(ANSWER, b"").decode("utf-8-sig", errors="replace")
+        for answer in (file, written.reply, *(block.code for block in code_blocks(written.reply))):
             try:
                 return TypeAdapter(list[_Written]).validate_json(answer)[:MOST_EDITS]
             except ValidationError:
                 continue
-        self.search.notes.append(f"The writer gave no list of edits. See: orchestrate replay {run.path}")
+        self.search.notes.append(f"The writer gave no edits. See: orchestrate replay {written.run.path}")
         return []
 
     def _proposal(
@@ -215,12 +182,3 @@ def _account(run: RunFolder, failure: Failure) -> str:
     }
     body = "".join(f"<{tag}>\n{text}\n</{tag}>\n" for tag, text in parts.items() if text)
     return f"<trial name={json.dumps(result.trial)}>\n{body}</trial>"
-
-
-def _answers(run: RunFolder) -> Iterator[str]:
-    """The file, or else the last reply, whole or one of its code blocks."""
-    for record in run.records():
-        yield run.files(record).get(_ANSWER, b"").decode("utf-8-sig", errors="replace")
-        events = run.transcript(record.trial)
-        for reply in [e.text for e in events if isinstance(e, Message) and e.role == "assistant"][-1:]:
-            yield from (reply, *(block.code for block in code_blocks(reply)))

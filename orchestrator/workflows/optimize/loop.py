@@ -29,6 +29,7 @@ from orchestrator.workflows.fix.job import as_change, write_patches
 from orchestrator.workflows.fix.leaks import Leaks
 from orchestrator.workflows.fix.search import Search, Split, Tried, dealt
 from orchestrator.workflows.optimize.index import Index
+from orchestrator.workflows.paid_runs import PaidRuns
 
 _FEWEST_TASKS = 4
 _KIND = "llms-txt"
@@ -45,9 +46,9 @@ def optimize(study: Study, index: str | None, out: Path, *, rounds: int, yes: bo
     with ContextServices(plan, budget) as services:
         rewriter = _Rewriter(plan, services, out)
         warnings = spending.agree(plan, {_KIND: rewriter.attachment}, split, rounds, yes)
-        search = Search(
-            rewriter.study_with, split, out, budget.keep_in(SpendLog(out)), until_decided=study.until_decided
-        )
+        budget.keep_in(SpendLog(out))
+        runs = PaidRuns(out, budget.limit, "docs edit")
+        search = Search(rewriter.study_with, split, runs, until_decided=study.until_decided)
         gain = search.run(rewriter.propose, rounds)
     write_atomically(out / "llms.txt", rewriter.file.edited(search.kept).content.encode())
     write_atomically(out / "llms.txt.diff", patch(search.kept, out))
@@ -61,7 +62,7 @@ def optimize(study: Study, index: str | None, out: Path, *, rounds: int, yes: bo
         held_out=held_out,
         notices=[STAND_IN_NOTICE] if STAND_IN in plan.models else [],
         notes=[*dict.fromkeys([*warnings, *rewriter.notes, *search.notes])],
-        spent=budget.spent,
+        spent=runs.spent(),
     )
     write_atomically(out / RESULT, as_markdown(fixes_blocks(result)).encode())
     return result

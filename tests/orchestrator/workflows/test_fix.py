@@ -49,7 +49,10 @@ DOCS = {
 
 def start(path, files, tasks, script, **settings):
     project = Project(path)
-    project.write("suite/suite.yaml", "libraries:\n  toolz: {requirements: [toolz==1.0.0]}\n")
+    project.write(
+        "suite/suite.yaml",
+        "libraries:\n  key: {name: toolz, requirements: [toolz==1.0.0], modules: [toolz]}\n",
+    )
     for name, prompt in tasks.items():
         project.write(f"suite/tasks/{name}/task.yaml", yaml.safe_dump({"file": "s.py", "prompt": prompt}))
     for name, text in files.items():
@@ -154,7 +157,8 @@ def test_with_no_gain_on_held_out_tasks_the_docs_are_kept(tmp_path):
     edits = [edit("One.", "```python\nimport toolz\ntoolz.first([])\n```"), edit("Two.", "Always sort.")]
     writes = f"if task == 'docs-edits': open('edits.json', 'w').write({json.dumps(edits)!r})\n"
     project = searched(tmp_path, 3, 1, FOLLOWER.replace('task < "t3"', "False") + writes)
-    done = project.cli("docs", "fix", "r", "--out", "out", "--assistant", "mine")
+    writer = "{name: w, kind: command, run: [python3, agent.py]}"
+    done = project.cli("docs", "fix", "r", "--out", "out", "--assistant", writer)
 
     assert "too few for any verdict" in done.stderr.partition("Run: ")[0]
     assert "keep your docs" in done.stdout.partition("\n")[0]

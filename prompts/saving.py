@@ -1,0 +1,55 @@
+"""Write suites and tasks as the folders that `loader.py` reads."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import yaml
+
+from prompts.files import Executable, Files
+from prompts.suite import FOLDERS, LibrarySpec, Task
+
+
+class _Dumper(yaml.SafeDumper):
+    """Writes text of several lines as a block, which is easy to edit."""
+
+
+_Dumper.add_representer(
+    str,
+    lambda dumper, text: dumper.represent_scalar(
+        "tag:yaml.org,2002:str", text, "|" if "\n" in text else None
+    ),
+)
+
+
+def as_yaml(value: object) -> bytes:
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110).encode()
+
+
+def task_files(task: Task, shared: Files | None = None) -> Files:
+    """Return the task's folder, by paths from the suite's. Checks that are in `shared` are left out."""
+    keys = task.model_dump(mode="json", by_alias=True, exclude={"id", *FOLDERS}, exclude_defaults=True)
+    entry = keys.pop("entry", {})
+    files = {"task.yaml": as_yaml(keys | entry)}
+    checks = {name: content for name, content in task.checks.items() if name not in (shared or {})}
+    folders = {"starter": task.starter, "reference": task.reference, "checks": checks}
+    folders |= {f"wrong/{name}": held for name, held in task.wrong.items()}
+    for folder, held in folders.items():
+        files |= {f"{folder}/{name}": content for name, content in held.items()}
+    return {f"tasks/{task.id}/{name}": content for name, content in files.items()}
+
+
+def save_suite(folder: Path, libraries: Mapping[str, LibrarySpec], files: Files, **keys: object) -> None:
+    """Write the files, and a `suite.yaml` with these libraries and further `keys`."""
+    specs = {
+        name: spec.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+        for name, spec in libraries.items()
+    }
+    save_files(folder, files | {"suite.yaml": as_yaml({**keys, "libraries": specs})})
+
+
+def save_files(folder: Path, files: Files) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+        if isinstance(content, Executable):
+            (folder / name).chmod(0o755)
