@@ -19,9 +19,9 @@ def command(
     """Convert tasks of Vercel's agent-eval, or an Agent Skill's evals, into a suite."""
     import shlex
 
+    from orchestrator.authoring.importing.convert import import_tasks
     from orchestrator.report.console import printable
     from orchestrator.report.figures import counted
-    from orchestrator.workflows.import_tasks.convert import import_tasks
 
     made = import_tasks(path, out, library)
     lines = [f"Wrote {counted(len(made.tasks), 'task')} from {made.format} to {out}."]

@@ -44,14 +44,14 @@ def command(
     """Write a study and a suite for a library, from what its examples and tests do."""
     import shlex
 
+    from orchestrator.authoring.drills.generate import init
+    from orchestrator.authoring.drills.review import review
+    from orchestrator.authoring.drills.wording import assistant_entry
+    from orchestrator.authoring.files import OWN_FOLDER, STUDY, SUITE, default_folder
     from orchestrator.report.console import console, say
     from orchestrator.report.figures import counted
     from orchestrator.report.sheet import show
     from orchestrator.study import Study
-    from orchestrator.workflows.init.files import OWN_FOLDER, STUDY, SUITE, default_folder
-    from orchestrator.workflows.init.generate import init
-    from orchestrator.workflows.init.review import review
-    from orchestrator.workflows.init.wording import assistant_entry
 
     flags = options.given(
         docs=docs, models=model, budget=budget, base_url=base_url, jobs=jobs, sandbox=sandbox

@@ -19,13 +19,13 @@ def command(
     sandbox: options.Sandbox = None,
 ) -> None:
     """Prove a suite: references pass, starters and junk fail. Report how many mutants each task catches."""
+    from orchestrator.authoring.proof import Validation, validate
     from orchestrator.planning.consent import agree_to_sandbox
     from orchestrator.planning.loading_suite import load_suite
     from orchestrator.planning.plan import chosen_tasks
     from orchestrator.report.console import printable
     from orchestrator.sandbox.confinement import Sandbox
     from orchestrator.study import Study
-    from orchestrator.workflows.validate.proof import Validation, validate
 
     def show(result: Validation) -> None:
         facts = [f"strength {result.caught}/{result.mutants}"] if result.mutants else []

@@ -6,8 +6,8 @@ import re
 import shlex
 from collections.abc import Collection, Iterator, Sequence
 
-from orchestrator.workflows.init.drafts import Candidate, Draft, Source
-from orchestrator.workflows.init.python.statements import (
+from orchestrator.authoring.drills.drafts import Candidate, Draft, Source
+from orchestrator.authoring.drills.python.statements import (
     DEFINITIONS,
     Example,
     Step,

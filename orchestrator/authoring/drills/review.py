@@ -1,9 +1,9 @@
 """The table that `init` ends with: each task, its source and its strength, and how much API they cover."""
 
 from orchestrator.analysis.mentions import last_name
+from orchestrator.authoring.drills.generate import Generated
 from orchestrator.report.figures import counted
 from orchestrator.report.sheet import ReportItem, ReportTable
-from orchestrator.workflows.init.generate import Generated
 
 _MOST_NAMED = 10
 

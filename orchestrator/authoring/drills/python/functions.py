@@ -10,10 +10,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from orchestrator.workflows.init.drafts import DOCSTRING, FUNCTION, Candidate, Draft, Source
-from orchestrator.workflows.init.inputs import failure
-from orchestrator.workflows.init.proving import is_usable
-from orchestrator.workflows.init.python.statements import (
+from orchestrator.authoring.drills.drafts import DOCSTRING, FUNCTION, Candidate, Draft, Source
+from orchestrator.authoring.drills.inputs import failure
+from orchestrator.authoring.drills.proving import is_usable
+from orchestrator.authoring.drills.python.statements import (
     DEFINITIONS,
     Example,
     Step,
@@ -24,7 +24,7 @@ from orchestrator.workflows.init.python.statements import (
     module_text,
     uses_private_names,
 )
-from orchestrator.workflows.init.recorder import Recorder
+from orchestrator.authoring.drills.recorder import Recorder
 
 _MOST_PARAMETERS, _MOST_RESULTS, _LONGEST_BODY, _LONGEST_SETUP, _LONGEST_CASE = 4, 3, 6, 30, 220
 _URL = re.compile(r"""^(['"])https?://[^/?'"]+([^'"]*)['"]$""")

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
+from orchestrator.authoring.importing.converted import Converted, read_text
 from orchestrator.errors import BadInput
-from orchestrator.workflows.import_tasks.converted import Converted, read_text
 
 _ANSWER = "If your answer is not a file, write it to `answer.md`."
 _STUDY = b"""\

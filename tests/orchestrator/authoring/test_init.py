@@ -14,10 +14,10 @@ from uv import find_uv_bin
 
 from assistants.transcript import Tokens
 from contexts.corpus.pages import Page
+from orchestrator.authoring.drills.sources import page_sources
+from orchestrator.authoring.files import OWN_FOLDER, default_folder
+from orchestrator.authoring.release import _unpack
 from orchestrator.gateway.wire.conversation import Reply, Text
-from orchestrator.workflows.init.files import OWN_FOLDER, default_folder
-from orchestrator.workflows.init.release import _unpack
-from orchestrator.workflows.init.sources import page_sources
 from prompts.loader import load_suite
 from tests.fakes import teapot
 from tests.fakes.provider import fake_provider

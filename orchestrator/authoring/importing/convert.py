@@ -6,10 +6,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from orchestrator.authoring.files import as_yaml
+from orchestrator.authoring.importing import agent_eval, skill_evals
+from orchestrator.authoring.importing.converted import Converted
 from orchestrator.errors import BadInput
-from orchestrator.workflows.import_tasks import agent_eval, skill_evals
-from orchestrator.workflows.import_tasks.converted import Converted
-from orchestrator.workflows.init.files import as_yaml
 
 _LIBRARY = re.compile(r"(npm|pypi):((?:(?<=npm:)@\w[\w.-]*/)?[A-Za-z0-9][\w.-]*)(.*)")
 

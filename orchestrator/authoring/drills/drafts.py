@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from orchestrator.authoring.drills.recorder import Recorder
 from orchestrator.ecosystems.api import Symbol
-from orchestrator.workflows.init.recorder import Recorder
 
 FUNCTION, DOCSTRING = "__function__", "__docstring__"
 """They stand in a draft for its function's name and description, which depend on the API that it uses."""

@@ -12,8 +12,8 @@ from functools import lru_cache
 
 from contexts.corpus.names import parse_python
 from orchestrator.analysis.mentions import last_name
+from orchestrator.authoring.drills.drafts import Source
 from orchestrator.ecosystems.api import Symbol
-from orchestrator.workflows.init.drafts import Source
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _ALIAS = re.compile(r"^import [\w.]+ as (\w+)$", re.M)

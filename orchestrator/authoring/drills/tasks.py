@@ -9,8 +9,8 @@ from collections.abc import Collection, Mapping, Sequence
 from contexts.corpus.pages import Page
 from contexts.library import Library
 from orchestrator.analysis.mentions import last_name
-from orchestrator.workflows.init.drafts import DOCSTRING, FUNCTION, Proven
-from orchestrator.workflows.init.recorder import PROBE
+from orchestrator.authoring.drills.drafts import DOCSTRING, FUNCTION, Proven
+from orchestrator.authoring.drills.recorder import PROBE
 from prompts.suite import ApiRules, Files, Task
 
 _PYTEST = """\

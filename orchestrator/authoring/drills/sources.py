@@ -11,7 +11,7 @@ from contexts.corpus import javascript
 from contexts.corpus.examples import code_blocks, python_examples
 from contexts.corpus.names import parse_python
 from contexts.corpus.pages import Page
-from orchestrator.workflows.init.drafts import Source
+from orchestrator.authoring.drills.drafts import Source
 
 _HEADING = re.compile(r"^#{1,6} +(.*)$", re.M)
 _HISTORY = re.compile(

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from contexts.corpus.javascript import imports, package_of
+from orchestrator.authoring.importing.converted import Converted, read_text
 from orchestrator.ecosystems.npm.lock import read_manifest
-from orchestrator.workflows.import_tasks.converted import Converted, read_text
 
 _PROMPT, _GRADERS = "PROMPT.md", ("EVAL.ts", "EVAL.tsx")
 # agent-eval does not hand these to the assistant either.

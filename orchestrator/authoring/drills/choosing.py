@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from orchestrator.workflows.init.drafts import Candidate
+from orchestrator.authoring.drills.drafts import Candidate
 
 _WEIGHTS = {"docs": 1.0, "example": 1.0, "docstring": 0.8, "test": 0.5}
 _MOST_FAILURES = 4

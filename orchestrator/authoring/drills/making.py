@@ -7,16 +7,16 @@ from itertools import islice, zip_longest
 
 from contexts.library import Library
 from orchestrator.analysis.mentions import last_name
+from orchestrator.authoring.drills.choosing import Chooser
+from orchestrator.authoring.drills.drafts import FUNCTION, Candidate, Draft, Proven
+from orchestrator.authoring.drills.proving import Dropped, prove
+from orchestrator.authoring.drills.python.upgrades import Removal, rewrites
+from orchestrator.authoring.drills.recorder import Recorder
+from orchestrator.authoring.drills.tasks import TaskWriter, gives_away, solution_file, task_name
+from orchestrator.authoring.junk import junk_solutions
 from orchestrator.ecosystems.api import ApiChecker, Symbol
 from orchestrator.ecosystems.changes import changed_lines
 from orchestrator.engine.schedule import in_parallel
-from orchestrator.workflows.init.choosing import Chooser
-from orchestrator.workflows.init.drafts import FUNCTION, Candidate, Draft, Proven
-from orchestrator.workflows.init.proving import Dropped, prove
-from orchestrator.workflows.init.python.upgrades import Removal, rewrites
-from orchestrator.workflows.init.recorder import Recorder
-from orchestrator.workflows.init.tasks import TaskWriter, gives_away, solution_file, task_name
-from orchestrator.workflows.validate.junk import junk_solutions
 from prompts.suite import Task
 
 _BATCH = 8

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from orchestrator.authoring.junk import junk_solutions
+from orchestrator.authoring.mutants import MUTANTS, mutants
 from orchestrator.ecosystems.environments import suite_environments
 from orchestrator.engine.budget import Budget
 from orchestrator.engine.host import Host, HostSettings
@@ -13,8 +15,6 @@ from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.store.records import Scoring
-from orchestrator.workflows.validate.junk import junk_solutions
-from orchestrator.workflows.validate.mutants import MUTANTS, mutants
 from prompts.suite import Files, Suite, Task
 
 

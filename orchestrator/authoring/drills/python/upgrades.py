@@ -12,9 +12,9 @@ from dataclasses import dataclass, replace
 
 from contexts.corpus.names import parse_python
 from orchestrator.analysis.mentions import last_name
+from orchestrator.authoring.drills.drafts import FUNCTION, Draft, Source
+from orchestrator.authoring.drills.python.statements import callee, is_literal, module_text, parameter_names
 from orchestrator.ecosystems.api import Symbol
-from orchestrator.workflows.init.drafts import FUNCTION, Draft, Source
-from orchestrator.workflows.init.python.statements import callee, is_literal, module_text, parameter_names
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from orchestrator.authoring.importing.convert import import_tasks
 from orchestrator.errors import BadInput
 from orchestrator.study import Study
-from orchestrator.workflows.import_tasks.convert import import_tasks
 from prompts.loader import load_suite
 
 PACKAGE = json.dumps({"scripts": {"build": "tsc"}, "dependencies": {"react": "19", "next": "16"}})

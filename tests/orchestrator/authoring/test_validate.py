@@ -3,7 +3,7 @@ import ast
 import pytest
 import yaml
 
-from orchestrator.workflows.validate.mutants import mutants
+from orchestrator.authoring.mutants import mutants
 from prompts.loader import load_suite
 
 

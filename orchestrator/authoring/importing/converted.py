@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from orchestrator.authoring.files import as_yaml
 from orchestrator.errors import BadInput
-from orchestrator.workflows.init.files import as_yaml
 
 
 @dataclass

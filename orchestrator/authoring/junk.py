@@ -7,7 +7,7 @@ import textwrap
 
 from contexts.corpus.javascript import bare_code, imports
 from contexts.corpus.names import parse_python
-from orchestrator.workflows.validate.mutants import TYPESCRIPT
+from orchestrator.authoring.mutants import TYPESCRIPT
 from prompts.suite import Files, Task
 
 NAMES_ONLY = "code that only names the symbols"

@@ -9,6 +9,7 @@ from pathlib import Path
 import yaml
 
 from assistants.transcript import Tokens
+from orchestrator.authoring.files import as_yaml
 from orchestrator.cache import cache_folder
 from orchestrator.engine.budget import Budget
 from orchestrator.engine.schedule import in_parallel
@@ -27,7 +28,6 @@ from orchestrator.report.console import progress, say
 from orchestrator.spend import STAND_IN
 from orchestrator.store.writer import new_run_path
 from orchestrator.study import Study
-from orchestrator.workflows.init.files import as_yaml
 from orchestrator.workflows.run import run_study
 from prompts.suite import Task
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from orchestrator.workflows.init.recorder import Recorder
+from orchestrator.authoring.drills.recorder import Recorder
 
 _STRING = r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
 _LITERAL = re.compile(rf"(?P<text>{_STRING})|(?<![\w.$])(?P<number>\d+)(?![\w])")

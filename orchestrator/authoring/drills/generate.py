@@ -12,6 +12,22 @@ from contexts.corpus.pages import Corpus, Page
 from contexts.errors import ContextError
 from contexts.library import Library
 from orchestrator.analysis.mentions import last_name
+from orchestrator.authoring import files
+from orchestrator.authoring.drills.choosing import Chooser
+from orchestrator.authoring.drills.drafts import Candidate, Proven, Source
+from orchestrator.authoring.drills.making import Maker
+from orchestrator.authoring.drills.python import upgrades
+from orchestrator.authoring.drills.python.definitions import definition_candidates, program_candidates
+from orchestrator.authoring.drills.python.functions import function_candidates
+from orchestrator.authoring.drills.python.statements import Example, Vocabulary
+from orchestrator.authoring.drills.recorder import Recorder
+from orchestrator.authoring.drills.sources import page_sources, project_sources
+from orchestrator.authoring.drills.tasks import TaskWriter, gives_away, shared_checks, summaries
+from orchestrator.authoring.drills.typescript import typescript_candidates
+from orchestrator.authoring.drills.wording import Goals, author_for
+from orchestrator.authoring.finding_docs import find_docs
+from orchestrator.authoring.proof import validate
+from orchestrator.authoring.release import source_release
 from orchestrator.ecosystems.api import Symbol
 from orchestrator.ecosystems.packages import ecosystem_of, install, project_path, requirement_of
 from orchestrator.ecosystems.registry import api_checker
@@ -23,22 +39,6 @@ from orchestrator.report.console import progress, say, warn
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.study import Study
-from orchestrator.workflows.init import files
-from orchestrator.workflows.init.choosing import Chooser
-from orchestrator.workflows.init.drafts import Candidate, Proven, Source
-from orchestrator.workflows.init.finding_docs import find_docs
-from orchestrator.workflows.init.making import Maker
-from orchestrator.workflows.init.python import upgrades
-from orchestrator.workflows.init.python.definitions import definition_candidates, program_candidates
-from orchestrator.workflows.init.python.functions import function_candidates
-from orchestrator.workflows.init.python.statements import Example, Vocabulary
-from orchestrator.workflows.init.recorder import Recorder
-from orchestrator.workflows.init.release import source_release
-from orchestrator.workflows.init.sources import page_sources, project_sources
-from orchestrator.workflows.init.tasks import TaskWriter, gives_away, shared_checks, summaries
-from orchestrator.workflows.init.typescript import typescript_candidates
-from orchestrator.workflows.init.wording import Goals, author_for
-from orchestrator.workflows.validate.proof import validate
 from prompts.suite import LibrarySpec, Suite, Task
 
 

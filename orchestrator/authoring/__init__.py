@@ -1,0 +1,1 @@
+"""Write, prove, screen and import tasks."""

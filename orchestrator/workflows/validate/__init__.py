@@ -1,1 +1,0 @@
-"""Prove that a suite's tasks tell right solutions from wrong ones."""
