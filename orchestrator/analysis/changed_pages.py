@@ -1,10 +1,12 @@
 """The pages and files of the user's that differ between two runs, and the tasks that each may have hurt."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from contexts.attachment import StdioServer
 from contexts.own_files import carried_texts
 from orchestrator.analysis.causes import Failure
 from orchestrator.store.records import Result
@@ -52,10 +54,14 @@ def changed_pages(
 def _changed_files(
     before: RunFolder, after: RunFolder, context: str, library: str
 ) -> Iterator[tuple[str, How]]:
-    """The user's own files in a context, such as those of a skill."""
+    """The user's own files in a context, such as those of a skill or of an MCP server."""
     old, new = before.attachment(context, library), after.attachment(context, library)
     if not old or not new:
         return
+    programs = {server.name: server.digest for server in old.servers if isinstance(server, StdioServer)}
+    for server in (server for server in new.servers if isinstance(server, StdioServer)):
+        if programs.get(server.name, server.digest) != server.digest:
+            yield f"the MCP server {server.name} ({shlex.join(server.command)})", "edited"
     then, now = ({file.name: file.text for file in side.own_files} for side in (old, new))
     for name in sorted(then | now):
         if not then:  # a run of the first release names no files, and has only their texts

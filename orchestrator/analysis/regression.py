@@ -17,10 +17,12 @@ from orchestrator.store.records import Result
 RegressionVerdict = Literal["worse", "equivalent", "better", "inconclusive"]
 # Differences are counted in sixtieths, which is exact for passes out of up to six repetitions.
 _STEPS = 60
+_FOR_SINGLE_TASKS = 0.2
+"""The error rate of the tests of single tasks, all together, as a share of that of the main test."""
 
 
 @dataclass(frozen=True)
-class Change:
+class TaskShares:
     """One pair on one task: the shares of its scored trials, before and after."""
 
     pair: str
@@ -39,14 +41,16 @@ class Change:
 class Regression:
     verdict: RegressionVerdict
     estimate: float | None
-    """After minus before, as a share. None if nothing was scored on both sides."""
+    """After minus before, as a share, over the trials that could see the change. None without `changes`."""
     interval: Interval | None
     p_worse: float
     p_better: float
-    changes: tuple[Change, ...]
+    changes: tuple[TaskShares, ...]
     """Every pair and task that was scored on both sides, the largest drop first."""
     unmatched: tuple[tuple[str, str], ...]
     """Each pair and task that has a score in the baseline only. These rule out `equivalent` and `better`."""
+    broken: tuple[str, ...] = ()
+    """The tasks that got worse on their own evidence, however many others held."""
 
 
 def regression(
@@ -60,7 +64,7 @@ def regression(
     fresh = {(result.pair, result.task) for result in current if result.reused_from is None}
     live = {(r.pair, r.task) for r in current if r.script_model not in (None, STAND_IN)}
     changes = [
-        Change(
+        TaskShares(
             *cell,
             before[cell],
             after[cell],
@@ -72,19 +76,33 @@ def regression(
     unmatched = tuple(sorted(before.keys() - after.keys()))
     if not changes:
         return Regression("inconclusive", None, None, 1, 1, (), unmatched)
-    estimate = fmean(change.difference for change in changes)
     rerun = [change for change in changes if not change.reused]
-    half = _half_width(rerun, alpha) / len(changes)
+    # Trials that could not see the change would only thin it out.
+    counted = [change for change in changes if not change.reused or change.difference] if rerun else changes
+    estimate = fmean(change.difference for change in counted)
+    half = _half_width(rerun, alpha) / len(counted)
     p_worse, p_better = _tails(rerun, certain=sum(change.difference for change in changes if change.reused))
+    broken = _broken(counted, alpha * _FOR_SINGLE_TASKS)
     verdict: RegressionVerdict = "inconclusive"
-    if p_worse <= alpha:
+    if p_worse <= alpha or broken:
         verdict = "worse"
     elif p_better <= alpha and not unmatched:
         verdict = "better"
     elif abs(estimate) + half < margin and not unmatched:
         verdict = "equivalent"
     interval = max(-1, estimate - half), min(1, estimate + half)
-    return Regression(verdict, estimate, interval, p_worse, p_better, tuple(changes), unmatched)
+    return Regression(verdict, estimate, interval, p_worse, p_better, tuple(changes), unmatched, broken)
+
+
+def _broken(changes: Sequence[TaskShares], alpha: float) -> tuple[str, ...]:
+    """The tasks where the same code now scores less, or whose own drop is beyond chance (Bonferroni)."""
+    tasks = grouped(changes, lambda change: change.task)
+    return tuple(
+        task
+        for task, cells in tasks.items()
+        if any(cell.reused and cell.difference < 0 for cell in cells)
+        or _tails([cell for cell in cells if not cell.reused], certain=0)[0] <= alpha / len(tasks)
+    )
 
 
 def _shares(results: Sequence[Result], outcome: ComparedScore) -> dict[tuple[str, str], tuple[float, ...]]:
@@ -95,7 +113,7 @@ def _shares(results: Sequence[Result], outcome: ComparedScore) -> dict[tuple[str
     return cells
 
 
-def _half_width(changes: Sequence[Change], alpha: float) -> float:
+def _half_width(changes: Sequence[TaskShares], alpha: float) -> float:
     """Of the sum of differences. The rule of three allows for a flip that no repetition happened to show."""
     if not changes:
         return 0
@@ -104,7 +122,7 @@ def _half_width(changes: Sequence[Change], alpha: float) -> float:
     return math.hypot(NormalDist().inv_cdf(1 - alpha / 2) * math.sqrt(noise), unseen)
 
 
-def _tails(changes: Sequence[Change], certain: float) -> tuple[float, float]:
+def _tails(changes: Sequence[TaskShares], certain: float) -> tuple[float, float]:
     """The exact chances of a sum of differences this low, and this high, if the labels meant nothing."""
     chances, position = np.ones(1), round(certain * _STEPS)
     for change in changes:
@@ -118,7 +136,7 @@ def _tails(changes: Sequence[Change], certain: float) -> tuple[float, float]:
     return round(float(low.sum()), 12), round(float(high.sum()), 12)
 
 
-def _relabelled(change: Change) -> tuple[int, Counter[int]]:
+def _relabelled(change: TaskShares) -> tuple[int, Counter[int]]:
     """The difference that was seen, and in how many ways each difference can be had by relabelling."""
     before, after = ([round(value * 100) for value in side] for side in (change.before, change.after))
     subsets = Counter({(0, 0): 1})

@@ -3,7 +3,6 @@
 from enum import StrEnum
 from typing import Annotated
 
-import typer
 from typer import Option
 
 from orchestrator.cli import options
@@ -19,7 +18,11 @@ def command(
     docs: options.Docs = None,
     package: Annotated[
         str | None,
-        Option("--package", metavar="P", help="The new version: NAME==VERSION, or a project's path."),
+        Option(
+            "--package",
+            metavar="P",
+            help="The new version: NAME for the newest, NAME==VERSION, or a project's path.",
+        ),
     ] = None,
     suite: Annotated[str | None, Option("--suite", metavar="DIR", help="Where the suite lies now.")] = None,
     on_inconclusive: Annotated[
@@ -39,26 +42,15 @@ def command(
     sandbox: options.Sandbox = None,
 ) -> None:
     """Run a baseline's study on changed docs or a new version. Exit 1 if its tasks got worse."""
-    from orchestrator.planning.reuse import VERDICT
-    from orchestrator.report.check import check_blocks
-    from orchestrator.report.console import say
-    from orchestrator.report.sheet import as_text
+    from orchestrator.cli.outcome import exit_with_verdict
+    from orchestrator.store.records import CheckSettings
     from orchestrator.store.run_folder import find_run
     from orchestrator.store.writer import new_run_path
-    from orchestrator.workflows.check import JUNIT, check, study_again
+    from orchestrator.workflows.check import check, study_again
 
     earlier = find_run(baseline, runs_dir)
     changes = options.given(docs=docs, suite=suite, jobs=jobs, budget=budget, sandbox=sandbox)
-    study, path = study_again(earlier, package=package, **changes), new_run_path(runs_dir, run_name)
-    found = check(
-        earlier,
-        study,
-        path,
-        margin=margin,
-        lenient=on_inconclusive == Inconclusive.PASS,
-        yes=yes,
-        until_decided=until_decided,
-    )
-    print(as_text(check_blocks(found)), end="")
-    say(f"Markdown: {path / VERDICT}\nJUnit: {path / JUNIT}\nReport: {path / 'report.html'}")
-    raise typer.Exit(int(found.failed))
+    study = study_again(earlier, package=package, until_decided=until_decided, **changes)
+    asked = CheckSettings(margin=margin, fail_if_inconclusive=on_inconclusive == Inconclusive.FAIL)
+    path = new_run_path(runs_dir, run_name)
+    exit_with_verdict(check(earlier, study, path, asked, yes=yes), path)

@@ -17,14 +17,14 @@ def command(
     yes: Annotated[bool, Option("--yes", "-y", hidden=True)] = False,
 ) -> None:
     """Run only what a run still lacks, and check that it is whole."""
-    from orchestrator.cli.outcome import summarise
+    from orchestrator.cli.outcome import exit_with_verdict, summarise
     from orchestrator.store.run_folder import find_run
     from orchestrator.study import Study
+    from orchestrator.workflows.check import resume_check
     from orchestrator.workflows.resume import resume_run
 
     checked = Study.from_flags(**options.given(budget=budget, cluster=cluster))
-    summarise(
-        lambda: resume_run(
-            find_run(run, runs_dir, ("study", "check")), jobs=jobs, budget=checked.budget, cluster=cluster
-        )
-    )
+    found = find_run(run, runs_dir, ("study", "check"))
+    if found.meta.purpose == "check":
+        exit_with_verdict(resume_check(found, jobs=jobs, budget=checked.budget, cluster=cluster), found.path)
+    summarise(lambda: resume_run(found, jobs=jobs, budget=checked.budget, cluster=cluster))

@@ -1,6 +1,5 @@
 """`orchestrate run`: build a study from flags or a file, and run it."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -39,6 +38,9 @@ def command(
     budget: options.Budget = None,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Say what the study would cost and could show, and stop.")
+    ] = False,
+    list_trials: Annotated[
+        bool, Option("--list-trials", help="As --dry-run, and also name each trial.")
     ] = False,
     yes: options.Yes = False,
     base_url: options.BaseUrl = None,
@@ -107,8 +109,7 @@ def command(
     from orchestrator.report.console import printable
     from orchestrator.workflows import run
 
-    if dry_run:
-        # On a terminal, the list of trials would push the cost off the screen.
-        run.dry_run(asked, path, lambda line: print(printable(line)), list_trials=not sys.stdout.isatty())
+    if dry_run or list_trials:
+        run.dry_run(asked, path, lambda line: print(printable(line)), list_trials=list_trials)
     else:
         summarise(lambda: run.run_study(asked, path, yes=yes))

@@ -13,6 +13,7 @@ from contexts.library import Library
 from orchestrator.ecosystems.npm.environment import build_npm_environment
 from orchestrator.ecosystems.npm.local_project import package_name
 from orchestrator.ecosystems.python.environment import build_environment
+from orchestrator.ecosystems.releases import pinned
 from orchestrator.errors import BadInput
 from orchestrator.sandbox.environment import Environment
 from prompts.suite import LibrarySpec
@@ -65,7 +66,9 @@ def install(
     environment: Environment
     if ecosystem_of(package) == "npm":
         name = package_name(requirement_of(package))
-        environment = build_npm_environment([requirement_of(package), *beside], as_of=as_of)
+        environment = build_npm_environment(
+            [pinned(requirement_of(package), "npm", as_of), *beside], as_of=as_of
+        )
         return environment, environment.library(LibrarySpec(name=name, requirements=(), modules=(name,)))
     if project := project_path(package):
         if not project.is_file() and not _is_project(str(project)):
@@ -80,7 +83,9 @@ def install(
             name = Requirement(requirement_of(package)).name
         except InvalidRequirement as error:
             raise BadInput(f'"{package}" is not a package. Write NAME, NAME==VERSION or ./PATH.') from error
-        environment = build_environment([requirement_of(package), *beside], as_of=as_of)
+        environment = build_environment(
+            [pinned(requirement_of(package), "pypi", as_of), *beside], as_of=as_of
+        )
     modules = _import_names(environment, name)
     if not modules:
         raise BadInput(

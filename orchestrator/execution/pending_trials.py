@@ -4,7 +4,7 @@ import shlex
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from orchestrator.analysis.stopping import Rule, study_rule
@@ -22,7 +22,7 @@ from orchestrator.report.live import LiveProgress
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.spend import STAND_IN
-from orchestrator.store.integrity import disagreements, missing_trials
+from orchestrator.store.integrity import disagreements, missing_trials, outdated_scores
 from orchestrator.store.records import ERRORS, Trial
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
@@ -67,13 +67,18 @@ def stored_settings(run: RunFolder) -> HostSettings:
 
 
 def unfinished(run: RunFolder) -> list[Trial]:
-    """The trials that are missing, errored, or not yet scored in full."""
+    """The trials that are missing, errored, or not yet scored in full.
+
+    Scores by older rules of ours count too, unless the whole run was finished under those rules.
+    """
 
     def done(trial: str) -> bool:
         scoring = run.scoring(trial) if run.study.score else None
         return run.finished(trial) and (not run.study.score or (scoring is not None and not scoring.errors))
 
-    return [trial for trial in run.needed if not done(trial.trial)]
+    outdated = {trial.trial for trial in outdated_scores(run)}
+    left = [trial for trial in run.needed if not done(trial.trial) or trial.trial in outdated]
+    return [] if all(t.trial in outdated and done(t.trial) for t in run.needed) else left
 
 
 def execute_pending(
@@ -94,11 +99,7 @@ def execute_pending(
     apply_rule(writer, rule)
     trials = unfinished(run)
     budget = Budget(run.study.budget).keep_in(SpendLog(run.path))
-    running = (
-        on_cluster(cluster, jobs, run, stored_settings(run), budget)
-        if cluster and trials
-        else _here(run, sandbox, budget, trials)
-    )
+    running = _runner(run, sandbox, budget, trials, jobs, cluster)
 
     def why(paused: Incomplete) -> str:
         return budget.describe() if paused.out_of_budget else paused.reason.rstrip(".")
@@ -125,8 +126,27 @@ def execute_pending(
             lack = f"paused, because {why(paused)}. {lack}"
         elif first := next(_errors(run, left), None):
             lack += f" (the first: {' '.join(first.split())[:300].rstrip('.')})"
-        more = " --budget USD" if out_of_budget and not run.meta.baseline else ""
+        more = " --budget USD" if out_of_budget else ""
         raise Incomplete(lack, run.path, resume=resume_command(run) + more, out_of_budget=out_of_budget)
+
+
+def execute_for(
+    payer: RunFolder, writer: RunWriter, trials: list[Trial], sandbox: Sandbox, *, jobs: int, manual: bool
+) -> None:
+    """Run and score these trials in the writer's run, within the budget of another run that needs them."""
+    budget, resume = Budget(payer.study.budget).keep_in(SpendLog(payer.path)), resume_command(payer)
+    running = _runner(writer.run, sandbox, budget, trials, jobs, payer.study.cluster)
+
+    def work() -> Incomplete | None:
+        with running as runner, LiveProgress(trials, lambda: budget.spent, table=not manual) as live:
+            schedule = Schedule(writer, runner, budget, live, 1 if manual else jobs)
+            schedule.complete(trials, score=True)
+        return schedule.paused
+
+    if paused := work_and_report(writer, work, report=True, resume=resume):
+        reason = budget.describe() if paused.out_of_budget else paused.reason
+        resume += " --budget USD" * paused.out_of_budget
+        raise Incomplete(f"paused, because {reason}", resume=resume, out_of_budget=paused.out_of_budget)
 
 
 def apply_rule(writer: RunWriter, rule: Rule | None = None) -> Sequence[Trial]:
@@ -167,9 +187,15 @@ def _errors(run: RunFolder, trials: list[Trial]) -> Iterator[str]:
 
 
 def resume_command(run: RunFolder) -> str:
-    if run.meta.baseline:
-        return "the same check again, which keeps these trials"
     return f"orchestrate resume {shlex.quote(str(run.path))}"
+
+
+def _runner(
+    run: RunFolder, sandbox: Sandbox, budget: Budget, trials: list[Trial], jobs: int, cluster: str | None
+) -> AbstractContextManager[Runner]:
+    if cluster and trials:
+        return on_cluster(cluster, jobs, run, stored_settings(run), budget)
+    return _here(run, sandbox, budget, trials)
 
 
 @contextmanager
@@ -185,10 +211,11 @@ def _here(run: RunFolder, sandbox: Sandbox, budget: Budget, trials: list[Trial])
 
 
 def work_and_report(
-    writer: RunWriter, work: Callable[[], Incomplete | None], *, report: bool
+    writer: RunWriter, work: Callable[[], Incomplete | None], *, report: bool, resume: str = ""
 ) -> Incomplete | None:
     """Do the work, merge the branches, and write the results. Returns why the work paused, if it did."""
     run = writer.run
+    resume = resume or resume_command(run)
     try:
         try:
             with _signals_interrupt():
@@ -207,11 +234,11 @@ def work_and_report(
 
             write_reports(writer)
     except KeyboardInterrupt:
-        say(f"Interrupted. What was finished is kept. Continue with: {resume_command(run)}")
+        say(f"Interrupted. What was finished is kept. Continue with: {resume}")
         raise
     except OSError as error:
         notes = "".join(f" {note}" for note in getattr(error, "__notes__", []))
-        raise Incomplete(f"stopped: {error}.{notes} Fix that first", resume=resume_command(run)) from error
+        raise Incomplete(f"stopped: {error}.{notes} Fix that first", resume=resume) from error
     return paused
 
 

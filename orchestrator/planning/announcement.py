@@ -34,6 +34,11 @@ def announce(
     shape = " × ".join(counted(count, noun) for noun, count in factors.items())
     show(
         f"{counted(len(plan.trials), 'trial')}: {shape}"
+        + (
+            f", less {spared} that cannot see the change"
+            if (spared := len(plan.trials) - len(prepared.trials))
+            else ""
+        )
         + (", or fewer once the answer is settled" if study.until_decided else "")
         + (f", of which {len(kept)} are reused" if kept else "")
     )
@@ -96,10 +101,10 @@ def _expected_uses(
     plan = prepared.plan
     manual = {configured.declared.name for configured in plan.assistants if configured.profile.manual}
     tokens = {key: consent.trial_requests(attachment) for key, attachment in prepared.attachments.items()}
-    for trial in (trial for trial in plan.trials if trial.trial not in kept):
+    for trial in (trial for trial in prepared.trials if trial.trial not in kept):
         if trial.model != STAND_IN and trial.assistant not in manual:
             yield from ((trial.model, request) for request in tokens[trial.context, trial.library])
-    to_score = len(plan.trials) - sum(earlier.scoring is not None for earlier in kept.values())
+    to_score = len(prepared.trials) - sum(earlier.scoring is not None for earlier in kept.values())
     for model in plan.scoring_models:
         yield from [(model, consent.SCORING_TOKENS)] * to_score
     for prompt in services.unanswered:

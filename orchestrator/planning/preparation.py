@@ -124,6 +124,9 @@ def freeze(
             "settings": study.fingerprint(),
             "study_file": str(study.file) if study.file else None,
             "study_file_settings": file_fingerprint(study.file) if study.file else {},
+            "endpoints": {
+                e.pair(context): _endpoint(e, plan) for e in plan.assistants for context in plan.contexts
+            },
             "live_scripts": plan.live_scripts,
             "seed": study.seed,
             "notes": tuple(dict.fromkeys([*warnings, *notes])),
@@ -132,6 +135,13 @@ def freeze(
     packages = {name: (env.runtime, env.packages) for name, env in prepared.environments.items()}
     corpora = list(prepared.by_digest.values())
     return Inputs(meta, study, plan.suite, prepared.trials, packages, corpora, prepared.attachments)
+
+
+def _endpoint(configured: ConfiguredAssistant, plan: Plan) -> str:
+    model, apis = configured.model, configured.profile.apis
+    api = plan.providers.api_for(model, apis) if apis and model != STAND_IN else None
+    provider = plan.providers.route(api, model) if api else None
+    return "" if provider is None or provider.is_own else digest(provider.address)[:16]
 
 
 def library_records(

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from contexts.attachment import Attachment, OwnServer, StdioServer
 from orchestrator.planning.preparation import Prepared
+from orchestrator.report.check import VERDICT
 from orchestrator.store.conditions import ScoringConditions
+from orchestrator.store.integrity import missing_trials
 from orchestrator.store.records import Scoring, TrialRecord
 from orchestrator.store.run_folder import RunFolder, stored_runs
-
-VERDICT = "check.md"
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ def reusable(baseline: RunFolder, runs_dir: Path, prepared: Prepared) -> dict[st
     reproducible = {key for key, attachment in prepared.attachments.items() if is_reproducible(attachment)}
     wanted = {(t.trial, t.inputs_digest) for t in prepared.trials if (t.context, t.library) in reproducible}
     checks = [run for run in stored_runs(runs_dir) if run.meta.baseline == baseline_id(baseline)]
-    cut_off = [run for run in checks if not (run.path / VERDICT).exists()]
+    cut_off = [run for run in checks if is_cut_off(run)]
     return {
         record.trial: Reusable(
             earlier,
@@ -39,6 +39,15 @@ def reusable(baseline: RunFolder, runs_dir: Path, prepared: Prepared) -> dict[st
         for record in earlier.records()
         if (record.trial, record.inputs_digest) in wanted and earlier.finished(record.trial)
     }
+
+
+def is_cut_off(run: RunFolder) -> bool:
+    """Whether the run is a check that did not get to its verdict."""
+    return run.meta.purpose == "check" and (
+        not (run.path / VERDICT).exists()
+        or bool(missing_trials(run))
+        or any(result.passed is None for result in run.results())
+    )
 
 
 def baseline_id(run: RunFolder) -> str:

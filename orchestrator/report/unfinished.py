@@ -39,7 +39,7 @@ def unfinished(data: Dataset, run: RunFolder) -> str | None:
         sentences.append("Its cost is not known.")
     elif f"${paid:.2f} spent" not in reason:
         sentences.append(f"It has spent {figures.dollars(paid)}.")
-    if run.meta.origin == "run" and not run.meta.baseline and run.study.score:
+    if run.meta.origin == "run" and run.meta.purpose != "docs edit" and run.study.score:
         more = " --budget USD" if no_money or reason.startswith("the budget") else ""
         sentences.append(f"To finish it: orchestrate resume {shlex.quote(run.path.name)}{more}")
     return " ".join(sentences)

@@ -1,13 +1,28 @@
 """Check that a run holds every planned trial once, and agrees with its git repository."""
 
 from collections import Counter
+from dataclasses import replace
 
+from orchestrator.store.conditions import SCORING_RULES, differences
+from orchestrator.store.records import Trial
 from orchestrator.store.run_folder import RunFolder
 
 
 def missing_trials(run: RunFolder) -> list[str]:
     """Needed, and not run or only ever errored."""
     return [trial.trial for trial in run.needed if not run.finished(trial.trial)]
+
+
+def outdated_scores(run: RunFolder) -> list[Trial]:
+    """The trials that were scored as the run's study asks, but by older rules of ours."""
+    stored = ((trial, scoring.conditions) for trial in run.plan if (scoring := run.scoring(trial.trial)))
+    return [
+        trial
+        for trial, found in stored
+        if found
+        and found.rules != SCORING_RULES
+        and not differences(replace(found, rules=None), run.study_scoring(trial))
+    ]
 
 
 def disagreements(run: RunFolder, *, thorough: bool = False) -> list[str]:

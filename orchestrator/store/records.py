@@ -209,6 +209,10 @@ class CheckSettings(Record):
     baseline_path: str = ""
     margin: float = 0.1
     fail_if_inconclusive: bool = False
+    baseline_trials: tuple[str, ...] = ()
+    """The trials to run or to score in the baseline first."""
+    left_out: tuple[str, ...] = ()
+    """The trials that the baseline lacks and that could not see the change."""
 
 
 class Meta(Record):
@@ -241,8 +245,8 @@ class Meta(Record):
     """For a run that reuses the trials of another: that run's name, and when it was created."""
     check: CheckSettings = CheckSettings()
     """Used only by a run whose purpose is `check`."""
-    other_endpoints: dict[str, str] = {}
-    """By model, a digest of its endpoint's address, where that is not the provider's own."""
+    endpoints: dict[str, str] = {}
+    """By pair, a digest of the address that its model was reached at. Empty for the provider's own."""
     live_scripts: bool = False
     """Whether the scripts' calls go to a real model."""
     sandbox: str = "none"

@@ -1,33 +1,51 @@
 """Run a baseline's study again on changed docs or another version, and say whether these tasks got worse."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
+from contexts.errors import ContextError
 from orchestrator.analysis.causes import failures, pages_to_fix
 from orchestrator.analysis.changed_pages import changed_pages
 from orchestrator.analysis.dataset import dataset_of
-from orchestrator.analysis.regression import regression
+from orchestrator.analysis.regression import Regression, regression
 from orchestrator.analysis.sequential_regression import SequentialRegression
-from orchestrator.ecosystems.packages import project_path, requirement_name
+from orchestrator.analysis.stopping import leaving_out
+from orchestrator.cache import write_atomically
+from orchestrator.ecosystems.packages import project_path, requirement_name, requirement_of
+from orchestrator.ecosystems.releases import pinned
 from orchestrator.errors import BadInput, Incomplete
-from orchestrator.planning.reuse import VERDICT
+from orchestrator.execution.pending_trials import execute_for, execute_pending, resume_command
+from orchestrator.planning.announcement import announce
+from orchestrator.planning.baseline import announce_baseline_work, baseline_work
+from orchestrator.planning.preparation import Prepared, library_records
+from orchestrator.planning.reuse import baseline_id, is_cut_off, reusable
 from orchestrator.planning.verdict_warning import verdict_warning
-from orchestrator.report.check import Check, check_blocks, junit
-from orchestrator.report.console import warn
+from orchestrator.report.check import (
+    JUNIT,
+    VERDICT,
+    Check,
+    check_blocks,
+    junit,
+    no_verdict_blocks,
+    no_verdict_junit,
+)
+from orchestrator.report.console import say, warn
+from orchestrator.report.figures import counted
 from orchestrator.report.markdown import as_markdown
+from orchestrator.report.names import PairNames
+from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.store.conditions import differences, listed
 from orchestrator.store.integrity import disagreements, missing_trials
-from orchestrator.store.records import Result, Trial
-from orchestrator.store.run_folder import RunFolder
-from orchestrator.store.writer import writing
+from orchestrator.store.records import CheckSettings, Result, Trial
+from orchestrator.store.run_folder import RunFolder, stored_runs
+from orchestrator.store.writer import RunWriter, check_free, writing
 from orchestrator.study import Study
-from orchestrator.workflows.run import run_study
+from orchestrator.workflows.resume import ready_to_resume
+from orchestrator.workflows.run import Draft, drafted, start
 from prompts.loader import shipped_suites
-
-JUNIT = "check.xml"
 
 
 def study_again(baseline: RunFolder, *, package: str | None = None, **changes: Any) -> Study:
@@ -44,79 +62,193 @@ def study_again(baseline: RunFolder, *, package: str | None = None, **changes: A
                 "the baseline has several libraries, so a path does not say which. Name a version."
             )
         name = libraries[0] if len(libraries) == 1 else requirement_name(package)
-        changes["packages"] = baseline.study.packages | {name: str(project or package)}
+        if spec := baseline.suite.libraries.get(name):
+            package = pinned(requirement_of(package), spec.ecosystem, baseline.study.as_of, spec.python)
+        changes["packages"] = baseline.study.packages | {name: package}
     study = Study.from_file(baseline.path / "study.yaml", **changes).detached()
     return study.model_copy(update={"contexts": baseline.contexts})
 
 
-def check(
-    baseline: RunFolder,
-    study: Study,
-    path: Path,
-    *,
-    margin: float,
-    lenient: bool,
-    yes: bool,
-    until_decided: bool = False,
-) -> Check:
-    """`lenient` lets an inconclusive check pass."""
+def check(baseline: RunFolder, study: Study, path: Path, asked: CheckSettings, *, yes: bool) -> Check:
+    """Run the check into `path`, or finish the one that was cut off there."""
+    _require_whole(baseline)
+    cut_off = RunFolder(path) if (path / "meta.json").is_file() else None
+    if not cut_off or cut_off.meta.baseline != baseline_id(baseline) or not is_cut_off(cut_off):
+        if not cut_off and {file.name for file in path.glob("*")} == {VERDICT, JUNIT}:
+            _remove_verdict(path)  # an earlier try stopped before it had a run
+        check_free(path)
+        cut_off = None
+    with _reporting_failure(path, baseline), drafted(study.model_copy(update={"score": True}), path) as draft:
+        if run := cut_off:
+            _require_same(run, draft.prepared)
+            lacking = {"baseline_trials", "left_out"}
+            asked = asked.model_copy(update=run.meta.check.model_dump(include=lacking))
+        else:
+            run = _start(baseline, draft, path, asked, yes=yes)
+            asked = run.meta.check
+    with writing(run) as writer:
+        if study.budget and study.budget != run.study.budget:
+            writer.update_budget(study.budget)
+        return _finish(writer, baseline, asked, draft.sandbox, jobs=study.jobs, manual=draft.manual)
+
+
+def resume_check(run: RunFolder, *, jobs: int | None, budget: float | None, cluster: str | None) -> Check:
+    """Finish a check as it was asked."""
+    beside = (
+        other
+        for folder in (Path(run.meta.check.baseline_path), run.path)
+        for other in stored_runs(folder.parent)
+    )
+    baseline = next((other for other in beside if baseline_id(other) == run.meta.baseline), None)
+    if baseline is None:
+        raise BadInput(
+            f"the baseline of {run.path} ({run.meta.baseline}) is gone. Put it in {run.path.parent}."
+        )
+    _require_whole(baseline)
+    with writing(run) as writer:
+        sandbox, manual = ready_to_resume(writer, budget)
+        run.study = run.study.model_copy(update={"cluster": cluster or run.study.cluster})
+        return _finish(writer, baseline, run.meta.check, sandbox, jobs=jobs or run.study.jobs, manual=manual)
+
+
+def _require_whole(baseline: RunFolder) -> None:
+    """Trials that errored are no reason to refuse a baseline: those that matter are tried again."""
+    if not_run := [trial for trial in baseline.needed if not baseline.record(trial.trial)]:
+        lacks = f"{counted(len(not_run), 'trial')} did not run"
+        raise BadInput(f"{baseline.path} is unfinished: {lacks}. Finish it with: {resume_command(baseline)}")
+    if disagreements(baseline):
+        with writing(baseline) as writer:  # completes what a crash left half done
+            writer.merge()
     if problems := disagreements(baseline):
         raise BadInput(f"{baseline.path} is damaged: {problems[0]}. Restore it from a copy.")
-    earlier = cache(lambda: _baseline_results(baseline, RunFolder(path))[0])
-    test = SequentialRegression(lambda results: (earlier(), results), margin, baseline.not_needed)
-    study = study.model_copy(update={"until_decided": until_decided})
-    try:
-        rule = test.progress if until_decided else None
-        run = run_study(
-            study, path, yes=yes, purpose="check", reuse=baseline, rule=rule, before_spending=_warn_if_too_few
+
+
+def _require_same(run: RunFolder, prepared: Prepared) -> None:
+    plan = prepared.plan
+    now = library_records(plan.suite, prepared.environments, prepared.corpora)
+    tasks = {task.id: task.digest for task in plan.tasks}
+    if (prepared.trials, now, tasks) != (run.plan, run.meta.libraries, run.meta.tasks):
+        raise BadInput(
+            f"{run.path} is a check that was cut off, and what it checks has changed since. "
+            "Choose another --run-name: the trials that still hold are kept."
         )
-    except Incomplete as error:
-        if error.run is None:
-            raise
-        # A library that no longer imports stops the API check, and still fails every trial for certain.
-        run = RunFolder(error.run)
-        if missing_trials(run) or any(result.passed is None for result in run.results()):
-            raise
-    (before, left_out), data = _baseline_results(baseline, run), dataset_of(run)
-    beside_docs = differences(replace(baseline.conditions, docs=None, contexts=None), run.conditions)
+
+
+def _start(baseline: RunFolder, draft: Draft, path: Path, asked: CheckSettings, *, yes: bool) -> RunFolder:
+    prepared = draft.prepared
+    kept, work = reusable(baseline, path.parent, prepared), baseline_work(baseline, prepared)
+    left_out = tuple(trial.trial for trial in work.left_out)
+    needed = [trial for trial in prepared.trials if trial.trial not in left_out]
+    paid = announce(replace(prepared, trials=needed), kept, draft.services, say, compared=False)
+    paid |= announce_baseline_work(work, baseline, prepared)
+    _warn_if_too_few([trial for trial in needed if trial.trial not in kept])
+    planned = {
+        "baseline_path": str(baseline.path.absolute()),
+        "baseline_trials": tuple(trial.trial for trial in (*work.to_score, *work.to_run)),
+        "left_out": left_out,
+    }
+    about = {"purpose": "check", "baseline": baseline_id(baseline), "check": asked.model_copy(update=planned)}
+    return start(draft, path, kept, about, ask=paid and not yes)
+
+
+def _finish(
+    writer: RunWriter, baseline: RunFolder, asked: CheckSettings, sandbox: Sandbox, *, jobs: int, manual: bool
+) -> Check:
+    run = writer.run
+    _remove_verdict(run.path)
+    with _reporting_failure(run.path, baseline):
+        _complete_baseline(writer, baseline, asked, sandbox, jobs=jobs, manual=manual)
+        before, notices = _baseline_results(baseline, run)
+        test = SequentialRegression(lambda results: (before, results), asked.margin, asked.left_out)
+        rule = test.progress if run.study.until_decided else leaving_out(asked.left_out)
+        try:
+            execute_pending(writer, sandbox, jobs=jobs, cluster=run.study.cluster, manual=manual, rule=rule)
+        except Incomplete:
+            # A library that no longer imports stops the API check, and still fails every trial for certain.
+            if missing_trials(run) or any(result.passed is None for result in run.results()):
+                raise
+    after = run.results()
     found = (
-        test.verdict(run.plan, data.results)
-        if until_decided
-        else regression(before, data.results, margin=margin)
+        test.verdict(run.plan, after)
+        if run.study.until_decided
+        else regression(before, after, margin=asked.margin)
     )
+    outcome = _outcome(baseline, run, asked, found, before, notices)
+    writer.write_derived(JUNIT, junit(outcome))
+    writer.write_derived(VERDICT, as_markdown(check_blocks(outcome)).encode())
+    return outcome
+
+
+def _complete_baseline(
+    writer: RunWriter, baseline: RunFolder, asked: CheckSettings, sandbox: Sandbox, *, jobs: int, manual: bool
+) -> None:
+    """Run and score the trials that the baseline still needs, and hand the new scores on to reused trials."""
+    run, planned = writer.run, (baseline.planned[name] for name in asked.baseline_trials)
+    if trials := [t for t in planned if not baseline.scoring_under(t, baseline.study_scoring(t))]:
+        say(f"First {counted(len(trials), 'trial')} of the baseline, {baseline.meta.name}.")
+        with writing(baseline) as baseline_writer:
+            execute_for(run, baseline_writer, trials, sandbox, jobs=jobs, manual=manual)
+    for record in run.records():
+        unscored = record.reused_from and not run.scoring(record.trial)
+        if unscored and (scoring := baseline.scoring_under(record, run.study_scoring(record))):
+            writer.add_scoring(record.trial, scoring)
+
+
+@contextmanager
+def _reporting_failure(path: Path, baseline: RunFolder) -> Iterator[None]:
+    """Write why a check has no verdict, since a CI job shows these two files and nothing else."""
+    try:
+        yield
+    except (Incomplete, ContextError) as error:
+        results = RunFolder(path).results() if (path / "meta.json").is_file() else []
+        blocks = no_verdict_blocks(baseline.meta.name, str(error), results)
+        write_atomically(path / JUNIT, no_verdict_junit(blocks))
+        write_atomically(path / VERDICT, as_markdown(blocks).encode())
+        raise
+
+
+def _remove_verdict(path: Path) -> None:
+    for name in (VERDICT, JUNIT):
+        (path / name).unlink(missing_ok=True)
+
+
+def _outcome(
+    baseline: RunFolder,
+    run: RunFolder,
+    asked: CheckSettings,
+    found: Regression,
+    before: Sequence[Result],
+    notices: Sequence[str],
+) -> Check:
+    data = dataset_of(run)
     dropped = {(change.pair, change.task) for change in found.changes if change.difference < 0}
     were, are = ([r for r in results if (r.pair, r.task) in dropped] for results in (before, data.results))
     failed = failures(run, are)
-    outcome = Check(
+    # A check that could compare nothing guards nothing, so it never passes.
+    strict = asked.fail_if_inconclusive or not found.changes
+    beside_docs = differences(replace(baseline.conditions, docs=None, contexts=None), run.conditions)
+    return Check(
         baseline=baseline.meta.name,
         regression=found,
-        margin=margin,
-        failed=found.verdict == "worse" or (found.verdict == "inconclusive" and not lenient),
+        margin=asked.margin,
+        failed=found.verdict == "worse" or (found.verdict == "inconclusive" and strict),
         trials_run=sum(result.reused_from is None for result in data.results),
         trials=len(data.results),
         pages=changed_pages(baseline, run, [*were, *are], failed),
         to_fix=pages_to_fix(failed),
-        notices=(
-            *data.notices,
-            *left_out,
-            *_read_differently(baseline, run),
-            *_stopping_notices(baseline, run),
-        ),
+        notices=(*data.notices, *notices, *_read_differently(baseline, run), *_size_notices(baseline, run)),
         other_changes=tuple(map(str, beside_docs)),
+        named=PairNames(run.plan),
     )
-    with writing(run) as writer:
-        writer.write_derived(VERDICT, as_markdown(check_blocks(outcome)).encode())
-        writer.write_derived(JUNIT, junit(outcome))
-    return outcome
 
 
-def _stopping_notices(baseline: RunFolder, run: RunFolder) -> Iterator[str]:
-    if baseline.not_needed:
+def _size_notices(baseline: RunFolder, run: RunFolder) -> Iterator[str]:
+    if lacking := [t for t in run.needed if t.trial in baseline.planned and not baseline.finished(t.trial)]:
         yield (
-            f"The baseline stopped early, so the {len(baseline.not_needed)} trials that it left out are left "
-            "out here too. A baseline made with --no-until-decided shows smaller changes."
+            f"The baseline lacks {counted(len(lacking), 'trial')} that could not be run as it was then, so "
+            "only a larger change shows. Make a new one with --no-until-decided."
         )
-    if spared := run.not_needed - baseline.not_needed:
+    if spared := run.not_needed.difference(run.meta.check.left_out):
         yield f"{len(spared)} trials were not needed for this verdict, which allows for stopping early."
 
 

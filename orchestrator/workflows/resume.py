@@ -19,12 +19,14 @@ from orchestrator.planning.loading_suite import load_suite
 from orchestrator.planning.model_checks import api_for, check_priced, client_api, scoring_models
 from orchestrator.planning.preparation import file_digest
 from orchestrator.report.console import progress, say
+from orchestrator.report.figures import counted
+from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.spend import STAND_IN
 from orchestrator.store.conditions import TrialConditions, differences
-from orchestrator.store.integrity import disagreements, missing_trials
+from orchestrator.store.integrity import disagreements, missing_trials, outdated_scores
 from orchestrator.store.records import Trial
 from orchestrator.store.run_folder import RunFolder
-from orchestrator.store.writer import writing
+from orchestrator.store.writer import RunWriter, writing
 from orchestrator.study import Study, file_fingerprint
 from prompts.loader import shipped_suites
 
@@ -34,26 +36,8 @@ def resume_run(
 ) -> RunFolder:
     """`budget` replaces the run's, and still covers all that was spent before."""
     with writing(run) as writer:
-        study = run.study.model_copy(update={"budget": budget}) if budget else run.study
-        apply_rule(writer)
-        missing = set(missing_trials(run))
-        to_run = [trial for trial in run.plan if trial.trial in missing]
-        profiles = _profiles(study, to_run)
-        if changes := [*_study_changes(run), *(_input_changes(run, profiles) if to_run else ())]:
-            fix = "Undo that, or start a new run: its trials could not be compared with the finished ones."
-            raise BadInput(f"cannot resume {run.path}: {'; '.join(changes[:4])}. {fix}")
-        left = unfinished(run)
-        sandbox = sandbox_for(study, run.path)
-        if left:
-            _check_models(run, study, profiles)
-            if sandbox.name == "none" != run.meta.sandbox:
-                why = sandbox.problem or "unset ORCHESTRATE_SANDBOX."
-                raise BadInput(f"the run began in a sandbox, and now there is none: {why}")
-        if budget:
-            writer.update_budget(budget)
-        needed, at_most = len(run.needed), "at most " * bool(study.until_decided and to_run)
-        say(f"{needed - len(left)} of {needed} trials are done; {at_most}{len(to_run)} to run.")
-        manual = any(profile.manual for profile in profiles.values())
+        sandbox, manual = ready_to_resume(writer, budget)
+        study = run.study
         execute_pending(
             writer, sandbox, jobs=jobs or study.jobs, cluster=cluster or study.cluster, manual=manual
         )
@@ -61,6 +45,32 @@ def resume_run(
             raise BadInput(f"{run.path} is damaged: {problems[0]}. Restore it from a copy.")
         say(f"Every {'needed' if run.not_needed else 'planned'} trial is there once, and agrees with git.")
     return run
+
+
+def ready_to_resume(writer: RunWriter, budget: float | None) -> tuple[Sandbox, bool]:
+    """Refuse a run whose inputs have changed. Return its sandbox, and whether a person drives any trial."""
+    run = writer.run
+    study = run.study.model_copy(update={"budget": budget}) if budget else run.study
+    apply_rule(writer)
+    to_run = [run.planned[name] for name in missing_trials(run)]
+    profiles = _profiles(study, to_run)
+    if changes := [*_study_changes(run), *(_input_changes(run, profiles) if to_run else ())]:
+        fix = "Undo that, or start a new run: its trials could not be compared with the finished ones."
+        raise BadInput(f"cannot resume {run.path}: {'; '.join(changes[:4])}. {fix}")
+    left = unfinished(run)
+    sandbox = sandbox_for(study, run.path)
+    if left:
+        _check_models(run, study, profiles)
+        if sandbox.name == "none" != run.meta.sandbox:
+            why = sandbox.problem or "unset ORCHESTRATE_SANDBOX."
+            raise BadInput(f"the run began in a sandbox, and now there is none: {why}")
+    if budget:
+        writer.update_budget(budget)
+    needed, at_most = len(run.needed), "at most " * bool(study.until_decided and to_run)
+    say(f"{needed - len(left)} of {needed} trials are done; {at_most}{len(to_run)} to run.")
+    if left and (outdated := outdated_scores(run)):
+        say(f"Older rules of orchestrate scored {counted(len(outdated), 'trial')}. They are scored again.")
+    return sandbox, any(profile.manual for profile in profiles.values())
 
 
 def _profiles(study: Study, trials: list[Trial]) -> dict[tuple[str, str], Profile]:

@@ -2,14 +2,15 @@
 
 import hashlib
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 
 from branches.repository import GitError, git_program
-from orchestrator.analysis.stopping import Rule, leaving_out
+from orchestrator.analysis.stopping import Rule
 from orchestrator.cache import cache_folder
 from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput
@@ -21,17 +22,30 @@ from orchestrator.planning.context_services import ContextServices
 from orchestrator.planning.disguise.disguising import disguised
 from orchestrator.planning.model_checks import check_priced, check_reachable
 from orchestrator.planning.plan import Plan, plan_study
-from orchestrator.planning.preparation import freeze, prepare, warm_servers, with_answers
-from orchestrator.planning.reuse import baseline_id, reusable
+from orchestrator.planning.preparation import Prepared, freeze, prepare, warm_servers, with_answers
+from orchestrator.planning.reuse import Reusable, baseline_id, reusable
 from orchestrator.planning.suite_check import check_suite
 from orchestrator.report.console import say
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.spend import STAND_IN
-from orchestrator.store.records import Purpose, Trial
+from orchestrator.store.records import Purpose
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.store.writer import check_free, create_run, writing
 from orchestrator.study import Study
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A run that is prepared, and for which nothing has been asked, spent or stored yet."""
+
+    prepared: Prepared
+    services: ContextServices
+    sandbox: Sandbox
+
+    @property
+    def manual(self) -> bool:
+        return any(configured.profile.manual for configured in self.prepared.plan.assistants)
 
 
 def run_study(
@@ -43,43 +57,58 @@ def run_study(
     reuse: RunFolder | None = None,
     rule: Rule | None = None,
     report: bool = True,
-    before_spending: Callable[[Sequence[Trial]], None] = lambda trials: None,
 ) -> RunFolder:
-    """Trials of the run `reuse` are taken over where nothing that they could see has changed.
+    """Run a study into a new folder.
 
-    The trials that `reuse` did not need are left out, and only a `rule` stops such a run earlier.
-    `before_spending` gets the trials that are to be run. Without `report`, no pairs are compared.
+    Trials of the run `reuse` are taken over where nothing that they could see has changed. `rule` says which
+    trials are needed, in place of the study's own questions. Without `report`, no pairs are compared.
     """
-    if reuse and rule is None:
-        study, rule = study.model_copy(update={"until_decided": False}), leaving_out(reuse.not_needed)
+    check_free(path)
+    with drafted(study, path) as draft:
+        kept = reusable(reuse, path.parent, draft.prepared) if reuse else {}
+        paid = announce(draft.prepared, kept, draft.services, say, compared=report and rule is None)
+        about = {"purpose": purpose, "baseline": baseline_id(reuse) if reuse else None}
+        run = start(draft, path, kept, about, ask=paid and not yes)
+    with writing(run) as writer:
+        execute_pending(
+            writer,
+            draft.sandbox,
+            jobs=run.study.jobs,
+            cluster=study.cluster,
+            manual=draft.manual,
+            rule=rule,
+            report=report,
+        )
+    return run
+
+
+@contextmanager
+def drafted(study: Study, path: Path) -> Iterator[Draft]:
+    """Plan the study and build its inputs."""
     plan, sandbox = _checked_plan(study, path)
     with ContextServices(plan, Budget(study.budget)) as services:
         prepared = prepare(plan, services)
         warm_servers(prepared)
-        kept = reusable(reuse, path.parent, prepared) if reuse else {}
-        paid = announce(prepared, kept, services, say, compared=report and rule is None)
-        before_spending([trial for trial in prepared.trials if trial.trial not in kept])
-        notes = consent.agree_to_sandbox(sandbox, trusted=plan.models == (STAND_IN,))
-        if study.score and plan.models != (STAND_IN,):
-            check_suite(plan.suite, plan.tasks, prepared.environments, sandbox, jobs=plan.study.jobs)
-        if paid:
-            consent.agree_to_pay(yes)
-        check_reachable(services.gateway, plan.gateway_models, plan.scoring_models)
-        with _spend_before_run(plan.study, path, services.budget):
-            prepared = with_answers(prepared, services)
-            inputs = freeze(
-                prepared,
-                path.name,
-                sandbox,
-                [*services.warnings, *notes],
-                {"purpose": purpose, "baseline": baseline_id(reuse) if reuse else None},
-            )
-            try:
-                run = create_run(path, inputs)
-            except OSError as error:
-                raise BadInput(
-                    f"cannot make {path}: {error}. Fix that, or choose another --runs-dir."
-                ) from None
+        yield Draft(prepared, services, sandbox)
+
+
+def start(
+    draft: Draft, path: Path, kept: Mapping[str, Reusable], about: Mapping[str, object], *, ask: bool
+) -> RunFolder:
+    """Get the user's consent, and make the run's folder with the trials that are kept from other runs."""
+    prepared, services, sandbox, plan = draft.prepared, draft.services, draft.sandbox, draft.prepared.plan
+    notes = consent.agree_to_sandbox(sandbox, trusted=plan.models == (STAND_IN,))
+    if plan.study.score and plan.models != (STAND_IN,):
+        check_suite(plan.suite, plan.tasks, prepared.environments, sandbox, jobs=plan.study.jobs)
+    consent.agree_to_pay(not ask)
+    check_reachable(services.gateway, plan.gateway_models, plan.scoring_models)
+    with _spend_before_run(plan.study, path, services.budget):
+        prepared = with_answers(prepared, services)
+        inputs = freeze(prepared, path.name, sandbox, [*services.warnings, *notes], about)
+        try:
+            run = create_run(path, inputs)
+        except OSError as error:
+            raise BadInput(f"cannot make {path}: {error}. Fix that, or choose another --runs-dir.") from None
     say(f"Run: {path}")
     with writing(run) as writer:
         for trial in run.plan:
@@ -87,16 +116,6 @@ def run_study(
                 writer.take_over(trial, earlier.run, earlier.record)
                 if earlier.scoring:
                     writer.add_scoring(trial.trial, earlier.scoring)
-        manual = any(configured.profile.manual for configured in plan.assistants)
-        execute_pending(
-            writer,
-            sandbox,
-            jobs=plan.study.jobs,
-            cluster=study.cluster,
-            manual=manual,
-            rule=rule,
-            report=report,
-        )
     return run
 
 
@@ -121,6 +140,7 @@ def _spend_before_run(study: Study, path: Path, budget: Budget) -> Iterator[None
 
 def dry_run(study: Study, path: Path, show: Callable[[str], None], *, list_trials: bool) -> None:
     """Everything that is free and comes before the first trial. It makes no run folder."""
+    check_free(path)
     plan, sandbox = _checked_plan(study, path)
     with ContextServices(plan, Budget(None)) as services:
         prepared = prepare(plan, services)
@@ -135,7 +155,6 @@ def dry_run(study: Study, path: Path, show: Callable[[str], None], *, list_trial
 
 def _checked_plan(study: Study, path: Path) -> tuple[Plan, Sandbox]:
     plan = plan_study(study)
-    check_free(path)
     try:
         git_program()
     except GitError as error:

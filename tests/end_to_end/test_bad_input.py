@@ -43,7 +43,8 @@ def test_a_missing_program_is_named_before_any_trial(project):
 
 def test_a_dry_run_lists_the_trials_and_makes_nothing(project):
     project.study(WRITES_THE_FILE, reps=2)
-    listed = project.run("--dry-run").stdout
+    assert "/count/1" not in project.run("--dry-run").stdout
+    listed = project.run("--list-trials").stdout
     assert "mine_none/pairs/2" in listed
     assert "4 trials: 1 pair × 2 tasks × 2 repetitions" in listed
     assert not (project.path / "runs").exists()

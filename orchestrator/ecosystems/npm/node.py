@@ -44,8 +44,8 @@ class Node:
         # Without retries, an `npm install` that has no network fails at once.
         cell.set_variables({**_QUIET, **_NO_TELEMETRY, "npm_config_fetch_retries": "0"})
 
-    def run_npm(self, folder: Path, *arguments: str) -> None:
-        """Outside the sandbox, so never with a package's scripts."""
+    def run_npm(self, folder: Path, *arguments: str) -> str:
+        """Run npm and return its output. This is outside the sandbox, so no package's scripts are run."""
         env = {name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)}
         options = ["--ignore-scripts", "--prefix", str(folder), "--no-color", "--loglevel=error"]
         line = [str(self.program), str(self.npm), *options, *arguments]
@@ -57,6 +57,7 @@ class Node:
                 f"cannot build an environment: {npm_error(done.stderr)}\n"
                 "Check the requirements' names and versions, and the network."
             )
+        return done.stdout
 
 
 def npm_error(output: str) -> str:

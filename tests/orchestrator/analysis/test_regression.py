@@ -73,3 +73,21 @@ def test_the_chance_is_that_of_trying_every_relabelling(cells):
     found = check(*(" ".join(side) for side in zip(*cells, strict=True)))
     assert found.p_worse == pytest.approx(sum(each <= seen + 1e-9 for each in sums) / len(sums))
     assert found.p_better == pytest.approx(sum(each >= seen - 1e-9 for each in sums) / len(sums))
+
+
+def test_reused_trials_do_not_thin_out_a_fall():
+    before, after = results("docs", "++- " * 6), results("docs", "+-- " * 3 + "++- " * 3)
+    others = [one for name in "abcd" for one in results(name, "++- " * 6)]
+    reused = [one.model_copy(update={"reused_from": "base"}) for one in others]
+    found = regression(before + others, after + reused)
+    assert (found.verdict, found.estimate) == ("inconclusive", pytest.approx(-1 / 6))
+
+
+def test_a_task_that_breaks_in_every_context_is_not_lost_among_many_that_hold():
+    before, after = (
+        [one for name in "abc" for one in results(name, f"{first} " + "++- " * 60)]
+        for first in ("+++", "---")
+    )
+    found = regression(before, after)
+    assert (found.verdict, found.broken) == ("worse", ("t0",))
+    assert found.p_worse > 0.05 and found.interval[0] > -0.1

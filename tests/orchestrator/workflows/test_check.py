@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from orchestrator.ecosystems.releases import pinned
 from tests.fakes import teapot
 from tests.fakes.kettle_study import SERVER, server
 from tests.fakes.provider import fake_provider
@@ -99,20 +100,70 @@ def test_a_library_that_no_longer_imports_is_worse_for_certain(tmp_path):
     assert "git" in project.cli("check", "--baseline", "base", status=2).stderr
 
 
-def test_what_the_users_server_saw_is_never_reused(project):
+def test_a_users_server_is_never_reused_and_its_edit_and_its_crash_are_named(project):
     project.write("answer.md", "Docs.")
-    project.write("server.py", SERVER.replace("time.sleep(1)", ""))
+    project.write("server.py", quick := SERVER.replace("time.sleep(1)", ""))
     project.study(WRITES_THE_FILE, tasks=["count"], contexts=["none", server("own")])
     project.run(name="base")
-    assert "Ran 1 trial, and reused 1" in project.cli("check", "--baseline", "base").stdout
+    project.write("server.py", quick + "# edited\n")
+    output = project.cli("check", "--baseline", "base").stdout
+    assert "Ran 1 trial, and reused 1" in output and "the MCP server own (python3 server.py)" in output
+    assert "Also changed" not in output
+
+    project.write("server.py", "raise SystemExit('no licence')\n")
+    project.cli("check", "--baseline", "base", "--run-name", "dead", status=3)
+    markdown = (project.path / "runs/dead/check.md").read_text()
+    assert markdown.startswith("**no verdict") and "no licence" in markdown
+    error = ElementTree.parse(project.path / "runs/dead/check.xml").find("testsuite/testcase/error")
+    assert "no licence" in error.get("message")
 
 
-def test_a_check_that_was_cut_off_keeps_its_trials_as_new_samples(project):
+def test_a_check_that_was_cut_off_is_finished_with_its_verdict(project):
     project.study(WRITES_THE_FILE, tasks=["count"])
     project.run(name="base")
     project.write("agent.py", "")
-    project.cli("check", "--baseline", "base", "--run-name", "cut")
-    (project.path / "runs/cut/check.md").unlink()
+    named = "check", "--baseline", "base", "--run-name", "cut", "--on-inconclusive", "fail"
+    project.cli(*named, status=1)
+    verdict = project.path / "runs/cut/check.md"
+    for again in (named, ("resume", "latest")):
+        verdict.unlink()
+        shutil.rmtree(project.path / "runs/cut/trials/mine_none/count/1/scores")
+        assert project.cli(*again, status=1).stdout.startswith("inconclusive")
+        assert verdict.read_text().startswith("**inconclusive")
+
+    verdict.unlink()
     assert project.cli("check", "--baseline", "base", "--run-name", "again").stdout.startswith("inconclusive")
     [first], [second] = (project.results(name).values() for name in ("cut", "again"))
     assert (second["started"], second["reused_from"]) == (first["started"], None)
+    project.write("agent.py", "# edited again")
+    assert "has changed since" in project.cli(*named, status=2).stderr
+
+
+def test_a_killed_baseline_is_unfinished_and_not_damaged(based, tmp_path):
+    killed = shutil.copytree(based.path / "runs/base", tmp_path / "killed")
+    shutil.rmtree(next(killed.glob("trials/*/*/3")))
+    said = based.cli("check", "--baseline", killed, status=2).stderr
+    assert f"is unfinished: 1 trial did not run. Finish it with: orchestrate resume {killed}" in said
+
+
+def test_the_trials_that_a_baseline_lacks_are_run_on_its_own_docs(project):
+    teapot.write_study(
+        project, NAMES[:1], assistants=["builtin"], contexts=["none", "llms-full"], reps=3, until_decided=True
+    )
+    project.run(name="base")
+    assert len(project.results("base")) == 2
+    project.write("teapot/docs/p0.md", teapot.page(NAMES[0], shown="gone"))
+
+    done = project.cli("check", "--baseline", "base", status=1)
+    assert "The baseline lacks 2 trials" in done.stderr and "cost for the baseline: nothing" in done.stderr
+    assert done.stdout.startswith("worse") and "-100 points" in done.stdout
+    assert [r["passed"] for r in project.results("base").values() if r["context"] != "none"] == [True] * 3
+    assert "0 to run" in project.cli("resume", "base").stderr
+
+
+@pytest.mark.parametrize(
+    ("ecosystem", "name", "newer_than"), [("pypi", "iniconfig", "iniconfig==2.0"), ("npm", "ms", "ms@2.1")]
+)
+def test_a_bare_name_gets_the_newest_version(ecosystem, name, newer_than):
+    assert pinned(name, ecosystem) > newer_than
+    assert pinned(newer_than, ecosystem) == newer_than
