@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from orchestrator.analysis.blocks import Blocks
-from orchestrator.analysis.dataset import NO_DOCS, Dataset
+from orchestrator.analysis.dataset import Dataset
 from orchestrator.analysis.intervals import ALPHA, UNDECIDED, verdict
 from orchestrator.analysis.paired import Method, Side
 from orchestrator.analysis.recommendation import recommend
@@ -87,7 +87,7 @@ def play(arms: Sequence[Passes]) -> Played:
         for task in range(tasks)
         for arm, passes in enumerate(arms)
     ]
-    due = {trial.trial for trial in progress(grid, grid, without_docs=NO_DOCS).due}
+    due = {trial.trial for trial in progress(grid, grid).due}
     done = [each for each in grid if each.trial in due]
     return Played([len(done) / len(grid)], verdicts(done, Blocks.of(grid, done)), verdicts(grid, None))
 

@@ -28,6 +28,8 @@ class Group:
     value: float | None
     """The outcome that is compared, as a share."""
     interval: Interval | None
+    level: float = ALPHA
+    """The error rate of `interval`, which allows for stopping early."""
 
     @property
     def ranked(self) -> bool:
@@ -152,7 +154,7 @@ def _group(
     level = _level(results, method, blocks) if blocks else ALPHA
     resampled = None if seed is None else intervals.bootstrap_interval(means, level, seed)
     interval = resampled or intervals.rate_interval(tasks, level)
-    return Group(name, category, plan, results, tally(plan, results), fmean(means), interval)
+    return Group(name, category, plan, results, tally(plan, results), fmean(means), interval, level)
 
 
 def _level(results: Sequence[Result], method: Method, blocks: Blocks) -> float:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar
 
 from assistants.transcript import Event
 from orchestrator.analysis.blocks import Blocks
+from orchestrator.analysis.roles import USUAL_ROLES, Role, Roles, roles_in
 from orchestrator.analysis.shared_failures import shared_failures
 from orchestrator.analysis.tally import checked, grouped
 from orchestrator.analysis.triggers import Triggering, triggering
@@ -14,12 +16,10 @@ from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.conditions import ScoringConditions, TrialConditions, differences, listed
 from orchestrator.store.records import Result, Scoring, Trial
 from orchestrator.store.run_folder import RunFolder
-from orchestrator.study import Hypothesis, Study
+from orchestrator.study import Hypothesis
 
-NO_DOCS = frozenset({"none", "baseline"})
-"""The kinds of context that give no docs."""
 UNKNOWN = "unknown"
-"""The model or the context of a row that does not name one."""
+"""The model or the context of a row that names none, and the model of a program that called none."""
 DISGUISE_NOTE = (
     "The library was disguised: assistants saw it, its docs and its API under invented names. Reports show "
     "the real ones, so an error that a real name does not exist means that it was written from memory."
@@ -28,6 +28,8 @@ SCRIPT_STAND_IN_NOTICE = (
     "The scripts' own model calls were answered by the stand-in, not by a real model. Run scores show "
     "that a script works against the API's rules, and nothing about the quality of its output."
 )
+
+AnyTrial = TypeVar("AnyTrial", bound=Trial)
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,7 @@ class Dataset:
     """By trial, the run that it came from, where runs could not be pooled."""
     scored_under: dict[str, ScoringConditions] = field(default_factory=dict)
     """By trial, the earliest scoring first."""
-    without_docs: frozenset[str] = NO_DOCS
-    """The contexts that give no docs."""
+    roles: Roles = field(default_factory=lambda: USUAL_ROLES)
     not_needed: Sequence[Trial] = ()
     """Planned trials that an `until_decided` run left out."""
     blocks: Blocks | None = None
@@ -54,6 +55,9 @@ class Dataset:
     triggering: Sequence[Triggering] = ()
     pass_rule: str = ""
     """For a CSV: what decided whether a row passed, in words."""
+
+    def role(self, trial: Trial) -> Role:
+        return self.roles.get(trial.context, "docs")
 
     @cached_property
     def rules(self) -> dict[str, list[ScoringConditions]]:
@@ -98,12 +102,19 @@ class Dataset:
 def dataset_of(run: RunFolder) -> Dataset:
     scored = [(record, run.scoring(record.trial)) for record in run.records()]
     results = [checked(Result.of(record, scoring)) for record, scoring in scored]
+    silent = _without_model(run, results)
+
+    def relabelled(trial: AnyTrial) -> AnyTrial:
+        unused = trial.assistant in silent and trial.model == STAND_IN
+        return trial.model_copy(update={"model": UNKNOWN}) if unused else trial
+
+    results, planned = list(map(relabelled, results)), list(map(relabelled, run.plan))
     by_time = sorted(((r, s) for r, s in scored if s), key=lambda pair: pair[1].time)
     notes = [*shared_failures(run, results), *run.meta.notes, *_context_notes(run), *_trial_notes(results)]
     if run.study.disguise:
         notes.append(DISGUISE_NOTE)
     left_out = run.not_needed - {result.trial for result in results}
-    plan = [trial for trial in run.plan if trial.trial not in left_out]
+    plan = [trial for trial in planned if trial.trial not in left_out]
     if not_run := len(plan) - len(results):
         notes.append(f"Not run yet: {not_run} of the {len(run.plan)} planned trials. They are in no mean.")
     could_stop = left_out or (run.study.until_decided and len(run.pairs) > 1)
@@ -111,20 +122,25 @@ def dataset_of(run: RunFolder) -> Dataset:
         name=run.meta.name,
         plan=plan,
         results=results,
-        notices=_notices(run, results),
+        notices=_notices(planned, results),
         notes=tuple(dict.fromkeys(notes)),
         hypotheses=run.study.hypotheses,
-        conditions=with_shown_conditions(run.conditions, run.plan, results),
+        conditions=with_shown_conditions(run.conditions, planned, results),
         scored_under={record.trial: _comparable(run, record, scoring) for record, scoring in by_time},
-        without_docs=contexts_without_docs(run.study),
+        roles=roles_in(run.study),
         triggering=list(triggering(run, results)),
-        not_needed=[trial for trial in run.plan if trial.trial in left_out],
+        not_needed=[trial for trial in planned if trial.trial in left_out],
         blocks=Blocks.of(run.plan, results) if could_stop else None,
     )
 
 
-def contexts_without_docs(study: Study) -> frozenset[str]:
-    return frozenset(entry.name for entry in study.contexts if entry.kind in NO_DOCS)
+def _without_model(run: RunFolder, results: Sequence[Result]) -> set[str]:
+    """The user's own programs that were offered the stand-in, and sent it no request."""
+    own = {entry.name for entry in run.study.assistants if entry.kind == "command"}
+    offered = {result.assistant for result in results if result.model == STAND_IN}
+    return (own & offered) - {
+        r.assistant for r in results if r.models_served or (r.tokens and r.tokens.total)
+    }
 
 
 def readable_transcript(run: RunFolder, trial: str) -> list[Event] | None:
@@ -155,9 +171,9 @@ def _comparable(run: RunFolder, trial: Trial, scoring: Scoring) -> ScoringCondit
     return replace(found, packages="the run's own", as_of=None) if alike else found
 
 
-def _notices(run: RunFolder, results: Sequence[Result]) -> tuple[str, ...]:
-    if run.meta.stand_in:
-        real = sorted({trial.pair for trial in run.plan if trial.model != STAND_IN})
+def _notices(plan: Sequence[Trial], results: Sequence[Result]) -> tuple[str, ...]:
+    if any(trial.model == STAND_IN for trial in plan):
+        real = sorted({trial.pair for trial in plan if trial.model != STAND_IN})
         return (STAND_IN_NOTICE + (f" This does not apply to {', '.join(real)}." if real else ""),)
     return (SCRIPT_STAND_IN_NOTICE,) if any(result.script_model == STAND_IN for result in results) else ()
 

@@ -31,6 +31,8 @@ class Method:
     """The largest difference that counts as none, as a share."""
     bootstrap_seed: int | None = None
     """With a seed, intervals are percentile bootstraps."""
+    alpha: float = ALPHA
+    """The error rate that the comparisons share."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ def difference(
     unit: Literal["task", "library"] = "task",
 ) -> Difference:
     """With `blocks`, it is that of the last block that both sides completed, and allows for the stopping."""
-    alpha = level = ALPHA / comparisons
+    alpha = level = method.alpha / comparisons
     futile = False
     if blocks and (looks := interims(a, b, by, method, comparisons, blocks)):
         level, futile = float(looks[-1].level[0]), bool(looks[-1].futile[0])
@@ -100,7 +102,7 @@ def interims(a: Side, b: Side, by: By, method: Method, comparisons: int, blocks:
     for (task, rep), value in _means(cells, lambda cell: (cell.task, cell.rep)).items():
         grid[blocks.tasks[task], rep - 1] = value
     pairs = {result.pair for side in (a, b) for result in side.results} if a.results and b.results else ()
-    return blocks.interims(grid, pairs, ALPHA / comparisons, method.margin)
+    return blocks.interims(grid, pairs, method.alpha / comparisons, method.margin)
 
 
 class _Cell(NamedTuple):

@@ -54,7 +54,7 @@ def pool(datasets: Sequence[Dataset]) -> Dataset:
         (*apart, *pooled, *stopped, *notes),
         kept_apart=kept_apart,
         scored_under=scored_under,
-        without_docs=frozenset().union(*(data.without_docs for data in datasets)),
+        roles={context: role for data in datasets for context, role in data.roles.items()},
     )
 
 

@@ -9,7 +9,8 @@ from statistics import fmean, stdev
 from orchestrator.analysis.dataset import UNKNOWN, Dataset
 from orchestrator.analysis.intervals import ALPHA, fewest_tasks
 from orchestrator.analysis.paired import By, Difference, Method, Side, difference
-from orchestrator.analysis.tally import grouped, scored, tally
+from orchestrator.analysis.roles import Role
+from orchestrator.analysis.tally import grouped, mean_share, scored, tally
 from orchestrator.store.records import Result
 
 
@@ -17,6 +18,12 @@ from orchestrator.store.records import Result
 class Recommendation:
     docs: Difference | None
     """All set-ups with docs, pooled, minus those without. None unless there are both."""
+    source: Difference | None
+    """The same, minus those that read the library's source in place of docs."""
+    roles: dict[str, set[Role]]
+    """What each group's contexts give."""
+    top_without_docs: str | None
+    """A group without docs that scores above 0, and no less than any other."""
     best: list[str]
     """The groups that no other is shown to beat, the highest first."""
     differences: list[Difference]
@@ -27,7 +34,8 @@ class Recommendation:
     costs: dict[str, float]
     """Each candidate's cost of a pass. Empty if there is only one, a cost is unknown, or all are free."""
     recommended: str
-    """The cheapest candidate. Without costs, the highest of them."""
+    """`top_without_docs`, or else the candidate that is clearly the cheapest, or else the highest."""
+    cheapest: str | None
     clearly_cheapest: bool
     libraries: int
     docs_across_libraries: Difference | None
@@ -48,7 +56,7 @@ class Recommendation:
     def decided(self) -> bool:
         """Whether the results rule out any choice, or show that the choice does not matter."""
         equivalent = all(each.verdict == "equivalent" for each in self.differences)
-        return bool(self.behind or equivalent or (self.docs and self.docs.verdict in ("better", "worse")))
+        return bool(self.behind or equivalent or (self.docs and _has_winner(self.docs)))
 
 
 def recommend(data: Dataset, ranked: Sequence[Side], groups: int, by: By, method: Method) -> Recommendation:
@@ -64,7 +72,7 @@ def recommend(data: Dataset, ranked: Sequence[Side], groups: int, by: By, method
     results = [result for side in ranked for result in side.results]
     libraries = len({result.library for result in results if scored(result)})
     docs = docs_across = None
-    if pooled := _docs_and_none(data, results):
+    if pooled := _docs_against("none", data, results):
         docs = difference(*pooled, "context", method, 1, data.blocks)
         if libraries > 1:
             docs_across = difference(*pooled, "context", method, 1, data.blocks, "library")
@@ -75,23 +83,32 @@ def recommend(data: Dataset, ranked: Sequence[Side], groups: int, by: By, method
             difference(best[0], side, by, method, groups - 1, data.blocks, "library") for side in others
         )
         best_across = all(each.verdict == "better" for each in across)
-    candidates = _in_line_with(docs, best, data.without_docs)
+    source = _docs_against("source", data, results)
+    roles = {side.name: set(map(data.role, side.results)) for side in ranked}
+    values = {side.name: round(mean_share(side.results, method.outcome), 9) for side in ranked}
+    level = [side.name for side in best if 0 < values[side.name] == max(values.values())]
+    top_without_docs = next((name for name in level if roles[name] == {"none"}), None) if docs else None
+    candidates = best if top_without_docs else _in_line_with(docs, best, roles)
     costs = _costs(candidates)
-    chosen = min(candidates, key=lambda side: costs.get(side.name, math.inf))
+    cheapest = min(candidates, key=lambda side: costs.get(side.name, math.inf))
     levels = {frozenset((each.a, each.b)): each.level for each in duels}
     clearly = bool(costs) and all(
-        _is_cheaper(chosen, other, levels[frozenset((chosen.name, other.name))])
+        _is_cheaper(cheapest, other, levels[frozenset((cheapest.name, other.name))])
         for other in candidates
-        if other is not chosen
+        if other is not cheapest
     )
     return Recommendation(
         docs=docs,
+        source=source and difference(*source, "context", method, 1, data.blocks),
+        roles=roles,
+        top_without_docs=top_without_docs,
         best=[side.name for side in best],
         differences=duels,
         comparisons=groups - 1,
         candidates=[side.name for side in candidates],
         costs=costs,
-        recommended=chosen.name,
+        recommended=top_without_docs or (cheapest if clearly else candidates[0]).name,
+        cheapest=cheapest.name if costs else None,
         clearly_cheapest=clearly,
         libraries=libraries,
         docs_across_libraries=docs_across,
@@ -103,21 +120,19 @@ def _has_winner(found: Difference) -> bool:
     return found.verdict in ("better", "worse")
 
 
-def _docs_and_none(data: Dataset, results: Sequence[Result]) -> tuple[Side, Side] | None:
-    known = [result for result in results if result.context != UNKNOWN]
-    sides = grouped(known, lambda result: result.context in data.without_docs)
-    if len(sides) < 2 or data.kept_apart:
+def _docs_against(control: Role, data: Dataset, results: Sequence[Result]) -> tuple[Side, Side] | None:
+    sides = grouped((result for result in results if result.context != UNKNOWN), data.role)
+    if "docs" not in sides or control not in sides or data.kept_apart:
         return None
-    return Side("docs", sides[False]), Side("no docs", sides[True])
+    return Side("docs", sides["docs"]), Side("no docs" if control == "none" else control, sides[control])
 
 
-def _in_line_with(docs: Difference | None, best: list[Side], without_docs: frozenset[str]) -> list[Side]:
+def _in_line_with(docs: Difference | None, best: list[Side], roles: dict[str, set[Role]]) -> list[Side]:
     """Where docs help, going without them is not recommended for being cheap. And the reverse."""
     if docs is None or not _has_winner(docs):
         return best
-    losing = docs.verdict == "better"
-    kept = [side for side in best if any((r.context in without_docs) != losing for r in side.results)]
-    return kept or best
+    losing = "none" if docs.verdict == "better" else "docs"
+    return [side for side in best if roles[side.name] != {losing}] or best
 
 
 def _costs(candidates: Sequence[Side]) -> dict[str, float]:
@@ -125,9 +140,9 @@ def _costs(candidates: Sequence[Side]) -> dict[str, float]:
     costs = {}
     for side in candidates:
         found = tally(side.results, side.results)
-        if found.cold_cost is None or "cost" in found.partial:
+        if found.cost.cold is None or "cost" in found.partial:
             return {}
-        if (cost := found.per_pass(found.cold_cost)) is not None:
+        if (cost := found.cost_per_pass.cold) is not None:
             costs[side.name] = cost
     return costs if any(costs.values()) and len(candidates) > 1 else {}
 

@@ -8,8 +8,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
 from orchestrator.analysis.dataset import UNKNOWN, Dataset, with_shown_conditions
 from orchestrator.analysis.tally import checked
 from orchestrator.errors import BadInput
@@ -47,9 +45,11 @@ Row = tuple[int, list[str]]
 def read_csv(path: Path) -> Dataset:
     """Rows that repeat an experiment and a script are its repetitions."""
     try:
-        text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        text = path.read_text("utf-8-sig")
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}. Check the path.") from None
+    except UnicodeDecodeError:
+        raise BadInput(f"{path} is not UTF-8 text. It must be saved as CSV UTF-8.") from None
     header, rows = _table(path, text)
     notes = [
         f'The column "{c}" was not read.'

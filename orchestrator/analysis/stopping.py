@@ -6,9 +6,9 @@ from functools import partial
 from itertools import combinations
 
 from orchestrator.analysis.blocks import Blocks
-from orchestrator.analysis.dataset import contexts_without_docs
 from orchestrator.analysis.hypotheses import sides
 from orchestrator.analysis.paired import By, Method, Side, interims
+from orchestrator.analysis.roles import USUAL_ROLES, Roles, roles_in
 from orchestrator.analysis.sequential import Interim
 from orchestrator.analysis.tally import grouped
 from orchestrator.store.records import Result, Trial
@@ -27,7 +27,7 @@ Rule = Callable[[Sequence[Trial], Sequence[Result]], Progress]
 
 
 def study_rule(study: Study) -> Rule:
-    return partial(progress, without_docs=contexts_without_docs(study), hypotheses=study.hypotheses)
+    return partial(progress, roles=roles_in(study), hypotheses=study.hypotheses)
 
 
 def leaving_out(names: Collection[str]) -> Rule:
@@ -64,12 +64,13 @@ def progress(
     plan: Sequence[Trial],
     results: Sequence[Result],
     *,
-    without_docs: frozenset[str],
+    roles: Roles = USUAL_ROLES,
     hypotheses: Sequence[Hypothesis] = (),
 ) -> Progress:
     """A pair runs the next block if an open question needs it. Once left out, it stays out.
 
-    The questions are the hypotheses, whether docs help, and each pair against each that is not yet beaten.
+    The questions are the hypotheses, docs against none and against the source, and each pair against each
+    that is not yet beaten.
     """
     by_pair, pairs = grouped(results, lambda result: result.pair), sorted({trial.pair for trial in plan})
     if len(pairs) < 2:
@@ -87,9 +88,11 @@ def progress(
         by, a, b = sides(hypothesis, plan)
         method = Method(hypothesis.metric, hypothesis.margin)
         stated.append(question({t.pair for t in a}, {t.pair for t in b}, by, method, len(hypotheses)))
-    controls = {trial.pair for trial in plan if trial.context in without_docs}
-    if 0 < len(controls) < len(pairs):
-        stated.append(question(set(pairs) - controls, controls, "context", Method(), 1))
+    by_role = grouped(plan, lambda trial: roles.get(trial.context, "docs"))
+    for control in ("none", "source"):
+        if "docs" in by_role and control in by_role:
+            docs, others = ({trial.pair for trial in by_role[role]} for role in ("docs", control))
+            stated.append(question(docs, others, "context", Method(), 1))
     duels = [question({a}, {b}, "pair", Method(), len(pairs) - 1) for a, b in combinations(pairs, 2)]
 
     running, blocks_run = set(pairs), dict.fromkeys(pairs, 0)

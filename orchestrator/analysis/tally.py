@@ -74,12 +74,26 @@ def shares_by_task(results: Iterable[Result], outcome: ComparedScore) -> dict[st
     return dict(sorted(shares.items()))
 
 
+def mean_share(results: Iterable[Result], outcome: ComparedScore) -> float:
+    """The mean of the tasks' means. Some trial must have a score."""
+    return fmean(map(fmean, shares_by_task(results, outcome).values()))
+
+
 @dataclass(frozen=True)
 class Points:
     """The sum over tasks of each task's mean, and the most that the measured tasks could give."""
 
     value: float
     out_of: float
+
+
+@dataclass(frozen=True)
+class Cost:
+    """In US dollars. `cold` leads in every output, because the order of the trials cannot move it."""
+
+    cold: float | None
+    """As if each trial had begun with nothing in the provider's cache."""
+    billed: float | None
 
 
 @dataclass(frozen=True)
@@ -105,10 +119,8 @@ class Tally:
     tokens: dict[str, float] | None
     """For each trial, by kind."""
     seconds: float | None
-    cost: float | None
-    """For each trial, as billed."""
-    cold_cost: float | None
-    """For each trial, as if it had begun with a cold cache."""
+    cost: Cost
+    """For each trial."""
     partial: dict[str, tuple[int, int]]
     """For each mean that lacks some of its trials: how many it is over, and how many it should be over."""
 
@@ -116,8 +128,12 @@ class Tally:
     def all_tokens(self) -> float | None:
         return sum(self.tokens.values()) if self.tokens else None
 
-    def per_pass(self, cost: float | None) -> float | None:
-        return cost * self.scored / self.passed if cost is not None and self.passed else None
+    @property
+    def cost_per_pass(self) -> Cost:
+        def per_pass(cost: float | None) -> float | None:
+            return cost * self.scored / self.passed if cost is not None and self.passed else None
+
+        return Cost(per_pass(self.cost.cold), per_pass(self.cost.billed))
 
 
 def tally(plan: Sequence[Trial], results: Sequence[Result]) -> Tally:
@@ -142,8 +158,7 @@ def tally(plan: Sequence[Trial], results: Sequence[Result]) -> Tally:
         unavailable=sum(result.status == "context_error" for result in results),
         tokens=_tokens([result.tokens for result in ran if result.tokens is not None]),
         seconds=_mean(result.seconds for result in ran),
-        cost=_mean(result.cost_usd for result in ran),
-        cold_cost=_mean(result.cold_cost_usd for result in ran),
+        cost=Cost(_mean(r.cold_cost_usd for r in ran), _mean(r.cost_usd for r in ran)),
         partial=_partial(decided, ran, points),
     )
 

@@ -22,7 +22,7 @@ def review_tasks(data: Dataset) -> TaskReview:
     for task, results in sorted(grouped(filter(scored, data.results), lambda result: result.task).items()):
         if len({result.pair for result in results}) < max(2, len(pairs)):
             continue
-        controls = [result.passed for result in results if result.context in data.without_docs]
+        controls = [result.passed for result in results if data.role(result) == "none"]
         if all(result.passed for result in results):
             review.always_passed.append(task)
         elif not any(result.passed for result in results):

@@ -44,8 +44,9 @@ def announce(
     )
     for line in outlook(plan) if compared else ():
         show(line)
-    show(f"Model: {', '.join(plan.models)}")
-    if STAND_IN in plan.models:
+    own_programs = plan.models == (STAND_IN,) and all(e.declared.kind == "command" for e in plan.assistants)
+    show(f"Model: {', '.join(plan.models)}" + ", if your program calls one" * own_programs)
+    if STAND_IN in plan.models and not own_programs:
         show(STAND_IN_NOTICE.replace("The model was", "The model is"))
     for warning in (*price_warnings(study), *_fit_warnings(prepared)):
         services.warn(warning)

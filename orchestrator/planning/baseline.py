@@ -72,9 +72,7 @@ def announce_baseline_work(work: BaselineWork, baseline: RunFolder, prepared: Pr
         lacking = counted(len(work.to_run), "trial")
         say(f"The baseline lacks {lacking}. They are run first, on its stored docs, and are kept in it.")
     if work.to_score:
-        say(
-            f"Older rules scored {len(work.to_score)} of the baseline's trials. They are scored again."
-        )
+        say(f"Older rules scored {len(work.to_score)} of the baseline's trials. They are scored again.")
     prices = prepared.plan.prices
     paid = [(model, tokens) for model, tokens in _uses(work, baseline, prepared) if not prices.free(model)]
     if work.to_run or work.to_score:

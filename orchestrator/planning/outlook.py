@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from orchestrator.analysis.dataset import contexts_without_docs
 from orchestrator.analysis.intervals import ALPHA, fewest_tasks
 from orchestrator.analysis.power import smallest_difference
+from orchestrator.analysis.roles import roles_in
 from orchestrator.planning.plan import Plan
 from orchestrator.report.figures import counted
 
@@ -21,7 +21,7 @@ def outlook(plan: Plan) -> Iterator[str]:
         )
     else:
         yield f"Can show: a difference of about {_points(smallest)} in pass rate between two pairs, or more."
-    has_control = 0 < len(contexts_without_docs(plan.study)) < len(plan.contexts)
+    has_control = {"none", "docs"} <= set(roles_in(plan.study).values())
     if comparisons > 1 and has_control and (pooled := smallest_difference(tasks, reps)):
         yield f"Whether docs help at all can be shown from about {_points(pooled)}."
     if smallest is not None:

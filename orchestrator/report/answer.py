@@ -24,12 +24,32 @@ class Question:
         return f"{self.asked} {self.answer}"
 
 
+def has_advice(comparison: Comparison, found: Recommendation) -> bool:
+    """Whether the headline tells the reader what to use."""
+    if found.top_without_docs:  # nothing can beat full marks, however few the tasks
+        return found.decided or _value(comparison, found.top_without_docs) == 1
+    rivals = (name for name in found.candidates if name != found.recommended)
+    unproven = found.docs and any(found.roles[name] == {"none"} for name in rivals)
+    return found.decided and (found.clearly_cheapest or not unproven)
+
+
 def sentence(comparison: Comparison, found: Recommendation) -> str:
-    by, chosen = comparison.by, found.recommended
+    by, chosen, outcome = comparison.by, found.recommended, outcome_name(comparison.method.outcome)
+    docs = found.docs.verdict if found.docs else None
     cheapest = f"the cheapest for a pass ({figures.dollars(found.costs.get(chosen))})"
+    if found.top_without_docs and has_advice(comparison, found):
+        start = (
+            "Docs help on average, but the best needs none"
+            if docs == "better"
+            else "These tasks need no docs"
+        )
+        value = figures.percent(_value(comparison, chosen))
+        return f"{start}: {chosen} has a {outcome} of {value}, and no {by} has more."
     if not found.decided:
-        so_far = f"; so far, {chosen} is {cheapest}" if found.costs else ""
-        return f"Too few tasks to name a winner{so_far}."
+        is_cheapest = found.clearly_cheapest and found.cheapest == chosen
+        return "Too few tasks to name a winner" + (
+            f"; so far, {chosen} is {cheapest}." if is_cheapest else "."
+        )
     if len(found.best) == 1:
         others = found.behind[0] if len(found.behind) == 1 else f"every other ranked {by}"
         if all(d.verdict in ("better", "worse") for d in found.differences if chosen in (d.a, d.b)):
@@ -37,20 +57,39 @@ def sentence(comparison: Comparison, found: Recommendation) -> str:
         return f"Use {chosen}: every other ranked {by} is beaten by another."
     if all(each.verdict == "equivalent" for each in found.differences):
         same = f"{by}s are equivalent, within {_margin(comparison)}"
-        return f"Use {chosen}: the {same}, and it is {cheapest}." if found.costs else f"The {same}."
-    docs = {"better": "docs help", "worse": "docs do harm"}.get(found.docs.verdict if found.docs else "")
+        return (
+            f"Use {chosen}: the {same}, and it is {cheapest}." if found.clearly_cheapest else f"The {same}."
+        )
+    if not has_advice(comparison, found):
+        return f"Docs are not shown to be needed: no {by} is shown to do better than going without them."
+    gives_docs = [found.roles[name] == {"docs"} for name in (chosen, *found.candidates)]
+    effect = (
+        "docs do harm, and " if docs == "worse" else "docs help, and " * (docs == "better" and gives_docs[0])
+    )
     if len(found.candidates) == 1:
-        return f"Use {chosen}: {docs}, and no other {by} is shown to be better."
+        return f"Use {chosen}: {effect}no other {by} is shown to be better."
     among = f"the {len(found.candidates)} {by}s"
     if len(found.candidates) < len(found.best):
-        among += " with docs" if docs == "docs help" else " without docs"
-    merit = f"is {cheapest}" if found.costs else f"has the highest {outcome_name(comparison.method.outcome)}"
-    return f"Use {chosen}: {f'{docs}, and ' if docs else ''}of {among} that may be the best, it {merit}."
+        among += " without docs" if docs == "worse" else " with docs" * all(gives_docs)
+    level = sum(_value(comparison, name) == _value(comparison, chosen) for name in found.candidates) > 1
+    merit = (
+        f"is {cheapest}"
+        if found.clearly_cheapest
+        else f"{'shares' if level else 'has'} the highest {outcome}"
+    )
+    return f"Use {chosen}: {effect}of {among} that may be the best, it {merit}."
+
+
+def _value(comparison: Comparison, name: str) -> float | None:
+    return next(group.value for group in comparison.groups if group.name == name)
 
 
 def questions(comparison: Comparison, found: Recommendation) -> list[Question]:
     asked = {
-        "Do docs help?": _docs(comparison, found.docs) if found.docs else [],
+        "Do docs help?": _docs(comparison, found.docs, "without") if found.docs else [],
+        "Are docs better than reading the source?": _docs(comparison, found.source, "with the source")
+        if found.source
+        else [],
         f"Which {comparison.by} is best?": _best(comparison, found),
         "Which of those is cheapest?": _cheapest(found),
         "Does it hold for other libraries?": _scope(found),
@@ -58,16 +97,16 @@ def questions(comparison: Comparison, found: Recommendation) -> list[Question]:
     return [Question(name, answer) for name, parts in asked.items() if (answer := " ".join(parts))]
 
 
-def _docs(comparison: Comparison, docs: Difference) -> Iterator[str]:
+def _docs(comparison: Comparison, docs: Difference, control: str) -> Iterator[str]:
     yield {
         "better": "Yes.",
-        "worse": "No, they do harm.",
+        "worse": "No, they do harm." if control == "without" else "No, they are worse.",
         "equivalent": f"No: any effect is within {_margin(comparison)}.",
         UNDECIDED: "That cannot be decided with these tasks." if docs.futile else "Too few tasks to tell.",
     }[docs.verdict]
     if docs.estimate is not None:
         yield (
-            f"All trials with docs, against those without: {figures.signed(docs.estimate)} points in "
+            f"All trials with docs, against those {control}: {figures.signed(docs.estimate)} points in "
             f"{outcome_name(comparison.method.outcome)} on {counted(docs.tasks, 'task')} "
             f"(95% interval {figures.signed_span(docs.interval)})."
         )
@@ -105,7 +144,9 @@ def _cheapest(found: Recommendation) -> Iterator[str]:
         f"{name} at {figures.dollars(found.costs[name])}"
         for name in sorted(found.costs, key=found.costs.__getitem__)
     )
-    yield f"{first} for a pass" + (f", then {listed(others, _MOST_NAMED)}." if others else ".")
+    yield f"From a cold cache, {first} for a pass" + (
+        f", then {listed(others, _MOST_NAMED)}." if others else "."
+    )
     if found.clearly_cheapest:
         yield f"Its lead holds at an error rate of {ALPHA:.0%}."
     else:
@@ -141,7 +182,7 @@ def _margin(comparison: Comparison) -> str:
 def task_review_table(comparison: Comparison, most: int | None = 12) -> ReportTable:
     review = review_tasks(comparison.data)
     kinds = {
-        "passed by every pair": review.always_passed,
+        "passed by every set-up": review.always_passed,
         "passed by none": review.never_passed,
         "passed without docs, not always with": review.passed_without_docs,
     }

@@ -15,6 +15,7 @@ from orchestrator.report.answer import task_review_table
 from orchestrator.report.conclusion import conclusion
 from orchestrator.report.figures import outcome_name
 from orchestrator.report.findings import causes_table, pages_table
+from orchestrator.report.names import PairNames, for_readers, with_readable_names
 from orchestrator.report.setup_check import NEXT_STEPS, only_proves_setup
 from orchestrator.report.sheet import ReportItem, ReportTable
 from orchestrator.report.tables import (
@@ -33,8 +34,9 @@ _MOST_DIFFERENCES = 15
 
 
 def comparison_blocks(comparison: Comparison, failed: Sequence[Failure]) -> list[ReportItem]:
+    comparison = for_readers(comparison)
     tallies, by = {group.name: group.tally for group in comparison.groups}, comparison.by
-    return [
+    blocks: list[ReportItem] = [
         *opening(comparison),
         differences_table(comparison, chief_differences(comparison)),
         scores_table(by, tallies),
@@ -51,6 +53,7 @@ def comparison_blocks(comparison: Comparison, failed: Sequence[Failure]) -> list
         errors_table(comparison.data.results, most=5),
         *(f"Note: {note}" for note in notes(comparison)),
     ]
+    return with_readable_names(blocks, comparison.data)
 
 
 def opening(comparison: Comparison) -> list[ReportItem]:
@@ -166,8 +169,8 @@ def costs_table(comparison: Comparison) -> ReportTable:
     rows = [
         [
             group.name,
-            figures.dollars(group.tally.per_pass(group.tally.cold_cost)) + partial_mark(group.tally, "cost"),
-            figures.dollars(group.tally.per_pass(group.tally.cost)) + partial_mark(group.tally, "cost"),
+            figures.dollars(group.tally.cost_per_pass.cold) + partial_mark(group.tally, "cost"),
+            figures.dollars(group.tally.cost_per_pass.billed) + partial_mark(group.tally, "cost"),
             figures.seconds(group.tally.seconds),
             figures.number(group.tally.misuses),
         ]
@@ -242,7 +245,8 @@ def cell_text(results: Sequence[Result]) -> str:
 
 
 def grid_table(comparison: Comparison) -> ReportTable:
-    header = ["task", *(group.name.replace("_", "_\n") for group in comparison.groups)]
+    named = PairNames(comparison.data.plan)
+    header = ["task", *(named(group.name).replace(" with ", "\nwith ") for group in comparison.groups)]
     spared = not_needed_cells(comparison)
     rows = [
         [task, *(NOT_NEEDED if (task, n) in spared else cell_text(cell) for n, cell in enumerate(cells))]

@@ -9,6 +9,7 @@ from orchestrator.analysis.comparison import Comparison, Group
 from orchestrator.analysis.intervals import ALPHA
 from orchestrator.analysis.tally import errored, scored
 from orchestrator.analysis.task_review import review_tasks
+from orchestrator.report.answer import has_advice
 from orchestrator.report.comparison import grid, notes
 from orchestrator.report.conclusion import conclusion
 from orchestrator.report.findings import distinct
@@ -60,13 +61,14 @@ def answer_data(comparison: Comparison) -> dict[str, object] | None:
     across = found.docs_across_libraries
     return {
         "sentence": words.recommendation,
-        "recommended": found.recommended if found.decided else None,
+        "recommended": found.recommended if has_advice(comparison, found) else None,
         "error_rate": ALPHA,
         "docs": asdict(found.docs) if found.docs else None,
+        "source": asdict(found.source) if found.source else None,
         "best": found.best,
         "behind": found.behind,
         "cost_per_pass": found.costs,
-        "cheapest": found.recommended if found.costs else None,
+        "cheapest": found.cheapest,
         "clearly_cheapest": found.clearly_cheapest,
         "libraries": found.libraries,
         "docs_across_libraries": asdict(across) if across else None,
@@ -94,8 +96,8 @@ def _group(group: Group) -> dict[str, object]:
         "adoption": tally.adoption,
         "tokens": tally.tokens,
         "seconds": tally.seconds,
-        "cost_per_pass": tally.per_pass(tally.cold_cost),
-        "billed_per_pass": tally.per_pass(tally.cost),
+        "cost_per_pass": tally.cost_per_pass.cold,
+        "billed_per_pass": tally.cost_per_pass.billed,
         "partial": {name: {"known": known, "of": count} for name, (known, count) in tally.partial.items()},
     }
 

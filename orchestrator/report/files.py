@@ -13,12 +13,13 @@ from orchestrator.report.answer import task_review_table
 from orchestrator.report.comparison import class_tables, comparison_blocks, notes, opening
 from orchestrator.report.findings import pages_table
 from orchestrator.report.markdown import as_markdown, escaped
+from orchestrator.report.names import for_readers, with_readable_names
 from orchestrator.report.page.build import PAGE, page_files
 from orchestrator.report.setup_check import only_proves_setup
 from orchestrator.report.sheet import as_text, reworded
 from orchestrator.report.study_csv import results_csv
 from orchestrator.report.summary import spend_lines
-from orchestrator.report.tables import errors_table, has_study_metrics, scores_table
+from orchestrator.report.tables import errors_table, scores_table
 from orchestrator.report.unfinished import unfinished
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import RunWriter
@@ -52,8 +53,8 @@ def report_files(
     lacking = unfinished(comparison.data, run) if run else None
     tables = [
         pages_table(pages_to_fix(failed)),
-        scores_table("pair", tallies, total=has_study_metrics(tallies.values())),
-        *class_tables(comparison),
+        scores_table("set-up", tallies),
+        *class_tables(for_readers(comparison)),
         task_review_table(comparison),
         errors_table(comparison.data.results, most=3),
     ]
@@ -61,13 +62,14 @@ def report_files(
     proven = [pages_table([fix for fix in pages_to_fix(failed) if fix.confidence == "high"])]
     summary = [
         *([Text(f"Unfinished. {lacking}")] if lacking else []),
-        *opening(comparison),
+        *opening(for_readers(comparison)),
         comparison.data.pass_rule,
         *(proven if only_proves_setup(comparison.data) else tables),
         *(f"Note: {note}" for note in notes(comparison)),
         *(spend_lines(run) if run else []),
     ]
-    yield SUMMARY, f"## {escaped(comparison.data.name)}\n\n{as_markdown(summary)}\n{SIGNATURE}\n".encode()
+    text = as_markdown(with_readable_names(summary, comparison.data))
+    yield SUMMARY, f"## {escaped(comparison.data.name)}\n\n{text}\n{SIGNATURE}\n".encode()
     yield from page_files(comparison, failed, run)
     yield from charts(comparison, show_deployment=show_deployment)
 

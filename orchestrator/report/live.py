@@ -19,7 +19,7 @@ class LiveProgress:
     def __init__(self, trials: Sequence[Trial], spent: Callable[[], float], *, table: bool = True) -> None:
         """`table` is off when a person has to be asked things meanwhile."""
         self._planned = Counter(trial.pair for trial in trials)
-        self._stand_in = any(trial.model == STAND_IN for trial in trials)
+        self._stand_in = False
         self._spent = spent
         self._done: Counter[str] = Counter()
         self._passed: Counter[str] = Counter()
@@ -51,6 +51,7 @@ class LiveProgress:
             del self._running[trial.trial]
             if record is None:
                 return
+            self._stand_in |= _by_stand_in(record)
             self._done[trial.pair] += 1
             self._passed[trial.pair] += bool(scoring and scoring.passed)
             self._errored[trial.pair] += record.status in ERRORS
@@ -73,6 +74,10 @@ class LiveProgress:
         return table
 
 
+def _by_stand_in(record: TrialRecord) -> bool:
+    return record.model == STAND_IN and bool(record.tokens and record.tokens.total)
+
+
 def _describe(record: TrialRecord, scoring: Scoring | None) -> str:
     parts: list[str] = [record.status]
     if record.status in ERRORS:
@@ -81,4 +86,4 @@ def _describe(record: TrialRecord, scoring: Scoring | None) -> str:
         parts.append(record.context_check)
     if scoring:
         parts.append({True: "passed", False: "did not pass", None: "scoring failed"}[scoring.passed])
-    return f"{record.trial}: {', '.join(parts)}" + (" (stand-in)" if record.model == STAND_IN else "")
+    return f"{record.trial}: {', '.join(parts)}" + (" (stand-in)" if _by_stand_in(record) else "")

@@ -3,8 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
 
-from orchestrator.analysis.dataset import UNKNOWN
+from orchestrator.analysis.comparison import Comparison
+from orchestrator.analysis.dataset import UNKNOWN, Dataset
+from orchestrator.analysis.paired import By
+from orchestrator.report.sheet import ReportItem, reworded
 from orchestrator.store.records import Trial
 
 _ASSISTANTS = {
@@ -75,3 +80,12 @@ class PairNames:
             return whole if starts_sentence else re.sub("^The ", "the ", whole)
 
         return self._pattern.sub(name, text)
+
+
+def for_readers(comparison: Comparison) -> Comparison:
+    """The comparison for printing only, with the word "set-up" in place of our "pair"."""
+    return replace(comparison, by=cast(By, "set-up")) if comparison.by == "pair" else comparison
+
+
+def with_readable_names(blocks: Sequence[ReportItem], data: Dataset) -> list[ReportItem]:
+    return reworded(blocks, PairNames([*data.plan, *data.not_needed]))

@@ -67,7 +67,7 @@ def trial_list(name: str, results: Sequence[Result]) -> ReportTable:
 
 def play(trials: Sequence[Playable], out: Console, *, speed: float, full: bool) -> None:
     """At `speed` times the recorded pace on a terminal, and all at once elsewhere or at speed 0."""
-    if any(trial.result.model == STAND_IN for trial in trials):
+    if any(trial.result.model == STAND_IN and trial.result.tokens for trial in trials):
         out.print(Text(STAND_IN_NOTICE + "\n", "yellow"))
     divergence = first_parting(*(trial.result.pages_read for trial in trials)) if len(trials) == 2 else None
     columns = [list(_frames(trial, full, divergence)) for trial in trials]

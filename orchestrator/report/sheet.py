@@ -50,7 +50,11 @@ def show(blocks: Sequence[ReportItem], out: Console) -> None:
 def reworded(blocks: Sequence[ReportItem], change: Callable[[str], str]) -> list[ReportItem]:
     def changed(block: ReportItem) -> ReportItem:
         if isinstance(block, ReportTable):
-            return replace(block, rows=[list(map(change, row)) for row in block.rows])
+            return replace(
+                block,
+                header=list(map(change, block.header)),
+                rows=[list(map(change, row)) for row in block.rows],
+            )
         return Text(change(block.plain), block.style) if isinstance(block, Text) else change(block)
 
     return list(map(changed, blocks))

@@ -10,6 +10,7 @@ from orchestrator.analysis.tally import Tally, grouped, tally
 from orchestrator.report import figures, setup_check
 from orchestrator.report.comparison import answer_blocks
 from orchestrator.report.console import console
+from orchestrator.report.names import for_readers, with_readable_names
 from orchestrator.report.sheet import ReportItem, reworded, show
 from orchestrator.report.tables import (
     errors_table,
@@ -28,6 +29,10 @@ def print_summary(run: RunFolder) -> None:
 
 
 def summary_blocks(data: Dataset) -> list[ReportItem]:
+    return with_readable_names(_blocks(data), data)
+
+
+def _blocks(data: Dataset) -> list[ReportItem]:
     remarks: list[ReportItem] = [
         *(f"Note: {note}" for note in data.all_notes),
         *(Text(n, "yellow") for n in data.notices),
@@ -40,11 +45,11 @@ def summary_blocks(data: Dataset) -> list[ReportItem]:
     results = grouped(data.results, lambda result: result.pair)
     plan = sorted(grouped(data.plan, lambda trial: trial.pair).items())
     tallies: dict[str, Tally] = {pair: tally(trials, results.get(pair, [])) for pair, trials in plan}
-    comparison = compare(data)
+    comparison = for_readers(compare(data))
     return [
-        scores_table("pair", tallies),
-        trials_table("pair", tallies),
-        unused_table("pair", tallies),
+        scores_table("set-up", tallies),
+        trials_table("set-up", tallies),
+        unused_table("set-up", tallies),
         triggering_table(data.triggering),
         errors_table(data.results, most=5),
         *(f"Note: {note}" for note in partial_notes(tallies)),

@@ -34,7 +34,8 @@ def has_study_metrics(tallies: Iterable[Tally]) -> bool:
     return measured <= {*STUDY_METRICS, *(["api"] if "deploy" in measured else [])}
 
 
-def scores_table(by: str, tallies: Mapping[str, Tally], *, total: bool = True) -> ReportTable:
+def scores_table(by: str, tallies: Mapping[str, Tally]) -> ReportTable:
+    total = has_study_metrics(tallies.values())
     metrics = [metric for metric in POINTS if any(metric in tally.points for tally in tallies.values())]
     summed = [metric for metric in metrics if metric in STUDY_METRICS]
     rows = [
@@ -63,15 +64,18 @@ def trials_table(by: str, tallies: Mapping[str, Tally]) -> ReportTable:
             figures.percent(tally.adoption),
             figures.percent(tally.deprecated),
             figures.tokens(tally.all_tokens) + partial_mark(tally, "tokens"),
-            figures.dollars(tally.cost) + partial_mark(tally, "cost"),
+            *(
+                figures.dollars(cost) + partial_mark(tally, "cost")
+                for cost in (tally.cost.cold, tally.cost.billed)
+            ),
         ]
         for name, tally in tallies.items()
     ]
     note = (
         "Adoption and deprecated are the shares of trials that used their context, and deprecated API. "
-        f"Tokens and cost are for each trial. {figures.MISSING} means not measured."
+        f"Tokens and cost, from a cold cache, are for each trial. {figures.MISSING} means not measured."
     )
-    header = [by, "planned", "scored", "errored", "adoption", "deprecated", "tokens", "cost"]
+    header = [by, "planned", "scored", "errored", "adoption", "deprecated", "tokens", "cost", "as billed"]
     return ReportTable("Trials", header, rows, note)
 
 
@@ -101,7 +105,7 @@ def triggering_table(counts: Sequence[Triggering]) -> ReportTable:
                 figures.span(rate_interval([list(map(float, task)) for task in tasks])),
             ]
         )
-    header = ["pair", "when it", "went wrong on", "loaded", "95% interval"]
+    header = ["set-up", "when it", "went wrong on", "loaded", "95% interval"]
     return ReportTable("Loading the skill", header, rows, "The assistant was not told to load it.", labels=3)
 
 

@@ -1,7 +1,7 @@
 """Read a run folder. `writer.py` is what changes one."""
 
 import json
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -54,7 +54,7 @@ def stored_runs(runs_dir: Path = RUNS) -> list["RunFolder"]:
 
 
 def find_run(
-    name: str | Path, runs_dir: Path = RUNS, purposes: Collection[Purpose] = ("study",)
+    name: str | Path, runs_dir: Path = RUNS, purposes: Sequence[Purpose] = ("study",)
 ) -> "RunFolder":
     """Open a run by its name or its path. `latest` is the newest that has one of these purposes."""
     for path in (runs_dir / name, Path(name)):

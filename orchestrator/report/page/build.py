@@ -5,22 +5,19 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from importlib.resources import files
-from typing import cast
 
 import jinja2
 from markupsafe import Markup
 
 from orchestrator.analysis.causes import CAUSES, Failure, pages_to_fix
 from orchestrator.analysis.comparison import Comparison
-from orchestrator.analysis.paired import By
 from orchestrator.report import comparison as sheets
 from orchestrator.report import figures, findings, tables
 from orchestrator.report.answer import task_review_table
 from orchestrator.report.conclusion import conclusion
 from orchestrator.report.console import printable
-from orchestrator.report.names import PairNames
+from orchestrator.report.names import PairNames, for_readers
 from orchestrator.report.page import overview
 from orchestrator.report.page.index import Row, cells
 from orchestrator.report.page.outcomes import OUTCOMES
@@ -40,8 +37,7 @@ def page_files(
     comparison: Comparison, failed: Sequence[Failure], run: RunFolder | None, most_inline: int = MOST_INLINE
 ) -> Iterator[tuple[str, bytes]]:
     """The page comes last, so that it never names a file that is not there yet."""
-    # From here on `by` is only printed, and the page's readers do not know our word "pair".
-    comparison = replace(comparison, by=cast(By, "set-up"))
+    comparison = for_readers(comparison)
     data, pages = comparison.data, pages_to_fix(failed)
     rows: list[Row] = []
     inline, size = {}, 0

@@ -8,6 +8,7 @@ from orchestrator.analysis.dataset import UNKNOWN, Dataset
 from orchestrator.analysis.paired import Difference
 from orchestrator.analysis.tally import grouped
 from orchestrator.report import figures
+from orchestrator.report.answer import has_advice
 from orchestrator.report.figures import counted
 from orchestrator.report.names import assistant_name
 from orchestrator.report.tables import partial_mark
@@ -51,14 +52,14 @@ def models(data: Dataset) -> list[str]:
 
 
 def cost_per_pass(group: Group) -> str:
-    return figures.dollars(group.tally.per_pass(group.tally.cold_cost)) + partial_mark(group.tally, "cost")
+    return figures.dollars(group.tally.cost_per_pass.cold) + partial_mark(group.tally, "cost")
 
 
 def _docs(comparison: Comparison) -> tuple[str, str]:
     docs = comparison.recommendation.docs if comparison.recommendation else None
     if docs is None or docs.estimate is None:
-        kinds = {trial.context in comparison.data.without_docs for trial in comparison.data.plan}
-        if len(kinds) > 1:
+        kinds = set(map(comparison.data.role, comparison.data.plan))
+        if {"docs", "none"} <= kinds:
             return "Not known", "Too few comparable trials were scored with docs and without."
         return "Not tested", "That takes trials with docs and trials with the context none."
     word = {"better": "Yes", "worse": "No, they harm", "equivalent": "No"}.get(docs.verdict, "Cannot tell")
@@ -74,15 +75,15 @@ def _pick(comparison: Comparison) -> tuple[str, str]:
     if not any(group.tally.passed for group in ranked):
         return "None yet", "No ranked set-up passed a trial." if ranked else "Too few trials were scored."
     chosen = next(group for group in ranked if not found or group.name == found.recommended)
-    priced = chosen.tally.per_pass(chosen.tally.cold_cost) is not None
-    price = f"at {cost_per_pass(chosen)} a pass" if priced else "at an unknown cost"
+    priced = chosen.tally.cost_per_pass.cold is not None
+    price = f"at {cost_per_pass(chosen)} a pass from a cold cache" if priced else "at an unknown cost"
     if chosen.plan[0].model == STAND_IN:
         price = "on the free stand-in"
     merit = f"passes {figures.percent(chosen.value)}" + (f", {price}." if chosen.tally.passed else ".")
     if found is None:
         return chosen.name, f"It {merit} There is no other to compare it with."
-    if not found.decided:
-        lead = "cheapest" if found.costs else "highest"
+    if not has_advice(comparison, found):
+        lead = "cheapest" if found.clearly_cheapest and found.cheapest == chosen.name else "highest"
         return f"{len(found.best)} are tied", f"The {lead} so far, {chosen.name}, {merit}"
     tied = f" It is tied with {counted(len(found.best) - 1, 'other')}." if len(found.best) > 1 else ""
     return chosen.name, f"It {merit}{tied}"

@@ -28,12 +28,12 @@ class Scatter:
 def scatter(comparison: Comparison) -> Scatter | None:
     """Tokens take the place of cost when some price is unknown, or nothing was paid."""
     groups = {group.name: group for group in comparison.groups if group.ranked}
-    known = [group for group in groups.values() if group.tally.cold_cost or group.tally.all_tokens]
-    priced = all(group.tally.cold_cost for group in known)
+    known = [group for group in groups.values() if group.tally.cost.cold or group.tally.all_tokens]
+    priced = all(group.tally.cost.cold for group in known)
     spent = {
         name: amount
         for name, group in groups.items()
-        if (amount := group.tally.cold_cost if priced else group.tally.all_tokens)
+        if (amount := group.tally.cost.cold if priced else group.tally.all_tokens)
     }
     if len(spent) < 2:
         return None

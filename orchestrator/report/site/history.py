@@ -1,28 +1,24 @@
 """How each set-up did over time. Two runs are only ever compared on the tasks that they share unchanged."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from orchestrator.analysis.intervals import Interval, difference_interval, rate_interval, verdict
-from orchestrator.analysis.paired import Method
-from orchestrator.analysis.tally import grouped
+from orchestrator.analysis.dataset import UNKNOWN
+from orchestrator.analysis.intervals import Interval, rate_interval
+from orchestrator.analysis.paired import Difference
+from orchestrator.analysis.tally import Cost, grouped, mean_share, tally
 from orchestrator.report import figures
 from orchestrator.report.names import assistant_name, pair_name
-from orchestrator.report.site.leaderboard import Entry
-from orchestrator.report.site.published import PublishedRun, Setup
-from orchestrator.spend import STAND_IN
+from orchestrator.report.site.entries import Entry, entries
+from orchestrator.report.site.published import PublishedRun
 
 
 @dataclass(frozen=True)
 class Step:
     """From one run to the next, on the tasks that they share."""
 
-    tasks: int
-    difference: float
-    interval: Interval
-    verdict: str
+    difference: Difference
     began_to_fail: list[str]
     began_to_pass: list[str]
 
@@ -35,7 +31,7 @@ class Point:
     tasks: int
     pass_rate: float
     interval: Interval
-    cost: float | None
+    cost: Cost
     changes: list[str]
     """In the conditions, since the point before."""
     step: Step | None
@@ -46,77 +42,58 @@ class Series:
     name: str
     points: list[Point]
 
+    @property
+    def has_cold_costs(self) -> bool:
+        """False where some point is from a site that kept only the billed costs."""
+        return all(point.cost.cold is not None for point in self.points)
+
 
 def history(runs: Sequence[PublishedRun]) -> list[Series]:
-    """A set-up goes on across a change of model, unless some run has it with several."""
-    entries = [Entry(run, setup) for run in runs for setup in run.setups if setup.ranked and setup.scored]
-    counts = Counter((entry.run.id, entry.setup.assistant, entry.setup.context) for entry in entries)
-    several = {assistant for (_, assistant, _), count in counts.items() if count > 1}
-
-    def name(entry: Entry) -> str:
-        setup = entry.setup
-        shows_model = setup.assistant in several or setup.model == STAND_IN
-        return pair_name(setup.assistant, setup.context, setup.model if shows_model else None)
-
-    return [Series(label, _points(alike)) for label, alike in sorted(grouped(entries, name).items())]
-
-
-def _points(entries: Sequence[Entry]) -> list[Point]:
-    points = []
-    for index, (stretch, tasks) in enumerate(_stretches([entry.setup for entry in entries])):
-        entry, before = entries[index], entries[index - 1] if index else None
-        passes = [entry.setup.passes(task) for task in sorted(tasks)]
-        points.append(
-            Point(
-                entry,
-                stretch,
-                len(tasks),
-                fmean(map(fmean, passes)),
-                rate_interval(passes),
-                _cost(entry.setup, tasks),
-                list(_changes(before, entry)) if before else [],
-                _step(before.setup, entry.setup) if before else None,
-            )
-        )
-    return points
-
-
-def _stretches(setups: Sequence[Setup]) -> list[tuple[int, set[str]]]:
-    """Each run's stretch and its tasks. One reaches back while half of its latest run's tasks are shared."""
-    stretches: list[tuple[int, set[tuple[str, str]], int]] = []
-    for setup in reversed(setups):
-        own = set(setup.task_digests.items())
-        if stretches and 2 * len(stretches[-1][1] & own) >= stretches[-1][2]:
-            length, shared, size = stretches.pop()
-            stretches.append((length + 1, shared & own, size))
-        else:
-            stretches.append((1, own, len(own)))
-    return [
-        (number, {task for task, _ in shared})
-        for number, (length, shared, _) in enumerate(reversed(stretches))
-        for _ in range(length)
+    """A line for each set-up. Another model, assistant command or endpoint is another set-up."""
+    whole = [
+        entry for entry in entries(runs) if entry.setup.ranked and entry.setup.scored and not entry.partial
     ]
+    lines = grouped(whole, lambda entry: entry.setup.identity).values()
+    return sorted((Series(_name(line[0]), list(_points(line))) for line in lines), key=lambda one: one.name)
 
 
-def _cost(setup: Setup, tasks: Collection[str]) -> float | None:
-    costs = [trial.cost_usd for task in tasks for trial in setup.scored[task]]
-    return None if None in costs else fmean(cost or 0 for cost in costs)
+def _name(entry: Entry) -> str:
+    setup = entry.setup
+    details = ", ".join(filter(None, [setup.model * (setup.model != UNKNOWN), entry.remark]))
+    return pair_name(setup.assistant, setup.context, details)
 
 
-def _step(before: Setup, after: Setup) -> Step | None:
-    shared = sorted(task for task, _ in before.task_digests.items() & after.task_digests.items())
-    if not shared:
+def _points(line: Sequence[Entry]) -> Iterator[Point]:
+    """A stretch keeps the tasks of its first run, so that no later run redraws an earlier point."""
+    first, stretch = line[0], 0
+    for before, entry in zip([None, *line], line, strict=False):
+        if len(entry.shared_tasks(first)) < len(first.setup.task_digests):
+            first, stretch = entry, stretch + 1
+        tasks = entry.shared_tasks(first)
+        results = entry.setup.results(tasks)
+        found = tally(results, results)
+        yield Point(
+            entry,
+            stretch,
+            len(tasks),
+            mean_share(results, "pass_rate"),
+            rate_interval([entry.setup.passes(task) for task in tasks], entry.level),
+            Cost(None, None) if "cost" in found.partial else found.cost,
+            list(_changes(before, entry)) if before else [],
+            _step(before, entry) if before else None,
+        )
+
+
+def _step(before: Entry, after: Entry) -> Step | None:
+    if not (shared := after.shared_tasks(before)):
         return None
-    differences = [after.rate(task) - before.rate(task) for task in shared]
-    interval = difference_interval(differences)
 
-    def turned(then: Setup, now: Setup) -> list[str]:
-        return [task for task in shared if then.rate(task) > 0.5 >= now.rate(task)]
+    def turned(then: Entry, now: Entry) -> list[str]:
+        return [
+            task for task in shared if fmean(then.setup.passes(task)) > 0.5 >= fmean(now.setup.passes(task))
+        ]
 
-    found = verdict(interval, len(shared), Method().margin)
-    return Step(
-        len(shared), fmean(differences), interval, found, turned(before, after), turned(after, before)
-    )
+    return Step(after.minus(before), turned(before, after), turned(after, before))
 
 
 def _changes(before: Entry, after: Entry) -> Iterator[str]:
@@ -128,8 +105,8 @@ def _changes(before: Entry, after: Entry) -> Iterator[str]:
     }
     kinds = {"added": new.keys() - old.keys(), "removed": old.keys() - new.keys(), "changed": edited}
     yield from (f"{figures.counted(len(tasks), 'task')} {kind}" for kind, tasks in kinds.items() if tasks)
-    if then.model != now.model:
-        yield f"model {then.model} → {now.model}"
+    if then.scoring_rules != now.scoring_rules:
+        yield "orchestrate's scoring rules changed"
     if then.assistant_version != now.assistant_version:
         yield f"{assistant_name(now.assistant)} {then.assistant_version} → {now.assistant_version}"
     for name in sorted(before.run.libraries.keys() & after.run.libraries.keys()):

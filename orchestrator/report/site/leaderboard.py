@@ -3,17 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from orchestrator.analysis.intervals import ALPHA, difference_interval, verdict
-from orchestrator.analysis.paired import Method
-from orchestrator.report.site.published import PublishedRun, Setup
+from orchestrator.report.site.entries import Entry, entries
+from orchestrator.report.site.published import PublishedRun
 
-_OF_THE_RUN_ALONE = ("repetitions", "stops when decided")
-
-
-@dataclass(frozen=True)
-class Entry:
-    run: PublishedRun
-    setup: Setup
+_OF_THE_RUN_ALONE = ("repetitions", "stops when decided", "model endpoint")
 
 
 @dataclass(frozen=True)
@@ -26,13 +19,18 @@ class Leaderboard:
 
 def leaderboard(runs: Sequence[PublishedRun]) -> Leaderboard:
     """`runs` are in order of time."""
-    entries = [Entry(run, setup) for run in runs for setup in run.setups]
-    # A run that broke off does not take the place of an earlier, whole result.
-    in_order = sorted(entries, key=lambda entry: entry.setup.ranked)
-    latest = {(e.setup.assistant, e.setup.model, e.setup.context): e for e in in_order}
+    # A run that broke off, or took only some tasks, does not take the place of an earlier, whole result.
+    in_order = sorted(entries(runs), key=lambda entry: (entry.setup.ranked, not entry.partial))
+    latest = {entry.setup.identity: entry for entry in in_order}
     newest = max(
         latest.values(),
-        key=lambda e: (e.setup.ranked, not e.setup.category, e.run.date, len(e.setup.task_digests)),
+        key=lambda e: (
+            e.setup.ranked,
+            not e.setup.category,
+            not e.partial,
+            e.run.date,
+            len(e.setup.task_digests),
+        ),
     )
     by_rate = sorted(latest.values(), key=lambda entry: -(entry.setup.pass_rate or 0))
     reasons = [(entry, _why_not_ranked(entry, newest)) for entry in by_rate]
@@ -53,6 +51,10 @@ def _why_not_ranked(entry: Entry, newest: Entry) -> str:
         return "half of its trials or more have no score"
     if setup.category != newest.setup.category:
         return "a person drove it" if setup.category == "manual" else "the stand-in, not a real model"
+    if entry.partial and run is not newest.run:
+        return entry.partial
+    if setup.scoring_rules != newest.setup.scoring_rules:
+        return "scored by another version of orchestrate's rules"
     digests = newest.setup.task_digests
     if run.task_digests != newest.run.task_digests or any(
         digests.get(task, digest) != digest for task, digest in setup.task_digests.items()
@@ -70,10 +72,4 @@ def _why_not_ranked(entry: Entry, newest: Entry) -> str:
 def _among_the_best(entry: Entry, ranked: Sequence[Entry]) -> bool:
     if len({other.run.id for other in ranked}) == 1 and len(ranked) == len(entry.run.setups):
         return entry.setup.among_the_best  # the run's own verdict, which allows for stopping early
-    alpha = ALPHA / max(1, len(ranked) - 1)
-    for other in ranked:
-        shared = other.setup.scored.keys() & entry.setup.scored.keys()
-        leads = [other.setup.rate(task) - entry.setup.rate(task) for task in shared]
-        if verdict(difference_interval(leads, alpha), len(leads), Method().margin, alpha) == "better":
-            return False
-    return True
+    return all(other.minus(entry, max(1, len(ranked) - 1)).verdict != "better" for other in ranked)

@@ -1,20 +1,21 @@
 """`PublishedRun`: all that a site says about a run. Nothing private can get in, since no field holds it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from functools import cached_property
-from statistics import fmean
 from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
+from orchestrator.analysis.blocks import has_ended
 from orchestrator.analysis.comparison import Comparison, Group, compare
 from orchestrator.analysis.dataset import dataset_of
-from orchestrator.analysis.tally import grouped, state
+from orchestrator.analysis.tally import Cost, grouped, scored, state
+from orchestrator.report.tables import cut_by_budget
 from orchestrator.spend import STAND_IN
-from orchestrator.store.conditions import digest
-from orchestrator.store.records import Record
+from orchestrator.store.conditions import SCORING_RULES, digest
+from orchestrator.store.records import Record, Result
 from orchestrator.store.run_folder import RunFolder
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -26,6 +27,8 @@ class PublishedTrial(Record):
     state: str
     """`passed`, `failed`, `errored` or `not scored`."""
     cost_usd: float | None = Field(ge=0)
+    """As billed."""
+    cold_cost_usd: float | None = Field(None, ge=0)
 
 
 class Setup(Record):
@@ -49,6 +52,16 @@ class Setup(Record):
     interval: tuple[Share, Share] | None
     cost_per_trial: float | None
     cost_per_pass: float | None
+    """These two are as billed."""
+    cold_cost_per_trial: float | None = None
+    cold_cost_per_pass: float | None = None
+    level: float | None = Field(None, gt=0, lt=1)
+    """The error rate at which an interval on these trials allows for stopping early."""
+    command_digest: str = ""
+    """Of the command that starts the assistant, where that is the user's own."""
+    endpoint_digest: str = ""
+    """Of the model's address, where that is not the provider's own."""
+    scoring_rules: int = 1
     task_digests: dict[str, str]
     """Of each scored task, with the rules that it was scored by."""
     trials: tuple[PublishedTrial, ...]
@@ -59,11 +72,26 @@ class Setup(Record):
         decided = (trial for trial in self.trials if trial.state in ("passed", "failed"))
         return grouped(decided, lambda trial: trial.task)
 
+    @property
+    def identity(self) -> tuple[str, ...]:
+        """What a set-up must share with an earlier one to be the same."""
+        return self.assistant, self.model, self.context, self.command_digest, self.endpoint_digest
+
     def passes(self, task: str) -> list[float]:
         return [float(trial.state == "passed") for trial in self.scored[task]]
 
-    def rate(self, task: str) -> float:
-        return fmean(self.passes(task))
+    def results(self, tasks: Iterable[str]) -> list[Result]:
+        """The scored trials of these tasks, in the form that the analysis takes."""
+        about = {"assistant": self.assistant, "context": self.context, "model": self.model, "library": ""}
+        return [
+            Result.model_validate(
+                trial.model_dump()
+                | about
+                | {"trial": "", "pair": "", "status": "completed", "passed": trial.state == "passed"}
+            )
+            for task in tasks
+            for trial in self.scored[task]
+        ]
 
 
 class PublishedRun(Record):
@@ -82,9 +110,12 @@ class PublishedRun(Record):
     metrics: tuple[str, ...]
     settings: dict[str, str]
     not_run: int
+    """Trials that the run was stopped before, or in."""
     not_needed: int
     """Trials that the run left out because its answer was settled."""
     setups: tuple[Setup, ...]
+    whole_suite: bool | None = None
+    """Whether every task of the suite was planned. None where that was not recorded."""
 
 
 class Published(Record):
@@ -109,14 +140,18 @@ def published(run: RunFolder) -> PublishedRun:
         "judge": _without_folder(study.judge or "none"),
         "sandbox": run.meta.sandbox,
         "network": f"hosts allowed: {len(study.allow_hosts)}" if study.allow_hosts else "none",
-        "model endpoint": "the user's own" if study.base_url else "the provider's",
+        "model endpoint": "the user's own"
+        if any(_endpoints(run).values())
+        else "the provider's"
+        if run.meta.endpoints
+        else "not recorded",
     }
     return PublishedRun(
         id=run.id,
         name=run.meta.name,
         date=run.meta.created,
         orchestrate=run.meta.version,
-        stand_in=run.meta.stand_in,
+        stand_in=any(trial.model == STAND_IN for trial in data.plan),
         disguised=study.disguise,
         notices=data.notices,
         libraries={name: library.version for name, library in libraries.items()},
@@ -124,10 +159,18 @@ def published(run: RunFolder) -> PublishedRun:
         task_digests={name: value[:16] for name, value in run.meta.tasks.items()},
         metrics=tuple((data.conditions.metrics or "").split()),
         settings={name: _shown(value) for name, value in settings.items()},
-        not_run=len(data.plan) - len(data.results),
+        not_run=len(data.plan)
+        - sum(has_ended(r) and (scored(r) or not cut_by_budget(r)) for r in data.results),
         not_needed=len(data.not_needed),
         setups=tuple(_setup(run, comparison, group) for group in comparison.groups),
+        whole_suite=run.suite.tasks.keys() <= run.meta.tasks.keys(),
     )
+
+
+def _endpoints(run: RunFolder) -> dict[str, str]:
+    """By pair. A run that recorded none states at most the study's `base_url`."""
+    url = run.study.base_url
+    return run.meta.endpoints or dict.fromkeys(run.pairs, digest(url.rstrip("/"))[:16] if url else "")
 
 
 def _setup(run: RunFolder, comparison: Comparison, group: Group) -> Setup:
@@ -137,6 +180,12 @@ def _setup(run: RunFolder, comparison: Comparison, group: Group) -> Setup:
     assistant = next((e.options for e in run.study.assistants if e.name == first.assistant), {})
     context = next((e.options for e in run.study.contexts if e.name == first.context), {})
     best = comparison.recommendation.best if comparison.recommendation else [group.name]
+    known = "cost" not in tally.partial
+    per_trial, per_pass = (tally.cost, tally.cost_per_pass) if known else (Cost(None, None),) * 2
+    # Without folders, so that the same program in another checkout is the same assistant.
+    words = command if isinstance(command := assistant.get("run"), list) else []
+    program = " ".join(_without_folder(str(word)) for word in words)
+    scored_by = {r.task: rules[r.trial] for r in group.results if r.trial in rules and scored(r)}
     return Setup(
         assistant=first.assistant,
         model=_without_folder(first.model),
@@ -152,15 +201,24 @@ def _setup(run: RunFolder, comparison: Comparison, group: Group) -> Setup:
         among_the_best=group.name in best,
         pass_rate=tally.pass_rate,
         interval=group.interval,
-        cost_per_trial=None if "cost" in tally.partial else tally.cost,
-        cost_per_pass=None if "cost" in tally.partial else tally.per_pass(tally.cost),
+        cost_per_trial=per_trial.billed,
+        cost_per_pass=per_pass.billed,
+        cold_cost_per_trial=per_trial.cold,
+        cold_cost_per_pass=per_pass.cold,
+        level=group.level,
+        command_digest=program and digest(program)[:16],
+        endpoint_digest=_endpoints(run).get(first.pair, ""),
+        scoring_rules=min(
+            (each.rules or SCORING_RULES for each in scored_by.values()), default=SCORING_RULES
+        ),
         task_digests={
-            result.task: digest(f"{run.meta.tasks.get(result.task)} {rules[result.trial]}")[:16]
-            for result in group.results
-            if result.trial in rules and state(result) in ("passed", "failed")
+            task: digest(f"{run.meta.tasks.get(task)} {each}")[:16] for task, each in scored_by.items()
         },
         trials=tuple(
-            PublishedTrial(task=r.task, rep=r.rep, state=state(r), cost_usd=r.cost_usd) for r in group.results
+            PublishedTrial(
+                task=r.task, rep=r.rep, state=state(r), cost_usd=r.cost_usd, cold_cost_usd=r.cold_cost_usd
+            )
+            for r in group.results
         ),
     )
 

@@ -3,9 +3,11 @@ import json
 import pytest
 
 from orchestrator.analysis.comparison import compare
+from orchestrator.analysis.roles import roles_in
 from orchestrator.report.comparison import comparison_blocks
 from orchestrator.report.comparison_json import comparison_json
 from orchestrator.report.sheet import as_text
+from orchestrator.study import Study
 from tests.fakes.results import dataset, results
 
 
@@ -45,6 +47,56 @@ def test_the_cheapest_of_the_best_is_recommended_and_not_the_cheapest_of_all():
 def test_a_lead_in_cost_that_comes_from_one_pass_could_be_chance():
     answer = document(priced("a", "+ " * 9 + "-", 0.1), priced("b", "+ " * 8 + "- -", 0.1))["answer"]
     assert (answer["cheapest"], answer["clearly_cheapest"], answer["recommended"]) == ("a", False, None)
+
+
+def test_a_lead_in_cost_that_could_be_chance_is_not_in_the_headline():
+    close = priced("a", "+ " * 19 + "-", 0.104), priced("b", "+ " * 18 + "- -", 0.098)
+    assert "cheapest" not in document(*close)["headline"]
+    found = document(*close, priced("none", "- " * 20, 0.1))
+    assert (found["answer"]["cheapest"], found["answer"]["recommended"]) == ("b", "a")
+    assert found["headline"].endswith("it has the highest pass rate.")
+
+
+def test_the_source_is_not_counted_as_docs_and_has_its_own_question():
+    found = document(results("none", "- " * 40), results("useless", "- " * 40), results("sitepkg", "+ " * 40))
+    assert (found["answer"]["docs"]["estimate"], found["answer"]["source"]["verdict"]) == (0, "worse")
+    asked = {each["asked"]: each["answer"] for each in found["answer"]["questions"]}
+    assert asked["Do docs help?"].startswith("No")
+    assert asked["Are docs better than reading the source?"].startswith("No, they are worse.")
+
+
+def test_a_context_that_brings_the_source_is_in_no_pool_of_docs():
+    both = {"name": "both", "kind": "combination", "of": [{"kind": "skill"}, {"kind": "sitepkg"}]}
+    contexts = [
+        "skill",
+        both,
+        {"name": "code", "kind": "sitepkg"},
+        {"kind": "none", "library_installed": True},
+    ]
+    assert list(roles_in(Study(contexts=contexts)).values()) == [
+        "docs",
+        "docs and source",
+        "source",
+        "source",
+    ]
+
+
+@pytest.mark.parametrize("others", [[], [results("bad", "- " * 12)]], ids=["all tie", "one is behind"])
+def test_where_none_ties_for_the_best_the_tasks_need_no_docs(others):
+    found = document(results("docs", "+ " * 12), results("none", "+ " * 12), *others)
+    assert (
+        found["headline"]
+        == "These tasks need no docs: none has a pass rate of 100%, and no context has more."
+    )
+    assert found["answer"]["recommended"] == "none"
+
+
+def test_docs_are_not_recommended_for_a_lead_over_none_that_could_be_chance():
+    found = document(
+        results("docs", "+ " * 12), results("none", "+ " * 11 + "-"), results("some", "+ - - " * 4)
+    )
+    assert found["headline"].startswith("Docs are not shown to be needed")
+    assert found["answer"]["recommended"] is None
 
 
 def test_an_unknown_cost_is_marked_and_names_no_cheapest():

@@ -41,7 +41,7 @@ def test_the_studys_totals_assistants_and_contexts(read):
 
 EDITS = {
     "byte-order mark": "\ufeff" + CLEAN,
-    "unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
+    "tabs": CLEAN.replace(",", "\t"),
     "windows": CLEAN.replace("\n", "\r\n"),
     "decimal commas": CLEAN.replace(",", ";").replace("0.", "0,"),
     "quoted decimal commas": CLEAN.replace("0.85", '"0,85"'),
@@ -70,6 +70,7 @@ def test_an_edited_file_reads_like_the_clean_one(read, edited):
     [
         ("", "needs the header"),
         (b"PK\x03\x04\x00\xff\xfe", "saved as CSV"),
+        (CLEAN.encode("utf-16"), "saved as CSV UTF-8"),
         (HEADER, "no rows"),
         (HEADER + "a_b,x.py,1,1,good,0\n", 'csv:2: "good" under LLM Score'),
         (HEADER + "a_b,x.py,1,1,0,85,0,5\n", "csv:2: more cells than columns"),

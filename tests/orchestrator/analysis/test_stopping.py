@@ -6,7 +6,7 @@ import pytest
 from orchestrator.analysis.blocks import Blocks
 from orchestrator.analysis.boundaries import nominal_level
 from orchestrator.analysis.comparison import compare
-from orchestrator.analysis.dataset import NO_DOCS, Dataset
+from orchestrator.analysis.dataset import Dataset
 from orchestrator.analysis.intervals import difference_interval
 from orchestrator.analysis.sequential import Look, looks_for, monitor
 from orchestrator.analysis.sequential_regression import SequentialRegression
@@ -24,7 +24,7 @@ def planned(**marks):
 def played(plan, **options):
     """Run block by block, as the executor does. Returns the dataset."""
     done = []
-    while len((state := progress(plan, done, without_docs=NO_DOCS, **options)).due) > len(done):
+    while len((state := progress(plan, done, **options)).due) > len(done):
         done = state.due
     assert len(done) + len(state.not_needed) == len(plan)
     return Dataset("r", done, done, not_needed=state.not_needed, blocks=Blocks.of(plan, done), **options)
@@ -102,9 +102,9 @@ def test_the_stop_depends_on_the_results_and_not_on_when_they_came(seed):
 
     plan = planned(none=marks(draw.random()), a=marks(draw.random()), b=marks(draw.random()))
     data = played(plan)
-    assert progress(plan, plan, without_docs=NO_DOCS).not_needed == data.not_needed
+    assert progress(plan, plan).not_needed == data.not_needed
     some = draw.sample(data.results, len(data.results) - 3)
-    early = progress(plan, some, without_docs=NO_DOCS)
+    early = progress(plan, some)
     assert {t.trial for t in early.due} <= {t.trial for t in data.results}
     assert {t.trial for t in early.not_needed} <= {t.trial for t in data.not_needed}
     for pair in compare(data).recommendation.among_best:

@@ -44,7 +44,7 @@ def test_code_that_was_only_in_the_reply_is_pointed_out(reports):
     _, texts = reports([outcome("none", t, passed=False, files={}, events=CODE, model="m") for t in TASKS])
     for text in texts:
         reason = "the code was in the reply, and no file was written: try `tools: none`"
-        assert f"of claude-code_none, {reason}" in text.replace(
+        assert f"of Claude Code with no docs, {reason}" in text.replace(
             "Claude Code with no docs", "claude-code_none"
         )
 
@@ -147,5 +147,5 @@ def test_a_trial_that_was_not_run_is_no_fault(tmp_path, capsys):
     run.trial_file("claude-code_none/agent/1", "trial.json").unlink()
     print_summary(run)
     text = " ".join(capsys.readouterr().out.split())
-    assert "Not run yet: 1 of the 2 planned trials." in text and "claude-code_none 2 1 0 – – – $0 " in text
+    assert "Not run yet: 1 of the 2 planned trials." in text and "with no docs 2 1 0 – – – – $0 " in text
     assert "fault" not in text

@@ -12,6 +12,7 @@ from orchestrator.report.sheet import ReportTable, show
 from orchestrator.report.summary import print_summary, summary_blocks
 from orchestrator.spend import STAND_IN_NOTICE
 from orchestrator.store.records import Measure
+from orchestrator.study import Study
 from tests.staged import outcome, stage_run
 
 SCORES = {"import": 1, "run": 1, "judge": None, "deploy": 0.5, "api": 1, "behaviour": 1}
@@ -38,16 +39,16 @@ def test_the_closing_table(run, capsys):
     print_summary(run)
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
     for expected in [
-        "claude-code_llms-txt-optimized 2/2 1/2 0.5/0.5 1/1 1/1 3.5/4.5 50%",
-        "claude-code_llms-txt-optimized 2 2 0 50% – 12k $0.020",
-        "claude-code_vectorstore – – – – – – no data",
-        "claude-code_vectorstore 2 0 2 – – – –",
-        "pair never called unavailable",
-        "claude-code_llms-txt-optimized 1 0",
-        "claude-code_vectorstore 0 1",
+        "Claude Code with a rewritten llms.txt 2/2 1/2 0.5/0.5 1/1 1/1 50%",
+        "Claude Code with a rewritten llms.txt 2 2 0 50% – 12k – $0.020",
+        "Claude Code with vector search – – – – – no data",
+        "Claude Code with vector search 2 0 2 – – – – –",
+        "set-up never called unavailable",
+        "Claude Code with a rewritten llms.txt 1 0",
+        "Claude Code with vector search 0 1",
         r"claude-code_vectorstore/router/1 context unavailable: it \x1b[2J[red]died",
         "claude-code_vectorstore/agent/1 run was not scored: no sandbox",
-        "Note: claude-code_llms-full: only 62% of the stuffed text reached the model.",
+        "Note: Claude Code with llms-full.txt: only 62% of the stuffed text reached the model.",
         STAND_IN_NOTICE,
     ]:
         assert expected in lines
@@ -60,10 +61,19 @@ def test_no_name_or_figure_is_cut_at_80_columns(run):
         summary_blocks(dataset_of(run)), Console(file=file, width=80, force_terminal=True, color_system=None)
     )
     assert max(map(len, file.getvalue().splitlines())) <= 80
-    assert {"claude-code_llms-txt-optimized", "3.5/4.5", "$0.020", "behaviour"} <= set(
-        file.getvalue().split()
-    )
+    assert {"rewritten", "0.5/0.5", "$0.020", "behaviour"} <= set(file.getvalue().split())
     assert "…" not in file.getvalue()
+
+
+def test_a_program_that_called_no_model_is_not_labelled_as_the_stand_in(tmp_path, capsys):
+    study = Study(assistants=[{"name": "me", "kind": "command"}])
+    for name, tokens in (("silent", None), ("asking", Tokens(input=9))):
+        print_summary(
+            stage_run(
+                tmp_path / name, [outcome("none", "router", assistant="me", tokens=tokens)], study=study
+            )
+        )
+        assert ("stand-in" in capsys.readouterr().out) == bool(tokens)
 
 
 def test_it_says_when_only_the_scripts_model_was_the_stand_in(tmp_path):

@@ -85,7 +85,9 @@ def test_the_recorded_model_is_used_or_the_check_is_refused(project):
         project.run(name="free")
         asked = len(provider.requests)
         project.write("agent.py", WRITES_THE_FILE + "# edited")
-        assert "stand-in" in project.cli("check", "--baseline", "free", env=provider.environment()).stdout
+        assert (
+            "Model: stand-in" in project.cli("check", "--baseline", "free", env=provider.environment()).stderr
+        )
         assert len(provider.requests) == asked
 
 
