@@ -1,7 +1,7 @@
 """Rank the groups of a dataset, and test each against each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import fmean
 
@@ -62,7 +62,7 @@ class Comparison:
 
 
 def compare(data: Dataset, by: By = "pair", method: Method | None = None) -> Comparison:
-    method = method or Method()
+    method = replace(method or Method(), alpha=data.level)
     groups = _groups(data, by, method)
     rivals = [
         (a, b) for a, b in combinations(groups, 2) if a.category == b.category and a.ranked and b.ranked
@@ -85,6 +85,11 @@ def compare(data: Dataset, by: By = "pair", method: Method | None = None) -> Com
     sides = [Side(group.name, group.results) for group in field if group.ranked]
     recommendation = recommend(data, sides, len(field), by, method) if len(sides) > 1 and not twins else None
     return Comparison(data, by, method, groups, differences, stated, by_class, recommendation, bool(twins))
+
+
+def stopping_level(data: Dataset) -> float:
+    """The smallest error rate at which any of a run's pairs was looked at when it stopped."""
+    return min((group.level for group in _groups(data, "pair", Method())), default=ALPHA) if data.blocks else data.level
 
 
 def _same_in_two_runs(data: Dataset, rivals: Sequence[tuple[Group, Group]]) -> list[tuple[Group, Group]]:
@@ -151,7 +156,7 @@ def _group(
     if not tasks:
         return Group(name, category, plan, results, tally(plan, results), None, None)
     means, seed = [fmean(task) for task in tasks], method.bootstrap_seed
-    level = _level(results, method, blocks) if blocks else ALPHA
+    level = _level(results, method, blocks) if blocks else method.alpha
     resampled = None if seed is None else intervals.bootstrap_interval(means, level, seed)
     interval = resampled or intervals.rate_interval(tasks, level)
     return Group(name, category, plan, results, tally(plan, results), fmean(means), interval, level)

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from assistants.transcript import Event
 from orchestrator.analysis.blocks import Blocks
+from orchestrator.analysis.intervals import ALPHA
 from orchestrator.analysis.roles import USUAL_ROLES, Role, Roles, roles_in
 from orchestrator.analysis.shared_failures import shared_failures
 from orchestrator.analysis.tally import checked, grouped
@@ -52,6 +53,8 @@ class Dataset:
     """Planned trials that an `until_decided` run left out."""
     blocks: Blocks | None = None
     """Set where the run could stop early, which its intervals must then allow for."""
+    level: float = ALPHA
+    """The error rate that allows for stopping early, for results that have left their run's blocks behind."""
     triggering: Sequence[Triggering] = ()
     pass_rule: str = ""
     """For a CSV: what decided whether a row passed, in words."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from itertools import combinations
 
+from orchestrator.analysis.comparison import stopping_level
 from orchestrator.analysis.dataset import Dataset
 from orchestrator.store.conditions import Change, ScoringConditions, differences, listed
 from orchestrator.store.records import Result, Trial
@@ -41,17 +42,13 @@ def pool(datasets: Sequence[Dataset]) -> Dataset:
         if (conflicts := _conflicts(first, second))
     ]
     pooled = [f"Pooled: {', '.join(names[i] for i in cohort)}." for cohort in cohorts if len(cohort) > 1]
-    stopped = [
-        f"{name} stopped early. Only its own report has intervals that allow for that."
-        for name, data in named
-        if data.not_needed
-    ]
     return Dataset(
         ", ".join(names),
         plan,
         results,
         tuple(notices),
-        (*apart, *pooled, *stopped, *notes),
+        (*apart, *pooled, *notes),
+        level=min(map(stopping_level, datasets)),
         kept_apart=kept_apart,
         scored_under=scored_under,
         roles={context: role for data in datasets for context, role in data.roles.items()},

@@ -193,6 +193,15 @@ def _users_files(prepared: Prepared) -> Iterator[Path]:
         yield from configured.profile.files
     for context in prepared.plan.study.contexts:
         yield from _files_named_in(context.options)
+    for attachment in prepared.attachments.values():
+        yield from server_files(attachment)
+
+
+def server_files(attachment: Attachment) -> Iterator[Path]:
+    """The files that the command of a user's MCP server names."""
+    for server in attachment.servers:
+        if isinstance(server, StdioServer) and server.cwd:
+            yield from _files_named_in([str(Path(server.cwd, word)) for word in server.command])
 
 
 def _files_named_in(value: object) -> Iterator[Path]:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from orchestrator.analysis.causes import Failure, failures
-from orchestrator.analysis.comparison import Comparison, compare
+from orchestrator.analysis.comparison import Comparison, compare, stopping_level
 from orchestrator.analysis.dataset import Dataset, dataset_of
 from orchestrator.analysis.paired import By, Method
 from orchestrator.analysis.pooling import pool
@@ -59,4 +59,4 @@ def csv_dataset(path: Path) -> Dataset:
     conditions = replace(
         run.conditions, task_names=data.conditions.task_names, metrics=data.conditions.metrics
     )
-    return replace(data, notices=run.notices, conditions=conditions)
+    return replace(data, notices=run.notices, conditions=conditions, level=stopping_level(run), roles=run.roles)

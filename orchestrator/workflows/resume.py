@@ -17,7 +17,7 @@ from orchestrator.gateway.providers import Providers
 from orchestrator.planning.endpoints import ask_endpoints
 from orchestrator.planning.loading_suite import load_suite
 from orchestrator.planning.model_checks import api_for, check_priced, client_api, scoring_models
-from orchestrator.planning.preparation import file_digest
+from orchestrator.planning.preparation import file_digest, server_files
 from orchestrator.report.console import progress, say
 from orchestrator.report.figures import counted
 from orchestrator.sandbox.confinement import Sandbox
@@ -117,15 +117,18 @@ def _input_changes(run: RunFolder, profiles: Mapping[tuple[str, str], Profile]) 
     # A disguised run's tasks and docs are rewritten copies, which no source could equal.
     there = not run.study.disguise and (source in shipped_suites() or Path(source).exists())
     suite = load_suite(source, run.study.parameters, run.suite.files) if there else run.suite
+    # A server that has not served a trial yet may be repaired.
+    given, served = Specs(run).attachments, {t.context for t in run.plan if run.finished(t.trial)}
+    unused = {str(path) for (name, _), made in given.items() if name not in served for path in server_files(made)}
     now = TrialConditions(
         assistant_versions={name: profile.version or "missing" for (name, _), profile in profiles.items()},
         tasks={name: suite.tasks[name].digest if name in suite.tasks else "" for name in meta.tasks},
-        files={path: file_digest(Path(path)) for path in meta.files if Path(path).exists()},
+        files={path: file_digest(Path(path)) for path in meta.files.keys() - unused if Path(path).exists()},
     )
     yield from map(str, differences(run.conditions, now))
     if suite.files["suite.yaml"].split() != run.suite.files["suite.yaml"].split():
         yield "the suite's suite.yaml has changed"
-    programs = f"{run.study.assistants} {[made.servers for made in Specs(run).attachments.values()]}"
+    programs = f"{run.study.assistants} {[made.servers for made in given.values()]}"
     yield from (f"{path} is gone" for path in meta.files if not Path(path).exists() and path in programs)
     for name, recorded in () if run.study.disguise else meta.libraries.items():
         # Docs on the web move on by themselves, so for them the snapshot is what counts.

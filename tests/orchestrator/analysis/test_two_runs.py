@@ -1,6 +1,8 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from tests.fakes.results import dataset, results
+from orchestrator.analysis.blocks import Blocks
 from orchestrator.analysis.comparison import compare
 from orchestrator.analysis.dataset import Dataset
 from orchestrator.analysis.pooling import pool
@@ -38,3 +40,11 @@ def test_each_pair_is_set_against_itself_and_no_reused_trial_counts():
 def test_a_pair_that_is_new_in_the_second_run_is_compared_with_the_others():
     comparison = compare(pool([run("old", 1, {"hybrid": 3}), run("new", 2, {"skill": 18})]))
     assert comparison.recommendation.best == ["claude-code_skill @ new"]
+
+
+def test_runs_that_could_stop_early_keep_their_wider_intervals_when_compared():
+    seen = results("docs", "+ + - " * 4)
+    stopped = dataset(seen, blocks=Blocks.of(results("docs", "+++ " * 12), seen))
+    other = dataset(results("none", "- " * 12))
+    [alone], together = compare(stopped).groups, compare(pool([stopped, other])).groups
+    assert together[0].interval == alone.interval != compare(dataset(seen)).groups[0].interval

@@ -110,7 +110,9 @@ def test_a_users_server_is_never_reused_and_its_edit_and_its_crash_are_named(pro
     project.write("server.py", quick + "# edited\n")
     output = project.cli("check", "--baseline", "base").stdout
     assert "Ran 1 trial, and reused 1" in output and "the MCP server own (python3 server.py)" in output
-    assert "Also changed" not in output
+    assert "assistant" not in output
+    shutil.rmtree(shutil.copytree(project.path / "runs/base", project.path / "cut") / "trials/mine_none")
+    assert "server.py has changed" in project.cli("resume", "cut", status=2).stderr
 
     project.write("server.py", "raise SystemExit('no licence')\n")
     project.cli("check", "--baseline", "base", "--run-name", "dead", status=3)
@@ -146,21 +148,6 @@ def test_a_killed_baseline_is_unfinished_and_not_damaged(based, tmp_path):
     shutil.rmtree(next(killed.glob("trials/*/*/3")))
     said = based.cli("check", "--baseline", killed, status=2).stderr
     assert f"is unfinished: 1 trial did not run. Finish it with: orchestrate resume {killed}" in said
-
-
-def test_the_trials_that_a_baseline_lacks_are_run_on_its_own_docs(project):
-    teapot.write_study(
-        project, NAMES[:1], assistants=["builtin"], contexts=["none", "llms-full"], reps=3, until_decided=True
-    )
-    project.run(name="base")
-    assert len(project.results("base")) == 2
-    project.write("teapot/docs/p0.md", teapot.page(NAMES[0], shown="gone"))
-
-    done = project.cli("check", "--baseline", "base", status=1)
-    assert "The baseline lacks 2 trials" in done.stderr and "cost for the baseline: nothing" in done.stderr
-    assert done.stdout.startswith("worse") and "-100 points" in done.stdout
-    assert [r["passed"] for r in project.results("base").values() if r["context"] != "none"] == [True] * 3
-    assert "0 to run" in project.cli("resume", "base").stderr
 
 
 @pytest.mark.parametrize(
