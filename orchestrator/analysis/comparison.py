@@ -89,7 +89,11 @@ def compare(data: Dataset, by: By = "pair", method: Method | None = None) -> Com
 
 def stopping_level(data: Dataset) -> float:
     """The smallest error rate at which any of a run's pairs was looked at when it stopped."""
-    return min((group.level for group in _groups(data, "pair", Method())), default=ALPHA) if data.blocks else data.level
+    return (
+        min((group.level for group in _groups(data, "pair", Method())), default=ALPHA)
+        if data.blocks
+        else data.level
+    )
 
 
 def _same_in_two_runs(data: Dataset, rivals: Sequence[tuple[Group, Group]]) -> list[tuple[Group, Group]]:

@@ -54,7 +54,7 @@ class Dataset:
     blocks: Blocks | None = None
     """Set where the run could stop early, which its intervals must then allow for."""
     level: float = ALPHA
-    """The error rate that allows for stopping early, for results that have left their run's blocks behind."""
+    """The error rate that allows for stopping early, where there are no `blocks` to tell it."""
     triggering: Sequence[Triggering] = ()
     pass_rule: str = ""
     """For a CSV: what decided whether a row passed, in words."""

@@ -59,4 +59,6 @@ def csv_dataset(path: Path) -> Dataset:
     conditions = replace(
         run.conditions, task_names=data.conditions.task_names, metrics=data.conditions.metrics
     )
-    return replace(data, notices=run.notices, conditions=conditions, level=stopping_level(run), roles=run.roles)
+    return replace(
+        data, notices=run.notices, conditions=conditions, level=stopping_level(run), roles=run.roles
+    )

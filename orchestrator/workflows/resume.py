@@ -119,7 +119,9 @@ def _input_changes(run: RunFolder, profiles: Mapping[tuple[str, str], Profile]) 
     suite = load_suite(source, run.study.parameters, run.suite.files) if there else run.suite
     # A server that has not served a trial yet may be repaired.
     given, served = Specs(run).attachments, {t.context for t in run.plan if run.finished(t.trial)}
-    unused = {str(path) for (name, _), made in given.items() if name not in served for path in server_files(made)}
+    unused = {
+        str(path) for (name, _), made in given.items() if name not in served for path in server_files(made)
+    }
     now = TrialConditions(
         assistant_versions={name: profile.version or "missing" for (name, _), profile in profiles.items()},
         tasks={name: suite.tasks[name].digest if name in suite.tasks else "" for name in meta.tasks},

@@ -1,7 +1,6 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from tests.fakes.results import dataset, results
 from orchestrator.analysis.blocks import Blocks
 from orchestrator.analysis.comparison import compare
 from orchestrator.analysis.dataset import Dataset
@@ -9,6 +8,7 @@ from orchestrator.analysis.pooling import pool
 from orchestrator.report.conclusion import conclusion
 from orchestrator.store.conditions import TrialConditions
 from orchestrator.store.records import Result
+from tests.fakes.results import dataset, results
 from tests.staged import outcome
 
 
