@@ -15,6 +15,8 @@ Api = Literal["anthropic", "openai", "gemini"]
 Stream = int | IO[bytes] | None
 OWN_DEFAULT = "default"
 """In place of a model, for an assistant that reaches its provider directly: whichever it would pick."""
+NO_TIMEOUT_MS = 2**31 - 1
+"""For a program's own timeout on a request. The gateway and the trial's time limit end a wait instead."""
 
 
 class AssistantError(Exception):
@@ -94,6 +96,8 @@ class Launch:
     """The protocol of the model's provider, for an assistant that speaks several."""
     max_output: int = 32_000
     """The most tokens to ask for in one reply, thinking included. It fits into the window."""
+    limits_stated: bool = False
+    """The study or the model's server gave `window` or `max_output`, so they overrule a program's own."""
 
 
 @dataclass(frozen=True)
@@ -142,6 +146,8 @@ class Profile:
     """A person drives it, so it runs alone, unconfined and with no time limit."""
     cuts_results: bool = False
     """Whether it cuts a long MCP result whatever its settings. It is then given such a result in parts."""
+    own_tokens: int = 0
+    """About how much of the window its own instructions and tools take."""
     caveat: str = ""
     swaps: Mapping[str, str] = field(default_factory=dict, hash=False)
     """Models that it cannot be made to call, each with the one that it calls instead."""
@@ -157,6 +163,9 @@ class Assistant(Protocol):
 
     def own_files(self, attachment: Attachment) -> tuple[str, ...]:
         """Files that it lays into the workspace to carry the attachment. They are left out of the commit."""
+
+    def usable_window(self, model: str, window: int) -> int:
+        """How much of the model's window it fills before it compacts, if it has a limit of its own."""
 
     def warm_up(self) -> None:
         """Import what `run` needs, so that the first trial's time does not include that."""
@@ -186,6 +195,9 @@ class Options(BaseModel):
 
     def own_files(self, attachment: Attachment) -> tuple[str, ...]:
         return ()
+
+    def usable_window(self, model: str, window: int) -> int:
+        return window
 
     def warm_up(self) -> None:
         return None

@@ -1,14 +1,15 @@
 """The `codex` assistant: configure and launch OpenAI's Codex CLI, and translate its events."""
 
+import json
 from collections.abc import Iterator
 from typing import Literal
 
 import tomli_w
 
-from assistants.assistant import Ending, Launch, Options, Profile
+from assistants.assistant import NO_TIMEOUT_MS, Ending, Launch, Options, Profile
 from assistants.delivery import fixed_tools, put, put_skills
 from assistants.failures import failure
-from assistants.installed import command_in_sandbox, version_of
+from assistants.installed import command_in_sandbox, find, output_of, version_of
 from assistants.process import Process
 from assistants.stream import Json, Reader, follow, text_of
 from assistants.transcript import Event, Message, Notice, Thinking, ToolCall, ToolResult, Unknown
@@ -20,6 +21,9 @@ _OFF = (
     *("enable_request_compression", "shell_snapshot", "sleep_tool", "tool_suggest", "view_image"),
     *("omit_skill_descriptions", "unbounded_connection_retries"),
 )
+_USUAL_WINDOW = 272_000
+"""For a model that its catalog lacks."""
+_COMPACTS_AT = 0.9
 
 
 class Codex(Options):
@@ -38,6 +42,14 @@ class Codex(Options):
 
     def refusal(self, attachment: Attachment) -> str | None:
         return fixed_tools("Codex", attachment)
+
+    def usable_window(self, model: str, window: int) -> int:
+        """No setting raises a window above its catalog's, in which the longest prefix of a name counts."""
+        program = find("codex")
+        catalog = json.loads((program and output_of(program, "debug", "models", "--bundled")) or "{}")
+        windows = {entry["slug"]: entry.get("max_context_window") for entry in catalog.get("models", ())}
+        name = max(filter(model.startswith, windows), key=len, default="")
+        return int(min(window, windows.get(name) or _USUAL_WINDOW) * _COMPACTS_AT)
 
     def run(self, launch: Launch) -> Ending:
         program = command_in_sandbox(launch.cell, "codex")
@@ -62,6 +74,7 @@ class Codex(Options):
                     "env_key": "OPENAI_API_KEY",
                     "request_max_retries": 3,
                     "stream_max_retries": 1,
+                    "stream_idle_timeout_ms": NO_TIMEOUT_MS,
                 }
             },
             "developer_instructions": launch.attachment.stuffed or None,

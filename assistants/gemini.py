@@ -41,6 +41,10 @@ class Gemini(Options):
             swaps=_SWAPS if version_of("gemini") == _TESTED else {},
         )
 
+    def usable_window(self, model: str, window: int) -> int:
+        """It compacts when half of the window is full."""
+        return window // 2
+
     def run(self, launch: Launch) -> Ending:
         servers = {server.name: {"httpUrl": server.url, "trust": True} for server in launch.servers}
         env = self.set_up(launch, servers)

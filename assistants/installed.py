@@ -50,11 +50,18 @@ def _version(program: Path) -> str:
             stated = json.loads((folder / "package.json").read_bytes()).get("version")
             if stated:
                 return str(stated)
+    number = re.search(r"\d+\.\d[\w.-]*", output_of(program, "--version"))
+    return number[0] if number else "unknown"
+
+
+@cache
+def output_of(program: Path, *arguments: str) -> str:
+    """What a program prints in an empty home, or nothing if it fails."""
     with tempfile.TemporaryDirectory() as home:
         env = {"HOME": home, "PATH": os.environ.get("PATH", os.defpath)}
         try:
             said = subprocess.check_output(
-                [program, "--version"],
+                [program, *arguments],
                 env=env,
                 cwd=home,
                 stdin=subprocess.DEVNULL,
@@ -62,9 +69,8 @@ def _version(program: Path) -> str:
                 timeout=30,
             )
         except (OSError, subprocess.SubprocessError):
-            return "unknown"
-    number = re.search(r"\d+\.\d[\w.-]*", said.decode(errors="replace"))
-    return number[0] if number else "unknown"
+            return ""
+    return said.decode(errors="replace")
 
 
 def _shebang(program: Path) -> list[str]:

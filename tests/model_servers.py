@@ -19,12 +19,13 @@ def llama_server(folder, model, name, *flags):
 
 
 @contextmanager
-def ollama(folder, model, name, **parameters):
-    """The same for Ollama. Keywords are the Modelfile's parameters."""
+def ollama(folder, model, name, template=None, **parameters):
+    """The same for Ollama. Other keywords are the Modelfile's parameters."""
     url = f"http://127.0.0.1:{free_port()}"
     variables = {"OLLAMA_HOST": url, "OLLAMA_NO_CLOUD": "1", "OLLAMA_KEEP_ALIVE": "1h"}
     with serving(folder, ["ollama", "serve"], variables, f"{url}/api/version") as env:
         lines = [f"FROM {model}", *(f"PARAMETER {key} {value}" for key, value in parameters.items())]
+        lines += [f'TEMPLATE """{template}"""'] if template else []
         (folder / "Modelfile").write_text("\n".join(lines))
         subprocess.run(["ollama", "create", name], cwd=folder, env=env, check=True, capture_output=True)
         yield url

@@ -1,4 +1,4 @@
-"""SmolLM2 from the model hub, converted to a GGUF file that llama.cpp and Ollama can load.
+"""SmolLM2 or SmolLM3 from the model hub, converted to a GGUF file that llama.cpp and Ollama can load.
 
     ./dev python -m tests.smollm 1.7B
 
@@ -7,6 +7,7 @@ prints the file's path. Files are cached outside the project.
 
 import json
 import sys
+from itertools import chain
 from pathlib import Path
 
 import gguf
@@ -16,37 +17,72 @@ from huggingface_hub import snapshot_download
 from platformdirs import user_cache_path
 
 CACHE = user_cache_path("orchestrate-test-models")
+PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
+TOOLS_TEMPLATE = """<|im_start|>system
+Reasoning Mode: /no_think
+
+{{ if .Tools }}### Tools
+
+You can call these functions:
+<tools>
+{{ range .Tools }}{{ .Function }}
+{{ end }}</tools>
+
+To call one, answer with its name and arguments as JSON within <tool_call></tool_call> XML tags:
+<tool_call>
+{"name": <function-name>, "arguments": <args-json-object>}
+</tool_call>
+
+{{ end }}{{ .System }}<|im_end|>
+{{ range .Messages }}{{ if eq .Role "assistant" }}<|im_start|>assistant
+<think>
+
+</think>
+{{ .Content }}{{ if .ToolCalls }}{{ range .ToolCalls }}<tool_call>
+{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}
+</tool_call>{{ end }}{{ end }}<|im_end|>
+{{ else if ne .Role "system" }}<|im_start|>user
+{{ .Content }}<|im_end|>
+{{ end }}{{ end }}<|im_start|>assistant
+<think>
+
+</think>
+"""
+"""SmolLM3's chat format for Ollama, with thinking off. Without a template, Ollama offers it no tools."""
 
 
 def model_file(size):
-    """The instruction-tuned model of this size (135M, 360M or 1.7B), in 8 bits."""
-    path = CACHE / f"SmolLM2-{size}-Instruct-Q8_0.gguf"
+    """The instruction-tuned model of this size (SmolLM2 135M, 360M or 1.7B in 8 bits, SmolLM3 3B in 4)."""
+    name, precision = ("SmolLM3-3B", "Q4_0") if size == "3B" else (f"SmolLM2-{size}-Instruct", "Q8_0")
+    path = CACHE / f"{name}-{precision}.gguf"
     CACHE.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{path}.lock"):
         if not path.exists():
             source = snapshot_download(
-                f"HuggingFaceTB/SmolLM2-{size}-Instruct",
-                allow_patterns=["*config.json", "tokenizer.json", "model.safetensors"],
+                f"HuggingFaceTB/{name}",
+                allow_patterns=["*config.json", "tokenizer.json", "model*.safetensors"],
             )
             partial = path.with_suffix(".partial")
-            convert(Path(source), partial)
+            convert(Path(source), partial, precision)
             partial.rename(path)
     return path
 
 
-def convert(source, target):
+def convert(source, target, precision):
     config = json.loads((source / "config.json").read_text())
-    writer = gguf.GGUFWriter(target, "llama")
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+    writer = gguf.GGUFWriter(target, config["model_type"])
+    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{precision}"])
     write_architecture(writer, config)
-    write_tokenizer(writer, source)
+    write_tokenizer(writer, source, PRE_TOKENIZERS[config["model_type"]])
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    for name, weights in read_tensors(source / "model.safetensors"):
+    for name, weights in chain.from_iterable(map(read_tensors, sorted(source.glob("model*.safetensors")))):
         if count := heads.get(name.split(".")[-2]):
             # llama.cpp rotates neighbouring rows of a head, where the hub's layout pairs its two halves.
             weights = weights.reshape(count, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
-        kind = gguf.GGMLQuantizationType["Q8_0" if weights.ndim == 2 else "F32"]
+        kind = gguf.GGMLQuantizationType[
+            "F32" if weights.ndim == 1 else "Q8_0" if "embed" in name else precision
+        ]
         writer.add_tensor(names.get_name(name, [".weight"]), gguf.quantize(weights, kind), raw_dtype=kind)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
@@ -61,19 +97,22 @@ def write_architecture(writer, config):
     writer.add_feed_forward_length(config["intermediate_size"])
     writer.add_head_count(config["num_attention_heads"])
     writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_vocab_size(config["vocab_size"])
+    writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
     writer.add_rope_freq_base(config["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
 
 
-def write_tokenizer(writer, source):
+def write_tokenizer(writer, source, pre_tokenizer):
     tokenizer = json.loads((source / "tokenizer.json").read_text(encoding="utf-8"))
-    ids = tokenizer["model"]["vocab"]
+    added = tokenizer["added_tokens"]
+    ids = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
     tokens = sorted(ids, key=ids.get)
-    special = {token["content"] for token in tokenizer["added_tokens"]}
+    kinds = {token["content"]: "CONTROL" if token["special"] else "USER_DEFINED" for token in added}
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(pre_tokenizer)
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType["CONTROL" if token in special else "NORMAL"] for token in tokens])
+    writer.add_token_types([gguf.TokenType[kinds.get(token, "NORMAL")] for token in tokens])
     writer.add_add_bos_token(False)
     gguf.SpecialVocab(source, load_merges=True).add_to_gguf(writer)
 

@@ -49,7 +49,7 @@ class AnthropicChat:
             raise RequestFailed(Ending("infra_error", "the model's reply broke off."))
         blocks = reply.content
         return ChatReply(
-            message={"role": "assistant", "content": blocks},
+            messages=[{"role": "assistant", "content": blocks}],
             thinking="\n\n".join(block.thinking for block in blocks if block.type == "thinking"),
             text="\n\n".join(block.text for block in blocks if block.type == "text"),
             calls=[

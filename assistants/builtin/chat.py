@@ -30,7 +30,7 @@ class RequestedCall:
 
 @dataclass(frozen=True)
 class ChatReply:
-    message: Json
+    messages: list[Json]
     """The reply as the next request must repeat it."""
     thinking: str
     text: str

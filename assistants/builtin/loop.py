@@ -13,6 +13,7 @@ from assistants.assistant import Api, Ending, Launch
 from assistants.builtin.chat import Chat, ChatReply, RequestedCall, RequestFailed
 from assistants.builtin.tools import Tools
 from assistants.delivery import context_as_text, paragraphs
+from assistants.model_names import needs_responses_api
 from assistants.stream import Json
 from assistants.transcript import Message, Notice, Thinking
 
@@ -68,7 +69,7 @@ class Loop:
             self._ending = Ending("completed", "the model refused the task")
         elif not reply.calls:
             self._ending = Ending("completed", "" if reply.text else "the model's last reply was empty")
-        return State(messages=[reply.message], calls=[] if self._ending else reply.calls)
+        return State(messages=reply.messages, calls=[] if self._ending else reply.calls)
 
     def _after_cut(self, reply: ChatReply) -> list[Json]:
         """The messages that ask for a shorter reply. Ends the work if that was tried, or would be unfair."""
@@ -87,12 +88,13 @@ class Loop:
         return State(messages=self._chat.result_messages(results), calls=[])
 
 
-def chat_for(api: Api) -> Callable[[Launch], Chat]:
+def chat_for(api: Api, model: str = "") -> Callable[[Launch], Chat]:
     """Each client library takes about a second to import, so none is loaded before it is asked for."""
     if api == "openai":
         from assistants.builtin.openai_chat import OpenAIChat
+        from assistants.builtin.openai_responses import OpenAIResponses
 
-        return OpenAIChat
+        return OpenAIResponses if needs_responses_api(model) else OpenAIChat
     from assistants.builtin.anthropic_chat import AnthropicChat
 
     return AnthropicChat
@@ -127,7 +129,7 @@ async def _work(launch: Launch) -> Ending:
 
 
 async def _converse(launch: Launch, tools: Tools) -> Ending:
-    async with aclosing(chat_for(launch.api)(launch)) as chat:
+    async with aclosing(chat_for(launch.api, launch.model)(launch)) as chat:
         try:
             return await Loop(launch, chat, tools).run()
         except RequestFailed as failed:

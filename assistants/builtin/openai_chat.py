@@ -32,11 +32,14 @@ class OpenAIChat:
 
     async def ask(self, system: str, messages: Sequence[Json], tools: Sequence[Offer]) -> ChatReply:
         try:
-            completion = await self._complete([{"role": "system", "content": system}, *messages], tools)
+            return await self._ask(system, messages, tools)
         except openai.APIStatusError as error:
             raise RequestFailed(failure(error.message, error.status_code)) from error
         except (openai.APIError, httpx2.HTTPError) as error:
             raise RequestFailed(Ending("infra_error", str(error))) from error
+
+    async def _ask(self, system: str, messages: Sequence[Json], tools: Sequence[Offer]) -> ChatReply:
+        completion = await self._complete([{"role": "system", "content": system}, *messages], tools)
         self._launch.raw("replies.jsonl", completion.to_json(indent=None, warnings=False).encode() + b"\n")
         return _reply(completion)
 
@@ -81,13 +84,13 @@ def _reply(completion: ChatCompletion) -> ChatReply:
     said = choice.message
     thinking = {name: text for name in _THINKING_FIELDS if (text := getattr(said, name, None))}
     calls = [
-        RequestedCall(call.id, call.function.name, _arguments(call.function.arguments))
+        RequestedCall(call.id, call.function.name, parsed_arguments(call.function.arguments))
         for call in said.tool_calls or ()
         if call.type != "custom"
     ]
     repeated = [_repeated(call) for call in calls]
     return ChatReply(
-        message={"role": "assistant", "content": said.content or "", "tool_calls": repeated, **thinking},
+        messages=[{"role": "assistant", "content": said.content or "", "tool_calls": repeated, **thinking}],
         thinking=next(iter(thinking.values()), ""),
         text=said.content or said.refusal or "",
         calls=calls,
@@ -96,7 +99,7 @@ def _reply(completion: ChatCompletion) -> ChatReply:
     )
 
 
-def _arguments(text: str) -> Json | str:
+def parsed_arguments(text: str) -> Json | str:
     try:
         parsed = json.loads(text or "{}")
     except ValueError:

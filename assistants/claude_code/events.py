@@ -77,6 +77,12 @@ class ClaudeReader(Reader):
         )
         if event.get("subtype") == "error_max_turns":
             ending = Ending("turn_limit")
+        elif event.get("terminal_reason") == "blocking_limit" and not self._answered:
+            ending = Ending(
+                "context_error", "the prompt does not fit the window. Give the model a larger one."
+            )
+        elif event.get("stop_reason") == "refusal":
+            ending = Ending("completed", "the model refused the task")
         # An API error arrives with the subtype `success`.
         elif event.get("is_error") or event.get("subtype") != "success":
             ending = self._failure(said, event.get("api_error_status") or self._status)

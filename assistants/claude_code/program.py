@@ -1,15 +1,17 @@
 """The `claude-code` assistant: its options, and the flags and variables that it is started with."""
 
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
-from assistants.assistant import OWN_DEFAULT, Ending, Launch, Options, Profile
+from assistants.assistant import NO_TIMEOUT_MS, OWN_DEFAULT, Ending, Launch, Options, Profile
 from assistants.claude_code.sign_in import SignIn, sign_in_for
 from assistants.delivery import mcp_config, put, put_skills
 from assistants.installed import command_in_sandbox, version_of
+from assistants.transcript import Notice
 from contexts.attachment import Attachment, Tool
 
 _TOOLS: dict[Tool, str] = {
@@ -38,6 +40,14 @@ _SIDE_MODELS = (
     "ANTHROPIC_DEFAULT_OPUS_MODEL",
     "CLAUDE_CODE_SUBAGENT_MODEL",
 )
+_NO_TIMEOUTS = {
+    "API_TIMEOUT_MS": str(NO_TIMEOUT_MS),
+    "API_FORCE_IDLE_TIMEOUT": "0",
+    "CLAUDE_ENABLE_BYTE_WATCHDOG": "0",
+    "CLAUDE_ENABLE_STREAM_WATCHDOG": "0",
+}
+_SMALLEST_COMPACTED = 64_000
+"""It compacts 13,000 tokens before the limit. In a smaller window, that is at nearly every turn."""
 
 
 class ClaudeCode(Options):
@@ -57,6 +67,7 @@ class ClaudeCode(Options):
             credential=direct.credential if direct else "ANTHROPIC_API_KEY",
             hosts=direct.hosts if direct else (),
             secrets=direct.secrets if direct else (),
+            own_tokens=4000,
             caveat=f"`sign_in: {self.sign_in}` has not been run against the real service." if direct else "",
         )
 
@@ -75,6 +86,9 @@ class ClaudeCode(Options):
             *self._flags(launch),
             *_context_flags(launch),
         ]
+        if _is_foreign(launch) and (names := _full_tool_names(launch)):
+            launch.emit(Notice(text=f"Added to the prompt: {names}"))
+            launch = replace(launch, prompt=f"{names}\n\n{launch.prompt}")
         return run_session(launch, argv, self._environment(launch), direct=bool(self.sign_in))
 
     def _direct(self) -> SignIn | None:
@@ -86,6 +100,8 @@ class ClaudeCode(Options):
             # bypassPermissions is refused as root, so the session accepts whatever this mode asks about.
             *("--permission-mode=acceptEdits", "--permission-prompt-tool=stdio"),
             "--no-session-persistence",
+            # After a refusal, it would go on with another model.
+            '--settings={"switchModelsOnFlag": false}',
             f"--max-turns={launch.max_turns}",
             *([f"--model={launch.model}"] if launch.model != OWN_DEFAULT else []),
             *([f"--effort={self.effort}"] if self.effort else []),
@@ -106,14 +122,44 @@ class ClaudeCode(Options):
         }
         if launch.model != OWN_DEFAULT:
             env |= dict.fromkeys(_SIDE_MODELS, launch.model)
+        if launch.limits_stated:
+            env |= _limits(launch)
         if direct := self._direct():
             launch.cell.allow(*direct.files)
             return env | direct.variables
+        if _is_foreign(launch):
+            # Only Anthropic strips this line from the prompt. It varies, which defeats other servers' caches.
+            env["CLAUDE_CODE_ATTRIBUTION_HEADER"] = "0"
         return env | {
+            **_NO_TIMEOUTS,
             "ANTHROPIC_BASE_URL": launch.gateway_url,
             "ANTHROPIC_API_KEY": launch.token,
             "CLAUDE_CODE_MAX_CONTEXT_TOKENS": str(launch.window),
         }
+
+
+def _is_foreign(launch: Launch) -> bool:
+    """Whether the model is a real one of another maker."""
+    return "claude" not in launch.model and launch.model not in (OWN_DEFAULT, "stand-in")
+
+
+def _full_tool_names(launch: Launch) -> str:
+    """A small model calls a tool by the instruction's name for it, and Ollama drops such a call silently."""
+    return " ".join(
+        f"To use `{tool}`, call it by its full name, `mcp__{server.name}__{tool}`."
+        for server in launch.servers
+        for tool in server.tools
+        if tool in launch.attachment.instruction
+    )
+
+
+def _limits(launch: Launch) -> dict[str, str]:
+    """Its own reserves are made for large windows. In a small one, they leave no room for the prompt."""
+    env = {"CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(launch.max_output)}
+    if launch.window < _SMALLEST_COMPACTED:
+        room = launch.window - launch.max_output
+        env |= {"DISABLE_AUTO_COMPACT": "1", "CLAUDE_CODE_BLOCKING_LIMIT_OVERRIDE": str(room)}
+    return env
 
 
 def _context_flags(launch: Launch) -> list[str]:

@@ -23,7 +23,7 @@ class Recorder:
         self._secrets: list[bytes] = []
         self._held: dict[str, bytes] = {}
         self._lock = threading.Lock()
-        self._began = time.monotonic()
+        self.start_clock()
         self.hide(*secrets)
 
     def hide(self, *secrets: str) -> None:
@@ -35,12 +35,14 @@ class Recorder:
             content = content.replace(secret, _REDACTED)
         return content
 
-    def start_clock(self) -> None:
-        self._began = time.monotonic()
+    def start_clock(self, paused: Callable[[float], float] = lambda now: 0) -> None:
+        """`paused` gives the seconds up to a moment that do not count."""
+        self._began, self._paused = time.monotonic(), paused
 
     @property
     def seconds(self) -> float:
-        return round(time.monotonic() - self._began, 3)
+        now = time.monotonic()
+        return round(now - self._began - self._paused(now), 3)
 
     def emit(self, event: Event) -> None:
         event = event.model_copy(update={"at": self.seconds})

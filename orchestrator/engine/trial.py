@@ -34,6 +34,7 @@ from orchestrator.gateway.access import Access
 from orchestrator.gateway.access_terms import AccessTerms
 from orchestrator.gateway.context_check import ContextFinding, check_context
 from orchestrator.gateway.models import api_of, max_output, window
+from orchestrator.gateway.requests import queued_seconds
 from orchestrator.gateway.standin.agent import AgentStandIn
 from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.log import log
@@ -121,6 +122,7 @@ class _Trial:
             responder=AgentStandIn() if spec.trial.model == STAND_IN and not spec.playback else None,
             playback=spec.playback.model if spec.playback else None,
             max_turns=spec.max_turns,
+            time_limit=spec.timeout,
             placeholders={
                 "WORKSPACE": cell.inside(cell.workspace),
                 "HOME": cell.inside(cell.home),
@@ -146,6 +148,7 @@ class _Trial:
             max_turns=spec.max_turns,
             window=window(spec.trial.model, spec.limits),
             max_output=max_output(spec.trial.model, spec.limits),
+            limits_stated=spec.limits is not None,
             api=self.host.gateway.providers.api_for(spec.trial.model, self.profile.apis)
             or api_of(spec.trial.model)
             or "anthropic",
@@ -156,7 +159,7 @@ class _Trial:
         )
         recorder.hide(access.token)
         self.assistant.warm_up()
-        recorder.start_clock()
+        recorder.start_clock(paused=partial(queued_seconds, access.usage.requests))
         started = datetime.now(UTC)
         recorder.emit(Message(role="user", text=launch.prompt))
         ending = self._watched(launch, limit)
@@ -235,6 +238,7 @@ class _Trial:
                 context_problem=next(filter(None, problems), None),
                 docs_tokens=count_tokens(self.attachment.stuffed + self.attachment.memory),
                 window=stated_window,
+                model=None if self.spec.trial.model == STAND_IN else self.spec.trial.model,
             )
         )
         share = self.attachment.share if checked.share is None else checked.share

@@ -12,7 +12,7 @@ from itertools import pairwise
 from assistants.assistant import Ending
 from orchestrator.engine.spec import Retry
 from orchestrator.gateway.faults import Fault
-from orchestrator.gateway.models import api_of
+from orchestrator.gateway.models import api_of, find_model, same_model
 from orchestrator.gateway.requests import ModelRequest, stalled_seconds
 from orchestrator.store.records import Status
 
@@ -45,6 +45,8 @@ class Evidence:
     """Our count of the docs that every request holds."""
     window: int | None = None
     """If the study or the server states it."""
+    model: str | None = None
+    """The pair's, unless that is the stand-in."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ class Verdict:
 
 def decide(evidence: Evidence) -> Verdict:
     ending, fault = evidence.ending, evidence.fault
+    if fault and fault.kind == "too_large":
+        return Verdict("context_error", fault.message, Retry(tries=1))
     if fault and fault.kind not in ("turn_limit", "playback"):
         passes_soon = fault.kind == "transient" or (fault.kind == "limit" and fault.retry_after is not None)
         return _provider_error(fault.message, (fault.retry_after or 0) if passes_soon else None)
@@ -63,7 +67,7 @@ def decide(evidence: Evidence) -> Verdict:
         return Verdict("crashed", evidence.breach)
     if evidence.sandbox_failed and not evidence.timed_out:
         return Verdict("infra_error", f"the sandbox did not start: {ending.detail}")
-    if verdict := _stalled(evidence) or _rejected(evidence) or _not_read(evidence):
+    if verdict := _stalled(evidence) or _rejected(evidence) or _other_model(evidence) or _not_read(evidence):
         return verdict
     if evidence.context_problem or ending.status == "context_error":
         return Verdict("context_error", evidence.context_problem or ending.detail)
@@ -94,6 +98,8 @@ def _stalled(evidence: Evidence) -> Verdict | None:
     last = requests[-1] if requests else None
     if last is None or last.answered or last.rejection or last.failed or evidence.timed_out:
         return None
+    if last.queued and evidence.ending.status != "completed":
+        return Verdict("infra_error", "the assistant gave up while its request waited for the budget")
     waited = stalled_seconds([last], last.started)
     went_on = any(request.answered and (request.ended or 0) > last.started for request in requests)
     gave_up = evidence.ending.status != "turn_limit" and waited >= _GIVING_UP_SECONDS and not went_on
@@ -133,13 +139,32 @@ def _too_long(request: ModelRequest) -> bool:
     return error.status == 413 or error.code in _TOO_LONG_CODES or stated
 
 
+def _other_model(evidence: Evidence) -> Verdict | None:
+    """The assistant or the provider put another model to the task, as after a refusal."""
+    named, answered = evidence.model, [request for request in evidence.requests if request.answered]
+    others = [(request, other) for request in answered if named and (other := _other_name(request, named))]
+    # Without tools, a side call looks like the work itself. A user's own program may use a second model too.
+    took_over = evidence.needs_model and any(request.position.tools for request, _ in others)
+    if took_over or (others and len(others) == len(answered)):
+        return Verdict("infra_error", f"{others[0][1]} answered in place of {named}", Retry(tries=1))
+    return None
+
+
+def _other_name(request: ModelRequest, named: str) -> str | None:
+    asked, served = request.position.model, request.served_by
+    if not same_model(asked, named):
+        return asked
+    # A server may answer under a name of its own, such as that of its model's file.
+    return served if find_model(served) and find_model(asked) and not same_model(served, asked) else None
+
+
 def _not_read(evidence: Evidence) -> Verdict | None:
     """The server answered, but its count of the input shows that the model got less than was sent."""
     tools_work = any(request.called_tool for request in evidence.requests)
     for request in () if tools_work else evidence.requests:
         text, whole = request.least_text_tokens, request.least_text_tokens + request.least_tool_tokens
         lacks_tools = request.read_less_than(whole) and not request.read_less_than(text)
-        if request.tools_dropped or (lacks_tools and request.stated_tokens != evidence.window):
+        if lacks_tools and request.stated_tokens != evidence.window:
             fix = "Use a model that can call tools, or set `tools: none` on the context."
             said = f"the server did not give the model its tools. {fix}"
             return Verdict("context_error", said, Retry(tries=1))

@@ -20,6 +20,8 @@ class AccessTerms:
     """Replaces the model that a forwarded request names."""
     max_turns: int | None = None
     """For an assistant, the turns of its main conversation. For any other client, all of its requests."""
+    time_limit: float = 0
+    """The trial's, in seconds. A silent provider is waited for at least this long."""
     placeholders: Mapping[str, str] = field(default_factory=dict)
     """Values by name, such as the workspace's path, that a recording holds as names."""
     record: Callable[[bytes], None] | None = None

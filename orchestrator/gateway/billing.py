@@ -75,11 +75,8 @@ def output_tokens(reply: Reply) -> int:
     if reply.tokens and not reply.error:
         return reply.tokens.output
     texts = (str(part.arguments) if isinstance(part, ToolUse) else part.text for part in reply.parts)
-    return max(
-        reply.tokens.output if reply.tokens else 0,
-        sum(map(count_tokens, texts)),
-        reply.streamed // BYTES_PER_TOKEN,
-    )
+    shown = max(sum(map(count_tokens, texts)), reply.streamed // BYTES_PER_TOKEN)
+    return max(reply.tokens.output if reply.tokens else 0, shown + reply.hidden_tokens)
 
 
 def _output_limit(conversation: Conversation) -> int:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
 from assistants.assistant import Api
+from assistants.model_names import needs_responses_api
 from orchestrator.errors import BadInput
 from orchestrator.gateway.access import Access
 from orchestrator.gateway.access_terms import AccessTerms
@@ -20,6 +21,7 @@ from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.gateway.wire.anthropic import MESSAGES
 from orchestrator.gateway.wire.conversation import Rejected, Reply, Text
 from orchestrator.gateway.wire.openai_chat import CHAT
+from orchestrator.gateway.wire.openai_responses import RESPONSES
 from orchestrator.spend import Purpose
 
 T = TypeVar("T")
@@ -30,6 +32,9 @@ FIRST_WAIT, LONGEST_WAIT = 0.5, 60.0
 _NO_ANSWER = 599
 _LONGEST_REPLY = 16_000
 """With room for thinking, and short enough to arrive without streaming."""
+TOOLS_DROPPED = "the server does not pass them on"
+_TOOL_PROMPT = "What time is it in Paris? Use the tool get_time."
+_SHORTEST_REPLY = 16
 _TOOL = {"name": "get_time", "description": "Get the current time in a city."}
 _TOOL_INPUT = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
 
@@ -69,19 +74,18 @@ class ModelClient:
             raise ModelError(f"the reply of {self._model} was cut off at {limit:,} tokens", text)
         return text
 
-    def tool_problem(self) -> str | None:
+    def tool_problem(self, max_tokens: int = 512) -> str | None:
         """Ask the model to call a tool. Returns why that failed, or None. Raises ModelError."""
-
-        def ask(access: Access) -> str | None:
-            reply = self._reply(access, "What time is it in Paris? Use the tool get_time.", 512, tool=True)
-            if access.usage.requests[-1].tools_dropped:
-                return "the server does not pass them on"
-            return None if reply.stop == "tool_use" else "it was offered one, and did not call it"
-
         try:
-            return self._retrying(ask)
+            offered = self._retrying(lambda access: self._reply(access, _TOOL_PROMPT, max_tokens, tool=True))
+            if offered.stop == "tool_use":
+                return None
+            plain = self._retrying(lambda access: self._reply(access, _TOOL_PROMPT, _SHORTEST_REPLY))
         except Rejected as rejected:
             return f"the server answered {rejected.status}: {rejected.message}"
+        # A server that ignores tools silently counts as many tokens with one as without.
+        dropped = offered.input_tokens and offered.input_tokens == plain.input_tokens
+        return TOOLS_DROPPED if dropped else "it was offered one, and did not call it"
 
     def count_tokens(self, text: str) -> int:
         """By the provider's own count where it gives one, and otherwise an estimate."""
@@ -170,6 +174,10 @@ class ModelClient:
                 "output_config": schema and {"format": {"type": "json_schema", "schema": schema}},
                 "tools": tool and [{**_TOOL, "input_schema": _TOOL_INPUT}],
             }
+        elif tool and needs_responses_api(self._model):
+            path, codec = "/v1/responses", RESPONSES
+            offer = {"type": "function", **_TOOL, "parameters": _TOOL_INPUT}
+            body, messages = {"input": messages, "max_output_tokens": limit, "tools": [offer]}, []
         else:
             path, codec = "/v1/chat/completions", CHAT
             messages[:0] = [{"role": "system", "content": _encodable(system)}] * bool(system)
@@ -181,8 +189,8 @@ class ModelClient:
                 and {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}},
                 "tools": tool and [{"type": "function", "function": {**_TOOL, "parameters": _TOOL_INPUT}}],
             }
-        given = {name: value for name, value in body.items() if value}
-        answer = self._call(access, path, {"model": self._model, "messages": messages, **given})
+        given = {name: value for name, value in {"messages": messages, **body}.items() if value}
+        answer = self._call(access, path, {"model": self._model, **given})
         reply = codec.read_reply("application/json", json.dumps(answer).encode())
         if reply.error:
             raise Rejected(_NO_ANSWER, reply.error)

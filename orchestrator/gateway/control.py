@@ -10,7 +10,6 @@ from orchestrator.gateway.billing import Bill
 from orchestrator.gateway.faults import rejection_of
 from orchestrator.gateway.forwarder import Forwarder
 from orchestrator.gateway.incoming import Incoming
-from orchestrator.gateway.models import api_of
 from orchestrator.gateway.providers import Provider
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply
 from orchestrator.spend import Purpose
@@ -29,24 +28,10 @@ class ControlRequests:
     request: Incoming
     purpose: Purpose
 
-    async def drops_tools(self, conversation: Conversation, reply: Reply) -> bool:
-        """Some local servers ignore tools silently. They then count as many tokens with a tool as without."""
-        key, tested = (self.request.path, conversation.model), self.shared.drops_tools
-        if not conversation.tools or self.provider.is_own or api_of(conversation.model) or not reply.tokens:
-            return False
-        if reply.stop == "tool_use":
-            tested[key] = False
-        elif key not in tested:
-            both = [await self.send(conversation, with_tool=tool) for tool in (True, False)]
-            counts = [each.input_tokens for each in both if isinstance(each, Reply) and each.input_tokens]
-            if len(counts) == 2:
-                tested.setdefault(key, counts[0] == counts[1])
-        return tested.get(key, False)
-
-    async def send(self, conversation: Conversation, *, with_tool: bool = False) -> Reply | Rejected | None:
+    async def send(self, conversation: Conversation) -> Reply | Rejected | None:
         """None if it got no answer."""
         path, codec, shared = self.request.path, self.request.route.codec, self.shared
-        body = _body(conversation, with_tool=with_tool, own_provider=self.provider.is_own)
+        body = _body(conversation, own_provider=self.provider.is_own)
         bill = Bill(
             shared.ledger, shared.prices, self.purpose, None, codec.read_request(path, json.loads(body))
         )
@@ -66,8 +51,8 @@ class ControlRequests:
             bill.release()
 
 
-def _body(conversation: Conversation, *, with_tool: bool, own_provider: bool) -> bytes:
-    """For the conversation's model and endpoint. `with_tool` adds the first of its tools."""
+def _body(conversation: Conversation, *, own_provider: bool) -> bytes:
+    """For the conversation's model and endpoint."""
     greeting = [{"role": "user", "content": "Hi"}]
     body: dict[str, Any] = {"model": conversation.model}
     if conversation.api == "gemini":
@@ -78,6 +63,4 @@ def _body(conversation: Conversation, *, with_tool: bool, own_provider: bool) ->
         # OpenAI has renamed the limit, and not every compatible server knows the new name.
         renamed = own_provider and conversation.api == "openai"
         body |= {"messages": greeting, "max_completion_tokens" if renamed else "max_tokens": _OUTPUT}
-    if with_tool:
-        body["tools"] = conversation.body["tools"][:1]
     return json.dumps(body).encode()

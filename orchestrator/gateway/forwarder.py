@@ -16,5 +16,3 @@ class Forwarder:
     prices: Prices
     upstream: Upstream = field(default_factory=Upstream)
     budget_queue: asyncio.Lock = field(default_factory=asyncio.Lock)
-    drops_tools: dict[tuple[str, str], bool] = field(default_factory=dict)
-    """By path and model, for those that were tested."""

@@ -27,6 +27,8 @@ _LAST_EVENT = re.compile(
     rb'|"error": ?[{"]|"type": ?"error"',
     re.MULTILINE,
 )
+_RETRY = b"x-should-retry"
+"""The header by which the providers' SDKs are told whether to send a request again."""
 
 
 @dataclass
@@ -101,10 +103,12 @@ class Forwarding:
         return bill
 
     async def _pass_on(self, conversation: Conversation, logged: ModelRequest) -> None:
+        logged.queued = True
         bill, position = await self._reserved(conversation), logged.position
         if logged.ended:  # its sender gave up while it waited for the budget
             bill.release()
             return
+        logged.leave_queue()
         try:
             response = await self._send(position)
         except asyncio.CancelledError:
@@ -123,7 +127,10 @@ class Forwarding:
             self.access.usage.fail(position, fault)
         else:
             self.access.usage.answered(conversation, logged, rejection, self.request.subagent)
-        await self.request.respond(response.status_code, returned_headers(response), body)
+        headers = returned_headers(response)
+        if fault and fault.kind in ("limit", "too_large") and fault.retry_after is None:
+            headers = [(name, value) for name, value in headers if name != _RETRY] + [(_RETRY, b"false")]
+        await self.request.respond(response.status_code, headers, body)
 
     async def _stream(self, response: httpx.Response, bill: Bill, logged: ModelRequest) -> None:
         """Reads to the end even if the client has gone, because the usage comes last."""
@@ -163,7 +170,6 @@ class Forwarding:
         elif not logged.ended:
             logged.stated_tokens = reply.input_tokens
             self.access.usage.answered(bill.conversation, logged, reply, request.subagent)
-            logged.tools_dropped = await self._control.drops_tools(bill.conversation, reply)
         # Leaving the response unfinished drops the connection, as the provider did.
         await request.write(rest, more=broken and reply.error is not None)
 
@@ -219,7 +225,7 @@ class Forwarding:
         )
         try:
             return await self.shared.upstream.send(
-                self.provider, method, path, query, request.headers.raw, body
+                self.provider, method, path, query, request.headers.raw, body, self.access.terms.time_limit
             )
         except httpx.HTTPError as error:
             raise self._unreachable(position, error) from None

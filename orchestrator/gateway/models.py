@@ -1,5 +1,6 @@
 """Look up what is known about a model by its name: provider, dates and limits. The data is `models.toml`."""
 
+import re
 import tomllib
 from datetime import date
 from functools import cache
@@ -25,6 +26,7 @@ PREFIXES: dict[Api, tuple[str, ...]] = {
     "openai": ("gpt-", "chatgpt-", "codex-", "o1", "o3", "o4"),
     "gemini": ("gemini-",),
 }
+_VARIANT = re.compile(r"^models/|(-\d{8}|-\d{4}-\d\d-\d\d|-latest|-customtools)?(\[1m\])?$")
 _REPLY_TOKENS = 32_000
 """Enough for a model that thinks before it answers."""
 
@@ -57,6 +59,13 @@ def known_models() -> tuple[ModelFacts, ...]:
 def find_model(model: str) -> ModelFacts | None:
     """The model that its provider knows by exactly this name."""
     return next((known for known in known_models() if model in known.names), None)
+
+
+def same_model(one: str, other: str) -> bool:
+    """Whether two names differ only as an alias does from a dated name, or in what they add to it."""
+    first, second = (_VARIANT.sub("", name) for name in (one, other))
+    known = find_model(one.removesuffix(LONG_WINDOW_SUFFIX))
+    return first == second or (known is not None and other.removesuffix(LONG_WINDOW_SUFFIX) in known.names)
 
 
 def api_of(model: str) -> Api | None:

@@ -27,6 +27,8 @@ class Prices:
 
     def cost_of_reply(self, asked: str, reply: Reply, tokens: Tokens) -> float | None:
         """A provider may answer under another name, often a dated one. The study's price for either wins."""
+        if api_of(asked) == "anthropic" and reply.stop == "refusal" and not (reply.parts or tokens.output):
+            return 0.0  # Anthropic does not bill a refusal that comes before any output
         names = sorted(
             (reply.model or asked, asked), key=lambda name: plain_name(name) not in self._overrides
         )

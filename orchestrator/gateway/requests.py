@@ -30,6 +30,10 @@ class ModelRequest:
     has_thinking: bool = False
     """It holds earlier thinking, which a server may drop from one request to the next."""
     started: float = field(default_factory=time.monotonic)
+    """When it came, or after a wait for the budget, when it was sent on."""
+    queued: bool = False
+    """It has not yet got past the wait for the budget."""
+    queued_seconds: float = 0
     ended: float | None = None
     """When its sender stopped waiting."""
     output_so_far: Callable[[], int] = lambda: 0
@@ -42,8 +46,8 @@ class ModelRequest:
     stated_tokens: int | None = None
     """The input that the provider says it read, cache included."""
     called_tool: bool = False
-    tools_dropped: bool = False
-    """A control request showed that the server does not pass tools on to the model."""
+    served_by: str = ""
+    """The model that the reply names."""
 
     @classmethod
     def of(cls, conversation: Conversation, position: TurnPosition) -> "ModelRequest":
@@ -60,6 +64,10 @@ class ModelRequest:
         """Whether the provider states an input that is clearly below a lower bound."""
         return bool(self.stated_tokens and self.stated_tokens < _MARGIN * least)
 
+    def leave_queue(self) -> None:
+        now = time.monotonic()
+        self.queued_seconds, self.started, self.queued = now - self.started, now, False
+
     def end(self) -> None:
         self.ended = self.ended or time.monotonic()
 
@@ -70,11 +78,25 @@ def stalled_seconds(requests: Sequence[ModelRequest], now: float) -> float:
     for request, following in zip(requests, [*requests[1:], None], strict=False):
         end = request.ended or now
         if request.failed:  # the pause before the retry is part of the failure
-            stalls.append((request.started, max(end, following.started) if following else end))
-        else:
+            retried = following.started - following.queued_seconds if following else end
+            stalls.append((request.started, max(end, retried)))
+        elif not request.queued:
             stalls.append((request.started + request.output_so_far() / SLOWEST_PACE, end))
+    return _covered_seconds(stalls)
+
+
+def queued_seconds(requests: Sequence[ModelRequest], now: float) -> float:
+    """For how long the sender waited until the budget had room for a request."""
+    return _covered_seconds(
+        (each.started - each.queued_seconds, (each.ended or now) if each.queued else each.started)
+        for each in requests
+    )
+
+
+def _covered_seconds(spans: Iterable[tuple[float, float]]) -> float:
+    """The length of the spans, with overlaps counted once."""
     total, counted_until = 0.0, 0.0
-    for start, end in sorted(stalls):
+    for start, end in sorted(spans):
         total += max(0.0, end - max(start, counted_until))
         counted_until = max(counted_until, end if end > start else 0.0)
     return total

@@ -20,8 +20,8 @@ _NOT_SENT = _OF_ONE_HOP | frozenset(
     b"host expect accept-encoding cookie authorization x-api-key x-goog-api-key api-key".split()
 )
 _NOT_RETURNED = _OF_ONE_HOP | {b"content-encoding", b"set-cookie", b"location", b"anthropic-workspace-id"}
-# A reply that is not streamed says nothing until it is whole, which may take ten minutes.
-_TIMEOUT = httpx.Timeout(660, connect=30)
+_LEAST_WAIT = 660
+"""A reply that is not streamed says nothing until it is whole, which may take ten minutes."""
 
 
 class Upstream:
@@ -29,9 +29,19 @@ class Upstream:
         self._clients: dict[str, httpx.AsyncClient] = {}
 
     async def send(
-        self, provider: Provider, method: str, path: str, query: str, headers: Pairs, body: bytes
+        self,
+        provider: Provider,
+        method: str,
+        path: str,
+        query: str,
+        headers: Pairs,
+        body: bytes,
+        wait: float = 0,
     ) -> httpx.Response:
-        """Returns once the headers have come. The caller closes the response."""
+        """Returns once the headers have come, for which it waits at least `wait` seconds.
+
+        The caller closes the response.
+        """
         if provider.base_url not in self._clients:
             settings = {**client_settings(provider.base_url), "limits": httpx.Limits(max_connections=None)}
             self._clients[provider.base_url] = httpx.AsyncClient(**settings)
@@ -40,7 +50,7 @@ class Upstream:
             *_without(_NOT_SENT | {name.encode() for name in own}, headers),
             *((k.encode(), v.encode()) for k, v in own.items()),
         ]
-        timeout = {"timeout": _TIMEOUT.as_dict()}
+        timeout = {"timeout": httpx.Timeout(max(wait, _LEAST_WAIT), connect=30).as_dict()}
         request = httpx.Request(
             method, provider.url(path, query), headers=sent, content=body, extensions=timeout
         )

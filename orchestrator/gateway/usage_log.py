@@ -101,6 +101,7 @@ class UsageLog:
         position = request.position
         request.answered = isinstance(outcome, Reply)
         request.called_tool = isinstance(outcome, Reply) and outcome.stop == "tool_use"
+        request.served_by = outcome.model if isinstance(outcome, Reply) else ""
         request.rejection = outcome if isinstance(outcome, Rejected) else None
         self.recover(position)
         if isinstance(outcome, Reply) and (
@@ -121,4 +122,4 @@ class UsageLog:
         self._turns += 1
         latest, self._latest = self._latest, position
         if latest and latest.tools == position.tools and latest.opening != position.opening:
-            self.compactions += position.turn < latest.turn
+            self.compactions += position.turn <= latest.turn

@@ -91,9 +91,6 @@ def _fit_warnings(prepared: Prepared) -> Iterator[str]:
             if (size := count_tokens(made.instruction + made.stuffed + made.memory)) > limit:
                 problem = f'"{context}" holds about {size:,} tokens, and the window of {model} is {limit:,}'
                 yield f"{problem}, so its trials will end in errors. Give the model a larger window."
-            if model in plan.without_tools and (made.tools or made.servers):
-                fix = "Set `tools: none`, or --no-tools, with a context that needs none, such as llms-full."
-                yield f'{model} cannot call tools, so trials with "{context}" will end in errors. {fix}'
 
 
 def _expected_uses(

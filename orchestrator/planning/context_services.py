@@ -26,7 +26,7 @@ from orchestrator.planning.consent import payer
 from orchestrator.planning.disguise.inputs import renamed_corpus
 from orchestrator.planning.loading_docs import read_docs
 from orchestrator.planning.model_checks import client_name
-from orchestrator.planning.plan import Plan
+from orchestrator.planning.plan import ConfiguredAssistant, Plan
 from orchestrator.report import console
 from orchestrator.spend import STAND_IN
 from prompts.yaml_file import unknown
@@ -188,11 +188,12 @@ class ContextServices:
         console.say(f"{len(prompts)} answers from {model}; cost: {cost}")
 
     def room(self) -> int:
-        limits = self._plan.study.limits
-        smallest = min(
-            window(configured.model, limits.get(configured.model)) for configured in self._plan.assistants
-        )
-        return max(smallest - _WORKING_ROOM, min(smallest, _WORKING_ROOM) // 2)
+        return min(map(self._room_with, self._plan.assistants))
+
+    def _room_with(self, configured: ConfiguredAssistant) -> int:
+        model = configured.model
+        usable = configured.assistant.usable_window(model, window(model, self._plan.study.limits.get(model)))
+        return max(usable - _WORKING_ROOM, min(usable, _WORKING_ROOM) // 2 - configured.profile.own_tokens, 0)
 
     def count_tokens(self, text: str) -> int:
         models = [model for model in self._plan.gateway_models if api_of(model) == "anthropic"]

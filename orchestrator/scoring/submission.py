@@ -13,7 +13,7 @@ from orchestrator.errors import ScoringError
 from orchestrator.gateway.access import Access
 from orchestrator.gateway.access_terms import AccessTerms
 from orchestrator.gateway.faults import Fault
-from orchestrator.gateway.requests import stalled_seconds
+from orchestrator.gateway.requests import queued_seconds, stalled_seconds
 from orchestrator.gateway.standin.api import ApiStandIn
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply
 from orchestrator.sandbox.cell import Cell
@@ -205,9 +205,9 @@ class Submission:
         with self.resources.gateway.access(forwarded if self.live else local) as access:
 
             def seconds() -> float:
-                return self.task.timeout + self.live * SECONDS_PER_LIVE_REQUEST * min(
-                    len(access.usage.requests), 10
-                )
+                requests = access.usage.requests
+                allowed = self.task.timeout + self.live * SECONDS_PER_LIVE_REQUEST * min(len(requests), 10)
+                return allowed + queued_seconds(requests, time.monotonic())
 
             try:
                 outcome = self.ecosystem.run(self, variables(access), seconds)

@@ -21,6 +21,7 @@ from orchestrator.planning.announcement import announce, cost_with_a_key
 from orchestrator.planning.context_services import ContextServices
 from orchestrator.planning.disguise.disguising import disguised
 from orchestrator.planning.model_checks import check_priced, check_reachable
+from orchestrator.planning.model_fit import check_fit, check_tools_arrive
 from orchestrator.planning.plan import Plan, plan_study
 from orchestrator.planning.preparation import Prepared, freeze, prepare, warm_servers, with_answers
 from orchestrator.planning.reuse import Reusable, baseline_id, reusable
@@ -88,6 +89,7 @@ def drafted(study: Study, path: Path) -> Iterator[Draft]:
     plan, sandbox = _checked_plan(study, path)
     with ContextServices(plan, Budget(study.budget)) as services:
         prepared = prepare(plan, services)
+        check_fit(prepared)
         warm_servers(prepared)
         yield Draft(prepared, services, sandbox)
 
@@ -103,6 +105,8 @@ def start(
     consent.agree_to_pay(not ask)
     check_reachable(services.gateway, plan.gateway_models, plan.scoring_models)
     with _spend_before_run(plan.study, path, services.budget):
+        if len(kept) < len(prepared.trials):
+            check_tools_arrive(prepared, services.gateway)
         prepared = with_answers(prepared, services)
         inputs = freeze(prepared, path.name, sandbox, [*services.warnings, *notes], about)
         try:
@@ -144,6 +148,7 @@ def dry_run(study: Study, path: Path, show: Callable[[str], None], *, list_trial
     plan, sandbox = _checked_plan(study, path)
     with ContextServices(plan, Budget(None)) as services:
         prepared = prepare(plan, services)
+        check_fit(prepared)
         announce(prepared, {}, services, show)
         if estimate := cost_with_a_key(prepared):
             show(estimate)

@@ -83,3 +83,13 @@ def test_spend_survives_ctrl_c_before_the_first_trial(project):
         assert f"Interrupted after ${len(server.asked) / 10:.2f} was spent" in stderr
         project.run("--yes")
     assert [(s["purpose"], s["cost_usd"]) for s in spends(project)] == [("rewrite", 0.1)] * len(server.asked)
+
+
+def test_the_wait_for_the_budget_is_in_no_time_limit_and_no_figure(project):
+    # Each request might cost more than the budget, so after the first trial, four take turns for 1 s each.
+    with scripted_server(lambda body: time.sleep(1) or message(body, wrote=20)) as server:
+        study(project, server, ASKS % (64_000, 1, 1), reps=5, timeout=3)
+        project.run("--yes", "--jobs", "4", "--budget", "3")
+    results = project.results().values()
+    assert [(result["status"], result["attempt"]) for result in results] == [("completed", 1)] * 5
+    assert max(result["seconds"] for result in results) < 3

@@ -96,21 +96,41 @@ def test_a_stated_window_limits_the_docs_and_the_reply_with_a_warning_before_the
     assert result["context_share"] < 0.2
 
 
-@pytest.mark.parametrize("context", ["none", "llms-full"])
-def test_tools_that_the_server_drops_are_a_context_error(project, context):
-    long_docs(project)
+def test_a_server_that_drops_tools_is_refused_before_the_run(project):
     with scripted_server(lambda body: message(body, read=said.words_of(body, tools=False))) as server:
-        result, _ = run(project, server, status=3, contexts=[context])
+        project.study(assistants=["builtin"], models=["smol"], base_url=server.url, score=False)
+        refused = project.run(status=2).stderr
         doctor = project.cli("doctor", "--live", "--model", "smol", "--base-url", server.url).stdout
-    assert (result["status"], result["context_check"]) == ("context_error", "failed")
-    assert "did not give the model its tools" in result["detail"]
-    assert "smol cannot call tools: the server does not pass them on" in doctor
+    assert not (project.path / "runs/r").exists()
+    for output in (refused, doctor):
+        assert "smol cannot call tools: the server does not pass them on" in output
 
 
-def test_tools_that_the_model_ignores_are_its_own_doing(project):
-    with scripted_server() as server:
-        result, _ = run(project, server, status=0)
+def test_claude_code_works_in_a_small_window_and_no_control_request_is_sent_in_its_trial(project):
+    with scripted_server(pages={"/props": said.llama_props(16_384, tools=True)}) as server:
+        result, _ = run(project, server, status=0, assistants=["claude-code"])
     assert (result["status"], result["context_check"]) == ("completed", "verified")
+    assert [body["max_tokens"] for body in server.asked] == [48, 16, 4096]
+
+
+def test_a_window_that_is_too_small_is_refused_with_the_size_that_is_needed(project):
+    with scripted_server(pages={"/props": said.llama_props(4096, tools=True)}) as server:
+        project.study(models=["smol"], base_url=server.url, score=False)
+        assert "at least 5,334 tokens, and that of smol is 4,096" in project.run(status=2).stderr
+    assert not server.asked
+
+
+def test_a_refusal_is_the_models_own_and_is_not_billed(project):
+    def refuse(body):
+        start, *_, end, stop = message(body, wrote=0)[1]
+        return 200, [start, end | {"delta": {"stop_reason": "refusal"}}, stop]
+
+    with scripted_server(refuse, lambda _: (200, {})) as server:
+        project.study(models=["claude-opus-5"], tasks=["count"], base_url=server.url, score=False)
+        project.run("--yes", env={"ANTHROPIC_API_KEY": "made-up-key-123"})
+    [result] = project.results().values()
+    assert {body["model"] for body in server.asked} == {"claude-opus-5"}
+    assert (result["status"], result["cost_usd"]) == ("completed", 0)
 
 
 def test_a_key_that_needs_a_workspace_is_refused_for_free_until_the_header_is_set(project):

@@ -157,6 +157,7 @@ def _absorb(reading: ReplySoFar, event: Json) -> None:
             delta = event["delta"]
             piece = delta.get("text") or delta.get("thinking") or delta.get("partial_json") or ""
             reading.blocks[event["index"]].pieces.append(piece)
+            reading.hidden_tokens += int(delta.get("estimated_tokens") or 0)
         case "message_delta":
             reading.count(event.get("usage"))
             reading.stop = STOPS.get(event["delta"].get("stop_reason"), "end")

@@ -98,6 +98,8 @@ class Reply:
     """A reply that was read: why it is not whole, as when the stream was cut or ended in an error event."""
     streamed: int = 0
     """Characters of output that arrived, also of a tool call that is not yet whole."""
+    hidden_tokens: int = 0
+    """In a reply that is not whole, the provider's estimate of the thinking whose text it withheld."""
     hour_cache_write: int = 0
     """The part of `tokens.cache_write` that is kept for an hour, at a higher price."""
     us_only: bool = False

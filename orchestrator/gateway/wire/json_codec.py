@@ -46,6 +46,7 @@ class ReplySoFar:
     whole: bool = False
     deltas: int = 0
     """Characters in plain `delta` fields, which the Responses API repeats when an item is done."""
+    hidden_tokens: int = 0
     error: str | None = None
 
     def block(self, key: object, kind: Literal["text", "thought", "call"]) -> StreamedPart:
@@ -124,6 +125,7 @@ class JsonCodec:
             tokens=tokens,
             error=reading.error,
             streamed=max(reading.deltas, pieces) if reading.error else 0,
+            hidden_tokens=reading.hidden_tokens if reading.error else 0,
             hour_cache_write=hour,
             us_only=reading.usage.get("inference_geo") == "us",
         )

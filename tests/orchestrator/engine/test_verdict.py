@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,7 +8,7 @@ from assistants.assistant import Ending
 from orchestrator.engine.spec import Retry
 from orchestrator.engine.verdict import Evidence, decide
 from orchestrator.gateway.faults import Fault
-from orchestrator.gateway.requests import ModelRequest, stalled_seconds
+from orchestrator.gateway.requests import ModelRequest, queued_seconds, stalled_seconds
 from orchestrator.gateway.turn_position import TurnPosition
 from orchestrator.gateway.wire.conversation import Conversation, Rejected
 
@@ -68,7 +70,7 @@ def request(size=1000, turn=1, *, error=None, read=None, seconds=(1, 2), wrote=1
             verdict(None, request(3000, read=5000, has_thinking=True), request(3200, 2, read=2500)),
             "completed",
         ),
-        (verdict(None, request(tools_dropped=True), request(called_tool=True)), "completed"),
+        (verdict(KILLED, request(), request(answered=False, queued=True)), "infra_error"),
         (
             verdict(None, request(seconds=(1, 9)), request(answered=False, seconds=(2, 30), wrote=0)),
             "completed",
@@ -115,3 +117,36 @@ def test_a_cut_of_text_without_spaces_is_noticed():
     logged = ModelRequest.of(conversation, request().position)
     logged.answered, logged.stated_tokens = True, 4096
     assert verdict(None, logged).status == "context_error"
+
+
+def test_a_wait_for_the_budget_is_no_stall():
+    failed = request(seconds=(1, 2), failed=True)
+    retry = request(seconds=(30, 31), queued_seconds=25)
+    waiting = request(seconds=(40, None), queued=True, wrote=0)
+    requests = [failed, retry, waiting]
+    assert (stalled_seconds(requests, 100), queued_seconds(requests, 100)) == (4, 25 + 60)
+
+
+def by(asked, served="", tools=("Write",)):
+    return replace(request(served_by=served), position=TurnPosition(asked, frozenset(tools), "", 1))
+
+
+@pytest.mark.parametrize(
+    ("named", "requests", "ours", "other"),
+    [
+        ("claude-opus-5", [by("claude-opus-5"), by("claude-opus-4-8")], True, "claude-opus-4-8"),
+        ("claude-opus-5", [by("claude-opus-5", "claude-opus-4-8")], True, "claude-opus-4-8"),
+        ("claude-opus-5", [by("claude-haiku-4-5")], False, "claude-haiku-4-5"),
+        ("claude-opus-5", [by("claude-opus-5"), by("claude-haiku-4-5")], False, None),
+        ("claude-opus-5", [by("claude-opus-5", tools=()), by("claude-haiku-4-5", tools=())], True, None),
+        ("claude-sonnet-4-6[1m]", [by("claude-sonnet-4-6", "claude-sonnet-4-6")], True, None),
+        ("claude-haiku-4-5", [by("claude-haiku-4-5", "claude-haiku-4-5-20251001")], True, None),
+        ("gpt-4o", [by("gpt-4o", "gpt-4o-2024-08-06")], True, None),
+        ("our-alias", [by("our-alias", "claude-opus-5")], True, None),
+        ("smol", [by("smol", "/models/smol.gguf")], True, None),
+    ],
+)
+def test_a_trial_that_another_model_did_is_not_the_named_models(named, requests, ours, other):
+    found = verdict(None, *requests, model=named, needs_model=ours)
+    expected = ("infra_error", f"{other} answered in place of {named}") if other else ("completed", "")
+    assert (found.status, found.detail) == expected

@@ -140,3 +140,15 @@ def test_our_own_questions_notice_a_refused_key_and_a_cut_prompt():
             ModelClient(gateway, HAIKU, "rewrite").count_tokens("Docs.")
         with pytest.raises(ModelError, match="read only 512 tokens"):
             ModelClient(gateway, "smol", "judge").ask("word " * 2000)
+
+
+def test_hidden_thinking_counts_as_output_of_a_reply_that_breaks_off():
+    opening = {
+        "type": "content_block_start",
+        "index": 0,
+        "content_block": {"type": "thinking", "thinking": ""},
+    }
+    delta = {"type": "thinking_delta", "thinking": "", "estimated_tokens": 150}
+    events = [opening, *[{"type": "content_block_delta", "index": 0, "delta": delta}] * 4]
+    access, _ = asked_once(lambda body: (200, [message(body)[1][0], *events]))
+    assert access.usage.meter.tokens.output == access.usage.requests[0].output_so_far() == 600
