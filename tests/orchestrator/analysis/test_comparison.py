@@ -64,14 +64,14 @@ def test_a_pass_is_priced_from_a_cold_cache_without_errored_trials():
     rows = results("a", "+ - - +", cost_usd=0.1, cold_cost_usd=0.3, tokens=Tokens(input=10, cache_read=5))
     rows += results("a", "E", cost_usd=9.0, cold_cost_usd=9.0, tokens=Tokens(input=999))
     found = tally(rows, rows)
-    assert (found.per_pass(found.cold_cost), found.per_pass(found.cost)) == pytest.approx((0.6, 0.2))
+    assert (found.cost_per_pass.cold, found.cost_per_pass.billed) == pytest.approx((0.6, 0.2))
     assert found.all_tokens == 15
 
 
 def test_unknown_cost_and_no_pass_give_no_price():
     for rows in (results("a", "+ -"), results("a", "- -", cost_usd=1.0)):
         found = tally(rows, rows)
-        assert found.per_pass(found.cost) is None
+        assert found.cost_per_pass.billed is None
 
 
 def test_a_clear_gain_on_enough_tasks_names_the_winner():

@@ -44,7 +44,7 @@ def test_code_that_was_only_in_the_reply_is_pointed_out(reports):
     _, texts = reports([outcome("none", t, passed=False, files={}, events=CODE, model="m") for t in TASKS])
     for text in texts:
         reason = "the code was in the reply, and no file was written: try `tools: none`"
-        assert f"of Claude Code with no docs, {reason}" in text.replace(
+        assert f"of claude-code_none, {reason}" in text.replace(
             "Claude Code with no docs", "claude-code_none"
         )
 
@@ -106,7 +106,7 @@ def test_deprecated_api_is_a_column_everywhere(reports):
     run, (terminal, summary, page) = reports(
         [outcome("none", "router", n, scoring={"deprecations": d}) for n, d in enumerate(found, 1)]
     )
-    assert "adoption deprecated tokens" in terminal and "claude-code_none 5 5 0 – 25%" in terminal
+    assert "adoption deprecated tokens" in terminal and "with no docs 5 5 0 – 25%" in terminal
     assert "| adoption | deprecated |" in summary and "| 5/5 | – | 25% |" in summary
     assert 'data-name="deprecated">25%' in page and "a.py:3 Model.dict Use model_dump." in page
     assert json.loads(comparison_json(compare(dataset_of(run)), []))["groups"][0]["deprecated"] == 0.25
