@@ -16,9 +16,9 @@ from datetime import date
 from pathlib import Path
 
 from contexts.corpus.examples import python_examples
-from orchestrator.ecosystems.api import ApiChecker
 from orchestrator.ecosystems.environments import library_environment
 from orchestrator.ecosystems.python.environment import build_environment
+from orchestrator.ecosystems.registry import api_checker
 from orchestrator.sandbox.confinement import Sandbox
 from prompts.loader import load_suite
 
@@ -131,7 +131,7 @@ def measure(name, environment, modules, preload, pages):
     seeds = list(filter(None, (seeded(chance.choice(working), chance) for _ in range(SEEDS))))
     errors = [one[-1] for one in run(environment, preload, [blocks for blocks, _, _ in seeds])]
     counts = Counter()
-    with ApiChecker(environment, Sandbox.detect(), preload) as checker:
+    with api_checker(environment, Sandbox.detect(), preload) as checker:
         for page in working:
             counts["examples"] += len(page)
             for misuse in checker.check("\n".join(page), modules=modules).misuses:

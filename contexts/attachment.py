@@ -45,7 +45,7 @@ class OutsideServer(Part):
 
 
 class StdioServer(OutsideServer):
-    """Started for each trial, outside the assistant's sandbox."""
+    """Started for each trial, apart from the assistant. It is confined if it `is_self_contained`."""
 
     transport: Literal["stdio"] = "stdio"
     command: tuple[str, ...]
@@ -59,6 +59,11 @@ class StdioServer(OutsideServer):
     """The npm package that provides the program, as NAME@VERSION."""
     digest: str = ""
     """Of the user's files that the command names, so that an edited server is another context."""
+
+    @property
+    def is_self_contained(self) -> bool:
+        """Whether we install it and give it no address, so that it needs no network or user's file."""
+        return bool(self.pypi) and "://" not in " ".join(self.command)
 
 
 class HttpServer(OutsideServer):

@@ -9,10 +9,8 @@ class SitePackages(Options):
     """The library's installed source, read-only."""
 
     def prepare(self, library: Library, services: Services) -> Attachment:
-        if library.ecosystem == "npm":
-            paths = [path for name in library.modules for path in (name, f"@types/{name}")]
-        else:
-            paths = [module.replace(".", "/") for module in library.modules]
+        spellings = ((name, name.replace(".", "/"), f"@types/{name}") for name in library.modules)
+        paths = dict.fromkeys(path for each in spellings for path in each)
         present = [p for path in paths for p in (path, f"{path}.py") if (library.site_packages / p).exists()]
         places = ", ".join(f"`{SITE_PACKAGES}/{path}`" for path in present) or f"`{SITE_PACKAGES}`"
         return Attachment(

@@ -5,6 +5,7 @@ import io
 import re
 import time
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -57,9 +58,11 @@ def _document(address: str, content: bytes, media_type: str = "", charset: str |
     content = _unpacked(content)
     text = content.decode(charset or "utf-8", "replace")
     if not charset and Document(address, text, media_type).is_html:
-        from bs4 import UnicodeDammit
+        from bs4.dammit import EncodingDetector
 
-        text = UnicodeDammit(content, user_encodings=["utf-8"], is_html=True).unicode_markup or ""
+        with suppress(LookupError):
+            declared = EncodingDetector.find_declared_encoding(content, is_html=True)
+            text = content.decode(declared or "utf-8", "replace")
     if "\0" in text:
         raise ContextError("not UTF-8 text")
     return Document(address, re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")), media_type)

@@ -10,6 +10,7 @@ from contextlib import (
     asynccontextmanager,
     contextmanager,
 )
+from pathlib import Path
 from typing import Any, Protocol
 
 import anyio
@@ -38,8 +39,10 @@ class ServerCell(Protocol):
     def command(self, argv: Sequence[str], env: Mapping[str, str] | None = None) -> list[str]:
         """A command line whose processes have a new home and only that environment, and end with the cell."""
 
+    def allow_program(self, program: Path) -> None: ...
 
-Confine = Callable[[], AbstractContextManager[ServerCell]]
+
+Confine = Callable[[StdioServer], AbstractContextManager[ServerCell]]
 
 
 class Connection:
@@ -89,11 +92,15 @@ class Connection:
 def connect_stdio(server: StdioServer, secrets: dict[str, str], confine: Confine) -> Iterator[Connection]:
     env = {name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)}
     env |= {name: str(file) for name, file in certificate_files().items()}
+    env = {} if server.is_self_contained else env
     env |= {name: secrets[name] for name in server.secrets}
     env |= {name: expand(value, secrets) for name, value in server.env.items()}
     enter = ("/bin/sh", "-c", 'cd -- "$0" && exec "$@"', server.cwd) if server.cwd else ()
     # The cell ends first, so that nobody waits for a server that ignores the end of its input.
-    with tempfile.TemporaryFile("a+", errors="replace") as log, _portal() as portal, confine() as cell:
+    with tempfile.TemporaryFile("a+", errors="replace") as log, _portal() as portal, confine(server) as cell:
+        for word in server.command if server.is_self_contained else ():
+            if word.startswith("/"):
+                cell.allow_program(Path(word))
         program, *arguments = cell.command([*enter, *server.command], env)
         try:
             connection = _connect(

@@ -1,19 +1,19 @@
-"""Send Python code to the static API check, and return its findings as typed records."""
+"""The static API check: compare code with the installed library, in a warm process of its environment."""
 
-import threading
-from collections.abc import Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib.util import decode_source
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
-from orchestrator.ecosystems.process import ProbeProcess
 from orchestrator.errors import ScoringError
-from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
+from orchestrator.sandbox.forkserver import Job
+from orchestrator.sandbox.pool import ServerPool
 from orchestrator.store.records import Deprecation, Misuse
 from prompts.suite import ApiRules
 
-_NO_RULES = ApiRules()
+NO_RULES = ApiRules()
+SECONDS = 180
 
 
 @dataclass(frozen=True)
@@ -22,13 +22,27 @@ class Findings:
     used: tuple[str, ...] = ()
     """The library's symbols that the script uses."""
     missing: tuple[str, ...] = ()
-    """Required symbols that it does not use. Alternatives are joined by ` or `."""
+    """Required symbols that it is not seen to use without running it. Alternatives are joined by ` or `."""
     unparsable: str | None = None
     deprecations: tuple[Deprecation, ...] = ()
     places: Sequence[Mapping[str, object]] = ()
     """The parts of the script's files that `proofs` refers to by number."""
     proofs: Mapping[str, Sequence[Sequence[int]]] = field(default_factory=dict)
-    """For each required symbol that it names: it is really used if all places of one list are executed."""
+    """For each required symbol that it may use: it does if all places of one list are executed."""
+    marked: Mapping[str, str] = field(default_factory=dict)
+    """Where code cannot be traced: copies of the script's files that report the places they reach."""
+
+    def is_named(self, symbol: str) -> bool:
+        """Whether the script has a place of its own that may use this required symbol."""
+        return any(not proof or "file" in self.places[proof[0]] for proof in self.proofs.get(symbol, ()))
+
+    def unproven(self, executed: Collection[int]) -> list[str]:
+        """Return the required symbols of `proofs` that the executed places do not show to be used."""
+        return [
+            symbol
+            for symbol, proofs in self.proofs.items()
+            if not any(all(place in executed for place in proof) for proof in proofs)
+        ]
 
 
 @dataclass(frozen=True)
@@ -42,104 +56,57 @@ class Symbol:
     """The other public names of the same object."""
 
 
-class ApiChecker:
-    """Thread-safe. `preload` is imported once, and each script is checked in a fork made after that."""
+class ApiChecker(ABC):
+    """Thread-safe. `preload` is imported once for all checks. By default, the library's modules are."""
 
-    _process = ProbeProcess
+    def __init__(self, environment: Environment, pool: ServerPool, preload: Sequence[str] = ()) -> None:
+        self._environment, self._pool, self._preload = environment, pool, tuple(preload)
 
-    def __init__(
-        self, environment: Environment, sandbox: Sandbox, preload: Sequence[str] = (), timeout: float = 180
-    ) -> None:
-        self._environment, self._sandbox = environment, sandbox
-        self._preload, self._timeout = tuple(preload), timeout
-        self._lock = threading.Lock()
-        self._probes: dict[tuple[str, ...], ProbeProcess] = {}
-        self._closed = False
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        """Calls under way in other threads raise ScoringError."""
-        with self._lock:
-            self._closed = True
-        for probe in self._probes.values():
-            probe.close()
-
+    @abstractmethod
     def check(
         self,
         source: bytes | str,
         *,
         file: str = "",
-        rules: ApiRules = _NO_RULES,
+        rules: ApiRules = NO_RULES,
         modules: Sequence[str] = (),
         local: Mapping[str, bytes] | None = None,
-        checks: Mapping[str, bytes] | None = None,
         also: Sequence[str] = (),
         lines: Mapping[str, Sequence[int]] | None = None,
     ) -> Findings:
-        """Other installed packages are checked as well as `modules`. `checks` are the task's.
+        """Check the source, and the `local` files that it imports or that `also` names.
 
-        The `local` files named in `also` are checked even if nothing imports them. In a file that is in
-        `lines`, only the uses on those lines count.
+        In a file that is in `lines`, only the uses on those lines count.
         """
-        try:
-            text = _text(source)
-        except (SyntaxError, ValueError, LookupError) as error:
-            return Findings(unparsable=f"cannot be decoded: {error}")
-        reply = self._ask(
-            modules,
-            job="check",
-            read=[file, *also],
-            lines=lines or {},
-            files={**_local_sources(local or {}), file: text},
-            require=[[rule] if isinstance(rule, str) else rule for rule in rules.require],
-            forbid=rules.forbid,
-            checks="\n".join(_local_sources(checks or {}).values()),
-        )
+
+    def public_api(self, modules: Sequence[str]) -> list[Symbol]:
+        """List each public object once, sorted by name."""
+        rows = self._ask(modules, question="surface")
+        return [Symbol(name, kind, signature, tuple(aliases)) for name, kind, signature, aliases in rows]
+
+    def overrides(self, source: str, modules: Sequence[str]) -> list[tuple[int, str, str, str]]:
+        """List methods that cannot be called as their base's: line, base's name, and both's parameters."""
+        return [tuple(row) for row in self._ask(modules, question="overrides", source=source)]
+
+    def _findings(self, modules: Sequence[str], rules: ApiRules, **request: object) -> Findings:
+        require = [[rule] if isinstance(rule, str) else rule for rule in rules.require]
+        reply = self._ask(modules, question="check", require=require, forbid=rules.forbid, **request)
         if "unparsable" in reply:
             return Findings(unparsable=reply["unparsable"])
         return Findings(
-            misuses=tuple(Misuse(**misuse) for misuse in reply["misuses"]),
+            misuses=tuple(dict.fromkeys(Misuse(**found) for found in reply["misuses"])),
             used=tuple(reply["used"]),
             missing=tuple(reply["missing"]),
             deprecations=tuple(dict.fromkeys(Deprecation(**found) for found in reply["deprecations"])),
             places=reply["places"],
             proofs=reply["proofs"],
+            marked=reply.get("marked", {}),
         )
 
-    def public_api(self, modules: Sequence[str]) -> list[Symbol]:
-        """Each public object once, sorted by name."""
-        rows = self._ask(modules, job="surface")
-        return [Symbol(name, kind, signature, tuple(aliases)) for name, kind, signature, aliases in rows]
-
-    def overrides(self, source: str, modules: Sequence[str]) -> list[tuple[int, str, str, str]]:
-        """Methods that cannot be called as their base's: the line, the base's name, and both's parameters."""
-        return [tuple(row) for row in self._ask(modules, job="overrides", source=source)]
-
     def _ask(self, modules: Sequence[str], **request: object) -> Any:
-        key = tuple(modules)
-        with self._lock:
-            if self._closed:
-                raise ScoringError("the API check was stopped")
-            if key not in self._probes:
-                preload = (*key, *self._preload)
-                self._probes[key] = self._process(self._environment, self._sandbox, preload, self._timeout)
-        return self._probes[key].ask({**request, "modules": key})
-
-
-def _text(source: bytes | str) -> str:
-    return source.removeprefix("\ufeff") if isinstance(source, str) else decode_source(source)
-
-
-def _local_sources(files: Mapping[str, bytes]) -> dict[str, str]:
-    sources = {}
-    for path in (path for path in files if path.endswith(".py")):
-        try:
-            sources[path] = _text(files[path])
-        except (SyntaxError, ValueError, LookupError):
-            sources[path] = ""
-    return sources
+        job = Job("api.step", {}, {**request, "modules": modules}, {}, lambda: SECONDS, static=True)
+        result = self._pool.run(self._environment, self._preload or tuple(modules), job)
+        if "result" not in result.facts:
+            problem = f"it {result.stopped}" if result.stopped else "an import ended its process"
+            raise ScoringError(f"the API check failed: {result.facts.get('error', problem)}")
+        return result.facts["result"]

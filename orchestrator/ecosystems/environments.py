@@ -2,37 +2,25 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date
-from pathlib import Path
 
-from orchestrator.ecosystems.npm.environment import (
-    NpmEnvironment,
-    build_npm_environment,
-    rebuild_npm_environment,
-)
-from orchestrator.ecosystems.python.environment import (
-    PythonEnvironment,
-    build_environment,
-    rebuild_python_environment,
-)
+from orchestrator.ecosystems.registry import ECOSYSTEMS, for_runtime
 from orchestrator.errors import BadInput
 from orchestrator.sandbox.environment import Environment
 from prompts.suite import LibrarySpec, Suite, Task
 
 
 def library_environment(spec: LibrarySpec, as_of: date | None = None) -> Environment:
-    """Where a library's scripts run. It also holds the tools that run the tasks' checks."""
-    if spec.ecosystem == "npm":
-        return build_npm_environment(spec.requirements, as_of=as_of)
-    return build_environment([*spec.requirements, "pytest"], python=spec.python, as_of=as_of)
+    """Build the environment that a library's scripts run in, with the tools that run the tasks' checks."""
+    return ECOSYSTEMS[spec.ecosystem].environment(spec, as_of, {})
 
 
 def task_environment(suite: Suite, task: Task, as_of: date | None = None) -> Environment:
-    """The library's environment, with the dependencies of the starter's package.json if there is one."""
+    """Build the library's environment, with the dependencies of the task's starter if it declares any."""
     spec = suite.libraries[task.library]
     if suite.environment_name(task) == task.library:
         return library_environment(spec, as_of)
     try:
-        return build_npm_environment(spec.requirements, as_of=as_of, starter=task.starter)
+        return ECOSYSTEMS[spec.ecosystem].environment(spec, as_of, task.starter)
     except BadInput as error:
         raise BadInput(f"task {task.id}: {error}") from None
 
@@ -49,13 +37,11 @@ def suite_environments(suite: Suite, tasks: Iterable[Task], as_of: date | None) 
 
 
 def rebuild_environment(runtime: str, packages: Sequence[str]) -> Environment:
-    """An environment of exactly the packages that a run recorded."""
-    rebuild = rebuild_npm_environment if runtime.startswith("node") else rebuild_python_environment
-    return rebuild(runtime, packages)
+    """Build an environment of exactly the packages that a run recorded."""
+    return for_runtime(runtime).rebuild(runtime, packages)
 
 
 def environment_digest(runtime: str, packages: Sequence[str]) -> str:
-    """The digest of the environment that `rebuild_environment` would make."""
-    if runtime.startswith("node"):
-        return NpmEnvironment(runtime, tuple(packages)).digest
-    return PythonEnvironment(Path(), runtime, tuple(packages)).digest
+    """Return the digest of the environment that `rebuild_environment` would make."""
+    described = for_runtime(runtime).recorded(runtime, packages)
+    return described.digest if described else ""

@@ -5,7 +5,6 @@ import subprocess
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
-from pathlib import Path
 from typing import Any
 
 from orchestrator.errors import ScoringError
@@ -14,14 +13,6 @@ from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.json_pipe import JsonPipe
 
-_PROBE = Path(__file__).parent / "python/probe/api"
-# Loaded by path and under a name of its own, so that nothing of ours is importable by a script's name.
-_START = """
-import importlib, importlib.util, sys
-spec = importlib.util.spec_from_file_location("<probe>", sys.argv[1] + "/__init__.py")
-sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-importlib.import_module("<probe>.serve").serve(float(sys.argv[2]), sys.argv[3:])
-"""
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
 
 
@@ -65,9 +56,7 @@ class ProbeProcess:
             self._stop()
 
     def _command(self, cell: Cell) -> list[str]:
-        cell.allow(_PROBE)
-        python = [str(self._environment.interpreter), "-I", "-B", "-c", _START]
-        return [*python, str(_PROBE), str(self._timeout), *self._preload]
+        raise NotImplementedError
 
     def _start(self) -> tuple[Cell, JsonPipe]:
         cell = self._stack.enter_context(self._sandbox.cell())

@@ -1,30 +1,34 @@
 """Pick the code to score from an assistant's replies, for trials in which it cannot write files."""
 
-import ast
-import builtins
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import PurePosixPath
 
 from assistants.transcript import Event, Message
 from contexts.corpus.examples import code_blocks, fences
-from contexts.corpus.names import global_names, parse_python
+from orchestrator.ecosystems.ecosystem import Outline
+from orchestrator.ecosystems.registry import for_file
 from prompts.suite import Task
 
 _THINKING = re.compile(r"^[ \t]*<(think|thinking)>.*?(</\1>(?![\"'`])|\Z)", re.S | re.M)
 _END_OF_THINKING = re.compile(r"^</think>|</think>$", re.M)
-_DEFINITION = re.compile(r"^(?:async +def|def|class) +(\w+)", re.M)
 _NAME_IN_PROMPT = re.compile(r"(?<=`)\w+(?=[`(])|(?<![\w.])\w+(?=\()")
 
 
 def final_code(events: Sequence[Event], task: Task) -> str | None:
-    """The first code block, or the last one that replaces it. None if no reply has a block."""
+    """Return the first code block in the file's language, or the last that replaces it. Or else None."""
+    ecosystem, path = for_file(task.file), PurePosixPath(task.file)
+    languages = ecosystem.languages[path.suffix] if ecosystem else (path.suffix[1:] or path.name.lower(),)
+    outline = ecosystem.outline if ecosystem else lambda code: Outline(True, ())
     replies = [event.text for event in events if isinstance(event, Message) and event.role == "assistant"]
-    blocks = [b for text in _join_cut_replies(replies) for b in code_blocks(text) if b.code.strip()]
-    python = [b for b in blocks if b.language.startswith(("py", "ipy")) or not b.language]
+    joined = _join_cut_replies(replies, lambda code: outline(code).is_valid)
+    blocks = [block for text in joined for block in code_blocks(text) if block.code.strip()]
+    named = [block for block in blocks if block.language in languages]
+    # In a language that we cannot read, nothing tells a block that names none from a command or output.
+    fitting = [b for b in blocks if b in named or (not b.language and (ecosystem or not named))]
     answer = None
-    for block in python or blocks:
-        code = _Code(block.code, task)
+    for block in fitting or blocks:
+        code = _Code(block.code, outline(block.code), task)
         if answer is None or code.replaces(answer):
             answer = code
     return answer.text.rstrip("\n") + "\n" if answer else None
@@ -33,37 +37,23 @@ def final_code(events: Sequence[Event], task: Task) -> str | None:
 class _Code:
     """The names that a block defines and uses. Of one with a syntax error, only definitions are known."""
 
-    def __init__(self, text: str, task: Task) -> None:
-        self.text, tree = text, parse_python(text)
-        nodes = list(ast.walk(tree)) if tree else []
-        # Printed output, such as a list or a number, often parses too.
-        self.is_program = any(isinstance(n, ast.Call | ast.stmt) and type(n) is not ast.Expr for n in nodes)
-        self.definitions = set(_DEFINITION.findall(text))
+    def __init__(self, text: str, outline: Outline, task: Task) -> None:
+        self.text, self.is_program = text, outline.is_program
+        self.definitions, self.undefined = set(outline.definitions), set(outline.undefined)
         self.lines = {line.strip() for line in text.splitlines() if line.strip()[:1] not in ("", "#")}
-
-        names = [node for node in nodes if isinstance(node, ast.Name)]
-        assigned = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-        aliases = [node for node in nodes if isinstance(node, ast.alias)]
-        imported = {alias.asname or alias.name.partition(".")[0] for alias in aliases}
-        used = {name.id for name in names} - set(vars(builtins))
-        self.bound = self.definitions | assigned | imported
-        self.undefined = (global_names(text) or (frozenset(), frozenset()))[1]
-        self.asked_for = (self.definitions | assigned) & set(_NAME_IN_PROMPT.findall(task.prompt))
-        literals = {node.value for node in nodes if isinstance(node, ast.Constant)}
-        called = {getattr(node.func, "attr", None) for node in nodes if isinstance(node, ast.Call)}
-        self.subject = (used - imported) | {text for text in literals | called if isinstance(text, str)}
+        declared, imported = {*self.definitions, *outline.assigned}, {name for _, name in outline.imports}
+        self.bound = declared | imported
+        self.asked_for = declared & set(_NAME_IN_PROMPT.findall(task.prompt))
+        self.subject = set(outline.used) - imported
 
         required = [(each,) if isinstance(each, str) else each for each in task.api.require]
         libraries = {symbol.partition(".")[0] for choice in required for symbol in choice}
-        sources = [node for node in nodes if isinstance(node, ast.ImportFrom)]
-        modules = {node.module for node in sources} | {alias.name for alias in aliases}
-        self.imports_answer = PurePosixPath(task.file).stem in modules - libraries - self.definitions
-        self.imported_elsewhere = {
-            alias.name
-            for node in sources
-            if (node.module or "").partition(".")[0] not in libraries
-            for alias in node.names
-        }
+        others = [
+            (module, name) for module, name in outline.imports if module.partition(".")[0] not in libraries
+        ]
+        files = {PurePosixPath(module).stem if "/" in module else module for module, _ in others}
+        self.imports_answer = PurePosixPath(task.file).stem in files - self.definitions
+        self.imported_elsewhere = {name for module, name in others if name != module}
 
     def replaces(self, earlier: "_Code") -> bool:
         """Whether this is a new version of `earlier`, and no usage example, excerpt or output of it."""
@@ -110,18 +100,18 @@ def _unclosed_block(text: str) -> int | None:
     return len("\n".join(lines[: last[0].opening + 1])) + 1 if last else None
 
 
-def _join_cut_replies(replies: Iterable[str]) -> list[str]:
+def _join_cut_replies(replies: Iterable[str], is_valid: Callable[[str], bool]) -> list[str]:
     """A reply that ends inside a code block is joined with the next, where that continues the block."""
     joined: list[str] = []
     for reply in map(_without_thinking, replies):
-        if joined and (whole := _continued(joined[-1], reply)):
+        if joined and (whole := _continued(joined[-1], reply, is_valid)):
             joined[-1] = whole
         else:
             joined.append(reply)
     return joined
 
 
-def _continued(cut: str, reply: str) -> str | None:
+def _continued(cut: str, reply: str, is_valid: Callable[[str], bool]) -> str | None:
     start = _unclosed_block(cut)
     if start is None:
         return None
@@ -129,7 +119,7 @@ def _continued(cut: str, reply: str) -> str | None:
     first = next(fences(lines), None)
 
     def parses(text: str) -> bool:
-        return parse_python(code_blocks(text)[position].code) is not None
+        return is_valid(code_blocks(text)[position].code)
 
     # The reply goes straight on, so that its first fence, if it has one, closes the block.
     direct = [] if first and (first.info or not first.opening) else [cut + reply, f"{cut}\n{reply}"]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from assistants.assistant import Assistant, Profile
 from assistants.registry import build_assistant
-from contexts.attachment import Attachment
+from contexts.attachment import Attachment, StdioServer
 from contexts.corpus.pages import Corpus
 from contexts.progress import Progress
 from contexts.servers.hosting import DocsServers
@@ -53,9 +53,14 @@ class HostSettings:
     """Those of the libraries under test."""
 
 
-def docs_servers(progress: Progress) -> DocsServers:
-    # An outside server is the user's own program, and needs their files and its service.
-    return DocsServers(cache_folder(), progress, Sandbox(NoIsolation()).cell, programs_folder)
+def docs_servers(progress: Progress, sandbox: Sandbox | None = None) -> DocsServers:
+    """Without a sandbox, they can only be warmed."""
+
+    def cell(server: StdioServer) -> AbstractContextManager[Cell]:
+        # lcp imports what the assistant names. Other servers need the user's files or their own service.
+        return (sandbox if sandbox and server.is_self_contained else Sandbox(NoIsolation())).cell()
+
+    return DocsServers(cache_folder(), progress, cell, programs_folder)
 
 
 class Host:
@@ -68,7 +73,7 @@ class Host:
             else Providers.none()
         )
         self.gateway = Gateway(providers, ledger, Prices(settings.prices))
-        self.servers = docs_servers(progress)
+        self.servers = docs_servers(progress, sandbox)
         self.stopping = threading.Event()
         self._scorer: Scorer | None = None
         self._stack = ExitStack()

@@ -8,8 +8,7 @@ from contexts.corpus.selection import selected
 from contexts.corpus.snapshot import check_vacant, write_snapshot
 from contexts.corpus.sources import load_corpus
 from contexts.library import Library
-from orchestrator.ecosystems.packages import installed_library
-from orchestrator.planning.registry import with_registry
+from orchestrator.ecosystems.packages import installed_library, with_registry
 from orchestrator.report.console import progress, warn
 
 _MOST_WARNINGS = 10
@@ -22,8 +21,7 @@ def read_docs(source: str, library: Library) -> Corpus:
         if name in (library.name, *library.modules):
             return library
         # Another package or version is from the same registry, unless it says otherwise.
-        same_registry = library.ecosystem == "npm" and not name.startswith(("npm:", "pypi:", ".", "/", "~"))
-        return installed_library(f"npm:{name}" if same_registry else name)
+        return installed_library(with_registry(name, library.ecosystem))
 
     return load_corpus(source, progress=progress, package=package, library=library)
 
@@ -37,10 +35,9 @@ def open_docs(
         return installed_library(with_registry(name))
 
     library = install(package) if package else None
-    if library and library.ecosystem == "npm":
-        corpus = read_docs(source, library)
-    else:
-        corpus = load_corpus(source, progress=progress, package=install, library=library)
+    corpus = (
+        read_docs(source, library) if library else load_corpus(source, progress=progress, package=install)
+    )
     corpus = selected(corpus, include, exclude)
     notes = [*corpus.warnings, *(f"skipped {skip.source}: {skip.reason}" for skip in corpus.skipped)]
     for note in notes[:_MOST_WARNINGS]:

@@ -15,7 +15,7 @@ from assistants.assistant import OWN_DEFAULT, Assistant, Profile
 from contexts import registry as context_registry
 from contexts.context import Options
 from contexts.library import Library
-from orchestrator.ecosystems.packages import requirement_name
+from orchestrator.ecosystems.packages import requirement_name, without_registry
 from orchestrator.errors import BadInput
 from orchestrator.gateway.models import DEFAULT_MODELS
 from orchestrator.gateway.prices import Prices
@@ -168,7 +168,7 @@ def _with_packages(study: Study, suite: Suite) -> Suite:
         own = named or [entry for entry in libraries[name].requirements if entry.startswith("/")][:1]
         others = [entry for entry in libraries[name].requirements if entry not in own]
         libraries[name] = libraries[name].model_copy(
-            update={"requirements": (requirement.removeprefix("npm:").removeprefix("pypi:"), *others)}
+            update={"requirements": (without_registry(requirement), *others)}
         )
     return suite.model_copy(update={"libraries": libraries})
 

@@ -57,8 +57,7 @@ def baseline_id(run: RunFolder) -> str:
 def is_reproducible(attachment: Attachment) -> bool:
     """False for an outside service or the user's own server, whose answers no digest covers."""
     return all(
-        isinstance(server, OwnServer)
-        or (isinstance(server, StdioServer) and server.pypi and "://" not in " ".join(server.command))
+        isinstance(server, OwnServer) or (isinstance(server, StdioServer) and server.is_self_contained)
         for server in attachment.servers
     )
 

@@ -14,7 +14,9 @@ from orchestrator.gateway.server import Gateway
 from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from orchestrator.scoring.scorer import Scorer, ScoringSettings
+from orchestrator.scoring.scorer import Scorer
+from orchestrator.scoring.settings import ScoringSettings
+from orchestrator.store.conditions import SCORING_RULES
 from prompts.suite import Suite, Task
 
 
@@ -30,7 +32,9 @@ def check_suite(
 
     def marker(task: Task) -> Path:
         environment = environments[suite.environment_name(task)]
-        return cache_folder() / "sound-checks" / f"{task.digest[:32]}-{environment.digest[:32]}"
+        return (
+            cache_folder() / "sound-checks" / f"{task.digest[:32]}-{environment.digest[:32]}-{SCORING_RULES}"
+        )
 
     untried = [
         task for task in tasks if (task.checks or task.commands or task.service) and not marker(task).exists()

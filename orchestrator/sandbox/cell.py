@@ -15,6 +15,7 @@ from typing import Self
 from assistants.assistant import Stream
 from orchestrator.sandbox import programs
 from orchestrator.sandbox.isolation import Isolation, VisiblePaths
+from orchestrator.sandbox.system_copies import copies_beside
 from orchestrator.temporary import TemporaryFolder
 
 _SUPERVISOR = "supervisor.pyc"
@@ -59,7 +60,9 @@ class Cell:
         limits: Limits,
         hidden: Sequence[Path],
         env: Mapping[str, str],
+        hidden_modules: Sequence[str] = (),
     ) -> None:
+        self.hidden_modules = hidden_modules
         self._isolation, self._doors, self._limits, self._hidden = isolation, doors, limits, tuple(hidden)
         self._folder = TemporaryFolder()
         self._root = self._folder.path
@@ -101,7 +104,9 @@ class Cell:
         self._readable += [path.absolute() for path in paths]
 
     def allow_program(self, program: Path) -> None:
-        self.allow(*programs.needs(program))
+        unneeded, needed = copies_beside(program, self.hidden_modules)
+        self._hidden += tuple(unneeded)
+        self.allow(*programs.needs(program), *needed)
 
     def put_on_path(self, folder: Path) -> None:
         self._path.insert(0, self.inside(folder))

@@ -15,7 +15,7 @@ from orchestrator.sandbox.bubblewrap import Bubblewrap
 from orchestrator.sandbox.cell import Cell, Limits, PortBridge
 from orchestrator.sandbox.egress import egress
 from orchestrator.sandbox.isolation import Isolation, NoIsolation
-from orchestrator.sandbox.system_copies import copies_of
+from orchestrator.sandbox.system_copies import system_copies
 
 _LINUX, _MAC = Bubblewrap.name, macos.SandboxRuntime.name
 _KINDS: dict[str, tuple[Callable[[str], Isolation], str, str]] = {
@@ -30,6 +30,8 @@ class Sandbox:
     problem: str | None = None
     """Why no sandbox is available, and how to install one."""
     hidden: tuple[Path, ...] = ()
+    modules: tuple[str, ...] = ()
+    """The packages whose copies are hidden."""
 
     @classmethod
     def detect(cls, choice: Literal["auto", "none"] = "auto", hidden: Sequence[Path] = ()) -> "Sandbox":
@@ -56,10 +58,10 @@ class Sandbox:
         return self.isolation.name
 
     def without(self, modules: Sequence[str]) -> "Sandbox":
-        """The same, hiding the copies of these packages that the system's programs carry."""
+        """Return the same sandbox, hiding the copies of these packages that other programs carry."""
         if self.name == "none" or not modules:
             return self
-        return replace(self, hidden=(*self.hidden, *copies_of(modules)))
+        return replace(self, hidden=(*self.hidden, *system_copies(modules)), modules=tuple(modules))
 
     @contextmanager
     def cell(
@@ -72,6 +74,6 @@ class Sandbox:
         """A new sandbox instance, whose network reaches only the servers in `doors`, and `hosts`."""
         with egress(hosts) as proxy:
             doors, env = (*doors, *proxy.doors), {**proxy.env, **(env or {})}
-            with Cell(self.isolation, doors, limits or Limits(), self.hidden, env) as cell:
+            with Cell(self.isolation, doors, limits or Limits(), self.hidden, env, self.modules) as cell:
                 cell.allow(*proxy.readable)
                 yield cell

@@ -1,5 +1,6 @@
 """`Environment`: the installed packages that a library's code runs against, from PyPI or from npm."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -38,3 +39,10 @@ class Environment(Protocol):
 
     def install_in(self, cell: Cell) -> None:
         """Let the cell's programs use the packages, read-only. Call it after writing the workspace."""
+
+    @property
+    def probe(self) -> Path:
+        """The folder of our programs that run inside it."""
+
+    def server_command(self, cell: Cell, probe: Path, preload: Sequence[str]) -> list[str]:
+        """Return the command that starts its server (see `forkserver.py`) from a copy of the probe."""

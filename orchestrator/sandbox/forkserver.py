@@ -1,4 +1,8 @@
-"""Start a sandboxed Python that has the library imported, and run scoring jobs in forks of it."""
+"""The client of a warm, sandboxed process in a library's environment, which runs one job after another.
+
+The server sends `{"up": true}`, waits for GO, loads the library and sends `{"can_fork": ...}`. A job is GO,
+ten digits of length and a JSON object. The server answers with its result, and then `{"swept": true}`.
+"""
 
 import json
 import secrets
@@ -8,11 +12,9 @@ import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from threading import Event
 from typing import Any
 
-from orchestrator.ecosystems.python.probe.server import GO, QUIT, STOP
 from orchestrator.errors import ScoringError
 from orchestrator.sandbox.cell import Limits, PortBridge
 from orchestrator.sandbox.confinement import Sandbox
@@ -26,21 +28,7 @@ from prompts.suite import Files
 
 LIMITS = Limits()
 
-_START = (
-    "import sys; sys.path[0] = sys.argv[1]; from _probe.server import main; "
-    "del sys.path[0]; main(sys.argv[2:])"
-)
-_ENVIRONMENT = {
-    "PYTHONDONTWRITEBYTECODE": "1",
-    "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
-    # With one thread, numerical libraries start no pool at import and can be forked.
-    "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-    "MPLBACKEND": "Agg",
-    "NO_COLOR": "1",
-    "DO_NOT_TRACK": "1",
-}
+GO, STOP, QUIT = b"g", b"s", b"q"
 _START_SECONDS = 300
 _STOP_SECONDS = 15
 
@@ -56,6 +44,8 @@ class Job:
     """The time limit. It is polled, because it grows with each live request."""
     checks: Files = field(default_factory=dict)
     service: RunningService | None = None
+    static: bool = False
+    """It only inspects the library and runs no other code, so any fork will do."""
 
 
 @dataclass(frozen=True)
@@ -68,9 +58,16 @@ class JobResult:
     stopped: str = ""
     """Why the job was ended, worded to follow "The script"."""
     lost: bool = False
-    """The server died or froze during the job, which the script may or may not have caused."""
-    observed: Sequence[Mapping[str, Any]] = ()
-    """What `probe/watch.py` recorded."""
+    """The server died or froze, which the script may or may not have caused, or a fork would not do."""
+    observed: Sequence[Mapping[str, Any]] | None = None
+    """The places that were executed and the warnings that were issued. None if it was not watched."""
+
+    @property
+    def account(self) -> str:
+        """Its output and errors as one text, for a measure's evidence."""
+        stopped = self.stopped and f"The script {self.stopped}."
+        parts = (self.output, self.facts.get("unusable"), self.facts.get("failure"), stopped)
+        return "\n".join(part.strip("\n") for part in parts if part)
 
 
 class ForkServer:
@@ -86,22 +83,20 @@ class ForkServer:
         with ExitStack() as stack:
             probe = stack.enter_context(TemporaryFolder())
             litter = shutil.ignore_patterns("__pycache__")
-            shutil.copytree(
-                Path(__file__).parents[1] / "ecosystems/python/probe", probe / "_probe", ignore=litter
-            )
+            shutil.copytree(environment.probe, probe / "_probe", ignore=litter)
             log = stack.enter_context(tempfile.TemporaryFile())
             pipes = stack.enter_context(ExitStack())
-            self._cell = stack.enter_context(sandbox.cell(*bridges, limits=LIMITS, env=_ENVIRONMENT))
+            self._cell = stack.enter_context(sandbox.cell(*bridges, limits=LIMITS))
             self._cell.allow(probe)
             environment.install_in(self._cell)
-            line = [str(environment.interpreter), "-s", "-c", _START, str(probe), *preload]
+            line = environment.server_command(self._cell, probe / "_probe", preload)
             process = self._cell.spawn(line, stdin=subprocess.PIPE, stderr=log)
             self._pipe = JsonPipe(process, closing)
             pipes.callback(self._pipe.close)
             if not self._pipe.receive(lambda: _START_SECONDS):
                 log.seek(0)
                 said = log.read().decode(errors="replace").strip()[-500:]
-                raise ScoringError(f"the suite's Python did not start: {said}")
+                raise ScoringError(f"the library's environment did not start: {said}")
             self._scratch = ScratchFolders(
                 self._cell.workspace, self._cell.home, self._cell.home.with_name("tmp")
             )
@@ -109,8 +104,6 @@ class ForkServer:
             hello = self._pipe.receive(lambda: _START_SECONDS)
             # A library that made files at import would miss them after the first wipe.
             self.can_fork = bool(hello and hello["can_fork"]) and self._scratch.is_clean()
-            self.modules = frozenset((hello or {}).get("modules", ()))
-            self.variables = frozenset((hello or {}).get("variables", ()))
             stack.callback(self._quit, process)
             self.close = stack.pop_all().close
 
@@ -129,8 +122,8 @@ class ForkServer:
         write_files(checks, job.checks)
         env = {**job.env, **(job.service.env if job.service else {})}
         seal = secrets.token_hex(8)
-        order = {"step": job.step, "env": env, "seal": seal, "checks": self._cell.inside(checks)}
-        body = json.dumps({**job.arguments, **order}).encode()
+        order = {"step": job.step, "env": env, "seal": seal, "static": job.static}
+        body = json.dumps({"checks": self._cell.inside(checks), **job.arguments, **order}).encode()
         self._pipe.send(GO + b"%010d" % len(body) + body)
         reply = self._pipe.receive(job.seconds)
         late = f"did not end within {job.seconds():.0f} s" if reply == {} else ""
@@ -144,10 +137,12 @@ class ForkServer:
             return JobResult(timed_out=bool(late), stopped=stopped, lost=not breach)
         if "swept" in reply:
             return JobResult(stopped="ended the process that started it", lost=True)
-        texts = {
-            key: self._without_local_details(reply[key], job) for key in ("output", "reports", "observed")
-        }
-        outcome = self._outcome(reply | texts, seal, late if reply["code"] is None else "")
+        outcome = JobResult(lost=True)
+        if "needs_new_process" not in reply:
+            texts = {
+                key: self._without_local_details(reply[key], job) for key in ("output", "reports", "observed")
+            }
+            outcome = self._outcome(reply | texts, seal, late if reply["code"] is None else "")
         last = self._pipe.receive(lambda: _STOP_SECONDS)
         self.usable = bool(last and last.get("swept")) and self._scratch.wipe()
         return outcome

@@ -1,6 +1,5 @@
 """Reuse fork servers between scripts, and use a new interpreter where a fork could change the result."""
 
-import re
 import threading
 from contextlib import closing
 from pathlib import Path
@@ -10,7 +9,6 @@ from orchestrator.sandbox.cell import PortBridge
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.forkserver import ForkServer, Job, JobResult
-from prompts.suite import Files
 
 MAX_IDLE = 4
 """Servers kept while nobody uses them, unless more than that have been at work at one time."""
@@ -50,10 +48,8 @@ class ServerPool:
 
     def _in_a_fork(self, environment: Environment, preload: tuple[str, ...], job: Job) -> JobResult | None:
         """None if only a new interpreter can tell how the job goes."""
-        key, server = self._take(environment, preload)
+        key, server = self._take(environment, preload, job.static)
         try:
-            if key[1] and _affected_by_preloading(job.files, preload, server):
-                return None
             outcome = server.run(job)
         finally:
             self._give_back(key, server)
@@ -66,20 +62,22 @@ class ServerPool:
         with closing(self._start(environment, (), *doors)) as server:
             return server.run(job)
 
-    def _take(self, environment: Environment, preload: tuple[str, ...]) -> tuple[_Key, ForkServer]:
+    def _take(
+        self, environment: Environment, preload: tuple[str, ...], static: bool
+    ) -> tuple[_Key, ForkServer]:
         with self._lock:
-            key = (environment.root, () if (environment.root, preload) in self._unforkable else preload)
-            for entry in reversed(self._idle):
-                if entry[0] == key:
-                    self._idle.remove(entry)
-                    return entry
-        server = self._start(environment, key[1])
-        if server.can_fork or not key[1]:
+            unforkable = not static and (environment.root, preload) in self._unforkable
+            key = (environment.root, () if unforkable else preload)
+            idle = next((entry for entry in reversed(self._idle) if entry[0] == key), None)
+            if idle:
+                self._idle.remove(idle)
+        server = idle[1] if idle else self._start(environment, key[1])
+        if server.can_fork or static or not key[1]:
             return key, server
         server.close()
         with self._lock:
             self._unforkable.add(key)
-        return self._take(environment, ())
+        return self._take(environment, (), static)
 
     def _start(self, environment: Environment, preload: tuple[str, ...], *doors: PortBridge) -> ForkServer:
         if self._closing.is_set():
@@ -100,21 +98,3 @@ class ServerPool:
             oldest = [self._idle.pop(0) for _ in range(len(self._idle) - room)]
         for _, server in oldest:
             server.close()
-
-
-def _affected_by_preloading(files: Files, preload: tuple[str, ...], server: ForkServer) -> bool:
-    """Whether these files could behave otherwise because the library has been imported already."""
-    sources = {name: content for name, content in files.items() if name.endswith(".py")}
-    shadowing = {name.removesuffix("/__init__.py").removesuffix(".py") for name in sources}
-    if ({name.removeprefix("src/") for name in shadowing} - {"__main__"}) & server.modules:
-        return True
-    for content in sources.values():
-        text = content.decode("utf-8-sig", errors="replace")
-        words = set(re.findall(r"\w+", text))
-        if words & {"environ", "putenv"} and words & server.variables:
-            return True
-        # After a bare `import a`, `a.b` is an error unless something has imported it.
-        bare = re.findall(r"[\w.]+", " ".join(re.findall(r"(?m)^[ \t]*import ([^#\n]*)", text)))
-        if any(name.startswith(f"{package}.") for package in bare for name in preload):
-            return True
-    return False

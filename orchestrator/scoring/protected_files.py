@@ -4,7 +4,7 @@ import json
 import posixpath
 import re
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from prompts.files import Files, same_file
@@ -29,14 +29,11 @@ _PROGRAM = re.compile(
 """A word that a shell command runs: its first, or an interpreter's first argument."""
 
 
-def protected(task: Task, files: Files, installed: Collection[str], *, for_commands: bool) -> Files:
-    """`files` with the task's own version of each protected file: the reference's, or else the starter's.
-
-    `installed` are the names of the environment's Python packages, which no new file may take.
-    """
+def protected(task: Task, files: Files, *, for_commands: bool) -> Files:
+    """Return `files` with the task's version of each protected file: the reference's or the starter's."""
     given, result = task.starter | task.reference, dict(files)
     programs = set(_programs(task, given)) if for_commands else set()
-    reserved = {*installed, *(programs & sys.stdlib_module_names)}
+    reserved = programs & sys.stdlib_module_names
     for name in (files.keys() | given.keys()) - {task.file}:
         base = name.rpartition("/")[2]
         if same_file(files.get(name), given.get(name)):

@@ -1,19 +1,15 @@
 """The processes and cached results that scoring keeps between trials, so that imports are paid once."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TypeVar, cast
 
-from orchestrator.ecosystems.api import ApiChecker
 from orchestrator.errors import ScoringError
 from orchestrator.gateway.server import Gateway
 from orchestrator.sandbox.cell import Cell, PortBridge
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.environment import Environment
-from orchestrator.sandbox.pool import MAX_IDLE, ServerPool
+from orchestrator.sandbox.pool import ServerPool
 from orchestrator.sandbox.service import RunningService
 from orchestrator.scoring.settings import ScoringSettings
 
@@ -27,8 +23,6 @@ class ScoringResources:
         self.pool = ServerPool(sandbox, self._bridge)
         self._cells: set[Cell] = set()
         self.sandbox, self._lock, self._closed = sandbox, threading.Lock(), False
-        self._checkers: OrderedDict[Path, ApiChecker] = OrderedDict()
-        self._checking: list[Path] = []
         self._locks: dict[Hashable, threading.Lock] = {}
         self._known: dict[Hashable, object] = {}
 
@@ -53,35 +47,9 @@ class ScoringResources:
             finally:
                 self._cells.remove(cell)
 
-    @contextmanager
-    def checker(
-        self, environment: Environment, preload: tuple[str, ...], kind: type[ApiChecker] = ApiChecker
-    ) -> Iterator[ApiChecker]:
-        root = environment.root
-        with self._lock:
-            self._check_open()
-            if root not in self._checkers:
-                self._checkers[root] = kind(environment, self.sandbox, preload)
-            self._checkers.move_to_end(root)
-            self._checking.append(root)
-            checker = self._checkers[root]
-        try:
-            yield checker
-        finally:
-            with self._lock:
-                self._checking.remove(root)
-                idle = [other for other in self._checkers if other not in self._checking]
-                oldest = [self._checkers.pop(other) for other in idle[:-MAX_IDLE]]
-            for unused in oldest:
-                unused.close()
-
     def close(self) -> None:
+        self._closed = True
         self.pool.close()
-        with self._lock:
-            self._closed, checkers = True, list(self._checkers.values())
-            self._checkers.clear()
-        for checker in checkers:
-            checker.close()
         for cell in self._cells.copy():
             cell.kill()
 

@@ -6,8 +6,7 @@ from datetime import UTC, datetime
 from importlib import import_module
 from typing import Self
 
-from orchestrator.ecosystems.npm.ecosystem import Npm
-from orchestrator.ecosystems.python.ecosystem import Python
+from orchestrator.ecosystems.scripts import find_script
 from orchestrator.errors import ScoringError
 from orchestrator.gateway.server import Gateway
 from orchestrator.log import log
@@ -16,22 +15,14 @@ from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.metrics.api import needed_symbols
 from orchestrator.scoring.metrics.commands import fault_of_the_commands
 from orchestrator.scoring.resources import ScoringResources
-from orchestrator.scoring.scripts import find_script
 from orchestrator.scoring.settings import ScoringSettings
-from orchestrator.scoring.submission import Ecosystem, Submission
-from orchestrator.store.records import POINTS, Measure, Scoring
+from orchestrator.scoring.submission import Submission
+from orchestrator.store.records import POINTS, Failure, Measure, Scoring
 from prompts.metrics import METRICS
 from prompts.suite import Files, LibrarySpec, Metric, Task
 
-__all__ = ["Scorer", "ScoringSettings"]
-
-ECOSYSTEMS: dict[str, Ecosystem] = {
-    "pypi": Python(),
-    "npm": Npm(),
-}
-"""By a library's `ecosystem`."""
-
 MAX_EVIDENCE = 32_000
+_BEFORE_API: tuple[Metric, ...] = ("import", "run", "behaviour")
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -63,9 +54,7 @@ class Scorer:
         """Never raises for a script's or a scorer's fault. Measures in `keep` without an error are reused."""
         settings = self._resources.settings
         script = find_script(task, files, settings.external_code) or task.file
-        submission = Submission(
-            ECOSYSTEMS[spec.ecosystem], self._resources, task, spec, environment, files, script, trial
-        )
+        submission = Submission(self._resources, task, spec, environment, files, script, trial)
         kept = {name: m for name, m in keep.measures.items() if m.error is None} if keep else {}
         if keep and "run" in kept:
             submission.script_model = keep.script_model
@@ -108,15 +97,31 @@ class Scorer:
 
     def fault_of_the_checks(self, task: Task, spec: LibrarySpec, environment: Environment) -> str | None:
         """Why no solution could pass the task's checks or commands, with the fix."""
-        ecosystem = ECOSYSTEMS[spec.ecosystem]
-        submission = Submission(ecosystem, self._resources, task, spec, environment, {}, task.file, task.id)
+        submission = Submission(self._resources, task, spec, environment, {}, task.file, task.id)
         try:
             with submission.serving():
-                fault = ecosystem.fault_of_the_checks(submission) if "behaviour" in task.metrics else None
+                fault = submission.defect_of_the_checks() if "behaviour" in task.metrics else None
             with submission.serving():
-                return fault or (fault_of_the_commands(submission) if task.commands else None)
+                fault = fault or (fault_of_the_commands(submission) if task.commands else None)
+            return fault or self._unreached_requirement(submission)
         except ScoringError as error:
             return f"its checks cannot be run: {error}. Check the library's requirements in suite.yaml"
+
+    def _unreached_requirement(self, submission: Submission) -> str | None:
+        """Right code would fail if the checks do not reach even the reference's use of a required symbol."""
+        task = submission.task
+        if not (task.has_reference and task.api.require and {"api", "behaviour"} <= set(task.metrics)):
+            return None
+        reference = submission.control(task.reference)
+        for name in (name for name in _BEFORE_API if name in task.metrics):
+            reference.measures[name] = self._measure(name, reference)
+        self._measure("api", reference)
+        if not reference.missing:
+            return None
+        return (
+            f"it requires {reference.missing[0]}, which its reference solution does not use while it is "
+            "checked. Add a check that reaches it, or correct `require`"
+        )
 
     def _measure(self, name: Metric, submission: Submission) -> Measure:
         try:
@@ -135,9 +140,15 @@ class Scorer:
             measure = Measure(error=f"the scorer failed: {type(error).__name__}: {error}")
         error_text = measure.error and self._storable(measure.error, 1_000)
         # Reports are published, and a traceback would show where the user's home is.
-        anywhere = measure.evidence.replace(str(submission.environment.site_packages), "site-packages")
-        evidence = self._storable(anywhere, MAX_EVIDENCE)
-        return measure.model_copy(update={"error": error_text, "evidence": evidence})
+        packages = str(submission.environment.site_packages)
+        evidence = self._storable(measure.evidence.replace(packages, "site-packages"), MAX_EVIDENCE)
+        failure = measure.failure and Failure(
+            **{
+                key: self._storable(text.replace(packages, "site-packages"), 1_000)
+                for key, text in measure.failure
+            }
+        )
+        return measure.model_copy(update={"error": error_text, "evidence": evidence, "failure": failure})
 
     def _storable(self, text: str, size: int) -> str:
         for secret in self._resources.gateway.providers.secrets:

@@ -1,14 +1,15 @@
-"""One trial's files during scoring, the results that its metrics share, and the `Ecosystem` protocol."""
+"""One trial's files during scoring, and the results that its metrics share."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any
 
 from orchestrator.ecosystems.api import Findings
-from orchestrator.ecosystems.changes import changed_lines
+from orchestrator.ecosystems.ecosystem import CheckRun, Ecosystem, Execution, Solution
+from orchestrator.ecosystems.registry import ECOSYSTEMS
 from orchestrator.errors import ScoringError
 from orchestrator.gateway.access import Access
 from orchestrator.gateway.access_terms import AccessTerms
@@ -22,8 +23,9 @@ from orchestrator.sandbox.forkserver import JobResult
 from orchestrator.sandbox.service import RunningService, ServiceError, task_service
 from orchestrator.scoring.protected_files import protected
 from orchestrator.scoring.resources import ScoringResources
+from orchestrator.scoring.translator import Translator
 from orchestrator.spend import STAND_IN
-from orchestrator.store.records import Deprecation, Measure
+from orchestrator.store.records import Deprecation, Failure, Measure
 from prompts.files import same_file
 from prompts.suite import Files, LibrarySpec, Metric, Task
 
@@ -40,36 +42,8 @@ _NO_TELEMETRY = {
 }
 
 
-@dataclass(frozen=True)
-class Execution:
-    outcome: JobResult
-    fault: ScoringError | None
-
-
-class Ecosystem(Protocol):
-    """What scoring does differently for PyPI and npm. A fault that is not the code's raises ScoringError."""
-
-    def run(
-        self, submission: "Submission", env: Mapping[str, str], seconds: Callable[[], float]
-    ) -> JobResult:
-        """Run the task's file. `import` and `run` read the facts `unusable`, `import_error` and `failure`."""
-
-    def run_checks(self, submission: "Submission") -> Measure:
-        """Run the hidden checks, for `behaviour`. Checks that are at fault themselves raise ScoringError."""
-
-    def fault_of_the_checks(self, submission: "Submission") -> str | None:
-        """Why no solution could pass the task's checks, with the fix. The submission's files play no part."""
-
-    def check_api(self, submission: "Submission") -> Findings:
-        """Compare the code with the installed library and the task's `api` rules, without running it.
-
-        Only `changed_lines` can meet a requirement. Findings on other lines are dropped by the caller.
-        """
-
-
 @dataclass
 class Submission:
-    ecosystem: Ecosystem
     resources: ScoringResources
     task: Task
     spec: LibrarySpec
@@ -87,40 +61,59 @@ class Submission:
     """What answered the script's calls, if not the model that it named."""
     missing: tuple[str, ...] = ()
     """Required symbols that the script does not use, once `api` is measured."""
-    watched: set[str] = field(default_factory=set)
-    """The probe's steps that have executed the script so far."""
-    observed: list[Mapping[str, Any]] = field(default_factory=list)
-    """What `probe/watch.py` recorded during those steps."""
+    observed: dict[Metric, Sequence[Mapping[str, Any]]] = field(default_factory=dict)
+    """What was recorded while the script ran (`run`) or was checked (`behaviour`), if it was watched."""
     earlier_deprecations: tuple[Deprecation, ...] | None = None
     """From the earlier scoring, when only its errors are measured again."""
 
-    @cached_property
-    def files(self) -> Files:
-        """The whole tree, as it is run and checked."""
-        single_script = self.spec.ecosystem == "pypi" and not self.task.is_project
-        return self.written if single_script else self.protected(for_commands=False)
+    @property
+    def ecosystem(self) -> Ecosystem:
+        return ECOSYSTEMS[self.spec.ecosystem]
 
-    def protected(self, *, for_commands: bool) -> Files:
-        installed = {line.partition("==")[0].replace("-", "_") for line in self.environment.packages}
-        names = {*installed, *self.spec.modules, "_pytest"} if self.spec.ecosystem == "pypi" else ()
-        return protected(self.task, self.written, names, for_commands=for_commands)
+    @cached_property
+    def solution(self) -> Solution:
+        """The trial's files, as they are run and checked."""
+        return self.protected(for_commands=False)
+
+    @property
+    def files(self) -> Files:
+        return self.solution.files
+
+    def protected(self, *, for_commands: bool) -> Solution:
+        files = protected(self.task, self.written, for_commands=for_commands)
+        solution = Solution(self.task, self.spec, self.environment, files, self.script, self.input)
+        return replace(solution, files=self.ecosystem.unshadowed(solution, for_commands=for_commands))
+
+    def control(self, files: Files) -> "Submission":
+        """Return a submission of the starter with these files, to tell the task's faults from the trial's."""
+        task = self.task
+        return Submission(
+            self.resources,
+            task,
+            self.spec,
+            self.environment,
+            task.starter | files,
+            task.file,
+            self.trial,
+            self.service,
+        )
 
     @cached_property
     def changed_lines(self) -> dict[str, set[int]]:
         """For each file that the assistant changed or added, the numbers of the lines that are its work."""
-        starter = self.task.starter
-        return {
-            name: changed_lines(starter.get(name, b""), content)
-            for name, content in self.written.items()
-            if content != starter.get(name) and content == self.files.get(name)
-        }
+        changed = self.solution.changed_lines
+        return {name: changed[name] for name in changed if self.files[name] == self.written.get(name)}
 
     def _is_the_assistants(self, file: str, line: int | None) -> bool:
         return file not in self.task.starter or line in self.changed_lines.get(file, ())
 
     @property
     def executed(self) -> set[int]:
-        return {entry["executed"] for entry in self.observed if isinstance(entry.get("executed"), int)}
+        return {entry["executed"] for entry in self.entries if isinstance(entry.get("executed"), int)}
+
+    @property
+    def entries(self) -> list[Mapping[str, Any]]:
+        return [entry for entries in self.observed.values() for entry in entries]
 
     @property
     def fails_on_deprecated(self) -> bool:
@@ -130,10 +123,10 @@ class Submission:
     def deprecations(self) -> tuple[Deprecation, ...] | None:
         """Uses of `@deprecated` API and the warnings recorded so far. None if neither was looked for."""
         static = self.static_check if isinstance(self.static_check, Findings) else None
-        if static is None and not self.watched:
+        if static is None and not self.observed:
             return self.earlier_deprecations
         found = [*(self.earlier_deprecations or ()), *(static.deprecations if static else ())]
-        for entry in self.observed:
+        for entry in self.entries:
             with suppress(KeyError, ValueError):
                 found.append(Deprecation.model_validate(entry["deprecated"]))
         found = [one for one in found if self._is_the_assistants(one.file, one.line)]
@@ -154,7 +147,7 @@ class Submission:
         if not wanted or self.nothing_to_score:
             return None
         try:
-            found = self.ecosystem.check_api(self)
+            found = self.ecosystem.check_api(self.solution, self.resources.pool)
         except ScoringError as fault:
             return fault
         misuses = tuple(one for one in found.misuses if self._is_the_assistants(one.file, one.line))
@@ -189,8 +182,8 @@ class Submission:
         return f"{self.script} holds no code." if docstring or not text else None
 
     @cached_property
-    def execution(self) -> Execution:
-        """The one run of the script that `import`, `run` and `judge` all read."""
+    def execution(self) -> tuple[JobResult, ScoringError | None]:
+        """The one run of the script that `import`, `run` and `judge` all read, and what went wrong for us."""
         chosen = self.resources.settings.script_model
         self.script_model = chosen if self.live else None
 
@@ -210,10 +203,64 @@ class Submission:
                 return allowed + queued_seconds(requests, time.monotonic())
 
             try:
-                outcome = self.ecosystem.run(self, variables(access), seconds)
+                outcome = self._noted("run", self.ecosystem.run(self.solution, self._how(access, seconds)))
+                if outcome.facts.get("checks_suspected") and (defect := self.defect_of_the_checks()):
+                    raise ScoringError(f"task {self.task.id}: {defect}", outcome.account)
             except ScoringError as fault:
-                return Execution(JobResult(), fault)
-            return Execution(outcome, _provider_fault(access, outcome))
+                return JobResult(), fault
+            return outcome, _provider_fault(access, outcome)
+
+    def run_checks(self, *, watched: bool = True, only_watching: bool = False) -> CheckRun:
+        with self.offline_access() as access:
+            # A probe may point the SDKs at a server of its own, which needs no token in its address.
+            addresses = {
+                name: value.partition(access.token)[2]
+                for name, value in variables(access).items()
+                if value.startswith(access.url)
+            }
+            model = {"translator": access.mount("checks", Translator(self.stand_in)), "addresses": addresses}
+            how = replace(self._how(access, watched=watched), model=model, only_watching=only_watching)
+            checked = self.ecosystem.run_checks(self.solution, how)
+        self._noted("behaviour", checked.outcome)
+        return checked
+
+    def watch(self, metric: Metric) -> bool:
+        """Execute the script once more, only to see what it uses. Returns whether that went well."""
+        if metric == "behaviour":
+            return self.run_checks(only_watching=True).passed
+        with self.offline_access() as access:
+            how = replace(self._how(access), only_watching=True)
+            return self._noted("run", self.ecosystem.run(self.solution, how)).code == 0
+
+    def defect_of_the_checks(self) -> str | None:
+        """Say why no solution could pass the checks. They are tried on the reference or a placeholder."""
+        task = self.task
+
+        def try_them() -> str | None:
+            placeholder = (
+                {task.file: self.ecosystem.placeholder} if task.file and not task.has_reference else {}
+            )
+            checked = self.control(placeholder | task.reference).run_checks(watched=False)
+            return checked.defect_if_right if task.has_reference else checked.defect
+
+        return self.resources.once(("checks", task.digest, self.environment.root), try_them)
+
+    def _how(
+        self, access: Access, seconds: Callable[[], float] | None = None, *, watched: bool = True
+    ) -> Execution:
+        watch = None
+        if watched:
+            traced = {"run", "behaviour"} & set(self.task.metrics)
+            watch = self.static_check if traced and isinstance(self.static_check, Findings) else Findings()
+        seconds = seconds or (lambda: self.task.timeout)
+        return Execution(
+            self.resources.pool, self.cell, variables(access), seconds, self.service, watch=watch
+        )
+
+    def _noted(self, metric: Metric, outcome: JobResult) -> JobResult:
+        if outcome.observed is not None:
+            self.observed[metric] = outcome.observed
+        return outcome
 
     @contextmanager
     def cell(self) -> Iterator[Cell]:
@@ -261,11 +308,11 @@ def variables(access: Access) -> dict[str, str]:
     return {**access.environment(any_key=True), **_NO_TELEMETRY}
 
 
-def account(outcome: JobResult) -> str:
-    """A job's output and errors as one text, for a measure's evidence."""
-    stopped = outcome.stopped and f"The script {outcome.stopped}."
-    parts = (outcome.output, outcome.facts.get("unusable"), outcome.facts.get("failure"), stopped)
-    return "\n".join(part.strip("\n") for part in parts if part)
+def failure_of(outcome: JobResult) -> Failure:
+    """Return the exception that ended the script's own run, or else how it ended."""
+    with suppress(KeyError, ValueError):
+        return Failure.model_validate(outcome.facts["exception"])
+    return Failure(message=outcome.stopped or f"exited with status {outcome.code}")
 
 
 def provider_error(fault: Fault, evidence: str) -> ScoringError:
@@ -276,8 +323,8 @@ def provider_error(fault: Fault, evidence: str) -> ScoringError:
 def _provider_fault(access: Access, outcome: JobResult) -> ScoringError | None:
     # Also when the script caught the error and carried on: its output is then not its real one.
     if access.usage.fault and access.usage.fault.kind != "turn_limit":
-        return provider_error(access.usage.fault, account(outcome))
+        return provider_error(access.usage.fault, outcome.account)
     stalled = stalled_seconds(access.usage.requests, time.monotonic()) > max(SECONDS_PER_LIVE_REQUEST, 1)
     if outcome.timed_out and (access.usage.provider_failures or stalled):
-        return ScoringError("the time ran out while the provider was failing", account(outcome), "transient")
+        return ScoringError("the time ran out while the provider was failing", outcome.account, "transient")
     return None

@@ -16,13 +16,12 @@ from contexts.corpus.page_examples import page_examples
 from contexts.corpus.pages import Corpus
 from contexts.corpus.sources import load_corpus, read_document
 from orchestrator.ecosystems.api import Symbol
-from orchestrator.ecosystems.packages import install
+from orchestrator.ecosystems.packages import install, with_registry
 from orchestrator.ecosystems.registry import api_checker
 from orchestrator.errors import BadInput, ScoringError
 from orchestrator.gateway.models import DEFAULT_MODELS, window
 from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning.consent import agree_to_sandbox
-from orchestrator.planning.registry import with_registry
 from orchestrator.report.console import progress, warn
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.scoring.api.stale import (

@@ -14,8 +14,7 @@ from orchestrator.analysis.regression import Regression, regression
 from orchestrator.analysis.sequential_regression import SequentialRegression
 from orchestrator.analysis.stopping import leaving_out
 from orchestrator.cache import write_atomically
-from orchestrator.ecosystems.packages import project_path, requirement_name, requirement_of
-from orchestrator.ecosystems.releases import pinned
+from orchestrator.ecosystems.packages import pinned, project_path, requirement_name, requirement_of
 from orchestrator.errors import BadInput, Incomplete
 from orchestrator.execution.pending_trials import execute_for, execute_pending, resume_command
 from orchestrator.planning.announcement import announce

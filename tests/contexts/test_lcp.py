@@ -2,8 +2,12 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from contexts.attachment import PYTHON, Attachment
-from tests.fakes.docs_session import attach, session
+from orchestrator.engine.host import docs_servers
+from orchestrator.sandbox.confinement import Sandbox
+from tests.fakes.docs_session import Session, attach, session
 
 
 def test_lcp_describes_each_environments_own_version(services):
@@ -42,3 +46,19 @@ def test_the_skill_names_the_servers_tools_and_can_be_the_users(services):
     (services.cache / "SKILL.md").write_text("---\nname: mine\ndescription: Check.\n---\nCheck first.")
     assert "`mine`" in attach("lcp-skill", services, skill=".").instruction
     assert attach("lcp", services).skills == ()
+
+
+def test_a_module_that_lcp_imports_cannot_touch_the_users_files(services):
+    root, outside, sandbox = services.cache / "env", services.cache / "touched", Sandbox.detect()
+    if sandbox.problem:
+        pytest.skip(sandbox.problem)
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", root], check=True)
+    (next(root.glob("lib/*/site-packages")) / "kettle.py").write_text(
+        f"import contextlib\nwith contextlib.suppress(OSError): open({str(outside)!r}, 'w')\n"
+        "def boil(): 'Heat.'\n"
+    )
+    filled = attach("lcp", services).model_dump_json().replace(PYTHON, str(root / "bin" / "python"))
+    servers = docs_servers(services.progress, sandbox)
+    with servers.open(Attachment.model_validate_json(filled), None, record=print) as (served,):
+        assert json.loads(Session(served, []).text("resolve_library", name="kettle"))["source"] == "scan"
+    assert not outside.exists()

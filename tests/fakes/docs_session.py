@@ -20,7 +20,10 @@ def attach(kind, services, *, library=LIBRARY, **options):
 
 
 def hosting(services):
-    return DocsServers(services.cache, services.progress, Sandbox.detect("none").cell, services.environment)
+    def cell(server):
+        return Sandbox.detect("auto" if server.is_self_contained else "none").cell()
+
+    return DocsServers(services.cache, services.progress, cell, services.environment)
 
 
 @contextmanager

@@ -29,12 +29,17 @@ from orchestrator.authoring.finding_docs import find_docs
 from orchestrator.authoring.proof import validate
 from orchestrator.authoring.release import source_release
 from orchestrator.ecosystems.api import Symbol
-from orchestrator.ecosystems.packages import ecosystem_of, install, project_path, requirement_of
+from orchestrator.ecosystems.packages import (
+    ecosystem_of,
+    install,
+    project_path,
+    requirement_of,
+    with_registry,
+)
 from orchestrator.ecosystems.registry import api_checker
 from orchestrator.errors import BadInput, ScoringError
 from orchestrator.planning import consent
 from orchestrator.planning.loading_docs import read_docs
-from orchestrator.planning.registry import with_registry
 from orchestrator.report.console import progress, say, warn
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment

@@ -6,7 +6,8 @@ from itertools import chain, zip_longest
 from orchestrator.authoring.drills.drafts import Draft, Proven, Source
 from orchestrator.authoring.drills.inputs import failure, variations
 from orchestrator.authoring.drills.recorder import Recorder
-from orchestrator.authoring.mutants import DROPPED_ARGUMENT, MUTANTS, mutants
+from orchestrator.authoring.mutants import MUTANTS, mutants
+from orchestrator.ecosystems.ecosystem import DROPPED_ARGUMENT
 
 _LEAST_CAUGHT, _MOST_TRIED = 0.8, 40
 _FEWEST_SHOWN, _MOST_SHOWN, _MOST_HIDDEN = 3, 6, 6

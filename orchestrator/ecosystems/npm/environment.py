@@ -24,6 +24,10 @@ from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.temporary import TemporaryFolder, remove_folder
 from prompts.suite import LibrarySpec
 
+PROBE = Path(__file__).with_name("probe")
+FEWER_COLLECTIONS = "--min-semi-space-size=32"
+"""A larger young heap saves Node about 5% of its CPU time."""
+
 _COMPILER_API = {"typescript-api": "npm:typescript@<7"}
 _STORE = ".store/node_modules"
 _EVERY_GROUP = ("--include=dev", "--include=optional", "--include=peer", "--install-strategy=hoisted")
@@ -80,6 +84,13 @@ class NpmEnvironment:
                 (folder / name).symlink_to(f"{_STORE}/{name}")
         find_node().install_in(cell)
         cell.put_on_path(folder / ".bin")
+
+    @property
+    def probe(self) -> Path:
+        return PROBE
+
+    def server_command(self, cell: Cell, probe: Path, preload: Sequence[str]) -> list[str]:
+        return ["node", FEWER_COLLECTIONS, str(probe / "serve.mjs")]
 
 
 def build_npm_environment(

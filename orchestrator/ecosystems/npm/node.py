@@ -10,6 +10,7 @@ from pathlib import Path
 
 from orchestrator.errors import BadInput
 from orchestrator.sandbox.cell import Cell
+from orchestrator.sandbox.system_copies import copies_beside
 
 OLDEST_NODE = 20
 _INSTALL = f"Install Node {OLDEST_NODE} or newer, with npm, from nodejs.org."
@@ -40,6 +41,7 @@ class Node:
         prefix = self.program.parents[1]
         shared_libraries = [prefix / "lib"] if any(prefix.glob("lib/libnode.*")) else []
         cell.allow(self.program, self.npm.parents[1], prefix / "include" / "node", *shared_libraries)
+        cell.allow(*copies_beside(self.npm, cell.hidden_modules)[1])
         cell.put_on_path(links)
         # Without retries, an `npm install` that has no network fails at once.
         cell.set_variables({**_QUIET, **_NO_TELEMETRY, "npm_config_fetch_retries": "0"})

@@ -2,14 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from orchestrator.ecosystems.ecosystem import Execution, Solution
 from orchestrator.ecosystems.npm.vitest import config_file, run_vitest, test_files
-from orchestrator.ecosystems.npm.workspace import run_in, workspace
-from orchestrator.errors import ScoringError
+from orchestrator.ecosystems.npm.workspace import run_in_workspace
 from orchestrator.sandbox.forkserver import JobResult
-from orchestrator.scoring.submission import Submission
 
 _NOT_BUILT = 97
 # esbuild joins the trial's own files into one ES module, and Node loads the packages itself.
@@ -36,39 +34,42 @@ _IMPORT_ERROR = re.compile(
 _LOADER = "__run__.test.mjs"
 
 
-def run_program(submission: Submission, env: Mapping[str, str], seconds: Callable[[], float]) -> JobResult:
+def run_program(solution: Solution, execution: Execution) -> JobResult:
     """Under Node. If that fails, and the checks' plug-ins or a bundler may be needed, then in vitest."""
     # The program itself starts sooner than its wrapper in node_modules/.bin.
-    packages = submission.environment.site_packages
+    packages = solution.environment.site_packages
     native = next(
         (f"node_modules/{p.relative_to(packages)}" for p in packages.glob("@esbuild/*/bin/esbuild")), None
     )
-    with workspace(submission, submission.files) as cell:
-        line = ["sh", "-c", _BUILD_AND_RUN, "sh", native or "esbuild", submission.script, _COMMON_JS]
-        outcome, _ = run_in(cell, line, env, seconds)
+    line = ["sh", "-c", _BUILD_AND_RUN, "sh", native or "esbuild", solution.script, _COMMON_JS]
+    outcome, _ = run_in_workspace(solution, solution.files, execution, line)
     if not outcome.code:
         return outcome
-    if config_file(submission.task.checks) or _ONLY_A_BUNDLER_LOADS.search(outcome.output):
-        return _in_vitest(submission, env, seconds)
+    if config_file(solution.task.checks) or _ONLY_A_BUNDLER_LOADS.search(outcome.output):
+        return _in_vitest(solution, execution)
     if outcome.code == _NOT_BUILT:
-        return JobResult(1, facts={"unusable": outcome.output})
+        exception = {
+            "type": "BuildError",
+            "message": outcome.output.strip().partition("\n")[0].partition("] ")[2],
+        }
+        return JobResult(1, facts={"unusable": outcome.output, "exception": exception})
     if _IMPORT_ERROR.search(outcome.output):
-        return JobResult(1, facts={"import_error": True, "failure": outcome.output})
+        return replace(
+            outcome, output="", facts={**outcome.facts, "import_error": True, "failure": outcome.output}
+        )
     return outcome
 
 
-def _in_vitest(submission: Submission, env: Mapping[str, str], seconds: Callable[[], float]) -> JobResult:
-    checks = submission.task.checks
+def _in_vitest(solution: Solution, execution: Execution) -> JobResult:
+    checks = solution.task.checks
     settings = {name: checks[name] for name in checks.keys() - set(test_files(checks))}
-    script = json.dumps(f"./{submission.script}")
+    script = json.dumps(f"./{solution.script}")
     loader = f'import {{ test }} from "vitest"; test("run", () => import({script}), 0);'
-    outcome, report = run_vitest(submission, settings | {_LOADER: loader.encode()}, env, seconds)
+    outcome, report = run_vitest(solution, settings | {_LOADER: loader.encode()}, execution)
     if report is None:
         return replace(outcome, code=outcome.code or 1)
     if report.startup or not report.files:
-        if fault := submission.ecosystem.fault_of_the_checks(submission):
-            raise ScoringError(f"task {submission.task.id}: {fault}", outcome.output)
-        return JobResult(1, facts={"unusable": outcome.output})
+        return JobResult(1, facts={"unusable": outcome.output, "checks_suspected": True})
     thrown = [*(error for file in report.files for error in (*file.errors, *file.failures)), *report.errors]
     errors = [
         error
@@ -76,7 +77,9 @@ def _in_vitest(submission: Submission, env: Mapping[str, str], seconds: Callable
         if not re.search(r'exit unexpectedly called with "(0|undefined)"', error.message)
     ]
     if not errors:
-        return JobResult(0, report.printed)
+        return JobResult(0, report.printed, observed=outcome.observed)
     failure = f"{errors[0].name}: {errors[0].message}"
     unloadable = errors[0].compiling or bool(_IMPORT_ERROR.search(failure))
-    return JobResult(1, report.printed, {"failure": failure, "import_error": unloadable})
+    exception = {"type": errors[0].name, "message": errors[0].message}
+    facts = {"failure": failure, "import_error": unloadable, "exception": exception}
+    return JobResult(1, report.printed, facts, observed=outcome.observed)

@@ -6,17 +6,20 @@ import json
 import posixpath
 import re
 import secrets
-from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from pydantic import BaseModel
 
-from orchestrator.ecosystems.npm.checker import CODE, FEWER_COLLECTIONS, PROBE
-from orchestrator.ecosystems.npm.workspace import run_in, workspace
+from contexts.corpus.javascript import SUFFIXES
+from orchestrator.ecosystems.ecosystem import CheckRun, Execution, Solution, skipped_check
+from orchestrator.ecosystems.npm.environment import FEWER_COLLECTIONS, PROBE
+from orchestrator.ecosystems.npm.workspace import run_in_workspace
 from orchestrator.sandbox.forkserver import JobResult
-from orchestrator.scoring.submission import Submission
+from orchestrator.store.records import Failure
 from prompts.suite import Files, Task
 
 _STARTUP_SECONDS = 30
+_TIMES = re.compile(r"(?m)^ +(Start at|Duration) .*\n?| \d+ms$|^ RUN .*\n")
 _TEST_FILE = re.compile(r".*\.(test|spec)\.[cm]?[jt]sx?")
 _CONFIG = re.compile(r"vitest\.config\.[cm]?[jt]s")
 _READ_BY_VITEST = re.compile(r"(.*/)?__(snapshots|mocks)__/.*")
@@ -32,6 +35,8 @@ class Error(BaseModel):
     """Whether a file could not be compiled."""
     in_check: bool
     """Whether it arose in one of the checks' own files."""
+    check: str = ""
+    """The test that it failed."""
 
 
 class FileReport(BaseModel):
@@ -39,8 +44,8 @@ class FileReport(BaseModel):
     errors: list[Error]
     """Those that kept the file from loading."""
     failures: list[Error]
-    tests: list[str]
-    """The state of each, such as `pass`, `fail` or `skip`."""
+    tests: list[tuple[str, str]]
+    """The name and the state of each, such as `pass`, `fail` or `skip`."""
 
 
 class Report(BaseModel):
@@ -62,30 +67,82 @@ def config_file(checks: Files) -> str | None:
     return min(filter(_CONFIG.fullmatch, checks), default=None)
 
 
-def run_vitest(
-    submission: Submission, checks: Files, env: Mapping[str, str], seconds: Callable[[], float]
-) -> tuple[JobResult, Report | None]:
+def run_checks(solution: Solution, execution: Execution) -> CheckRun:
+    expected = set(test_files(solution.task.checks))
+    if not expected:
+        defect = "it has no check. Name the files in checks/ NAME.test.ts" if solution.task.checks else None
+        return CheckRun(JobResult(), False, "", defect=defect, defect_if_right=defect)
+    outcome, report = run_vitest(solution, solution.task.checks, execution)
+    evidence = _TIMES.sub("", outcome.account).strip()
+    if report is None:
+        defect = f"its checks do not come to an end ({evidence[-300:].strip()}). Correct them"
+        evidence = f"{evidence}\nThe checks did not come to an end.".strip()
+        failure = Failure(message=outcome.stopped)
+        return CheckRun(outcome, False, evidence, failure, None if outcome.stopped else defect, defect)
+    failures = [
+        Failure(check=error.check or name, type=error.name, message=error.message)
+        for name, errors in (
+            *((file.name, file.errors + file.failures) for file in report.files),
+            ("", report.errors),
+        )
+        for error in errors
+    ]
+    tests = [test for file in report.files for test in file.tests]
+    failures += [Failure(check=name, type="Skipped") for name, state in tests if state != "pass"]
+    passed = bool(tests) and not failures and {file.name for file in report.files} == expected
+    defects = (_defect(report, expected, right_solution=right) for right in (False, True))
+    return CheckRun(outcome, passed, evidence, next(iter(failures), None), next(defects), next(defects))
+
+
+def _defect(report: Report, expected: set[str], *, right_solution: bool) -> str | None:
+    """Say what is wrong with the checks. With a `right_solution`, whatever keeps one from loading is."""
+    errors = [error for file in report.files for error in file.errors]
+    failed = errors or any(file.failures for file in report.files)
+    if (left_out := expected - {file.name for file in report.files}) and not report.startup:
+        return f"vitest does not run {min(left_out)}. Correct the vitest.config in checks/"
+    if report.unresolved and failed:
+        return (
+            f"its checks need {report.unresolved[0]}, which the library's environment lacks. "
+            "Add the package to the library's requirements in suite.yaml"
+        )
+    if report.startup or not report.files:
+        said = " ".join((report.startup or "it finds no check").split())[:300]
+        return f"vitest does not start ({said}). Correct checks/, or add what it needs to the requirements"
+    for error in errors:
+        own = error.in_check and (error.compiling or error.name in ("SyntaxError", "ReferenceError"))
+        if right_solution or own:
+            text = " ".join(f"{error.name}: {error.message}".split())[:300]
+            return f"its checks cannot be loaded ({text}). Correct them"
+    # vitest also skips the tests of a hook that has failed.
+    skipped = [name for file in report.files for name, state in file.tests if state in ("skip", "todo")]
+    return skipped_check(skipped[0], "") if skipped and not failed else None
+
+
+def run_vitest(solution: Solution, checks: Files, execution: Execution) -> tuple[JobResult, Report | None]:
     """There is no report if vitest did not come to its end."""
-    task, key = submission.task, secrets.token_hex()
-    files = _without_own_settings(submission.files, task, checks)
+    task, key = solution.task, secrets.token_hex()
+    files = _without_own_settings(solution.files, task, checks)
     job = {
         "key": key,
-        "checks": [name for name in checks if name.endswith(CODE)],
+        "checks": [name for name in checks if name.endswith(SUFFIXES)],
         "tests": test_files(checks),
         "config": config_file(checks),
         "changed": [name for name in files if files[name] != task.starter.get(name) and name not in checks],
-        "guarded": not any("vitest" in module for module in submission.spec.modules),
+        "guarded": not any("vitest" in module for module in solution.spec.modules),
         "timeout": task.timeout * 1000,
     }
-    with workspace(submission, files | checks) as cell:
-        cell.allow(PROBE)
-        outcome, last_line = run_in(
-            cell,
-            ["node", FEWER_COLLECTIONS, str(PROBE / "vitest.mjs")],
-            {**env, "CI": "true"},  # so that a missing snapshot fails, and is not written
-            lambda: seconds() + _STARTUP_SECONDS,
-            request=json.dumps(job).encode(),
-        )
+    outcome, last_line = run_in_workspace(
+        solution,
+        files | checks,
+        # With CI set, a missing snapshot fails and is not written.
+        replace(
+            execution,
+            env={**execution.env, "CI": "true"},
+            seconds=lambda: execution.seconds() + _STARTUP_SECONDS,
+        ),
+        ["node", FEWER_COLLECTIONS, str(PROBE / "vitest.mjs")],
+        json.dumps(job).encode(),
+    )
     signature, _, text = last_line.partition(b" ")
     signed = hmac.compare_digest(signature, hmac.new(key.encode(), text, hashlib.sha256).hexdigest().encode())
     return outcome, Report.model_validate(json.loads(text)) if signed else None
@@ -93,14 +150,14 @@ def run_vitest(
 
 def _without_own_settings(files: Files, task: Task, checks: Files) -> Files:
     """The trial's files, with the starter's in place of those that could change how the checks are judged."""
-    modules = {posixpath.splitext(name)[0] for name in checks if name.endswith(CODE)}
+    modules = {posixpath.splitext(name)[0] for name in checks if name.endswith(SUFFIXES)}
     has_plugins = config_file(checks) is not None
 
     def is_setting(name: str) -> bool:
         if name == task.file or name in task.reference:
             return False
         # `./helper` in a check must not find the trial's helper.js before the checks' helper.ts.
-        shadows = name.endswith(CODE) and posixpath.splitext(name)[0] in modules
+        shadows = name.endswith(SUFFIXES) and posixpath.splitext(name)[0] in modules
         return bool(
             shadows or _READ_BY_VITEST.fullmatch(name) or (has_plugins and _READ_BY_PLUGINS.fullmatch(name))
         )

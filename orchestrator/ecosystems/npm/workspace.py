@@ -2,44 +2,65 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import PurePosixPath
 from typing import IO
 
+from orchestrator.ecosystems.ecosystem import Execution, Solution
+from orchestrator.ecosystems.npm.environment import PROBE
 from orchestrator.errors import ScoringError
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.files import write_files
 from orchestrator.sandbox.forkserver import JobResult
-from orchestrator.scoring.submission import Submission
+from orchestrator.sandbox.json_pipe import json_object
 from prompts.suite import Files
 
 # With these, a package.json could stand in for an installed package, or have a tool run the trial's code.
 _FROM_THE_STARTER = ("name", "scripts", "postcss", "babel")
 _AUTOMATIC_JSX = b'{"compilerOptions": {"jsx": "react-jsx"}}'
+_FIXTURES = {"test", "tests", "__tests__", "fixtures", "__fixtures__"}
 _KEPT_OUTPUT = 16_000
 _LARGEST_REPORT = 16 * 2**20
 
 
-@contextmanager
-def workspace(submission: Submission, files: Files) -> Iterator[Cell]:
-    with submission.cell() as cell:
-        defaults = {"tsconfig.json": _AUTOMATIC_JSX} if any(name.endswith(".tsx") for name in files) else {}
-        write_files(cell.workspace, defaults | files | {"package.json": _manifest(submission, files)})
-        submission.environment.install_in(cell)
-        yield cell
-        if cell.never_started:
-            raise ScoringError("the sandbox did not start")
+def own_packages(solution: Solution) -> dict[str, PurePosixPath]:
+    """Return the folders of the task's own packages, by name."""
+    given, found = solution.task.starter | solution.task.reference, {}
+    for path in sorted(map(PurePosixPath, given), key=lambda path: -len(path.parts)):
+        if path.name == "package.json" and _FIXTURES.isdisjoint(path.parts):
+            name = (json_object(given[str(path)]) or {}).get("name")
+            if isinstance(name, str) and re.fullmatch(r"(@\w[\w.-]*/)?\w[\w.-]*", name):
+                found[name] = path.parent
+    return found
 
 
-def _manifest(submission: Submission, files: Files) -> bytes:
-    starter = submission.task.starter
+def install_in(cell: Cell, solution: Solution) -> None:
+    """Link the installed packages into `node_modules`, and the task's own in place of any installed copy."""
+    solution.environment.install_in(cell)
+    for name, folder in own_packages(solution).items():
+        link = cell.workspace / "node_modules" / name
+        if link.parent.is_symlink():  # a scope, whose other packages stay
+            stored = link.parent.readlink()
+            link.parent.unlink()
+            link.parent.mkdir()
+            for other in (solution.environment.site_packages / link.parent.name).iterdir():
+                (link.parent / other.name).symlink_to(".." / stored / other.name)
+        link.parent.mkdir(exist_ok=True)
+        link.unlink(missing_ok=True)
+        link.symlink_to(os.path.relpath(cell.workspace / folder, link.parent))
+
+
+def _manifest(solution: Solution, files: Files) -> bytes:
+    starter = solution.task.starter
     content = files.get("package.json", starter.get("package.json"))
     if content is None:
         # Plug-ins read from it which packages are installed.
-        installed = json.loads((submission.environment.root / "package.json").read_bytes())
+        installed = json.loads((solution.environment.root / "package.json").read_bytes())
         return json.dumps({**installed, "type": "module"}).encode()
     with suppress(ValueError, TypeError, AttributeError, RecursionError):
         given, original = json.loads(content), json.loads(starter.get("package.json", b"{}"))
@@ -49,29 +70,47 @@ def _manifest(submission: Submission, files: Files) -> bytes:
     return content
 
 
-def run_in(
-    cell: Cell,
-    argv: Sequence[str],
-    env: Mapping[str, str],
-    seconds: Callable[[], float],
-    request: bytes | None = None,
+def run_in_workspace(
+    solution: Solution, files: Files, execution: Execution, argv: Sequence[str], request: bytes | None = None
 ) -> tuple[JobResult, bytes]:
     """Also returns the answer to a `request`, which is the last line of the standard output."""
-    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as answer:
+    if execution.watch and execution.only_watching:
+        files = files | {name: text.encode(errors="replace") for name, text in execution.watch.marked.items()}
+    defaults = {"tsconfig.json": _AUTOMATIC_JSX} if any(name.endswith(".tsx") for name in files) else {}
+    with (
+        execution.cell() as cell,
+        tempfile.TemporaryFile() as output,
+        tempfile.TemporaryFile() as answer,
+        (cell.home / ".watch").open("w+b") as record,
+    ):
+        write_files(cell.workspace, defaults | files | {"package.json": _manifest(solution, files)})
+        install_in(cell, solution)
+        cell.allow(PROBE)
+        env = {**execution.env, "NO_COLOR": "1", "ORCHESTRATE_WATCH": cell.inside(cell.home / ".watch")}
+        env["NODE_OPTIONS"] = f'--require "{PROBE / "watch.cjs"}"'
         stdout = output if request is None else answer
-        process = cell.spawn(
-            argv, {**env, "NO_COLOR": "1"}, stdin=subprocess.PIPE, stdout=stdout, stderr=output
-        )
+        process = cell.spawn(argv, env, stdin=subprocess.PIPE, stdout=stdout, stderr=output)
         assert process.stdin
         with suppress(BrokenPipeError), process.stdin:
             process.stdin.write(request or b"")
         started = time.monotonic()
-        while process.poll() is None and time.monotonic() - started < seconds():
+        while process.poll() is None and time.monotonic() - started < execution.seconds():
             time.sleep(0.02)
         code = process.poll()
         cell.kill()
-        stopped = f"was stopped after {seconds():g} seconds" if code is None else cell.breach or ""
-        result = JobResult(code, _start_and_end(output), timed_out=code is None, stopped=stopped)
+        if cell.never_started:
+            raise ScoringError("the sandbox did not start")
+        entries = list(filter(None, map(json_object, record.read(_LARGEST_REPORT).splitlines())))
+        result = JobResult(
+            code,
+            _start_and_end(output),
+            next((entry for entry in reversed(entries) if entry.keys() == {"exception"}), {}),
+            timed_out=code is None,
+            stopped=f"was stopped after {execution.seconds():g} seconds"
+            if code is None
+            else cell.breach or "",
+            observed=entries if execution.only_watching else None,
+        )
         return result, os.pread(answer.fileno(), _LARGEST_REPORT, 0).rpartition(b"\n")[2]
 
 

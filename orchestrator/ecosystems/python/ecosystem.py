@@ -1,23 +1,37 @@
-"""Score Python code: run a script, run pytest on the hidden checks, and check the use of the API."""
+"""The `pypi` ecosystem: uv installs, pytest checks, and scripts run in forks of one warm Python."""
 
-import ast
-import re
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import replace
-from pathlib import PurePosixPath
+import os
+import tempfile
+from collections.abc import Collection, Mapping, Sequence
+from datetime import date
+from importlib.metadata import distributions
+from pathlib import Path
 
-from contexts.corpus.names import parse_python
-from orchestrator.ecosystems.api import Findings
-from orchestrator.errors import ScoringError
-from orchestrator.sandbox.forkserver import Job, JobResult
-from orchestrator.scoring.langgraph_config import graph_variables
-from orchestrator.scoring.submission import Submission, account, variables
-from orchestrator.scoring.translator import Translator
-from orchestrator.store.records import Measure
-from prompts.suite import Files, Task
+from packaging.requirements import InvalidRequirement, Requirement
 
-_NOTHING_COLLECTED = 5
-_PLACEHOLDER = b"""\
+from contexts.library import Library
+from orchestrator.ecosystems.api import ApiChecker, Findings
+from orchestrator.ecosystems.ecosystem import Solution
+from orchestrator.ecosystems.python import running
+from orchestrator.ecosystems.python.checker import PythonChecker
+from orchestrator.ecosystems.python.environment import (
+    PythonEnvironment,
+    build_environment,
+    rebuild_python_environment,
+    run_uv,
+)
+from orchestrator.ecosystems.python.junk import junk
+from orchestrator.ecosystems.python.mutations import mutations
+from orchestrator.ecosystems.python.outline import outline
+from orchestrator.ecosystems.python.project import NOT_THE_LIBRARY, Project
+from orchestrator.errors import BadInput
+from orchestrator.sandbox.cell import Cell
+from orchestrator.sandbox.environment import Environment
+from orchestrator.sandbox.pool import ServerPool
+from prompts.suite import Files, LibrarySpec
+
+_LANGUAGES = {".py": ("python", "python3", "py", "py3", "pycon", "ipython", "ipython3")}
+_HAS_EVERY_NAME = b"""\
 from unittest.mock import MagicMock as _Anything
 
 def __getattr__(name):
@@ -28,163 +42,86 @@ def __getattr__(name):
 
 
 class Python:
-    def run(self, submission: Submission, env: Mapping[str, str], seconds: Callable[[], float]) -> JobResult:
-        step = "graph" if submission.task.entry.kind == "graph" else "program"
-        return _run(submission, Job(step, submission.files, {}, env, seconds))
+    name = "pypi"
+    languages: Mapping[str, Collection[str]] = _LANGUAGES
+    project_files: Collection[str] = ("pyproject.toml", "setup.py")
+    dependency_files: Collection[str] = ()
+    placeholder = _HAS_EVERY_NAME
 
-    def run_checks(self, submission: Submission) -> Measure:
-        task, outcome = submission.task, _pytest(submission)
-        facts, evidence = outcome.facts, re.sub(r" in \d+\.\d+s\b.*$", "", account(outcome))
-        if (suspected := _fault_in(outcome)) or "blame_either" in facts:
-            # A script must not be able to turn its 0 into an error, so the fault has to show without it.
-            # A placeholder may fail a check before the import that this script has let it reach.
-            reached = not task.has_reference and facts.get("blame_checks", {}).get("missing")
-            if fault := self.fault_of_the_checks(submission) or (reached and suspected):
-                raise ScoringError(f"task {task.id}: {fault}", evidence)
-        if "status" not in facts:
-            return Measure(value=0, evidence=f"{evidence}\nThe checks did not come to an end.".strip())
-        whole = facts["status"] == 0 and facts["finished"] == facts["collected"]
-        return Measure(value=bool(whole and facts["passed"] and not facts["failed"]), evidence=evidence)
+    rebuild = staticmethod(rebuild_python_environment)
+    run = staticmethod(running.run)
+    run_checks = staticmethod(running.run_checks)
+    mutations = staticmethod(mutations)
+    junk = staticmethod(junk)
+    outline = staticmethod(outline)
 
-    def fault_of_the_checks(self, submission: Submission) -> str | None:
-        """The checks are tried on the reference solution, or else on a placeholder that has every name."""
-        task = submission.task
-
-        def try_them() -> str | None:
-            solution = task.reference if task.has_reference or not task.file else {task.file: _PLACEHOLDER}
-            control = replace(submission, written=task.starter | solution, script=task.file)
-            return _fault_in(_pytest(control, watched=False), right_solution=task.has_reference)
-
-        return submission.resources.once(("checks", task.digest, submission.environment.root), try_them)
-
-    def check_api(self, submission: Submission) -> Findings:
-        task, spec, files, script = submission.task, submission.spec, submission.files, submission.script
-        changed = {name: lines for name, lines in submission.changed_lines.items() if name.endswith(".py")}
-        # Beside a task's one `file`, a new file counts only if it is imported.
-        others = [name for name in changed if name != script and (not script or name in task.starter)]
-        roots = [script, *others] if script.endswith(".py") or (script and not task.starter) else others
-        lines = {
-            name: _lines_that_count(task.starter[name], files[name], changed[name]) if name in changed else []
-            for name in task.starter
-            if name.endswith(".py")
-        }
-        first, *rest = roots or [""]
-        with submission.resources.checker(submission.environment, spec.preload) as checker:
-            return checker.check(
-                files.get(first, b""),
-                file=first,
-                rules=task.api,
-                modules=spec.modules,
-                local=_near_the_changes(files, changed) if task.is_project else files,
-                checks=task.checks,
-                also=rest,
-                lines=lines,
+    def install(
+        self, requirement: str, as_of: date | None, beside: Sequence[str]
+    ) -> tuple[Environment, Library]:
+        try:
+            name = "" if requirement.startswith("/") else Requirement(requirement).name
+        except InvalidRequirement as error:
+            raise BadInput(
+                f'"{requirement}" is not a package. Write NAME, NAME==VERSION or ./PATH.'
+            ) from error
+        environment = build_environment([requirement, *beside], as_of=as_of)
+        name = (
+            name
+            or next(line for line in environment.packages if line.endswith(f" {requirement}")).split("==")[0]
+        )
+        modules = _import_names(environment, name)
+        if not modules:
+            raise BadInput(
+                f"{requirement} installs no Python module. Name the package that holds the library's code."
             )
+        return environment, environment.library(LibrarySpec(name=name, requirements=(), modules=modules))
+
+    def newest(self, name: str, runtime: str | None) -> str:
+        with tempfile.TemporaryDirectory() as scratch:
+            wanted, found = Path(scratch, "wanted.in"), Path(scratch, "found.txt")
+            wanted.write_text(name)
+            options = ["--no-deps", "--no-header", "--no-annotate", "--refresh-package", name]
+            options += ["--python-version", runtime] if runtime else []
+            run_uv("pip", "compile", *options, "-o", found, wanted)
+            return f"=={found.read_text().split('==')[1].strip()}"
+
+    def environment(self, spec: LibrarySpec, as_of: date | None, starter: Files) -> Environment:
+        return build_environment([*spec.requirements, "pytest"], python=spec.python, as_of=as_of)
+
+    def recorded(self, runtime: str, packages: Sequence[str]) -> Environment | None:
+        return PythonEnvironment(Path(), runtime, tuple(packages)) if runtime[:1].isdigit() else None
+
+    def is_archive(self, path: Path) -> bool:
+        return path.name.endswith((".whl", ".tar.gz", ".zip"))
+
+    def claims(self, requirement: str) -> bool:
+        return False
+
+    def checker(self, environment: Environment, pool: ServerPool, preload: Sequence[str]) -> ApiChecker:
+        return PythonChecker(environment, pool, preload)
+
+    def check_api(self, solution: Solution, pool: ServerPool) -> Findings:
+        return PythonChecker(solution.environment, pool, solution.spec.preload).check_solution(solution)
+
+    def unshadowed(self, solution: Solution, *, for_commands: bool) -> Files:
+        return Project(solution).unshadowed(for_commands=for_commands)
+
+    def install_in(self, cell: Cell, solution: Solution) -> None:
+        solution.environment.install_in(cell)
+        project = Project(solution)
+        # mypy keeps quiet about the modules on PYTHONPATH, so the top folder is there only if it must be.
+        needed = [root for root in project.roots if root != "." or root in map(str, project.copied.values())]
+        if folders := [
+            cell.inside(cell.workspace / root) for root in needed if (cell.workspace / root).is_dir()
+        ]:
+            cell.set_variables({"PYTHONPATH": os.pathsep.join(folders)})
 
 
-def _near_the_changes(files: Files, changed: Collection[str]) -> Files:
-    """The changed files and the modules that they name. The rest are emptied, for speed."""
-    words = {word.decode() for name in changed for word in re.findall(rb"\w+", files[name])}
-    return {
-        name: content
-        if name in changed or PurePosixPath(name.removesuffix("/__init__.py")).stem in words
-        else b""
-        for name, content in files.items()
-    }
-
-
-def _lines_that_count(before: bytes, after: bytes, changed: set[int]) -> list[int]:
-    """Only these meet a requirement: changed lines, uses of a changed import, and calls around them."""
-
-    def nodes(content: bytes) -> list[ast.AST]:
-        return list(ast.walk(parse_python(content.decode("utf-8-sig", errors="replace")) or ast.Pass()))
-
-    def imports(found: list[ast.AST]) -> set[tuple[str, str, str | None]]:
-        return {
-            (alias.asname or alias.name.partition(".")[0], alias.name, getattr(node, "module", None))
-            for node in found
-            if isinstance(node, ast.Import | ast.ImportFrom)
-            for alias in node.names
-        }
-
-    new = nodes(after)
-    rebound = {name for name, _, _ in imports(new) - imports(nodes(before))}
-    lines = changed | {node.lineno for node in new if isinstance(node, ast.Name) and node.id in rebound}
-    for node in new:
-        if isinstance(node, ast.Call):
-            span = range(node.lineno, (node.end_lineno or node.lineno) + 1)
-            lines |= set() if lines.isdisjoint(span) else {node.func.end_lineno or node.lineno}
-    return sorted(lines)
-
-
-def _run(submission: Submission, job: Job, *, watched: bool = True) -> JobResult:
-    """If `watched`, also record the script's uses of required symbols, and its deprecation warnings."""
-    script, spec = submission.script, submission.spec
-    arguments = {
-        "script": script,
-        "names": graph_variables(script, submission.files),
-        "input": submission.input,
-    }
-    if watched:
-        static = submission.static_check
-        traced = {"run", "behaviour"} & set(submission.task.metrics)
-        findings = static if traced and isinstance(static, Findings) else Findings()
-        arguments["watch"] = {
-            "modules": spec.modules,
-            "places": findings.places,
-            "required": list(findings.proofs.values()),
-            "executed": sorted(submission.executed),
-        }
-    job = replace(job, arguments={**job.arguments, **arguments}, service=submission.service)
-    outcome = submission.resources.pool.run(submission.environment, spec.preload, job)
-    if watched:
-        submission.watched.add(job.step)
-        submission.observed += outcome.observed
-    return outcome
-
-
-def _pytest(submission: Submission, *, watched: bool = True) -> JobResult:
-    task = submission.task
-    with submission.offline_access() as access:
-        env = variables(access)
-        # The probe points the SDKs at a server of its own, which needs no token in its address.
-        addresses = {
-            name: value.partition(access.token)[2]
-            for name, value in env.items()
-            if value.startswith(access.url)
-        }
-        arguments = {
-            "translator": access.mount("checks", Translator(submission.stand_in)),
-            "addresses": addresses,
-            "project": task.is_project,
-            "modules": sorted(_modules_to_provide(task, submission)),
-        }
-        job = Job("checks", submission.files, arguments, env, lambda: task.timeout, task.checks)
-        return _run(submission, job, watched=watched)
-
-
-def _modules_to_provide(task: Task, submission: Submission) -> set[str]:
-    """A check that cannot import one of these has met a fault of the solution's."""
-    named = re.findall(r"[\w/]+\.py\b|\b\w+/(?!\w)", task.prompt)
-    if not task.file and not task.has_reference:  # only the prompt can tell which modules are to be written
-        named += re.findall(r"(?<=`)\w+", task.prompt)
-    paths = [task.file, *task.starter, *task.reference, *submission.files, *named]
-    return {part.removesuffix(".py") for path in paths for part in path.split("/")} - {""}
-
-
-def _fault_in(outcome: JobResult, *, right_solution: bool = False) -> str | None:
-    facts = outcome.facts
-    error = facts.get("blame_checks") or (right_solution and facts.get("blame_either"))
-    if error and error["missing"]:
-        return (
-            f"its checks need {error['missing']}, which the library's environment lacks ({error['text']}). "
-            "Add the package to the library's requirements in suite.yaml"
-        )
-    if error:
-        return (
-            f"its checks cannot be loaded ({error['text']}). Correct them, or if they need an older pytest, "
-            'pin it in the library\'s requirements in suite.yaml, such as "pytest<8"'
-        )
-    if facts.get("status") == _NOTHING_COLLECTED and not facts["skipped"]:
-        return "it has no check. Name the files in checks/ test_*.py"
-    return None
+def _import_names(environment: Environment, name: str) -> tuple[str, ...]:
+    installed = distributions(name=name, path=[str(environment.site_packages)])
+    files = [file for one in installed for file in one.files or () if file.suffix in (".py", ".so")]
+    tops = {file.parts[0].partition(".")[0] for file in files} - NOT_THE_LIBRARY
+    found = sorted(top for top in tops if top.isidentifier() and not top.startswith("_"))
+    # A package may hold no code itself, and only depend on the one that does.
+    own = name.lower().replace("-", "_")
+    return tuple(found or ([own] if (environment.site_packages / own).is_dir() else []))

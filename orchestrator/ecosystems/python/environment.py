@@ -27,6 +27,21 @@ from prompts.suite import LibrarySpec
 
 # uv gets the user's index, proxy and certificate settings, and no key that a package's build could read.
 _PASSED_ON = re.compile(r"UV_.*|SSL_CERT_.*|(HTTPS?|ALL|NO)_PROXY|XDG_.*|PATH|HOME|TMPDIR|NETRC|LANG", re.I)
+_START = (
+    "import sys; sys.path[0] = sys.argv[1]; from _probe.server import main; "
+    "del sys.path[0]; main(sys.argv[2:])"
+)
+_FOR_THE_SERVER = {
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    # With one thread, numerical libraries start no pool at import and can be forked.
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MPLBACKEND": "Agg",
+    "NO_COLOR": "1",
+    "DO_NOT_TRACK": "1",
+}
 _OF_THE_INSTALL = re.compile(r"^\.\./|\.pyc$|\.dist-info/(?!METADATA$)")
 
 
@@ -64,6 +79,14 @@ class PythonEnvironment:
     def install_in(self, cell: Cell) -> None:
         cell.allow_program(self.interpreter)
         cell.put_on_path(self.interpreter.parent)
+
+    @property
+    def probe(self) -> Path:
+        return Path(__file__).with_name("probe")
+
+    def server_command(self, cell: Cell, probe: Path, preload: Sequence[str]) -> list[str]:
+        cell.set_variables(_FOR_THE_SERVER)
+        return [str(self.interpreter), "-s", "-c", _START, str(probe.parent), *preload]
 
 
 def programs_folder(requirements: Sequence[str]) -> Path:

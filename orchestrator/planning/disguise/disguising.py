@@ -18,12 +18,13 @@ from orchestrator.gateway.server import Gateway
 from orchestrator.planning.disguise.choosing import choose_renaming
 from orchestrator.planning.disguise.inputs import renamed_task, suite_files
 from orchestrator.planning.disguise.installed import Installed
-from orchestrator.planning.disguise.proof import Fault, Installation, Proof
+from orchestrator.planning.disguise.proof import Breakage, Installation, Proof
 from orchestrator.planning.plan import Disguise, Plan
 from orchestrator.report.console import say
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.files import write_files
-from orchestrator.scoring.scorer import Scorer, ScoringSettings
+from orchestrator.scoring.scorer import Scorer
+from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.store.conditions import digest
 from orchestrator.store.renaming import FOLDER, Renaming
 from prompts.files import Files, tree_digest
@@ -100,7 +101,7 @@ def _proven_renaming(
     raise _cannot_disguise(renaming, faults)
 
 
-def _cannot_disguise(renaming: Renaming, faults: Sequence[Fault]) -> BadInput:
+def _cannot_disguise(renaming: Renaming, faults: Sequence[Breakage]) -> BadInput:
     more = f"; and {len(faults) - 3} more" if len(faults) > 3 else ""
     return BadInput(
         f"{renaming.library} cannot be disguised: {'; '.join(map(str, faults[:3]))}{more}. "

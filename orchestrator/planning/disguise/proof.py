@@ -38,7 +38,7 @@ class Installation:
 
 
 @dataclass(frozen=True)
-class Fault:
+class Breakage:
     what: str
     evidence: str
     task: Task | None = None
@@ -64,14 +64,14 @@ class Proof:
     def __init__(self, real: Installation, sandbox: Sandbox, scorer: Scorer, jobs: int) -> None:
         self._real, self._sandbox, self._scorer, self._jobs = real, sandbox, scorer, jobs
 
-    def import_faults(self, copy: Installation, renaming: Renaming) -> list[Fault]:
+    def import_faults(self, copy: Installation, renaming: Renaming) -> list[Breakage]:
         """Tasks reach only a part of the library, and an assistant may use any."""
         modules = sorted({name for name in renaming.module_paths.values() if not _NOT_TO_IMPORT.search(name)})
         real = {renamed_words(renaming.new_module(name), renaming): name for name in modules}
         failed = self._failed_imports(copy, real)
         excused = self._failed_imports(self._real, modules) if failed else {}
         return [
-            Fault(f"{real[name]} cannot be imported", error)
+            Breakage(f"{real[name]} cannot be imported", error)
             for name, error in failed.items()
             if real[name] not in excused
         ]
@@ -86,17 +86,19 @@ class Proof:
         except (ValueError, IndexError):
             return dict.fromkeys(modules, done.stderr.decode(errors="replace")[-500:])
 
-    def reference_faults(self, copy: Installation, renaming: Renaming, tasks: Sequence[Task]) -> list[Fault]:
-        faults: list[Fault] = []
+    def reference_faults(
+        self, copy: Installation, renaming: Renaming, tasks: Sequence[Task]
+    ) -> list[Breakage]:
+        faults: list[Breakage] = []
 
         def prove(task: Task) -> None:
             renamed = renamed_task(task, renaming)
             if not (scoring := self._score(copy, renamed, renamed)).passed:
                 what = f"the renamed reference of {task.id} fails"
                 evidence = "\n".join(lost.error or lost.evidence for lost in scoring.losses.values())
-                faults.append(Fault(what, evidence, task))
+                faults.append(Breakage(what, evidence, task))
             elif self._score(copy, renamed, task).passed is not False:
-                faults.append(Fault(f"{task.id} can be passed with the real names", ""))
+                faults.append(Breakage(f"{task.id} can be passed with the real names", ""))
 
         in_parallel(prove, tasks, self._jobs, self._scorer.close)
         return sorted(faults, key=str)

@@ -1,10 +1,6 @@
 """The `api` metric: the code uses only API that exists, and obeys the task's `require` and `forbid`."""
 
-from dataclasses import replace
-
-from orchestrator.ecosystems.python.probe.watch import proven
 from orchestrator.errors import ScoringError
-from orchestrator.scoring.metrics import behaviour
 from orchestrator.scoring.submission import Submission
 from orchestrator.store.records import Deprecation, Measure, Misuse
 from prompts.suite import Metric
@@ -14,39 +10,39 @@ _EXECUTING: tuple[Metric, ...] = ("run", "behaviour")
 
 def measure(submission: Submission) -> Measure:
     findings = submission.findings
-    unused = _never_used(submission)
-    submission.missing = (*findings.missing, *unused)
+    submission.missing = tuple(_unused(submission))
     problems = [findings.unparsable] if findings.unparsable else []
     problems += map(_describe, findings.misuses)
-    problems += [f"The task requires {symbol}." for symbol in findings.missing]
-    problems += [f"The task requires {symbol}. The script names it, but did not use it." for symbol in unused]
+    for symbol in submission.missing:
+        named = "" if symbol in findings.missing else " The script names it, but did not use it."
+        problems.append(f"The task requires {symbol}.{named}")
     if submission.fails_on_deprecated:
         problems += map(_describe_deprecation, submission.deprecations or ())
     return Measure(value=not problems, evidence="\n".join(problems))
 
 
-def _never_used(submission: Submission) -> list[str]:
-    """The required symbols that the script names, but did not use while it ran or was checked."""
+def _unused(submission: Submission) -> list[str]:
+    """List the required symbols that the script did not use. If it was run or checked, what ran decides."""
+    findings = submission.findings
+
+    def unproven() -> list[str]:
+        absent = [symbol for symbol in findings.missing if symbol not in findings.proofs]
+        return [*absent, *findings.unproven(submission.executed)]
+
     executions = {name: taken for name, taken in submission.measures.items() if name in _EXECUTING}
     counted = submission.resources.settings.pass_on or _EXECUTING
     # A trial that fails anyway may have stopped short of the symbol, and `api` is not to repeat that failure.
     if not executions or any(taken.value == 0 and name in counted for name, taken in executions.items()):
-        return []
+        return [symbol for symbol in findings.missing if symbol in unproven()]
 
-    def unproven() -> list[str]:
-        if any("unwatched" in entry for entry in submission.observed):
-            return []
-        proofs = submission.findings.proofs
-        return [symbol for symbol in proofs if not proven(proofs[symbol], submission.executed)]
-
-    # When only errors are measured again, the other metrics were kept and the script has yet to run.
-    if unproven() and submission.measures.keys() & {"import", "run"}:
-        _ = submission.execution
-    checked = executions.get("behaviour")
-    if unproven() and checked and not checked.error and "checks" not in submission.watched:
-        executions["behaviour"] = behaviour.measure(submission)
+    in_doubt = False
     for name, taken in executions.items():
-        if taken.error and unproven():
+        if findings.unproven(submission.executed) and name not in submission.observed and not taken.error:
+            in_doubt |= submission.watch(name) != bool(taken.value)
+    if in_doubt or any("unwatched" in entry for entry in submission.entries):
+        return [symbol for symbol in unproven() if not findings.is_named(symbol)]
+    for name, taken in executions.items():
+        if taken.error and any(map(findings.is_named, unproven())):
             raise ScoringError(f"what the script uses is unknown, since `{name}` failed", "", taken.provider)
     return unproven()
 
@@ -59,8 +55,7 @@ def needed_symbols(submission: Submission) -> tuple[str, ...]:
     if not task.has_reference or "api" not in task.metrics:
         return ()
     key = ("needed", task.digest, submission.environment.root)
-    reference = replace(submission, written=task.starter | task.reference, script=task.file)
-    return submission.resources.once(key, lambda: submission.ecosystem.check_api(reference).used)
+    return submission.resources.once(key, lambda: submission.control(task.reference).findings.used)
 
 
 def _describe(misuse: Misuse) -> str:

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import tempfile
-from dataclasses import replace
 from typing import NamedTuple
 
 from orchestrator.errors import ScoringError
@@ -11,7 +10,7 @@ from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.files import write_files
 from orchestrator.scoring.protected_files import command_texts
 from orchestrator.scoring.submission import Submission, variables
-from orchestrator.store.records import Measure
+from orchestrator.store.records import Failure, Measure
 from prompts.files import same_file
 
 _NOT_FOUND = 127
@@ -24,13 +23,15 @@ class _Outcome(NamedTuple):
     failed: str = ""
     """The command that failed. Those after it were not run."""
     code: int | None = 0
+    ending: str = ""
 
 
 def measure(submission: Submission) -> Measure:
     outcome = _run_all(submission)
     if outcome.failed and (fault := fault_of_the_commands(submission)):
         raise ScoringError(f"task {submission.task.id}: {fault}", outcome.log)
-    return Measure(value=not outcome.failed, evidence=outcome.log)
+    failure = Failure(check=outcome.failed, message=outcome.ending) if outcome.failed else None
+    return Measure(value=not failure, evidence=outcome.log, failure=failure)
 
 
 def fault_of_the_commands(submission: Submission) -> str | None:
@@ -38,7 +39,7 @@ def fault_of_the_commands(submission: Submission) -> str | None:
     task = submission.task
 
     def try_them() -> str | None:
-        outcome = _run_all(replace(submission, written=task.starter | task.reference))
+        outcome = _run_all(submission.control(task.reference))
         ending = " ".join(outcome.log.split())[-400:]
         # A program with a path may be one that the assistant is to write.
         if outcome.code == _NOT_FOUND and (task.has_reference or "/" not in outcome.failed.split()[0]):
@@ -54,7 +55,8 @@ def fault_of_the_commands(submission: Submission) -> str | None:
 
 
 def _run_all(submission: Submission) -> _Outcome:
-    task, written, files = submission.task, submission.written, submission.protected(for_commands=True)
+    solution = submission.protected(for_commands=True)
+    task, written, files = submission.task, submission.written, solution.files
     replaced = sorted(name for name in files | written if not same_file(files.get(name), written.get(name)))
     log = [f"Taken from the task, and not from the trial: {', '.join(replaced)}"] if replaced else []
     # Otherwise they stay away, since a command such as `mypy .` would read them too.
@@ -65,7 +67,7 @@ def _run_all(submission: Submission) -> _Outcome:
         files |= {f"checks/{name}": content for name, content in task.checks.items()}
     with submission.offline_access() as access, submission.cell() as cell:
         write_files(cell.workspace, files)
-        submission.environment.install_in(cell)
+        submission.ecosystem.install_in(cell, solution)
         for command in task.commands:
             code, output = _run(cell, command, _ENVIRONMENT | variables(access), task.timeout)
             log += [f"$ {command}", output.replace(access.token, "[token]")]
@@ -74,7 +76,7 @@ def _run_all(submission: Submission) -> _Outcome:
                     f"did not end within {task.timeout:g} s" if code is None else f"exited with status {code}"
                 )
                 log.append(f"`{command}` {cell.breach or ending}.")
-                return _Outcome("\n".join(filter(None, log)), command, code)
+                return _Outcome("\n".join(filter(None, log)), command, code, cell.breach or ending)
         return _Outcome("\n".join(filter(None, log)))
 
 

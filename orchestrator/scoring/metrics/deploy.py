@@ -7,10 +7,16 @@ for a person who typed the command.
 import hashlib
 import json
 
+from orchestrator.ecosystems.python.langgraph_config import (
+    CONFIG,
+    BadConfig,
+    declared_graphs,
+    find_config,
+    leads_to,
+)
 from orchestrator.errors import ScoringError
 from orchestrator.sandbox.forkserver import Job, JobResult
-from orchestrator.scoring.langgraph_config import CONFIG, BadConfig, declared_graphs, find_config, leads_to
-from orchestrator.scoring.submission import Submission, account, variables
+from orchestrator.scoring.submission import Submission, variables
 from orchestrator.store.records import POINTS, Measure
 from prompts.suite import Files
 
@@ -42,8 +48,8 @@ def measure(submission: Submission) -> Measure:
         return Measure(value=0, evidence="The server was not started, because the script does not import.")
     outcome = _boot(submission, files, config)
     if served := [name for name in own if name in outcome.facts.get("served", ())]:
-        return Measure(value=POINTS["deploy"], evidence=f"{account(outcome)}\nServed: {', '.join(served)}")
-    return Measure(value=0, evidence=f"{account(outcome)}\nNot served: {', '.join(own)}")
+        return Measure(value=POINTS["deploy"], evidence=f"{outcome.account}\nServed: {', '.join(served)}")
+    return Measure(value=0, evidence=f"{outcome.account}\nNot served: {', '.join(own)}")
 
 
 def _boot(submission: Submission, files: Files, config: str) -> JobResult:
@@ -58,7 +64,7 @@ def _boot(submission: Submission, files: Files, config: str) -> JobResult:
         if outcome.facts.get("served"):
             return outcome
         if files is _CONTROL:
-            raise ScoringError("`langgraph dev` serves no graph at all in this environment", account(outcome))
+            raise ScoringError("`langgraph dev` serves no graph at all in this environment", outcome.account)
         _boot(submission, _CONTROL, CONFIG)  # the failure is the files' only if a good graph is served
         return outcome
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from orchestrator.analysis.spreadsheet import factors
+from orchestrator.ecosystems.scripts import find_script, loosely
 from orchestrator.engine.workspace import collect_workspace, with_file_details
 from orchestrator.errors import BadInput
 from orchestrator.report.console import warn
 from orchestrator.sandbox.files import Collected, collect_files
-from orchestrator.scoring.scripts import find_script, loosely
 from orchestrator.store.records import TrialRecord
 from prompts.files import same_file
 from prompts.suite import Files, Suite, Task

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from orchestrator.ecosystems.environments import suite_environments, task_environment
-from orchestrator.ecosystems.npm.lock import LOCK_FILES
+from orchestrator.ecosystems.registry import ECOSYSTEMS
+from orchestrator.ecosystems.scripts import loosely
 from orchestrator.engine.budget import Budget
 from orchestrator.engine.host import HostSettings
 from orchestrator.engine.schedule import Schedule
@@ -32,7 +33,6 @@ from orchestrator.planning.preparation import library_records, new_meta
 from orchestrator.report.console import progress, say
 from orchestrator.report.live import LiveProgress
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.scoring.scripts import loosely
 from orchestrator.spend import STAND_IN
 from orchestrator.store.conditions import ScoringConditions
 from orchestrator.store.records import Trial, TrialRecord
@@ -120,8 +120,9 @@ def evaluate_run(
 
 def _installs(suite: Suite, task: Task) -> object:
     library = suite.libraries[task.library]
-    starter = suite.tasks[task.id].starter if library.ecosystem == "npm" and task.id in suite.tasks else {}
-    return library.requirements, library.python, [starter.get(name) for name in ("package.json", *LOCK_FILES)]
+    starter = suite.tasks[task.id].starter if task.id in suite.tasks else {}
+    declared = [starter.get(name) for name in ECOSYSTEMS[library.ecosystem].dependency_files]
+    return library.requirements, library.python, declared
 
 
 def evaluate_folder(

@@ -15,6 +15,7 @@ from orchestrator.cache import write_atomically
 from orchestrator.ecosystems.api import ApiChecker
 from orchestrator.ecosystems.environments import rebuild_environment
 from orchestrator.ecosystems.python.local_project import FIX_MARK
+from orchestrator.ecosystems.registry import api_checker
 from orchestrator.errors import BadInput, Incomplete
 from orchestrator.execution.pending_trials import sandbox_for
 from orchestrator.planning.consent import agree_to_sandbox
@@ -116,7 +117,7 @@ def _opened(
     if library.ecosystem != "pypi":
         return _Library(sources, None, None)
     runner = stack.enter_context(ExampleRunner(environment, sandbox, library.modules))
-    return _Library(sources, runner, stack.enter_context(ApiChecker(environment, sandbox)))
+    return _Library(sources, runner, stack.enter_context(api_checker(environment, sandbox)))
 
 
 def _repairs(run: RunFolder, failed: Sequence[Failure], library: _Library) -> list[Repaired]:

@@ -110,3 +110,38 @@ def test_a_block_that_is_cut_anywhere_is_joined_with_its_continuation():
 
 def test_a_block_can_be_cut_twice():
     assert picked(f"```python\n{DRAFT[:30]}", DRAFT[30:90], f"{DRAFT[90:]}```") == DRAFT
+
+
+SCHEMA = 'import { z } from "zod";\n\nexport const Email = z.email();\n'
+
+
+def picked_for(file, reply):
+    task = Task(id="t", library="zod", prompt="Export `Email`.", file=file)
+    return final_code([Message(role="assistant", text=reply)], task)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        block("npm i zod\n", ""),
+        block("npm i zod\n" * 20, "bash"),
+        block('{"dependencies": {"zod": "4"}}\n' * 9, "json"),
+        block("{ success: true }\n" * 9, ""),
+        block('import { Email } from "./solution";\n' + 'console.log(Email.parse("a@b.org"));\n' * 9, "ts"),
+    ],
+)
+def test_a_typescript_answer_is_told_from_commands_output_and_examples(other):
+    assert picked_for("solution.ts", block(SCHEMA, "ts") + other) == SCHEMA
+    assert picked_for("solution.ts", other + block(SCHEMA, "typescript")) == SCHEMA
+
+
+def test_a_later_typescript_version_replaces_the_draft_and_an_example_does_not():
+    draft, example = SCHEMA.replace("z.email()", "z.string().email()"), 'Email.parse("a");\n' * 9
+    assert picked_for("solution.ts", block(draft, "ts") + block(SCHEMA, "") + block(example, "ts")) == SCHEMA
+
+
+def test_other_files_get_the_block_of_their_language():
+    component = "<script>\n  let n = $state(0);\n</script>\n<b>{n}</b>\n"
+    usage = '<script>\n  import Counter from "./Counter.svelte";\n</script>\n' + "<Counter />\n" * 9
+    assert picked_for("Counter.svelte", block(component, "svelte") + block(usage, "svelte")) == component
+    assert picked_for("app.yaml", block("a: 1\n", "yaml") + block("cat app.yaml | less\n", "")) == "a: 1\n"

@@ -10,7 +10,8 @@ from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Providers
 from orchestrator.gateway.server import Gateway
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.scoring.scorer import Scorer, ScoringSettings
+from orchestrator.scoring.scorer import Scorer
+from orchestrator.scoring.settings import ScoringSettings
 from prompts.suite import LibrarySpec, Task
 from tests.fakes.ledger import MemoryLedger
 

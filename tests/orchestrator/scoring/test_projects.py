@@ -6,7 +6,7 @@ import pytest
 
 from orchestrator.scoring.protected_files import protected
 from prompts.files import Executable
-from prompts.suite import ApiRules, Task
+from prompts.suite import ApiRules, LibrarySpec, Task
 from tests.orchestrator.scoring.rig import encoded, rig, values
 
 STARTER = {
@@ -110,7 +110,7 @@ def test_package_json_keeps_the_trials_keys_and_the_tasks_scripts():
     written = {"package.json": '{"type": "module", "scripts": {"build": "true"}}', "app.js": "new"}
     written |= {"tools/build.js": "", "tsconfig.json": "{}"}
 
-    files = protected(task, encoded(written), (), for_commands=True)
+    files = protected(task, encoded(written), for_commands=True)
 
     assert json.loads(files.pop("package.json")) == {"type": "module", **manifest}
     assert files == {"tools/build.js": b"real", "app.js": b"new"}
@@ -156,3 +156,36 @@ def test_a_module_that_the_prompt_asks_for_is_no_missing_package(scoring):
     task = project("behaviour", checks={"test_it.py": "import report\ndef test_it(): pass\n"})
     task = task.model_copy(update={"prompt": "Add a module `report`."})
     assert values(score(scoring, task, FIXED)) == {"behaviour": 0}
+
+
+MEMBER = '[project]\nname = "toolz"\n'
+THE_TRIALS = "import subprocess, sys, toolz\ndef test_it():\n assert toolz.double(2) == 4\n" + (
+    " subprocess.run([sys.executable, '-c', 'from toolz import double'], check=True, cwd='/')"
+)
+
+
+@pytest.mark.parametrize(
+    ("manifest", "folder"),
+    [("", ""), ("", "src/"), ("", "lib/python/"), ("packages/a/", "packages/a/src/"), ("a/", "a/")],
+)
+def test_the_trials_project_is_imported_and_never_its_installed_copy(scoring, manifest, folder):
+    spec = LibrarySpec(name="toolz", requirements=("toolz",), modules=("toolz",), preload=("toolz",))
+    module = f"{folder}toolz/__init__.py"
+    starter = {f"{manifest}pyproject.toml": MEMBER, module: "", "app.py": ""}
+    command = "cd / && python -c 'import toolz; assert toolz.double(2) == 4'"
+    given = project(
+        "api", "behaviour", "commands", starter=starter, checks={"test_it.py": THE_TRIALS}, commands=[command]
+    )
+    right = {module: "def double(n): return 2 * n", "app.py": "from toolz import double"}
+    assert scoring.score(None, given, others=starter | right, spec=spec).passed
+
+    checks = {"test_it.py": "def test_it(): from toolz import frequencies"}
+    given = project(
+        "behaviour",
+        "commands",
+        starter=starter,
+        checks=checks,
+        commands=["python -c 'import toolz.dicttoolz'"],
+    )
+    deleted = {name: text for name, text in starter.items() if name != module}
+    assert values(scoring.score(None, given, others=deleted, spec=spec)) == {"behaviour": 0, "commands": 0}

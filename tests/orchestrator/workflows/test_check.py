@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from orchestrator.ecosystems.releases import pinned
+from orchestrator.ecosystems.packages import pinned
 from tests.fakes import teapot
 from tests.fakes.kettle_study import SERVER, server
 from tests.fakes.provider import fake_provider

@@ -1,14 +1,15 @@
 // Check files against the installed library and a task's rules.
 import { assignedNames, deprecationOf, misuseOf, nodeAt } from "./diagnostics.mjs";
+import { Marks } from "./marks.mjs";
 import { Names } from "./names.mjs";
 import { codeOf, COMPONENT, compile, packageIn, ts } from "./program.mjs";
-import { isImport, lineOf, matcher, nodesOf, parseRule, useAt } from "./uses.mjs";
+import { isImport, lineOf, matcher, mayBe, nodesOf, parseRule, useAt } from "./uses.mjs";
 
 const NEVER_READ = 6133;
 const UNREACHABLE = 7027;
 
 /** By file, `changed` has the changed lines, or null for all, and `before` the starter's text. */
-export function check({ files, before, changed, start, modules, require, forbid }) {
+export function check({ files, before, changed, start, script, modules, require, forbid }) {
   const rules = new Map([...require.flat(), ...forbid].map((text) => [text, parseRule(text, modules)]));
   const imported = Object.keys(changed).flatMap(
     (name) => ts.preProcessFile(files[name], true, true).importedFiles,
@@ -43,8 +44,7 @@ export function check({ files, before, changed, start, modules, require, forbid 
 
     const uses = [...nodesOf(source)]
       .filter(ts.isIdentifier)
-      .map((node) => useAt(node, names))
-      .filter((use) => use.name || use.spelt);
+      .map((node) => ({ ...useAt(node, names), file }));
     for (const symbol of forbid) {
       const found = uses.filter(matches.get(symbol));
       const beyondImports = found.filter((use) => !isImport(use.node));
@@ -57,9 +57,21 @@ export function check({ files, before, changed, start, modules, require, forbid 
       ...uses.filter(runs).filter(isNew(source, changed[file], before[file] && codeOf(file, before[file]))),
     );
   }
+  const marks = new Marks(script, [...names.packages]);
+  // Types never run, and a component's script is for its own compiler.
+  const isStatic = ({ file, node }) => COMPONENT.test(file) || isType(node);
+  const proofsOf = (text) =>
+    counted.flatMap((use) => {
+      if (matches.get(text)(use)) return [isStatic(use) ? [] : marks.proof(use, false)];
+      return !isStatic(use) && mayBe(rules.get(text), use, names) ? [marks.proof(use, true)] : [];
+    });
+  const proofs = require.map((choice) => [choice.join(" or "), choice.flatMap(proofsOf)]);
   return {
     misuses,
     deprecations,
+    proofs: Object.fromEntries(proofs.filter(([, found]) => found.length)),
+    places: marks.places,
+    marked: marks.applied(files),
     used: [
       ...new Set(
         counted
@@ -73,7 +85,14 @@ export function check({ files, before, changed, start, modules, require, forbid 
   };
 }
 
-/** Whether a use counts for `require`. An import does not, nor does code that can never run. */
+function isType(node) {
+  const isBase = (one) => ts.isClassLike(one.parent.parent) && one.parent.token === ts.SyntaxKind.ExtendsKeyword;
+  return Boolean(
+    ts.findAncestor(node, (one) => ts.isTypeNode(one) && !(ts.isExpressionWithTypeArguments(one) && isBase(one))),
+  );
+}
+
+/** Whether a use counts for `require`. An import or a bare mention does not, nor does code that can never run. */
 function canRun(source, hints, component) {
   const markup = component?.replace(/<script\b[^]*?<\/script>|<!--[^]*?-->/g, "");
   const words = new Set(markup?.match(/[\w$]+/g));
@@ -88,6 +107,11 @@ function canRun(source, hints, component) {
   }
   return ({ node, symbol }) => {
     if (isImport(node)) return words.has(node.text);
+    const { parent } = ts.isPropertyAccessExpression(node.parent) && node.parent.name === node ? node.parent : node;
+    const isMention = ts.isExpressionStatement(parent) || ts.isVoidExpression(parent) || ts.isTypeOfExpression(parent);
+    if (isMention && symbol?.flags & (ts.SymbolFlags.Function | ts.SymbolFlags.Class | ts.SymbolFlags.Method)) {
+      return false;
+    }
     const isValue = symbol?.flags & ts.SymbolFlags.Value;
     if (isValue && ts.findAncestor(node, ts.isTypeQueryNode)) return false;
     return !dead.some(([start, end]) => start <= node.getStart() && node.end <= end);

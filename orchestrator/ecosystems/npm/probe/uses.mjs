@@ -113,3 +113,10 @@ export function matcher(rule, names, { modules, imports }) {
     return same && (!rule.option || (use.call && optionsOf(use.call, checker).includes(rule.option)));
   };
 }
+
+/** Whether a use is a member of the rule's name on a value that is not known to be the library's. */
+export function mayBe(rule, { node, name, call }, { checker }) {
+  const isMember = ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
+  if (!isMember || name || node.text !== rule.path.at(-1)) return false;
+  return !rule.option || Boolean(call && optionsOf(call, checker).includes(rule.option));
+}

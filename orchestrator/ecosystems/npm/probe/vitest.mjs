@@ -64,6 +64,8 @@ function describe(error) {
 }
 
 const below = (task) => (task.tasks ?? []).flatMap((one) => [one, ...below(one)]);
+const nameOf = (task) =>
+  task.filepath ? relative(root, task.filepath) : `${nameOf(task.suite ?? task.file)} > ${task.name}`;
 
 try {
   const entry = createRequire(`${root}/`)
@@ -93,9 +95,11 @@ try {
       name: relative(root, file.filepath),
       errors: (file.result?.errors ?? []).map(describe),
       failures: tasks
-        .flatMap((task) => (task.result?.state === "fail" ? (task.result.errors ?? ["failed"]) : []))
-        .map(describe),
-      tests: tasks.filter((task) => !task.tasks).map((task) => task.result?.state ?? task.mode),
+        .filter((task) => task.result?.state === "fail")
+        .flatMap((task) =>
+          (task.result.errors ?? ["failed"]).map((error) => ({ ...describe(error), check: nameOf(task) })),
+        ),
+      tests: tasks.filter((task) => !task.tasks).map((task) => [nameOf(task), task.result?.state ?? task.mode]),
     });
   }
 } catch (error) {

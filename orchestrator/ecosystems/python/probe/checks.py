@@ -15,9 +15,10 @@ from typing import Any
 
 import pytest
 
+from . import coroutines
 from . import graph as graphs
 from .blame import blame, root_cause
-from .loading import Report, Unusable, compile_script, explain, load
+from .loading import Report, Unusable, compile_script, described, explain, import_first, load
 from .model import ModelServer, ScriptedModel
 
 
@@ -26,7 +27,7 @@ def main(job: dict[str, Any], report: Report) -> int:
         if job["script"].endswith(".py") or not job["project"]:
             compile_script(Path(job["script"]))
     except Unusable as error:
-        report(unusable=str(error))
+        report(unusable=str(error), exception=described(error.__cause__ or error))
         return 1
     server = ModelServer(job["translator"], lambda problem: report(fault=problem))
     here = f"http://127.0.0.1:{server.server_port}"
@@ -37,9 +38,7 @@ def main(job: dict[str, Any], report: Report) -> int:
     settings = Path(folder, "pytest.ini")
     settings.touch()
     options = ["-c", str(settings), "--rootdir", folder, "--confcutdir", folder, "-p", "no:cacheprovider"]
-    status = pytest.main([*options, "-q", "-rs", "--tb=short", "--capture=sys", folder], [checks])
-    if checks.unimported and not checks.counts["passed"] and not checks.counts["failed"]:
-        report(blame_checks={"text": f"all were skipped: {checks.unimported}", "missing": "a package"})
+    status = pytest.main([*options, "-q", "-rs", "--tb=short", "--capture=sys", folder], [checks, coroutines])
     report(status=int(status), collected=checks.collected, **checks.counts)
     return 0
 
@@ -50,10 +49,10 @@ class Checks:
         self._workspace, self._script = Path.cwd(), Path(job["script"]).absolute()
         self.collected = 0
         self.counts = {"passed": 0, "failed": 0, "skipped": 0, "finished": 0}
-        self.unimported = ""
-        """Why `pytest.importorskip` skipped a check, if it did."""
+        self._load_error: BaseException | None = None
+        self._has_failed = False
         self._blamed: set[str] = set()
-        self._script_skipped = self._script_touched = False
+        self._script_skipped = self._script_touched = self._gave_up = False
         sys.addaudithook(self._audit)
         for kind in (unittest.SkipTest, pytest.skip.Exception, pytest.xfail.Exception):
             self._notice(kind)
@@ -72,20 +71,31 @@ class Checks:
             codes = [frame.f_code for frame, _ in traceback.walk_stack(sys._getframe(1))]
             if any(self._workspace in Path(code.co_filename).parents for code in codes):
                 self._script_skipped = True
-            elif codes[0].co_name == "importorskip":
-                self.unimported = str(arguments[:1] and arguments[0])
+            elif kind is pytest.xfail.Exception:
+                self._gave_up = True
             return make(cls, *arguments, **options)
 
         kind.__new__ = staticmethod(new)
 
     def _count(self, report: pytest.CollectReport | pytest.TestReport) -> None:
-        """A check may skip itself. The script may not skip it."""
+        """Count an outcome. A check that is marked as expected to fail has run, unlike one that skips."""
         if report.skipped and self._script_skipped:
             print(f"\nThe script skipped {report.nodeid}, which counts as a failure.")
+            self._fail(report.nodeid, {"type": "Skipped", "message": "The script skipped the check."})
             self.counts["failed"] += 1
-        elif report.when == "call" or not report.passed:
+        elif report.skipped and (self._gave_up or not hasattr(report, "wasxfail")):
+            reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else "xfail"
+            self._fail(report.nodeid, {"type": "Skipped", "message": reason})
+            self._report(skipped_check=[report.nodeid, reason.removeprefix("Skipped").lstrip(": ")])
+            self.counts["skipped"] += 1
+        elif report.failed or (report.passed and report.when == "call"):
             self.counts[report.outcome] += 1
-        self._script_skipped = False
+        self._script_skipped = self._gave_up = False
+
+    def _fail(self, check: str, exception: dict[str, str]) -> None:
+        if not self._has_failed:
+            self._has_failed = True
+            self._report(check=check, exception=exception)
 
     def _blame(self, error: BaseException, phase: str) -> None:
         error, folder = root_cause(error), Path(self._job["checks"])
@@ -106,23 +116,27 @@ class Checks:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_load_initial_conftests(self) -> Any:
         folders = [self._script.parent] if self._job["script"] else []
-        if self._job["project"]:
-            # First, since the project may be the source of an installed package. New files that would
-            # stand in for a dependency have been removed.
-            sys.path[:0] = map(str, [self._workspace, self._workspace / "src", *folders])
-        else:
-            # Last, so that none of the trial's files stands in for a module that the checks import.
-            sys.path += dict.fromkeys(map(str, [*folders, self._workspace]))
+        # New files that would stand in for a dependency have been removed from the roots.
+        import_first([*self._job["roots"], *map(str, folders * self._job["project"])])
+        # Last, so that none of the trial's other files stands in for a module that the checks import.
+        sys.path += dict.fromkeys(map(str, [*folders, self._workspace]))
         outcome = yield
         if outcome.excinfo:
+            self._fail("conftest.py", described(root_cause(outcome.excinfo[1])))
             self._blame(outcome.excinfo[1], "collect")
 
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         self._blame(excinfo.value, "collect")
 
-    def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
+    def pytest_exception_interact(self, node: pytest.Item, call: pytest.CallInfo[Any]) -> None:
+        if call.excinfo:
+            self._fail(node.nodeid, described(self._load_error or root_cause(call.excinfo.value)))
         if call.excinfo and call.when != "teardown":
             self._blame(call.excinfo.value, call.when)
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        if not self._has_failed:  # so that a check that never ends is known by name
+            self._report(check=nodeid)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         self._count(report)
@@ -161,7 +175,7 @@ class Checks:
         try:
             module = load(script)
         except BaseException as error:  # also pytest's own Skipped and Exit
-            problem = explain(error)
+            problem, self._load_error = explain(error), error
         else:
             # A demonstration at the script's top level is not what the check asked for.
             model.requests.clear()

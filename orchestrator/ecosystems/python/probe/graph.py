@@ -15,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .loading import Report, Unusable, explain, load
+from .loading import Report, Unusable, described, explain, import_first, load
 
 _USUAL_NAMES = ("graph", "app")
 _BUILDERS = {"compile", "create_react_agent", "create_agent", "entrypoint"}
@@ -27,20 +27,25 @@ class NoGraph(Exception):
 
 def main(job: dict[str, Any], report: Report) -> int:
     path = Path(job["script"]).absolute()
+    import_first(job["roots"])
     sys.path[:0] = dict.fromkeys([str(path.parent), str(Path.cwd())])
     try:
         module = load(path)
     except Unusable as error:
-        report(unusable=str(error))
+        report(unusable=str(error), exception=described(error.__cause__ or error))
         return 1
     except BaseException as error:
-        report(failure=explain(error), import_error=isinstance(error, ImportError))
+        report(
+            failure=explain(error), exception=described(error), import_error=isinstance(error, ImportError)
+        )
         return 1
     report(loaded=True)
     try:
         result = invoke(find_graph(module, job["names"]), job["input"])
     except BaseException as error:
-        report(failure=str(error) if isinstance(error, NoGraph) else explain(error))
+        report(
+            failure=str(error) if isinstance(error, NoGraph) else explain(error), exception=described(error)
+        )
         return 1
     report(result=_render(result))
     return 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib.util
+import os
 import sys
 import traceback
 from importlib.machinery import SourceFileLoader
@@ -21,7 +22,7 @@ def compile_script(path: Path) -> CodeType:
     try:
         return compile(path.read_bytes(), str(path), "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise Unusable("".join(traceback.format_exception_only(type(error), error))) from None
+        raise Unusable("".join(traceback.format_exception_only(type(error), error))) from error
 
 
 def load(path: Path, name: str | None = None) -> ModuleType:
@@ -48,3 +49,19 @@ def explain(error: BaseException) -> str:
     while frames and Path(frames.tb_frame.f_code.co_filename).parent == Path(__file__).parent:
         frames = frames.tb_next
     return "".join(traceback.format_exception(type(error), error, frames))[-20_000:]
+
+
+def described(error: BaseException) -> dict[str, str]:
+    """Return an exception's type and message."""
+    try:
+        message = str(error)[:2_000]
+    except Exception:
+        message = ""
+    return {"type": type(error).__name__, "message": message}
+
+
+def import_first(roots: list[str]) -> None:
+    """Make this process and its children import from these folders before the installed packages."""
+    folders = [str(Path(root).absolute()) for root in roots]
+    sys.path[:0] = folders
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, (os.environ.get("PYTHONPATH"), *folders)))

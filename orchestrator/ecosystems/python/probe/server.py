@@ -2,8 +2,8 @@
 
     server ─ keeper ─ worker (the script)
 
-The server never reads a job or its outcome, so that no script finds another's in its memory. The keeper
-holds the job's pipes, and is the parent that a script may kill. Every message is a line of JSON.
+`sandbox/forkserver.py` is the client. The server never reads a job or its outcome, so that no script finds
+another's in its memory. The keeper holds the job's pipes, and is the parent that a script may kill.
 """
 
 from __future__ import annotations
@@ -11,7 +11,6 @@ from __future__ import annotations
 import contextlib
 import gc
 import importlib
-import importlib.util
 import json
 import os
 import select
@@ -24,6 +23,7 @@ from pathlib import Path
 from typing import Any
 
 from . import deprecations, watch
+from .forking import Preloaded
 
 GO, STOP, QUIT = b"g", b"s", b"q"
 _KEPT_OUTPUT = 8_000
@@ -41,7 +41,11 @@ def main(preload: list[str]) -> None:
     _send(replies, {"up": True})
     os.read(orders, 1)
     deprecations.intercept()
-    _send(replies, _preload(preload))
+    preloaded = Preloaded(preload)
+    sys.stdout.flush()
+    sys.stderr.flush()
+    threads = len(list(Path("/proc/self/task").glob("*"))) or len(sys._current_frames())
+    _send(replies, {"can_fork": preloaded.imported and threads == 1 and not _children()})
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     os.dup2(1, 2)
     gc.freeze()
@@ -51,7 +55,7 @@ def main(preload: list[str]) -> None:
         keeper = os.fork()
         if not keeper:
             try:
-                _keep(orders, replies)
+                _keep(orders, replies, preloaded)
             finally:
                 os._exit(0)
         os.waitpid(keeper, os.WUNTRACED)
@@ -59,40 +63,11 @@ def main(preload: list[str]) -> None:
     os._exit(0)
 
 
-def _preload(names: list[str]) -> dict[str, Any]:
-    """Import them, and say whether a fork of this process is as good as a new interpreter."""
-    read: set[str] = set()
-    environ = type(os.environ)
-    original = environ.__getitem__
-
-    def noting(self: Any, name: str) -> Any:
-        read.add(name)
-        return original(self, name)
-
-    before, imported = dict(os.environ), True
-    environ.__getitem__ = noting  # type: ignore[method-assign]
-    gc.disable()
-    try:
-        for name in names:
-            if importlib.util.find_spec(name.partition(".")[0]) and importlib.util.find_spec(name):
-                importlib.import_module(name)
-    except BaseException:
-        imported = False
-    finally:
-        gc.enable()
-        environ.__getitem__ = original  # type: ignore[method-assign]
-    sys.stdout.flush()
-    sys.stderr.flush()
-    threads = len(list(Path("/proc/self/task").glob("*"))) or len(sys._current_frames())
-    return {
-        "can_fork": imported and threads == 1 and not _children(),
-        "modules": sorted({name.partition(".")[0] for name in sys.modules}),
-        "variables": sorted(read - before.keys()),
-    }
-
-
-def _keep(orders: int, replies: int) -> None:
+def _keep(orders: int, replies: int, preloaded: Preloaded) -> None:
     job = json.loads(_read(orders, int(_read(orders, 10))))
+    if preloaded.affects(job.get("roots", ())):
+        _send(replies, {"needs_new_process": True})
+        return
     output, sink = os.pipe()
     ended, alarm = os.pipe()
     os.set_blocking(alarm, False)
@@ -113,7 +88,7 @@ def _keep(orders: int, replies: int) -> None:
             _work(job, reports.fileno())
         code, printed = _watch(worker, orders, output, ended)
         reports.seek(0)
-        reported = reports.read(_KEPT_REPORTS).decode(errors="replace")
+        reported = reports.read(-1 if job["static"] else _KEPT_REPORTS).decode(errors="replace")
     seen = os.pread(observed, _KEPT_REPORTS, planned).decode(errors="replace")
     if not os.fstat(observed).st_nlink:
         seen += _encode({"unwatched": "the record was deleted"})

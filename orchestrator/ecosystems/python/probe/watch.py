@@ -29,11 +29,12 @@ MAX_EVENTS = 10_000_000
 # From Python 3.12 on. It sees every thread and costs next to nothing, and there `settrace` can crash.
 _MONITORING: Any = getattr(sys, "monitoring", None)
 _TOOL = 4
+_GENERATORS = 0x20 | 0x200  # inspect.CO_GENERATOR and CO_ASYNC_GENERATOR
 _STARTUP = str(Path(__file__).with_name("startup"))
 _STANDARD = set(getattr(sys, "stdlib_module_names", ())) - {"builtins"}
 
 
-def proven(proofs: Iterable[Iterable[int]], executed: Collection[int]) -> bool:
+def _proven(proofs: Iterable[Iterable[int]], executed: Collection[int]) -> bool:
     return any(all(place in executed for place in proof) for proof in proofs)
 
 
@@ -51,7 +52,7 @@ def start(path: str) -> Callable[[], None]:
             close(descriptor)
 
     deprecations.listen(plan["workspace"], plan["modules"], record)
-    executed = {*plan["executed"], *(entry["executed"] for entry in earlier if "executed" in entry)}
+    executed = {entry["executed"] for entry in earlier if "executed" in entry}
     tracer = _Tracer(plan, executed, record)
     tracer.start()
     atexit.register(tracer.finish)
@@ -64,9 +65,14 @@ class _Tracer:
     def __init__(self, plan: dict[str, Any], executed: set[int], record: Callable[..., None]) -> None:
         self._places, self._required = plan["places"], plan["required"]
         self._executed, self._record = executed, record
-        self._sources = {
-            place["file"]: Path(plan["workspace"], place["file"]).read_bytes() for place in self._places
-        }
+        self._workspace = f"{plan['workspace']}/"
+        files = {place["file"] for place in self._places if "file" in place}
+        self._sources = {file: Path(plan["workspace"], file).read_bytes() for file in files}
+        self._entries: dict[object, list[int]] = {}
+        """The places that stand for a call of a library's function, by its name and by its first line."""
+        for number, place in enumerate(self._places):
+            for key in (place["entered"]["name"], place["entered"]["code"][1]) if "entered" in place else ():
+                self._entries.setdefault(key, []).append(number)
         self._files: dict[str, list[int]] = {}
         self._codes: dict[int, tuple[CodeType, dict[int, list[int]]]] = {}
         self._events = 0 if self._all_proven() else MAX_EVENTS
@@ -95,7 +101,7 @@ class _Tracer:
             self._events = 0
 
     def _all_proven(self) -> bool:
-        return all(proven(proofs, self._executed) for proofs in self._required)
+        return all(_proven(proofs, self._executed) for proofs in self._required)
 
     def _give_up(self, why: str) -> None:
         self._events = 0
@@ -104,7 +110,24 @@ class _Tracer:
     def _on_start(self, code: CodeType, _offset: int) -> object:
         if self._events > 0 and self._waiting_in(code):
             _MONITORING.set_local_events(_TOOL, code, _MONITORING.events.INSTRUCTION)
-        return _MONITORING.DISABLE
+        return None if self._events > 0 and self._note_call(sys._getframe(1)) else _MONITORING.DISABLE
+
+    def _note_call(self, frame: FrameType) -> bool:
+        """Record a call of a required function. Returns whether later calls of this code may matter."""
+        code = frame.f_code
+        numbers = self._entries.get(code.co_name) or self._entries.get(code.co_firstlineno)
+        if not numbers or code.co_filename.startswith(self._workspace):
+            return False
+        for number in set(numbers) - self._executed:
+            if _is_call_of(self._places[number], frame, self._workspace):
+                self._note(number)
+        return not self._executed.issuperset(numbers)
+
+    def _note(self, number: int) -> None:
+        self._executed.add(number)
+        self._record(executed=number)
+        if self._all_proven():
+            self._events = 0
 
     def _on_instruction(self, code: CodeType, offset: int) -> object:
         waiting = self._waiting_in(code) or {}
@@ -112,7 +135,10 @@ class _Tracer:
         return None if offset // 2 in waiting else _MONITORING.DISABLE
 
     def _enter(self, frame: FrameType, _event: str, _argument: object) -> Any:
-        if not self._go_on() or not (waiting := self._waiting_in(frame.f_code)):
+        if not self._go_on():
+            return None
+        self._note_call(frame)
+        if not (waiting := self._waiting_in(frame.f_code)):
             return None
         frame.f_trace_opcodes = by_instruction = hasattr(frame.f_code, "co_positions")
 
@@ -144,11 +170,8 @@ class _Tracer:
     def _reach(self, frame: FrameType, waiting: dict[int, list[int]], at: int) -> None:
         here = waiting.get(at, ())
         for number in here:
-            if number not in self._executed and not _is_a_fallback(self._places[number], frame):
-                self._executed.add(number)
-                self._record(executed=number)
-                if self._all_proven():
-                    self._events = 0
+            if number not in self._executed and _is_the_librarys(self._places[number], frame):
+                self._note(number)
         if self._executed.issuperset(here):
             waiting.pop(at, None)
 
@@ -158,7 +181,7 @@ class _Tracer:
         for own, source in self._sources.items():
             with contextlib.suppress(OSError):
                 if own.rpartition("/")[2] == name and Path(file).read_bytes() == source:
-                    return [number for number, place in enumerate(self._places) if place["file"] == own]
+                    return [number for number, place in enumerate(self._places) if place.get("file") == own]
         return []
 
     def _by_position(self, code: CodeType, numbers: list[int]) -> dict[int, list[int]]:
@@ -198,12 +221,51 @@ class _Tracer:
                 self._give_up("it was executed as a string")
 
 
-def _is_a_fallback(place: dict[str, Any], frame: FrameType) -> bool:
-    """Whether a name that may be the library's stands for the script's own code or for Python's."""
-    name = place["name"]
-    if not name:
+def _is_call_of(place: dict[str, Any], frame: FrameType, workspace: str) -> bool:
+    """Whether the frame is a call of the place's function or of an override, and by one of its `callers`."""
+    feature, code = place["entered"], frame.f_code
+    named, itself = (
+        code.co_name == feature["name"],
+        [code.co_filename, code.co_firstlineno] == feature["code"],
+    )
+    if named and not itself:
+        first = frame.f_locals.get(code.co_varnames[0]) if code.co_argcount else None
+        named = (
+            _is_of(first, feature)
+            if feature["owners"]
+            else frame.f_globals.get("__name__") == feature["module"]
+        )
+    if "callers" not in place:
+        return bool(named or itself)
+    # Whoever resumes a generator need not be who called it. A decorator's code may serve many functions.
+    if not named or code.co_flags & _GENERATORS or not (caller := frame.f_back):
         return False
+    lines = place["callers"].get(caller.f_code.co_filename.removeprefix(workspace), ())
+    return lines is None or caller.f_lineno in lines
+
+
+def _is_of(value: object, feature: dict[str, Any]) -> bool:
+    """Whether the value is a class that has the feature, or an instance of one."""
+    kind: Any = value if issubclass(type(value), type) else type(value)
+    return any(f"{base.__module__}.{base.__qualname__}" in feature["owners"] for base in kind.__mro__)
+
+
+def _is_the_librarys(place: dict[str, Any], frame: FrameType) -> bool:
+    """Whether the name that the place goes through, if there is one, stands for something of the library."""
+    if not (name := place.get("receiver") or place.get("imported")):
+        return True
     value = frame.f_locals.get(name, frame.f_globals.get(name))
+    if "imported" in place:
+        return not _is_a_fallback(place, value, frame)
+    if issubclass(type(value), ModuleType):
+        return bool(str(vars(value).get("__name__")).partition(".")[0] == place["of"]["package"])
+    # A proxy may lead to it. Before Python 3.11, a line is reached before the names that it binds are.
+    unknown = hasattr(type(value), "__getattr__") or (value is None and sys.version_info < (3, 11))
+    return unknown or _is_of(value, place["of"])
+
+
+def _is_a_fallback(place: dict[str, Any], value: object, frame: FrameType) -> bool:
+    """Whether a name that may be the library's stands for the script's own code or for Python's."""
     if issubclass(type(value), ModuleType):
         return str(vars(value).get("__name__")).partition(".")[0] in _STANDARD
     if place["holder"] or not issubclass(type(value), (type, FunctionType, type(len))):

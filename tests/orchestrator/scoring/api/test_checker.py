@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from contexts.corpus.pages import Corpus, Page
-from orchestrator.ecosystems.api import ApiChecker
+from orchestrator.ecosystems.registry import api_checker
 from orchestrator.errors import ScoringError
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.scoring.api.stale import Stale, check_examples
@@ -18,7 +18,7 @@ def environment(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def checker(environment):
-    with ApiChecker(environment, Sandbox.detect()) as made:
+    with api_checker(environment, Sandbox.detect()) as made:
         yield made
 
 
@@ -162,12 +162,10 @@ def test_the_script_is_not_run_and_cannot_affect_the_next(checker):
         )
 
 
-def test_an_import_that_hangs_or_crashes_is_an_error_and_the_next_check_works(environment, checker):
-    with (
-        ApiChecker(environment, Sandbox.detect(), timeout=2) as hasty,
-        pytest.raises(ScoringError, match="2 s"),
-    ):
-        hasty.check("import shop_slow")
+def test_an_import_that_hangs_or_crashes_is_an_error_and_the_next_check_works(checker, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(ScoringError, match="2 s"):
+        patch.setattr("orchestrator.ecosystems.api.SECONDS", 2)
+        checker.check("import shop_slow")
     with pytest.raises(ScoringError, match="ended its process"):
         check(checker, "import shop_crash")
     assert symbols(checker, "shop.gone") == ["shop.gone"]

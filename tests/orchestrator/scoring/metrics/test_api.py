@@ -213,3 +213,66 @@ def test_use_is_seen_on_other_versions_of_python(scoring, python):
     assert scoring.score(source.format(2), given, spec=spec).passed
     for junk in (source.format(3), fallback)[: 1 if python == "3.9" else 2]:
         assert values(scoring.score(junk, given, spec=spec)) == {"run": 1, "api": 0, "behaviour": 1}
+
+
+PEEWEE = LibrarySpec(
+    name="peewee", requirements=("peewee>=3.17,<4",), modules=("peewee",), preload=("peewee",)
+)
+HANDS_OVER = {
+    "test_it.py": "import peewee\ndef test_it(solution): solution.upgrade(peewee.SqliteDatabase(':memory:'))"
+}
+OWN = "class Own:\n def atomic(self, **_): pass\n"
+
+
+@pytest.mark.parametrize("python", [None, "3.12"])
+def test_what_ran_decides_for_code_that_is_handed_a_library_object(scoring, python):
+    spec = PEEWEE.model_copy(update={"python": python})
+    try:
+        library_environment(spec)
+    except BadInput as error:
+        pytest.skip(str(error))
+    atomic, keyword = "peewee.Database.atomic", "peewee.Database.execute_sql(params=)"
+    cases = {
+        (atomic, "def upgrade(db):\n with db.atomic(): pass"): True,
+        (atomic, "def upgrade(db): (lambda x: x)(db).atomic()"): True,
+        (atomic, "def upgrade(db): getattr(db, 'cimota'[::-1])()"): True,
+        (keyword, "def upgrade(db): db.execute_sql('select ?', params=[1])"): True,
+        (
+            "peewee.Database.in_transaction",
+            "def upgrade(db): list(map(lambda d: d.in_transaction(), [db]))",
+        ): True,
+        (keyword, "def upgrade(db): db.execute_sql('select ?', [1])"): True,
+        (keyword, "def upgrade(db): db.execute_sql('select 1')"): False,
+        (atomic, "def upgrade(db): pass\ndef never(db): db.atomic()"): False,
+        (atomic, OWN + "import peewee\ndef upgrade(db, f=lambda x: x.atomic()): f(Own())"): False,
+        (atomic, OWN + "import peewee\ndef upgrade(db): (lambda x: x)(Own()).atomic()"): False,
+        ("peewee.Database.connect", "def upgrade(db): db.execute_sql('select 1')"): False,
+    }
+    for (symbol, source), used in cases.items():
+        found = scoring.score(source, requiring("behaviour", symbol=symbol, checks=HANDS_OVER), spec=spec)
+        assert (values(found), found.missing_symbols) == (
+            {"api": used, "behaviour": 1},
+            (symbol,) * (not used),
+        ), source
+
+
+def test_an_async_or_decorated_method_of_a_handed_object_counts(scoring):
+    spec = LibrarySpec(name="httpx", requirements=("httpx<1",), modules=("httpx",), preload=("httpx",))
+    check = """
+        import httpx
+        async def test_it(solution):
+            transport = httpx.MockTransport(lambda _: httpx.Response(200))
+            await solution.fetch([httpx.AsyncClient(transport=transport)])
+    """
+    get = "async def fetch(clients, url='http://localhost'): await clients.pop().get(url)"
+    stream = "async def fetch(clients):\n async with clients.pop().stream('GET', 'http://localhost'): pass"
+    for name, passes in (("get", [True, False]), ("stream", [False, True])):
+        given = requiring("behaviour", symbol=f"httpx.AsyncClient.{name}", checks={"test_it.py": check})
+        assert [scoring.score(source, given, spec=spec).passed for source in (get, stream)] == passes
+
+
+def test_checks_that_never_reach_the_references_use_are_a_fault_of_the_suite(scoring):
+    reference = {"solution.py": (START + "count = Counter\ndef other(): toolz.frequencies('a')").encode()}
+    given = requiring("behaviour", checks=COUNTS, reference=reference)
+
+    assert "toolz.frequencies" in scoring.scorer.fault_of_the_checks(given, TOOLZ, library_environment(TOOLZ))

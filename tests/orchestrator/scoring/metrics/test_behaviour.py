@@ -1,6 +1,6 @@
 import pytest
 
-from tests.orchestrator.scoring.rig import ASK, rig, task, values
+from tests.orchestrator.scoring.rig import ASK, PLAIN, rig, task, values
 
 DOUBLES = {"test_it.py": "def test_it(solution): assert solution.double(2) == 4"}
 WRONG = "def double(x): return x\n"
@@ -50,8 +50,7 @@ def test_a_script_cannot_pass_by_ending_the_checks(scoring, source):
     assert behaviour(scoring, source, {"test_a.py": "def test_a(): pass", **DOUBLES}).value == 0
 
 
-def test_checks_that_all_skip_or_hold_no_test_are_no_pass(scoring):
-    assert behaviour(scoring, WRONG, {"test_it.py": "import pytest\ndef test_it(): pytest.skip()"}).value == 0
+def test_checks_that_hold_no_test_are_no_pass(scoring):
     empty = behaviour(scoring, WRONG, {"check.py": "def test_it(): pass"})
     assert empty.value is None
     assert "test_*.py" in empty.error
@@ -126,10 +125,81 @@ def test_a_script_cannot_skip_a_check(scoring, source, check):
     assert behaviour(scoring, source, {"test_a.py": "def test_a(): pass", "test_it.py": check}).value == 0
 
 
-def test_a_check_may_skip_itself(scoring):
-    check = IMPORTING + "def test_a(): pass\ndef test_b(): solution.double(1); raise unittest.SkipTest"
+@pytest.mark.parametrize(
+    "check",
+    [
+        "def test_b(): raise unittest.SkipTest",
+        "def test_b(): pytest.importorskip('absent')",
+        "def test_b(): pytest.xfail()",
+        "@pytest.mark.xfail(run=False)\ndef test_b(): pass",
+        "@pytest.mark.skipif(True, reason='slow')\ndef test_b(): pass",
+    ],
+)
+def test_a_check_that_never_runs_is_an_error_of_the_suite(scoring, check):
+    found = behaviour(scoring, WRONG, {"test_it.py": f"import pytest, unittest\ndef test_a(): pass\n{check}"})
 
-    assert behaviour(scoring, WRONG, {"test_it.py": check}).value == 1
+    assert found.value is None
+    assert "test_it.py::test_b is skipped" in found.error
+
+
+def test_a_check_that_skips_for_this_script_alone_fails_it_and_an_expected_failure_does_not(scoring):
+    check = """
+        import pytest
+        @pytest.mark.xfail
+        def test_a(): assert False
+        def test_b(solution): hasattr(solution, "triple") or pytest.skip()
+    """
+    assert behaviour(scoring, WRONG, {"test_it.py": check}).value == 0
+    assert behaviour(scoring, "triple = 3", {"test_it.py": check}).value == 1
+
+
+ASYNC = """
+import asyncio, pytest, unittest, solution
+@pytest.fixture
+async def two():
+    task = asyncio.current_task()
+    yield 2
+    assert task is asyncio.current_task()
+@pytest.fixture
+async def four(two): return 2 * two
+@pytest.mark.asyncio
+async def test_marked(two, four): assert await solution.double(two) == four
+async def test_plain(): assert await solution.double(3) == 6
+class Plain(unittest.TestCase):
+    async def test_method(self): assert await solution.double(4) == 8
+"""
+
+
+@pytest.mark.parametrize("beside", [(), ("pytest<8",), ("pytest-asyncio",)])
+def test_async_checks_run_with_no_set_up(scoring, beside):
+    spec = PLAIN.model_copy(update={"requirements": ("packaging", *beside)})
+    plugins = f"pytest_plugins = {['pytest_asyncio.plugin'] * ('pytest-asyncio' in beside)}"
+    theirs = ASYNC.replace("@pytest.fixture", "@__import__('pytest_asyncio').fixture")
+    checks = theirs.replace("assert task is", "") if "asyncio" in plugins else ASYNC
+    given = task("behaviour", checks={"test_it.py": checks, "conftest.py": plugins})
+
+    right, wrong = (scoring.score(f"async def double(n): return {k} * n", given, spec=spec) for k in (2, 3))
+
+    assert (right.passed, wrong.passed) == (True, False), right
+    assert "3 failed" in wrong.measures["behaviour"].evidence
+
+
+@pytest.mark.parametrize(
+    ("source", "metric", "expected"),
+    [
+        (WRONG, "behaviour", ("test_it.py::test_it", "AssertionError", "assert 2 == 4")),
+        ("def double(x): return {}[x]", "behaviour", ("test_it.py::test_it", "KeyError", "2")),
+        ("raise ValueError('at load')", "behaviour", ("test_it.py::test_it", "ValueError", "at load")),
+        ("import os\ndef double(x): os._exit(0)", "behaviour", ("test_it.py::test_it", "", "")),
+        ("raise ValueError('at load')", "run", ("", "ValueError", "at load")),
+        ("exit(3)", "run", ("", "", "exited with status 3")),
+        ("import absent", "import", ("", "ModuleNotFoundError", "No module named 'absent'")),
+    ],
+)
+def test_the_failed_check_and_its_exception_are_kept_as_data(scoring, source, metric, expected):
+    failure = scoring.score(source, task(metric, checks=DOUBLES)).measures[metric].failure
+
+    assert (failure.check, failure.type, failure.message.partition("\n")[0]) == expected
 
 
 @pytest.mark.parametrize(

@@ -88,11 +88,6 @@ def test_a_wrong_solution_cannot_arrange_a_pass(scorer, source, others):
     assert values(scoring) == {"behaviour": 0}, scoring
 
 
-def test_checks_that_are_all_skipped_earn_nothing(scorer):
-    given = email_task("behaviour", checks={"a.test.ts": CHECK.replace("test(", "test.skip(")})
-    assert values(scorer.score(RIGHT, given, spec=ZOD)) == {"behaviour": 0}
-
-
 @pytest.mark.parametrize(
     ("checks", "said"),
     [
@@ -100,6 +95,7 @@ def test_checks_that_are_all_skipped_earn_nothing(scorer):
         ({"a.test.ts": CHECK + "const = ;"}, "cannot be loaded"),
         ({"a.test.ts": CHECK + "undefinedName();"}, "undefinedName"),
         ({"a.test.ts": CHECK, "vitest.config.ts": 'import "absent-plugin";'}, "absent-plugin"),
+        ({"a.test.ts": CHECK.replace('test("rej', 'test.skip("rej')}, "a.test.ts > rejects is skipped"),
         ({"check.ts": CHECK}, "no check"),
     ],
 )
@@ -144,3 +140,68 @@ def test_a_svelte_component_is_checked_with_the_checks_own_config(scorer):
     given = task("import", "api", "behaviour", file="Counter.svelte", checks=checks, api=rules)
     scoring = scorer.score(source, given, others={"svelte.config.js": "process.exit(0)"}, spec=SVELTE)
     assert values(scoring) == {"import": 1, "api": 1, "behaviour": 1}, scoring
+
+
+def test_the_failed_check_and_its_exception_are_kept_as_data(scorer):
+    scoring = scorer.score(
+        WRONG + "setTimeout(() => process.env.CI || null.x);", email_task("run", "behaviour"), spec=ZOD
+    )
+    ran, checked = (scoring.measures[name].failure for name in ("run", "behaviour"))
+    assert (ran.type, ran.message) == ("TypeError", "Cannot read properties of null (reading 'x')")
+    assert (checked.check, checked.type) == ("email.test.ts > rejects", "AssertionError")
+
+
+HANDS_OVER = """
+import { expect, test } from "vitest";
+import { z } from "zod";
+import { accepts } from "./solution";
+test("accepts", async () => expect(await accepts(z.string(), "a")).toBe(true));
+"""
+
+
+def test_what_ran_decides_which_required_symbols_are_used(scorer):
+    source = """
+        import { z } from "zod"
+        const own: any = { nullable() {} }
+        export const never = () => z.email()
+        export async function accepts(schema: any, text: string) {
+          own.nullable()
+          if (!text) z.url(); else z.uuid({ error: "é😀" })
+          const other = text ? z.number() : z.boolean()
+          z.date
+          return (await schema?.optional().safeParseAsync(text)).success
+            && schema.min(1).safeParse(text).success
+        }
+    """
+    used = (
+        "zod.uuid(error=)",
+        "zod.number",
+        "zod.ZodType.optional",
+        "zod.ZodString.min",
+        "zod.ZodType.safeParse",
+    )
+    unused = ("zod.ZodType.nullable", "zod.boolean", "zod.date", "zod.email", "zod.url")
+    given = email_task(
+        "api", "behaviour", checks={"a.test.ts": HANDS_OVER}, api=ApiRules(require=used + unused)
+    )
+    scoring = scorer.score(source, given, spec=ZOD)
+    assert (values(scoring), tuple(sorted(scoring.missing_symbols))) == (
+        {"api": 0, "behaviour": 1},
+        unused,
+    ), scoring
+
+
+def test_the_trials_package_is_imported_and_never_its_installed_copy(scorer):
+    starter = {"packages/zod/package.json": '{"name": "zod", "type": "module", "main": "index.js"}'}
+    check = 'import { test } from "vitest"; import { double } from "zod"; test("it", () => double(2));'
+    command = """node --input-type=module -e 'import { double } from "zod"'"""
+    given = task(
+        "behaviour",
+        "commands",
+        file="",
+        starter=encoded(starter),
+        checks={"a.test.ts": check},
+        commands=[command],
+    )
+    others = starter | {"packages/zod/index.js": "export const double = (n) => 2 * n;"}
+    assert scorer.score(None, given, others=others, spec=ZOD).passed

@@ -160,7 +160,8 @@ class Lookups:
         filled = [name for one in options(callee) for name in calls.positional(one)[: len(node.args)]]
         for use in self._uses.get(node.func, []):
             use.keywords = tuple(keyword.arg for keyword in node.keywords if keyword.arg)
-            use.filled = ("*",) if spread or (callee is None and node.args) else tuple(filled)
+            use.filled = ("*",) if spread else tuple(filled)
+            use.unnamed = len(node.args) if callee is None else 0
         targets = [_constructor(one) for one in options(callee)]
         for keyword in node.keywords:
             if keyword.arg and targets and all(self._refuses(one, keyword.arg) for one in targets):

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
-from . import members, modules
+from . import calls, members, modules
 from .script import Script, Use
 from .values import Instance, Known, Real, is_a, options
 
 _SYMBOL = re.compile(r"(\w+(?:\.\w+)*)(?:\((?:(\w+)=)?\))?")
+_DESCRIPTORS = (property, classmethod, staticmethod, MethodType)
 _SHARED = (type(None), bool, int, float, str, bytes, tuple, frozenset)
 
 
@@ -25,6 +26,8 @@ class Rule:
     """For a member, its class."""
     is_module: bool = False
     target: object = None
+    positional: Sequence[str] = ()
+    """The names of its parameters that can be given by position."""
 
 
 def identities(holder: Known, name: str, value: Known | None) -> list[Hashable]:
@@ -77,6 +80,7 @@ def resolve(symbol: str) -> Rule:
             members.class_of(holder),
         )
         rule.target = definition(holder, name, value)
+    rule.positional = [name for one in options(value)[:1] for name in calls.positional(one)]
     rule.is_module = isinstance(value, Real) and is_a(value.target, ModuleType)
     return rule
 
@@ -105,14 +109,31 @@ def deprecated(script: Script) -> Iterator[dict[str, Any]]:
             yield {"symbol": use.name, "message": message[:500], "file": use.file, "line": use.line}
 
 
-def meeting(rule: Rule, script: Script) -> Iterator[Use]:
+def meeting(rule: Rule, script: Script) -> Iterator[tuple[Use, bool]]:
+    """Yield the uses that may be of the rule's symbol, and whether each is on a value of unknown type."""
     last = rule.name.rpartition(".")[2]
-    # A member used on a value of unknown type may be the one, in a script that has the package at all.
-    guess = rule.owner is not None and rule.name.partition(".")[0] in script.imported
     inherited = identities(Instance(rule.owner), last, None) if rule.owner else []
     for use in script.uses:
-        same = _names(rule, use) or rule.identity in use.identities
-        possible = use.name == f"?.{last}" or any(one in inherited for one in use.identities[:1])
-        given = not rule.keyword or bool({rule.keyword, "*"} & {*use.keywords, *use.filled})
-        if given and (same or (guess and possible)):
-            yield use
+        by_position = rule.positional[: use.unnamed] if rule.positional else ["*"] * use.unnamed
+        if not rule.keyword or {rule.keyword, "*"} & {*use.keywords, *use.filled, *by_position}:
+            same = _names(rule, use) or rule.identity in use.identities
+            if same or any(one in inherited for one in use.identities[:1]):
+                yield use, False
+            elif use.name == f"?.{last}" and rule.identity is not None and not rule.is_module:
+                yield use, True
+
+
+def feature(rule: Rule) -> dict[str, Any]:
+    """Describe the rule's symbol, so that `watch.py` can recognise it while the script runs."""
+    name, target = rule.name.rpartition(".")[2], rule.target
+    for wrapped in ("fget", "__func__"):
+        target = getattr(target, wrapped, target) if is_a(target, _DESCRIPTORS) else target
+    code = target.__code__ if is_a(target, FunctionType) else None  # type: ignore[attr-defined]
+    owners = members.definers(rule.owner, name) or [rule.owner] if rule.owner else []
+    return {
+        "name": name,
+        "package": rule.name.partition(".")[0],
+        "module": target.__module__ if code else None,
+        "owners": [f"{owner.__module__}.{owner.__qualname__}" for owner in owners],
+        "code": code and [code.co_filename, code.co_firstlineno],
+    }

@@ -26,6 +26,8 @@ class Use:
     keywords: tuple[str, ...] = ()
     filled: tuple[str, ...] = ()
     """Parameters given by position. `*` stands for any, after `*args` or `**kwargs`."""
+    unnamed: int = 0
+    """How many arguments are given by position to a function that is not known."""
 
     @property
     def line(self) -> int:
@@ -33,8 +35,14 @@ class Use:
 
 
 class Script:
-    def __init__(self, files: Mapping[str, str], library: Sequence[str], walker: Callable[..., Any]) -> None:
-        self.library, self._walker = library, walker
+    def __init__(
+        self,
+        files: Mapping[str, str],
+        library: Sequence[str],
+        walker: Callable[..., Any],
+        roots: Sequence[str] = (),
+    ) -> None:
+        self.library, self._walker, self._roots = library, walker, roots
         self.misuses: list[dict[str, Any]] = []
         self.uses: list[Use] = []
         self.imported: set[str] = set()
@@ -46,7 +54,7 @@ class Script:
 
     def read(self, file: str) -> str | None:
         """Check the file, and those of the others that it imports. Returns why it cannot be parsed."""
-        self._folders = [PurePosixPath(file).parent, PurePosixPath(), PurePosixPath("src")]
+        self._folders = [PurePosixPath(file).parent, *map(PurePosixPath, (".", "src", *self._roots))]
         try:
             tree = ast.parse(self._files[file])
         except SyntaxError as error:

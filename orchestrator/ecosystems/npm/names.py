@@ -5,28 +5,25 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from contexts.corpus.declarations import manifest
-from orchestrator.ecosystems.packages import project_path
+from orchestrator.ecosystems.npm.lock import GROUPS
 from orchestrator.errors import BadInput
 
 _ONLY_NPM = re.compile(r"@[\w.-]+/[\w.-]+(@[^:]*)?|[\w.-]+@[^:/]+")
-_GROUPS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
-def with_registry(package: str) -> str:
-    """A bare name means PyPI, unless the npm project around the working directory knows that name."""
-    if package.startswith(("npm:", "pypi:")) or project_path(package):
-        return package
-    if _ONLY_NPM.fullmatch(package):
-        return f"npm:{package}"
-    name = re.split(r"[^\w.-]", package)[0]
+def claims(requirement: str) -> bool:
+    """Whether it is spelt as only npm's are. A bare name that the npm project around us knows is refused."""
+    if _ONLY_NPM.fullmatch(requirement):
+        return True
+    name = re.split(r"[^\w.-]", requirement)[0]
     for folder in _npm_projects():
         about = manifest(folder)
-        if about.get("name") == name or any(name in (about.get(group) or ()) for group in _GROUPS):
+        if about.get("name") == name or any(name in (about.get(group) or ()) for group in GROUPS):
             raise BadInput(
                 f'"{name}" could be on npm or on PyPI: {folder / "package.json"} names it. '
-                f"Write npm:{name} or pypi:{package}, or the path of its project."
+                f"Write npm:{name} or pypi:{requirement}, or the path of its project."
             )
-    return package
+    return False
 
 
 def _npm_projects() -> Iterator[Path]:

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from orchestrator.scoring.scripts import loosely
+from orchestrator.ecosystems.scripts import loosely
 from prompts.suite import Files
 
 CONFIG = "langgraph.json"
