@@ -1,4 +1,8 @@
-"""Reuse fork servers between scripts, and use a new interpreter where a fork could change the result."""
+"""Reuse fork servers between scripts, and use a new interpreter where a fork could change the result.
+
+That is so if the library starts a thread or writes a file at import, the server says that its import
+affects the job's files, the task has a service or very many files, or the script crashed a shared server.
+"""
 
 import threading
 from contextlib import closing

@@ -114,8 +114,10 @@ def _defect(report: Report, expected: set[str], *, right_solution: bool) -> str 
             text = " ".join(f"{error.name}: {error.message}".split())[:300]
             return f"its checks cannot be loaded ({text}). Correct them"
     # vitest also skips the tests of a hook that has failed.
-    skipped = [name for file in report.files for name, state in file.tests if state in ("skip", "todo")]
-    return skipped_check(skipped[0], "") if skipped and not failed else None
+    tests = dict(test for file in report.files for test in file.tests)
+    hook_failed = errors or any(error.check not in tests for file in report.files for error in file.failures)
+    skipped = [name for name, state in tests.items() if state in ("skip", "todo")]
+    return skipped_check(skipped[0], "") if skipped and not hook_failed else None
 
 
 def run_vitest(solution: Solution, checks: Files, execution: Execution) -> tuple[JobResult, Report | None]:

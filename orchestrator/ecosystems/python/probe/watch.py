@@ -1,6 +1,10 @@
 """Trace a running script, to record its uses of required symbols and its deprecation warnings.
 
 The record is a file of JSON lines that all processes of a job append to. Its first line says what to watch.
+
+Tracing gives up, and a symbol that the script names then counts as used, if Python is started with an
+environment of its own or the script is executed as a string. Before Python 3.12 it also does if something
+else takes over `sys.settrace`, or after MAX_EVENTS. Before 3.11, whole lines count as executed.
 """
 
 from __future__ import annotations

@@ -175,7 +175,7 @@ def test_async_checks_run_with_no_set_up(scoring, beside):
     spec = PLAIN.model_copy(update={"requirements": ("packaging", *beside)})
     plugins = f"pytest_plugins = {['pytest_asyncio.plugin'] * ('pytest-asyncio' in beside)}"
     theirs = ASYNC.replace("@pytest.fixture", "@__import__('pytest_asyncio').fixture")
-    checks = theirs.replace("assert task is", "") if "asyncio" in plugins else ASYNC
+    checks = theirs.replace("assert task is ", "") if "asyncio" in plugins else ASYNC
     given = task("behaviour", checks={"test_it.py": checks, "conftest.py": plugins})
 
     right, wrong = (scoring.score(f"async def double(n): return {k} * n", given, spec=spec) for k in (2, 3))

@@ -3,6 +3,7 @@ import pytest
 from prompts.suite import ApiRules
 from tests.fakes.npm import SVELTE, ZOD
 from tests.orchestrator.scoring.rig import encoded, task, values
+from tests.orchestrator.scoring.test_projects import project
 
 RIGHT = 'import { z } from "zod"; export const Email: z.ZodType = z.email(); console.log("ready");'
 WRONG = 'import { z } from "zod"; export const Email = z.string();\n'
@@ -195,13 +196,6 @@ def test_the_trials_package_is_imported_and_never_its_installed_copy(scorer):
     starter = {"packages/zod/package.json": '{"name": "zod", "type": "module", "main": "index.js"}'}
     check = 'import { test } from "vitest"; import { double } from "zod"; test("it", () => double(2));'
     command = """node --input-type=module -e 'import { double } from "zod"'"""
-    given = task(
-        "behaviour",
-        "commands",
-        file="",
-        starter=encoded(starter),
-        checks={"a.test.ts": check},
-        commands=[command],
-    )
+    given = project("behaviour", "commands", starter=starter, checks={"a.test.ts": check}, commands=[command])
     others = starter | {"packages/zod/index.js": "export const double = (n) => 2 * n;"}
     assert scorer.score(None, given, others=others, spec=ZOD).passed
