@@ -81,6 +81,8 @@ class ClaudeReader(Reader):
             ending = Ending(
                 "context_error", "the prompt does not fit the window. Give the model a larger one."
             )
+        elif event.get("api_error") == "max_output_tokens":
+            ending = Ending("turn_limit", "its replies were cut at the limit on tokens: raise --max-output")
         elif event.get("stop_reason") == "refusal":
             ending = Ending("completed", "the model refused the task")
         # An API error arrives with the subtype `success`.

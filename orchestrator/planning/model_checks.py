@@ -58,7 +58,7 @@ def scoring_choices(study: Study, providers: Providers, models: Sequence[str]) -
     return judge, by_default and study.script_model is None
 
 
-def check_script_model(study: Study, suite: Suite) -> None:
+def check_script_model(study: Study, suite: Suite, providers: Providers, live: bool) -> None:
     """Asked to call a model that does not exist, every script would fail for no fault of its author's."""
     model = suite.parameters.get("model")
     if not model or not study.score or study.script_model not in (None, STAND_IN):
@@ -69,6 +69,9 @@ def check_script_model(study: Study, suite: Suite) -> None:
         raise BadInput(f"the tasks ask for {model}, which was retired on {gone}. {fix}")
     if known and day < known.released:
         raise BadInput(f"the tasks ask for {model}, which came out after {day}. {fix}")
+    api = api_of(model)
+    if not known and api in ("anthropic", "openai") and not (live and providers.has(api)):
+        raise BadInput(f"the tasks ask for {model}, which the stand-in does not know and would refuse. {fix}")
 
 
 def scoring_models(study: Study, suite: Suite, metrics: Iterable[str], live_scripts: bool) -> list[str]:

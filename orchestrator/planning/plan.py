@@ -118,7 +118,7 @@ def plan_study(study: Study) -> Plan:
             sides(hypothesis, trials)
     models = tuple({configured.model: None for configured in assistants})
     judge, live = scoring_choices(study, providers, models)
-    check_script_model(study, suite)
+    check_script_model(study, suite, providers, live)
     filled = {
         "assistants": tuple(
             {configured.declared.model_dump_json(): configured.declared for configured in assistants}.values()

@@ -46,6 +46,7 @@ def said(block, **more):
         ({"is_error": True, "result": "Forbidden", "api_error_status": 403}, ("infra_error", True)),
         ({"result": "On a 429 rate limit or usage limit, wait and retry."}, ("completed", False)),
         ({"subtype": "error_max_turns", "is_error": True}, ("turn_limit", False)),
+        ({"api_error": "max_output_tokens", "is_error": True}, ("turn_limit", False)),
     ],
 )
 def test_a_limit_dressed_as_success_is_the_providers_fault_and_talk_of_limits_is_not(play, result, expected):
@@ -88,6 +89,18 @@ def test_usage_that_is_repeated_on_each_block_is_counted_once(play):
     done = play(INIT, *replies, RESULT | totals)
     assert (done.ending.tokens, done.ending.cost_usd) == (Tokens(input=100, output=20), 0.5)
     assert [event.type for event in done.events] == ["thinking", "message", "tool_call"]
+
+
+def test_a_prompt_that_it_finds_too_long_from_the_start_is_a_context_error(play):
+    ending = play(INIT, RESULT | {"is_error": True, "terminal_reason": "blocking_limit"}).ending
+    assert ending.status == "context_error"
+
+
+def test_it_does_not_give_up_on_a_silent_server(play):
+    env = json.loads(play(INIT, RESULT).files["env.json"])
+    timers = ("API_FORCE_IDLE_TIMEOUT", "CLAUDE_ENABLE_BYTE_WATCHDOG", "CLAUDE_ENABLE_STREAM_WATCHDOG")
+    assert [env[name] for name in timers] == ["0"] * 3
+    assert int(env["API_TIMEOUT_MS"]) > 24 * 3600 * 1000
 
 
 def test_missing_usage_is_unknown(play):

@@ -54,6 +54,8 @@ USERS_WORD = "users-own-set-up"
 @pytest.fixture
 def provider():
     def respond(conversation):
+        if [tool.name for tool in conversation.tools] == ["get_time"]:  # the check before the run
+            return Reply((ToolUse("call", "get_time", {"city": "Paris"}),), "tool_use", tokens=Tokens())
         provider.seen.append(conversation)
         return provider.model(conversation)
 

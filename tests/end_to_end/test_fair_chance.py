@@ -113,6 +113,13 @@ def test_claude_code_works_in_a_small_window_and_no_control_request_is_sent_in_i
     assert [body["max_tokens"] for body in server.asked] == [48, 16, 4096]
 
 
+def test_claude_code_tells_another_makers_model_the_full_name_of_the_docs_tool(project):
+    with scripted_server() as server:
+        run(project, server, status=0, assistants=["claude-code"], contexts=["llms-txt"])
+    offered = [tool["name"] for tool in server.asked[-1]["tools"] if tool["name"].startswith("mcp__")]
+    assert offered and all(name in str(server.asked[-1]["messages"][0]) for name in offered)
+
+
 def test_a_window_that_is_too_small_is_refused_with_the_size_that_is_needed(project):
     with scripted_server(pages={"/props": said.llama_props(4096, tools=True)}) as server:
         project.study(models=["smol"], base_url=server.url, score=False)

@@ -50,6 +50,7 @@ def test_a_flag_picks_among_the_contexts_that_the_file_declares(tmp_path):
         ("contexts: [none]\nmodels: [gpt-5.5]\n", "cannot call gpt-5.5"),
         ("contexts: [none]\njudge: stand-in\n", "the stand-in never judges"),
         ("contexts: [none]\nparameters: {model: claude-3-5-sonnet-latest}\n", "retired on 2025-10-28"),
+        ("contexts: [none]\nparameters: {model: claude-sonnet-9}\n", "the stand-in does not know"),
         ("contexts: [none]\nbase_url: https://me:secret@example.org\n", "no password"),
         ("contexts: [none]\nhypotheses: [{a: none, b: other}]\n", "other"),
     ],

@@ -165,7 +165,7 @@ def _agree(
     providers = Providers.from_environment(study.base_url, study.named_models)
     judge, live = scoring_choices(study, providers, models)
     study = study.model_copy(update={"judge": judge})
-    check_script_model(study, suite)
+    check_script_model(study, suite, providers, live)
     called = scoring_models(study, suite, {m for r in records for m in suite.tasks[r.task].metrics}, live)
     study = ask_endpoints(study, providers, called).study
     check_priced(study, called)
