@@ -28,19 +28,16 @@ You can call these functions:
 {{ range .Tools }}{{ .Function }}
 {{ end }}</tools>
 
-To call one, answer with its name and arguments as JSON within <tool_call></tool_call> XML tags:
-<tool_call>
+To call one, answer with nothing but this JSON, and wait for its result:
 {"name": <function-name>, "arguments": <args-json-object>}
-</tool_call>
 
 {{ end }}{{ .System }}<|im_end|>
 {{ range .Messages }}{{ if eq .Role "assistant" }}<|im_start|>assistant
 <think>
 
 </think>
-{{ .Content }}{{ if .ToolCalls }}{{ range .ToolCalls }}<tool_call>
-{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}
-</tool_call>{{ end }}{{ end }}<|im_end|>
+{{ .Content }}{{ if .ToolCalls }}{{ range .ToolCalls }}
+{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}{{ end }}<|im_end|>
 {{ else if ne .Role "system" }}<|im_start|>user
 {{ .Content }}<|im_end|>
 {{ end }}{{ end }}<|im_start|>assistant
@@ -48,7 +45,10 @@ To call one, answer with its name and arguments as JSON within <tool_call></tool
 
 </think>
 """
-"""SmolLM3's chat format for Ollama, with thinking off. Without a template, Ollama offers it no tools."""
+"""SmolLM3's chat format for Ollama, with thinking off. Without a template, Ollama offers it no tools.
+
+Calls are bare JSON, since in 4 bits the model leaves out the tags of its own format.
+"""
 
 
 def model_file(size):
