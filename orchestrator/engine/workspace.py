@@ -7,7 +7,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Container, Iterator, Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from pathspec import GitIgnoreSpec
@@ -47,6 +47,8 @@ def prompt_for(task: Task, attachment: Attachment) -> str:
         prompt += (
             f"\n\nYou cannot write files here. Reply with all of `{task.file}` in one fenced code block."
         )
+    elif task.file and PurePosixPath(task.file).name not in prompt:
+        prompt += f"\n\nWrite the code to `{task.file}`."
     return f"{attachment.instruction}\n\n# Task\n\n{prompt}" if attachment.instruction else prompt
 
 
