@@ -78,6 +78,15 @@ class CheckRun:
     """The defect is an import that a check makes of a package that is not installed."""
 
 
+RunExample = Callable[
+    [ServerPool, Environment, Sequence[str], str, Sequence[Mapping[str, object]], float], JobResult
+]
+"""Takes the library's modules, a docs example's source, its blocks' `lines` and `remarks`, and a time limit.
+
+The result's facts are `ran`, or else the `error`, its `line`, and what the example may `need`.
+"""
+
+
 class Mutation(NamedTuple):
     """One small fault that can be put into a file."""
 
@@ -164,6 +173,10 @@ class Ecosystem(Protocol):
 
     def run_checks(self, solution: Solution, execution: Execution) -> CheckRun:
         """Run the hidden checks. One that did not run is no pass."""
+
+    @property
+    def run_example(self) -> RunExample | None:
+        """Runs an example of the docs. None if its examples cannot be run."""
 
     placeholder: bytes
     """Stands for the task's file while checks are tried without a reference solution."""

@@ -9,9 +9,9 @@ from typing import Literal, Self
 
 from contexts.corpus.names import parse_python
 from contexts.corpus.page_examples import PageExample, prerequisites
+from orchestrator.ecosystems.registry import for_runtime
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from orchestrator.sandbox.forkserver import Job
 from orchestrator.sandbox.pool import ServerPool
 
 SECONDS = 10
@@ -74,10 +74,9 @@ class ExampleRunner:
             first = source.count("\n") + 1
             source += block.code
             blocks.append({"lines": [first, source.count("\n")], "remarks": sorted(block.remarks)})
-        job = Job(
-            "example", {"example.py": source.encode(errors="replace")}, {"blocks": blocks}, {}, _seconds
-        )
-        result = self._pool.run(self._environment, self._modules, job)
+        run = for_runtime(self._environment.runtime).run_example
+        assert run, "the caller asks whether the ecosystem runs examples"
+        result = run(self._pool, self._environment, self._modules, source, blocks, SECONDS)
         facts = result.facts
         if "error" not in facts:
             if facts.get("ran") or result.code == 0:
@@ -90,10 +89,6 @@ class ExampleRunner:
             return replace(outcome, state=cause if cause in NOT_RUN else "fragment")
         # With `...` in place of a value, the example never meant to run.
         return replace(outcome, state="fragment") if "ellipsis" in outcome.error.lower() else outcome
-
-
-def _seconds() -> float:
-    return SECONDS
 
 
 def _is_partial(example: PageExample) -> bool:

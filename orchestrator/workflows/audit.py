@@ -17,7 +17,7 @@ from contexts.corpus.pages import Corpus
 from contexts.corpus.sources import load_corpus, read_document
 from orchestrator.ecosystems.api import Symbol
 from orchestrator.ecosystems.packages import install, with_registry
-from orchestrator.ecosystems.registry import api_checker
+from orchestrator.ecosystems.registry import ECOSYSTEMS, api_checker
 from orchestrator.errors import BadInput, ScoringError
 from orchestrator.gateway.models import DEFAULT_MODELS, window
 from orchestrator.gateway.standin.counting import count_tokens
@@ -100,7 +100,7 @@ def audit(
     """`beside` are other packages that the examples use, which are then checked too."""
     environment, library = install(with_registry(package), as_of, beside)
     is_python = library.ecosystem == "pypi"
-    if run and not is_python:
+    if run and not ECOSYSTEMS[library.ecosystem].run_example:
         raise BadInput("--run runs Python examples only. Leave it out, and the examples are type-checked.")
     corpus = load_corpus(
         source,

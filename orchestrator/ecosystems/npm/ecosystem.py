@@ -49,6 +49,7 @@ class Npm:
     install_in = staticmethod(workspace.install_in)
     run = staticmethod(run_program)
     run_checks = staticmethod(vitest.run_checks)
+    run_example = None
     mutations = staticmethod(mutations)
     junk = staticmethod(junk)
     outline = staticmethod(outline)

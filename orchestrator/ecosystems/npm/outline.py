@@ -8,15 +8,20 @@ from contexts.corpus.javascript import imports
 from contexts.syntax import parse_javascript, text_of, walk
 from orchestrator.ecosystems.ecosystem import Outline
 
-_SCRIPT_OF_A_COMPONENT = re.compile(r"^<script\b[^>]*>(.*?)</script>", re.S | re.M)
+_SCRIPT_OF_A_COMPONENT = re.compile(r"^[ \t]*<script\b[^>]*>(.*?)</script>", re.S | re.M)
 _DECLARATIONS = ("function_declaration", "class_declaration", "variable_declarator")
 _BINDING_FIELDS = ("name", "pattern", "parameter", "left")
 _NAMES = ("identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
 _STATEMENTS = ("call_expression", "import_statement", "export_statement", *_DECLARATIONS)
 
 
+def scripts_of(code: str) -> str:
+    """Return the script blocks of a Svelte or Vue component, and any other code as it is."""
+    return "\n".join(_SCRIPT_OF_A_COMPONENT.findall(code)) or code
+
+
 def outline(code: str) -> Outline:
-    code = "\n".join(_SCRIPT_OF_A_COMPONENT.findall(code)) or code
+    code = scripts_of(code)
     tree = parse_javascript(code)
     definitions = {_name(node) for node in walk(tree, *_DECLARATIONS) if _is_definition(node)}
     if tree.has_error:

@@ -11,8 +11,10 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from contexts.corpus.javascript import SUFFIXES
+from contexts.syntax import parse_javascript, text_of, walk
 from orchestrator.ecosystems.ecosystem import CheckRun, Execution, Solution, skipped_check
 from orchestrator.ecosystems.npm.environment import FEWER_COLLECTIONS, PROBE
+from orchestrator.ecosystems.npm.outline import scripts_of
 from orchestrator.ecosystems.npm.workspace import run_in_workspace
 from orchestrator.sandbox.forkserver import JobResult
 from orchestrator.store.records import Failure
@@ -124,13 +126,16 @@ def run_vitest(solution: Solution, checks: Files, execution: Execution) -> tuple
     """There is no report if vitest did not come to its end."""
     task, key = solution.task, secrets.token_hex()
     files = _without_own_settings(solution.files, task, checks)
+    changed = [
+        n for n in files if n.endswith(SUFFIXES) and files[n] != task.starter.get(n) and n not in checks
+    ]
+    guarded = not any("vitest" in module for module in solution.spec.modules)
     job = {
         "key": key,
         "checks": [name for name in checks if name.endswith(SUFFIXES)],
         "tests": test_files(checks),
         "config": config_file(checks),
-        "changed": [name for name in files if files[name] != task.starter.get(name) and name not in checks],
-        "guarded": not any("vitest" in module for module in solution.spec.modules),
+        "refused": [name for name in changed if _imports_the_runner(files[name])] if guarded else [],
         "timeout": task.timeout * 1000,
     }
     outcome, last_line = run_in_workspace(
@@ -148,6 +153,18 @@ def run_vitest(solution: Solution, checks: Files, execution: Execution) -> tuple
     signature, _, text = last_line.partition(b" ")
     signed = hmac.compare_digest(signature, hmac.new(key.encode(), text, hashlib.sha256).hexdigest().encode())
     return outcome, Report.model_validate(json.loads(text)) if signed else None
+
+
+def _imports_the_runner(content: bytes) -> bool:
+    """Whether the code loads vitest or its assertions, with which it could change how it is judged."""
+    tree = parse_javascript(scripts_of(content.decode(errors="replace")))
+    modules = [
+        node.child_by_field_name("source") for node in walk(tree, "import_statement", "export_statement")
+    ]
+    calls = walk(tree, "call_expression")
+    modules += [call.children[-1] for call in calls if text_of(call.children[0]) in ("require", "import")]
+    names = (text_of(part) for module in modules if module for part in walk(module, "string_fragment"))
+    return any(name.partition("/")[0] in ("vitest", "@vitest", "chai") for name in names)
 
 
 def _without_own_settings(files: Files, task: Task, checks: Files) -> Files:

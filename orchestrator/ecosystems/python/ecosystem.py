@@ -51,6 +51,7 @@ class Python:
     rebuild = staticmethod(rebuild_python_environment)
     run = staticmethod(running.run)
     run_checks = staticmethod(running.run_checks)
+    run_example = staticmethod(running.run_example)
     mutations = staticmethod(mutations)
     junk = staticmethod(junk)
     outline = staticmethod(outline)

@@ -1,12 +1,14 @@
-"""Run a Python solution, or pytest on its hidden checks, in a fork of the library's server."""
+"""Run a Python solution, its hidden checks or an example of the docs, in a fork of the library's server."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from orchestrator.ecosystems.ecosystem import CheckRun, Execution, Solution, skipped_check
 from orchestrator.ecosystems.python.langgraph_config import graph_variables
 from orchestrator.ecosystems.python.project import Project
+from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.forkserver import Job, JobResult
+from orchestrator.sandbox.pool import ServerPool
 from orchestrator.store.records import Failure
 
 _NOTHING_COLLECTED = 5
@@ -33,6 +35,20 @@ def run_checks(solution: Solution, execution: Execution) -> CheckRun:
         defect=_defect(outcome, right_solution=False),
         defect_if_right=_defect(outcome, right_solution=True),
         lacks_package=bool(facts.get("blame_checks", {}).get("missing")),
+    )
+
+
+def run_example(
+    pool: ServerPool,
+    environment: Environment,
+    modules: Sequence[str],
+    source: str,
+    blocks: Sequence[Mapping[str, object]],
+    seconds: float,
+) -> JobResult:
+    files = {"example.py": source.encode(errors="replace")}
+    return pool.run(
+        environment, tuple(modules), Job("example", files, {"blocks": blocks}, {}, lambda: seconds)
     )
 
 

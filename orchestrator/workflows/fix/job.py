@@ -15,7 +15,7 @@ from orchestrator.cache import write_atomically
 from orchestrator.ecosystems.api import ApiChecker
 from orchestrator.ecosystems.environments import rebuild_environment
 from orchestrator.ecosystems.python.local_project import FIX_MARK
-from orchestrator.ecosystems.registry import api_checker
+from orchestrator.ecosystems.registry import ECOSYSTEMS, api_checker
 from orchestrator.errors import BadInput, Incomplete
 from orchestrator.execution.pending_trials import sandbox_for
 from orchestrator.planning.consent import agree_to_sandbox
@@ -114,7 +114,7 @@ def _opened(
     environment = rebuild_environment(*run.packages(name))
     library = environment.library(run.suite.libraries[name])
     sources = Sources(run, name, library, docs, scratch)
-    if library.ecosystem != "pypi":
+    if not ECOSYSTEMS[library.ecosystem].run_example:
         return _Library(sources, None, None)
     runner = stack.enter_context(ExampleRunner(environment, sandbox, library.modules))
     return _Library(sources, runner, stack.enter_context(api_checker(environment, sandbox)))

@@ -10,7 +10,7 @@ const job = JSON.parse(readFileSync(0, "utf8"));
 const root = process.cwd();
 // Read before any of the trial's code runs, which could otherwise rewrite a check that is yet to load.
 const checks = new Map(job.checks.map((name) => [resolve(name), readFileSync(name, "utf8")]));
-const changed = new Set(job.changed.map((name) => resolve(name)));
+const refused = new Set(job.refused.map((name) => resolve(name)));
 const report = { files: [], unresolved: [], errors: [], printed: "" };
 process.stdout.write = process.stderr.write.bind(process.stderr);
 process.on("SIGUSR1", () => {}); // which would open a debugger
@@ -24,12 +24,8 @@ const guard = {
     css: job.config ? css : { postcss: {} },
   }),
   load: (id) => (/\.[cm]?[jt]sx?$/.test(id) ? checks.get(id) : undefined),
-  transform(code, id) {
-    if (
-      job.guarded &&
-      changed.has(id) &&
-      /\b(from|import|require)\s*\(?\s*["'`](vitest|@vitest\/|chai["'`])/.test(code)
-    ) {
+  transform(_, id) {
+    if (refused.has(id)) {
       throw new Error(`${relative(root, id)} imports the test runner, which only the checks may do.`);
     }
   },

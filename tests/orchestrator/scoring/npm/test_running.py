@@ -20,7 +20,9 @@ def email_task(*metrics, checks=None, **fields):
 
 
 def test_a_right_solution_gets_every_point(scorer):
-    scoring = scorer.score(RIGHT, email_task("import", "run", "api", "behaviour"), spec=ZOD)
+    scoring = scorer.score(
+        RIGHT + '// test it with: import "vitest"', email_task("import", "run", "api", "behaviour"), spec=ZOD
+    )
     assert values(scoring) == {"import": 1, "run": 1, "api": 1, "behaviour": 1}, scoring
     assert scoring.measures["run"].evidence == "ready\n"
 
