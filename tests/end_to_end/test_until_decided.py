@@ -33,7 +33,8 @@ def test_a_killed_run_resumes_to_the_same_stop_and_is_complete(project):
     assert {result["rep"] for result in project.results().values()} == {1}
     assert len(project.results()) == 20
     sentence = "Use mine_agents-md: it is better than mine_none."
-    assert sentence in printed and "40 of the 60 planned trials were not needed" in printed
+    assert "Use mine with AGENTS.md: it is better than mine with no docs." in printed
+    assert "40 of the 60 planned trials were not needed" in printed
     for name in ("summary.md", "report.html"):
         assert "Do docs help?" in (project.path / "runs/r" / name).read_text()
     document = json.loads(project.cli("compare", "r", "--json").stdout)
