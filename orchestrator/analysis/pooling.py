@@ -7,7 +7,7 @@ from itertools import combinations
 
 from orchestrator.analysis.comparison import stopping_level
 from orchestrator.analysis.dataset import Dataset
-from orchestrator.store.conditions import Change, ScoringConditions, differences, listed
+from orchestrator.store.conditions import ChangedCondition, ScoringConditions, differences, listed
 from orchestrator.store.records import Result, Trial
 
 
@@ -67,7 +67,7 @@ def _cohorts(datasets: Sequence[Dataset]) -> list[list[int]]:
     return cohorts
 
 
-def _conflicts(a: Dataset, b: Dataset) -> list[Change]:
+def _conflicts(a: Dataset, b: Dataset) -> list[ChangedCondition]:
     rules = [(a.rules[task][0], b.rules[task][0]) for task in a.rules if task in b.rules]
     return differences(a.conditions, b.conditions) + [
         change for pair in rules for change in differences(*pair)

@@ -50,66 +50,66 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class TrialStatus:
     status: Status
     detail: str = ""
     retry: Retry = field(default_factory=Retry)
 
 
-def decide(evidence: Evidence) -> Verdict:
+def decide(evidence: Evidence) -> TrialStatus:
     ending, fault = evidence.ending, evidence.fault
     if fault and fault.kind == "too_large":
-        return Verdict("context_error", fault.message, Retry(tries=1))
+        return TrialStatus("context_error", fault.message, Retry(tries=1))
     if fault and fault.kind not in ("turn_limit", "playback"):
         passes_soon = fault.kind == "transient" or (fault.kind == "limit" and fault.retry_after is not None)
         return _provider_error(fault.message, (fault.retry_after or 0) if passes_soon else None)
     if evidence.breach:
-        return Verdict("crashed", evidence.breach)
+        return TrialStatus("crashed", evidence.breach)
     if evidence.sandbox_failed and not evidence.timed_out:
-        return Verdict("infra_error", f"the sandbox did not start: {ending.detail}")
+        return TrialStatus("infra_error", f"the sandbox did not start: {ending.detail}")
     if verdict := _stalled(evidence) or _rejected(evidence) or _other_model(evidence) or _not_read(evidence):
         return verdict
     if evidence.context_problem or ending.status == "context_error":
-        return Verdict("context_error", evidence.context_problem or ending.detail)
+        return TrialStatus("context_error", evidence.context_problem or ending.detail)
     if fault and fault.kind == "turn_limit":
-        return Verdict("turn_limit", fault.message)
+        return TrialStatus("turn_limit", fault.message)
     if evidence.needs_model and not evidence.requests and ending.status == "crashed":
         said = f"{evidence.time_limit:g} s passed" if evidence.timed_out else ending.detail
-        return Verdict("infra_error", f"the assistant never asked its model: {said}")
+        return TrialStatus("infra_error", f"the assistant never asked its model: {said}")
     if evidence.timed_out:
-        return Verdict("timeout", f"still working after {evidence.time_limit:g} s")
+        return TrialStatus("timeout", f"still working after {evidence.time_limit:g} s")
     if ending.status == "infra_error" and (ending.fatal or ending.wait is not None):
         return _provider_error(ending.detail, None if ending.fatal else ending.wait)
-    return Verdict(ending.status, ending.detail)
+    return TrialStatus(ending.status, ending.detail)
 
 
-def _provider_error(detail: str, wait: float | None) -> Verdict:
+def _provider_error(detail: str, wait: float | None) -> TrialStatus:
     """`wait` is None where waiting cannot help."""
     if wait is not None and wait <= _LONGEST_WAIT:
-        return Verdict("infra_error", detail, Retry(TRIES_IN_TROUBLE, pause=True, wait=wait))
-    return Verdict("infra_error", detail, Retry(tries=1, pause=True))
+        return TrialStatus("infra_error", detail, Retry(TRIES_IN_TROUBLE, pause=True, wait=wait))
+    return TrialStatus("infra_error", detail, Retry(tries=1, pause=True))
 
 
-def _stalled(evidence: Evidence) -> Verdict | None:
+def _stalled(evidence: Evidence) -> TrialStatus | None:
     requests, fix = evidence.requests, "If it is just slow, raise --timeout or lower --jobs."
     if evidence.stalled_out:
         said = f"the provider was silent or too slow for {evidence.time_limit:g} s. {fix}"
-        return Verdict("infra_error", said, Retry(tries=2, pause=True, wait=0))
+        return TrialStatus("infra_error", said, Retry(tries=2, pause=True, wait=0))
     last = requests[-1] if requests else None
     if last is None or last.answered or last.rejection or last.failed or evidence.timed_out:
         return None
     if last.queued and evidence.ending.status != "completed":
-        return Verdict("infra_error", "the assistant gave up while its request waited for the budget")
+        return TrialStatus("infra_error", "the assistant gave up while its request waited for the budget")
     waited = stalled_seconds([last], last.started)
     went_on = any(request.answered and (request.ended or 0) > last.started for request in requests)
     gave_up = evidence.ending.status != "turn_limit" and waited >= _GIVING_UP_SECONDS and not went_on
     if gave_up or (evidence.fault is None and not any(request.answered for request in requests)):
         said = f"the assistant gave up after {waited:.0f} s without a reply from the provider"
-        return Verdict("infra_error", said, Retry(pause=True, wait=0))
+        return TrialStatus("infra_error", said, Retry(pause=True, wait=0))
     return None
 
 
-def _rejected(evidence: Evidence) -> Verdict | None:
+def _rejected(evidence: Evidence) -> TrialStatus | None:
     """The assistant's last request was turned down, with a status that could be anyone's fault."""
     last = evidence.requests[-1] if evidence.requests else None
     if last is None or last.rejection is None:
@@ -118,10 +118,10 @@ def _rejected(evidence: Evidence) -> Verdict | None:
     ever_answered = any(request.answered for request in evidence.requests)
     if not _too_long(last):
         # A trial that got some replies is tried again. If the account is the cause, it then gets none.
-        return Verdict("infra_error", said) if ever_answered else _provider_error(said, None)
+        return TrialStatus("infra_error", said) if ever_answered else _provider_error(said, None)
     if ever_answered and 2 * evidence.docs_tokens < last.estimated_tokens:
         return None  # the assistant filled the window with its own work
-    return Verdict(
+    return TrialStatus(
         "context_error", f"the prompt does not fit the window ({said}). {_LARGER_WINDOW}", Retry(tries=1)
     )
 
@@ -139,14 +139,14 @@ def _too_long(request: ModelRequest) -> bool:
     return error.status == 413 or error.code in _TOO_LONG_CODES or stated
 
 
-def _other_model(evidence: Evidence) -> Verdict | None:
+def _other_model(evidence: Evidence) -> TrialStatus | None:
     """The assistant or the provider put another model to the task, as after a refusal."""
     named, answered = evidence.model, [request for request in evidence.requests if request.answered]
     others = [(request, other) for request in answered if named and (other := _other_name(request, named))]
     # Without tools, a side call looks like the work itself. A user's own program may use a second model too.
     took_over = evidence.needs_model and any(request.position.tools for request, _ in others)
     if took_over or (others and len(others) == len(answered)):
-        return Verdict("infra_error", f"{others[0][1]} answered in place of {named}", Retry(tries=1))
+        return TrialStatus("infra_error", f"{others[0][1]} answered in place of {named}", Retry(tries=1))
     return None
 
 
@@ -158,7 +158,7 @@ def _other_name(request: ModelRequest, named: str) -> str | None:
     return served if find_model(served) and find_model(asked) and not same_model(served, asked) else None
 
 
-def _not_read(evidence: Evidence) -> Verdict | None:
+def _not_read(evidence: Evidence) -> TrialStatus | None:
     """The server answered, but its count of the input shows that the model got less than was sent."""
     tools_work = any(request.called_tool for request in evidence.requests)
     for request in () if tools_work else evidence.requests:
@@ -167,11 +167,11 @@ def _not_read(evidence: Evidence) -> Verdict | None:
         if lacks_tools and request.stated_tokens != evidence.window:
             fix = "Use a model that can call tools, or set `tools: none` on the context."
             said = f"the server did not give the model its tools. {fix}"
-            return Verdict("context_error", said, Retry(tries=1))
+            return TrialStatus("context_error", said, Retry(tries=1))
     if cut := cut_request(evidence.requests, evidence.window):
         read, sent = cut.stated_tokens, cut.estimated_tokens
         said = f"the server cut the prompt: it read {read:,} tokens of about {sent:,}"
-        return Verdict("context_error", f"{said}. {_LARGER_WINDOW}", Retry(tries=1))
+        return TrialStatus("context_error", f"{said}. {_LARGER_WINDOW}", Retry(tries=1))
     return None
 
 

@@ -14,8 +14,8 @@ from orchestrator.report import figures
 from orchestrator.report.sheet import ReportItem, ReportTable
 
 PATCH, RESULT = "fix.patch", "result.md"
-Verdict = Literal["repaired", "kept", "set_apart", "dropped", "by_hand"]
-_TITLES: dict[Verdict, str] = {
+Decision = Literal["repaired", "kept", "set_apart", "dropped", "by_hand"]
+_TITLES: dict[Decision, str] = {
     "repaired": "Repairs, proved by running",
     "kept": "Edits that raised the pass rate",
     "set_apart": "Set apart, with no gain shown",
@@ -31,7 +31,7 @@ class Change:
     what: str
     trials: tuple[str, ...]
     """The failures behind it."""
-    verdict: Verdict
+    verdict: Decision
     evidence: str = ""
     patch: str | None = None
 
@@ -98,7 +98,7 @@ def fixes_blocks(result: Fixes) -> list[ReportItem]:
     ]
 
 
-def _table(verdict: Verdict, changes: Sequence[Change]) -> ReportTable:
+def _table(verdict: Decision, changes: Sequence[Change]) -> ReportTable:
     rows = []
     for change in (change for change in changes if change.verdict == verdict):
         more = len(change.trials) - _MOST_TRIALS

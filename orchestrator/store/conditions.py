@@ -82,7 +82,7 @@ def trial_settings(study: Study) -> dict[str, object]:
 
 
 @dataclass(frozen=True)
-class Change:
+class ChangedCondition:
     """A condition that differs between two runs or two scorings."""
 
     name: str
@@ -100,13 +100,17 @@ class Change:
 Conditions = TypeVar("Conditions", TrialConditions, ScoringConditions)
 
 
-def differences(before: Conditions, after: Conditions) -> list[Change]:
+def differences(before: Conditions, after: Conditions) -> list[ChangedCondition]:
     """Among the conditions that both state."""
     then, now = dict(_stated(before)), dict(_stated(after))
-    return [Change(key[1], value, now[key]) for key, value in then.items() if now.get(key, value) != value]
+    return [
+        ChangedCondition(key[1], value, now[key])
+        for key, value in then.items()
+        if now.get(key, value) != value
+    ]
 
 
-def listed(changes: list[Change], most: int = 5) -> str:
+def listed(changes: list[ChangedCondition], most: int = 5) -> str:
     """The names of the first changes, for a sentence."""
     names = list(dict.fromkeys(change.name for change in changes))
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -11,7 +11,7 @@ from orchestrator.analysis.regression import regression
 from orchestrator.analysis.sequential_regression import SequentialRegression
 from orchestrator.analysis.tally import grouped, scored
 from orchestrator.errors import Incomplete
-from orchestrator.report.fixes import Gain, Verdict
+from orchestrator.report.fixes import Decision, Gain
 from orchestrator.store.records import Result
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.study import Declaration, Study
@@ -41,7 +41,7 @@ def dealt(tasks: Sequence[str], parts: int, seed: int, results: Sequence[Result]
 @dataclass(frozen=True)
 class Tried:
     proposal: Proposal
-    verdict: Verdict
+    verdict: Decision
     evidence: str
 
 
