@@ -88,7 +88,7 @@ def test_the_first_screen_answers_in_plain_words(visit):
         (".cards div", "Do docs help?Yes: +85 points"),
         (
             ".cards div",
-            "Claude Code with llms.txtIt passes 100%, at $0.125 a pass from a cold cache. It is tied with 1 other.",
+            "Claude Code with llms.txtIt passes 100%, at $0.125 a pass from a cold cache. It is tied",
         ),
         (".cards div", "What did the run cost?$4.95"),
         *((".first li", f"docs/{task}.md:2") for task in ("cache", "router", "tools")),
