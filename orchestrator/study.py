@@ -120,7 +120,9 @@ class Study(BaseModel):
     suite: str = "langgraph"
     """A shipped suite, or a suite's folder."""
     tasks: Names = ()
-    """Default: all of the suite's tasks."""
+    """Default: all of the suite's tasks, or after `screen` those that need the docs."""
+    all_tasks: bool = False
+    """Whether to run also the tasks that screening would leave out."""
     parameters: dict[str, str] = {}
     """Values for the suite's parameters, such as the `model` that the scripts are to call."""
     packages: dict[str, str] = {}

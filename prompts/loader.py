@@ -3,7 +3,7 @@
 import os
 import re
 import tarfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
@@ -16,7 +16,7 @@ from prompts.suite import ApiRules, Data, Entry, LibrarySpec, Service, Source, S
 from prompts.yaml_file import Location, YamlError, YamlFile, first_problem, unknown
 
 SHIPPED = Path(__file__).parent / "suites"
-_FROM_FOLDERS = ("id", "starter", "checks", "reference", "wrong", "tasks", "files")
+_FROM_FOLDERS = ("id", "starter", "checks", "reference", "wrong", "right", "tasks", "files")
 _TEST = re.compile(r"(^|/)(test_[^/]*\.py|[^/]*_test\.py|[^/]*\.test\.\w+)$")
 _OWN_TEMPLATES = re.compile(r"\.([cm]?[jt]sx?|svelte|vue|astro|html|mdx|(ba|z)?sh)$")
 """Files in whose language `${NAME}` already has a meaning."""
@@ -47,18 +47,31 @@ def load_suite(
     parameters: Mapping[str, str] | None = None,
     fetch: Fetch | None = None,
     frozen: Files | None = None,
+    *,
+    only: Collection[str] = (),
+    may_be_empty: bool = False,
 ) -> Suite:
-    """`fetch` is needed for tasks with a `source`, unless the folder or `frozen` is a run's copy of it."""
+    """`fetch` is needed for tasks with a `source`, unless the folder or `frozen` is a run's copy of it.
+
+    If the suite has all the tasks in `only`, no others are read, so a fault in one of them does not matter.
+    """
     folder = find_suite(str(name_or_path))
     try:
         files = {"suite.yaml": (folder / "suite.yaml").read_bytes()}
-        files |= read_folder(folder, "checks") | read_folder(folder, "tasks")
+        files |= read_folder(folder, "checks")
+        named = [f"tasks/{name}" for name in only]
+        for part in named if named and all((folder / one).is_dir() for one in named) else ["tasks"]:
+            files |= read_folder(folder, part)
         files |= {name: content for name, content in (frozen or {}).items() if name.startswith("sources/")}
-        return _parse_suite(folder, dict(sorted(files.items())), parameters or {}, fetch)
+        suite = _parse_suite(folder, dict(sorted(files.items())), parameters or {}, fetch)
     except YamlError as error:
         raise SuiteError(str(error)) from None
     except OSError as error:
         raise SuiteError(f"cannot read {error.filename}: {error.strerror}.") from None
+    if not suite.tasks and not may_be_empty:
+        ask = ", or ask your assistant to write the tasks" * (folder / "topics.md").exists()
+        raise SuiteError(f"{folder} has no task. Add tasks/NAME/task.yaml{ask}.")
+    return suite
 
 
 def _parse_suite(folder: Path, files: Files, overrides: Mapping[str, str], fetch: Fetch | None) -> Suite:
@@ -72,8 +85,6 @@ def _parse_suite(folder: Path, files: Files, overrides: Mapping[str, str], fetch
 
     in_tasks = below(files, "tasks")
     names = sorted({path.partition("/")[0] for path in in_tasks if "/" in path})
-    if not names:
-        raise SuiteError(f"{folder} has no task. Add tasks/NAME/task.yaml.")
 
     @cache
     def source_files(source: Source) -> Files:
@@ -158,19 +169,22 @@ def _parse_task(folder: Path, files: Files, suite: Suite, source_files: Callable
         starter = _filled(starter, suite.parameters)
     shared, own = below(suite.files, "checks"), below(files, "checks")
     uses_shared = own or task.commands or task.service or any(map(_TEST.search, shared))
-    wrong = _filled(below(files, "wrong"), suite.parameters)
     task = task.model_copy(
         update={
             "prompt": _fill(task.prompt.encode(), suite.parameters).decode().strip(),
             "starter": source | starter,
             "checks": _filled(shared | own, suite.parameters) if uses_shared else {},
             "reference": _filled(below(files, "reference"), suite.parameters),
-            "wrong": {
-                name: below(wrong, name) for name, slash, _ in (p.partition("/") for p in wrong) if slash
-            },
+            "wrong": _solutions(_filled(below(files, "wrong"), suite.parameters)),
+            "right": _solutions(_filled(below(files, "right"), suite.parameters)),
         }
     )
     return task.model_copy(update={"metrics": _metrics(task, file)})
+
+
+def _solutions(files: Files) -> dict[str, Files]:
+    """Group the files by their top folder."""
+    return {name: below(files, name) for name, slash, _ in (path.partition("/") for path in files) if slash}
 
 
 def _metrics(task: Task, file: YamlFile) -> tuple[str, ...]:

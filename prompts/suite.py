@@ -23,7 +23,9 @@ Metric = Annotated[str, AfterValidator(_known_metric)]
 NAME_PATTERN = r"^[a-z0-9][a-z0-9-]*$"
 MAX_FILES = 2_000
 """The most new files that are kept from a workspace."""
-FOLDERS = {"starter", "checks", "reference", "wrong"}
+FOLDERS = {"starter", "checks", "reference", "wrong", "right"}
+SCREENED = "screened"
+"""The name of the wrong solution that screening saves."""
 _ALWAYS_IN_DIGEST = {
     *("id", "library", "prompt", "file", "metrics", "entry", "rubric", "api", "timeout", "generated"),
 }
@@ -65,6 +67,11 @@ class ApiRules(Data):
     """Dotted symbols that the script must use. A nested list is met by any one of its symbols."""
     forbid: tuple[str, ...] = ()
     """Dotted symbols that the script must not use."""
+
+    @property
+    def features(self) -> list[str]:
+        """Every symbol in `require`, alternatives included."""
+        return [one for rule in self.require for one in ([rule] if isinstance(rule, str) else rule)]
 
 
 class Entry(Data):
@@ -130,6 +137,12 @@ class Task(Data):
     """`{command, port}`: a server that runs beside the assistant and the checks. Default port: 8000."""
     should_trigger: bool | None = None
     """Whether an assistant ought to load a skill for this prompt by itself. It is then not told to."""
+    pages: tuple[str, ...] = ()
+    """The docs pages that suffice to solve it. `screen` puts them in the prompt."""
+    topic: str | None = None
+    """The topic in `topics.md` that it was written for."""
+    drill: bool = False
+    """Whether it was made from a docs example with no model. Reports label such tasks."""
     starter: Files = {}
     """From `starter/`, laid over `source`: files that the workspace starts with."""
     checks: Files = {}
@@ -138,6 +151,8 @@ class Task(Data):
     """From `reference/`: a solution that passes."""
     wrong: dict[str, Files] = {}
     """From `wrong/NAME/`: plausible solutions that must fail."""
+    right: dict[str, Files] = {}
+    """From `right/NAME/`: other correct solutions, which must pass."""
 
     @model_validator(mode="before")
     @classmethod
@@ -170,12 +185,15 @@ class Task(Data):
         """Runs store it, so it must stay equal: a field added after the first release counts only if set."""
         counted = _ALWAYS_IN_DIGEST | set(self.model_dump(exclude_defaults=True, exclude=FOLDERS))
         flat: dict[str, object] = {}
+        # What only proves the task, and is added after it has been run, does not make it another task.
+        wrong = {name: files for name, files in self.wrong.items() if name != SCREENED}
         if self.file and not self.source:
-            counted |= FOLDERS
+            counted |= FOLDERS - {"right"}
         else:
-            trees = (self.starter, self.checks, self.reference, *self.wrong.values())
-            flat["folders"] = [*map(tree_digest, trees), *self.wrong]
-        for key, value in self.model_dump(mode="json", include=counted, by_alias=True).items():
+            trees = (self.starter, self.checks, self.reference, *wrong.values())
+            flat["folders"] = [*map(tree_digest, trees), *wrong]
+        task = self.model_copy(update={"wrong": wrong})
+        for key, value in task.model_dump(mode="json", include=counted, by_alias=True).items():
             flat |= value if key == "entry" else {key: float(value) if key == "timeout" else value}
         return hashlib.sha256(to_json(flat)).hexdigest()
 

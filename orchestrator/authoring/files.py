@@ -1,22 +1,26 @@
-"""The study file and the suite that `init` leaves, written for a person to read and edit."""
+"""Write what `init` leaves for a person to read and edit: the study, the suite, the topics and the skill."""
 
 import json
 import os
 import re
-import shutil
-import tempfile
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
-import yaml
-
 from contexts.corpus.pages import Corpus
 from contexts.corpus.snapshot import write_snapshot
+from contexts.library import Library
+from orchestrator.authoring.topics import Topic, as_markdown
+from orchestrator.cache import write_atomically
 from orchestrator.errors import BadInput
-from prompts.suite import Files, LibrarySpec, Task
+from orchestrator.planning.loading_suite import load_suite
+from orchestrator.planning.plan import Plan
+from prompts.saving import as_yaml, save_files
+from prompts.suite import LibrarySpec, Task
 
-STUDY, SUITE = "study.yaml", "suite"
+STUDY, SUITE, TOPICS = "study.yaml", "suite", "topics.md"
+BRIEF = Path(__file__).with_name("SKILL.md")
+SKILL = Path(".claude/skills/write-tasks/SKILL.md")
 OWN_FOLDER = Path("orchestrate-study")
 """Its name is no identifier, so setuptools takes nothing in it for a package."""
 _CONFTEST = b"""\
@@ -27,13 +31,12 @@ _STUDY = """\
 # Run it:             orchestrate --study study.yaml
 # See the cost first: orchestrate --study study.yaml --dry-run
 
-# The tasks were generated. Read them, and edit or delete those that no user would ask for.
+# Read the tasks, and edit or delete those that no user would ask for.
 suite: ./suite
 docs: {docs}
 
-assistants:
-  - claude-code # more: orchestrate list assistants
-
+# For more: orchestrate list assistants
+{who}
 contexts:
   - none # no docs: what the model knows by itself
   - sitepkg # the installed source, to read and search
@@ -48,18 +51,6 @@ until_decided: true # leave out the trials that the answer does not need
 # models: [claude-haiku-4-5]
 # budget: 50 # US dollars for the whole run
 """
-
-
-class _Dumper(yaml.SafeDumper):
-    """Writes a prompt as a block, which is easy to edit."""
-
-
-_Dumper.add_representer(
-    str,
-    lambda dumper, text: dumper.represent_scalar(
-        "tag:yaml.org,2002:str", text, "|" if "\n" in text else None
-    ),
-)
 
 
 def default_folder() -> Path:
@@ -95,48 +86,55 @@ def check_vacant(out: Path) -> None:
         raise BadInput(f"cannot write into {parent}. Name another folder with --out.")
 
 
-def write_files(
-    out: Path, library: LibrarySpec, docs: str | Corpus, tasks: Sequence[Task], shared: Files
+def write_study(
+    out: Path, library: LibrarySpec, source: str | None, corpus: Corpus, author: Plan | None
 ) -> None:
-    """A corpus is copied into the suite, since its source is in the cache. All tasks have `shared`."""
+    """Write study.yaml, and a suite with no tasks. Docs that are not a local folder are copied into it."""
+    is_local = bool(source and Path(source).is_dir())
     settings: dict[str, object] = {
+        "ecosystem": library.ecosystem,
         "requirements": [_relative(entry, out / SUITE) for entry in library.requirements],
         "modules": list(library.modules),
+        "docs": _relative(str(source), out / SUITE) if is_local else "./docs",
     }
-    if library.ecosystem == "npm":
-        settings = {"ecosystem": "npm", **settings}
-    about = {"name": library.name, "description": f"Generated from the docs of {library.name}."}
-    files = {"suite.yaml": as_yaml({**about, "libraries": {library.name: settings}})}
-    files |= {f"checks/{name}": content for name, content in shared.items()}
-    if library.ecosystem != "npm":
-        files["conftest.py"] = _CONFTEST
-    for task in tasks:
-        files |= {f"tasks/{task.id}/{name}": content for name, content in _task_files(task, shared).items()}
-    out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out, prefix=".new-") as scratch:
-        for name, content in files.items():
-            Path(scratch, SUITE, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(scratch, SUITE, name).write_bytes(content)
-        if isinstance(docs, Corpus):
-            write_snapshot(docs, Path(scratch, SUITE, "docs"))
-            docs = f"./{SUITE}/docs"
-        check_vacant(out)
-        shutil.move(Path(scratch, SUITE), out / SUITE)
-    with (out / STUDY).open("x", encoding="utf-8") as file:
-        file.write(_STUDY.format(docs=json.dumps(_relative(docs, out), ensure_ascii=False)))
+    suite = as_yaml({"name": library.name, "libraries": {library.name: settings}})
+    check_vacant(out)
+    save_files(out / SUITE, {"suite.yaml": suite, "conftest.py": _CONFTEST})
+    if not is_local:
+        write_snapshot(corpus, out / SUITE / "docs")
+    docs = json.dumps(_relative(source or f"./{SUITE}/docs", out), ensure_ascii=False)
+    who: dict[str, object] = {"assistants": ["claude-code"]}
+    if author:
+        [declared] = author.study.assistants
+        who = {"assistants": [declared.model_dump()]}
+        who |= {} if "model" in declared.options else {"models": list(author.models)}
+        who |= {"base_url": author.study.base_url} if author.study.base_url else {}
+    (out / STUDY).write_text(_STUDY.format(docs=docs, who=as_yaml(who).decode()), encoding="utf-8")
 
 
-def _task_files(task: Task, shared: Files) -> Files:
-    shown = {"generated", "prompt", "file", "metrics", "api", "timeout"}
-    files = {"task.yaml": as_yaml(task.model_dump(mode="json", include=shown, exclude_defaults=True))}
-    own = {name: content for name, content in task.checks.items() if name not in shared}
-    for folder, held in {"starter": task.starter, "reference": task.reference, "checks": own}.items():
-        files |= {f"{folder}/{name}": content for name, content in held.items()}
-    return files
+def write_topics(out: Path, library: Library, since: str | None, topics: Sequence[Topic]) -> None:
+    """Write the topics, and the skill with which a person's own assistant writes tasks on them."""
+    docs = _relative(library_in(out, library.name).docs or "", out / SUITE)
+    heading = (
+        f"For {library.name} {library.version}{f', where new means since {since}' if since else ''}. "
+        f"The docs are in `{docs}`, seen from this folder. Where this file was written, the library is installed in "
+        f"`{library.site_packages}`, and `{library.python}` runs it."
+    )
+    write_atomically(out / SUITE / TOPICS, as_markdown(heading, topics).encode(errors="replace"))
+    if not (out / SKILL).exists():
+        write_atomically(out / SKILL, BRIEF.read_bytes())
 
 
-def as_yaml(value: object) -> bytes:
-    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110).encode()
+def library_in(out: Path, name: str) -> LibrarySpec:
+    """Return the library of the suite that an earlier `init` wrote."""
+    libraries = load_suite((out / SUITE).absolute(), may_be_empty=True).libraries
+    if name not in libraries:
+        raise BadInput(f"{out / SUITE} already exists, for another library. Name another folder with --out.")
+    return libraries[name]
+
+
+def tasks_in(suite: Path) -> list[Task]:
+    return list(load_suite(suite.absolute(), may_be_empty=True).tasks.values())
 
 
 def _relative(source: str, folder: Path) -> str:

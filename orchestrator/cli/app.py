@@ -25,6 +25,7 @@ COMMANDS: dict[str, str] = {
     "report": "report",
     "publish": "publish",
     "init": "init",
+    "screen": "screen",
     "import": "import_tasks",
     "check": "check",
 }

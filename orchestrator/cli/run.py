@@ -57,6 +57,9 @@ def command(
     fail_on_deprecated: Annotated[
         bool, Option("--fail-on-deprecated", help="Fail a trial that uses deprecated API.")
     ] = False,
+    all_tasks: Annotated[
+        bool, Option("--all-tasks", help="Also run the tasks that screening would leave out.")
+    ] = False,
     disguise: Annotated[
         bool, Option("--disguise", help="Rename the library and its API, so that only the docs can teach it.")
     ] = False,
@@ -93,6 +96,7 @@ def command(
         score=False if no_score else None,
         fail_on_deprecated=fail_on_deprecated or None,
         disguise=disguise or None,
+        all_tasks=all_tasks or None,
         sandbox=sandbox,
         cluster=cluster,
     )

@@ -1,6 +1,6 @@
 """Load a user's suite, fetching the git repositories that its tasks start from."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -11,9 +11,13 @@ from prompts.suite import Files, Suite
 
 
 def load_suite(
-    name_or_path: str | Path, parameters: Mapping[str, str] | None = None, frozen: Files | None = None
+    name_or_path: str | Path,
+    parameters: Mapping[str, str] | None = None,
+    frozen: Files | None = None,
+    *,
+    only: Collection[str] = (),
+    may_be_empty: bool = False,
 ) -> Suite:
     """A source that is among a run's `frozen` files is taken from there."""
-    return loader.load_suite(
-        name_or_path, parameters, partial(source_archive, cache=cache_folder() / "sources"), frozen
-    )
+    fetch = partial(source_archive, cache=cache_folder() / "sources")
+    return loader.load_suite(name_or_path, parameters, fetch, frozen, only=only, may_be_empty=may_be_empty)

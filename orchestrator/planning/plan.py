@@ -24,7 +24,7 @@ from orchestrator.planning.endpoints import ask_endpoints
 from orchestrator.planning.loading_suite import load_suite
 from orchestrator.planning.model_checks import api_for, check_script_model, scoring_choices, scoring_models
 from orchestrator.spend import STAND_IN
-from orchestrator.store.records import Trial
+from orchestrator.store.records import ScreenedOut, Trial
 from orchestrator.store.renaming import Renaming
 from orchestrator.study import Declaration, Study
 from prompts.suite import Suite, Task
@@ -71,6 +71,7 @@ class Plan:
     """Models that their server says cannot call tools."""
     disguises: Mapping[str, Disguise] = field(default_factory=dict)
     """By library. `suite` and `tasks` then have the new names."""
+    screened_out: ScreenedOut | None = None
 
     @property
     def libraries(self) -> list[str]:

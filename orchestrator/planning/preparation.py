@@ -128,6 +128,7 @@ def freeze(
                 e.pair(context): _endpoint(e, plan) for e in plan.assistants for context in plan.contexts
             },
             "live_scripts": plan.live_scripts,
+            "screened_out": plan.screened_out,
             "seed": study.seed,
             "notes": tuple(dict.fromkeys([*warnings, *notes])),
         }

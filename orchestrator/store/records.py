@@ -16,7 +16,7 @@ Status = Literal["completed", "crashed", "timeout", "turn_limit", "infra_error",
 ERRORS: tuple[Status, ...] = ("infra_error", "context_error")
 """Ours or the provider's doing: retried, listed, and left out of every mean."""
 ContextCheck = Literal["verified", "reported", "unchecked", "failed"]
-Purpose = Literal["study", "check", "doctor", "docs edit", "writing"]
+Purpose = Literal["study", "check", "doctor", "docs edit", "writing", "screening"]
 """What a run is for. Only a study is meant by `latest`."""
 
 POINTS: dict[Metric, float] = {name: metric.points for name, metric in METRICS.items()}
@@ -215,6 +215,18 @@ class CheckSettings(Record):
     """The trials that the baseline lacks and that could not see the change."""
 
 
+class ScreenedOut(Record):
+    """The suite's tasks that a study left out because of their screening."""
+
+    known: tuple[str, ...] = ()
+    unsolved: tuple[str, ...] = ()
+
+    def sentence(self, kept: int) -> str:
+        unsolved = f" and failed {len(self.unsolved)} even with the docs" if self.unsolved else ""
+        total = kept + len(self.known) + len(self.unsolved)
+        return f"Of {total} tasks the model knew {len(self.known)}{unsolved}; this is about the other {kept}."
+
+
 class Meta(Record):
     """`meta.json`: what the run was made with."""
 
@@ -247,6 +259,7 @@ class Meta(Record):
     """Used only by a run whose purpose is `check`."""
     endpoints: dict[str, str] = {}
     """By pair, a digest of the address that its model was reached at. Empty for the provider's own."""
+    screened_out: ScreenedOut | None = None
     live_scripts: bool = False
     """Whether the scripts' calls go to a real model."""
     sandbox: str = "none"

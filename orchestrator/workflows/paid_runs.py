@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from orchestrator.analysis.stopping import Rule, leaving_out
+from orchestrator.cache import write_atomically
+from orchestrator.ecosystems.python.local_project import FIX_MARK
 from orchestrator.errors import Incomplete
 from orchestrator.execution.pending_trials import unfinished
 from orchestrator.store.records import Purpose
@@ -49,6 +51,7 @@ class PaidRuns:
         if left is not None and left <= 0:
             reason = f"the budget ran out before {name}. Run again with a larger --budget."
             raise Incomplete(reason, out_of_budget=True)
+        write_atomically(self.folder / FIX_MARK, b"")
         try:
             if begun:
                 return resume_run(begun, budget=left and left + sum(s.cost_usd or 0.0 for s in begun.spend()))

@@ -20,6 +20,7 @@ from orchestrator.planning import consent
 from orchestrator.planning.announcement import announce, cost_with_a_key
 from orchestrator.planning.context_services import ContextServices
 from orchestrator.planning.disguise.disguising import disguised
+from orchestrator.planning.labels import without_known
 from orchestrator.planning.model_checks import check_priced, check_reachable
 from orchestrator.planning.model_fit import check_fit, check_tools_arrive
 from orchestrator.planning.plan import Plan, plan_study
@@ -160,6 +161,8 @@ def dry_run(study: Study, path: Path, show: Callable[[str], None], *, list_trial
 
 def _checked_plan(study: Study, path: Path) -> tuple[Plan, Sandbox]:
     plan = plan_study(study)
+    if not study.tasks and not study.all_tasks:
+        plan = without_known(plan)
     try:
         git_program()
     except GitError as error:

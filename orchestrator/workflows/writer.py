@@ -57,7 +57,7 @@ class Writer:
         study = Study.from_flags(
             **settings.model_dump(include=_CARRIED_OVER),
             assistants=[own.model_dump()],
-            models=[model] if model else settings.models[:1] if known else [],
+            models=[model] if model else settings.models[:1] if known or not settings.assistants else [],
             contexts=[{"name": "none"} | ({} if assistant else {"tools": "none"})],
             library_installed=library_installed,
             timeout=_SECONDS,

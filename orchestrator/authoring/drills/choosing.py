@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 
 from orchestrator.authoring.drills.drafts import Candidate
 
-_WEIGHTS = {"docs": 1.0, "example": 1.0, "docstring": 0.8, "test": 0.5}
+_WEIGHTS = {"docs": 1.0, "docstring": 0.8}
 _MOST_FAILURES = 4
 """After so many candidates with the same features were dropped, the rest of them are left untried."""
 
@@ -27,7 +27,7 @@ class Chooser:
             (
                 candidate,
                 _WEIGHTS[candidate.source.kind]
-                * (1 if candidate.source.kind == "test" else 1 + 1 / (1 + files[candidate.source.file] / 3))
+                * (1 + 1 / (1 + files[candidate.source.file] / 3))
                 * (1 if candidate.features.isdisjoint(first) else 10)
                 * (1 if _shows_its_subject(candidate) else 0.3)
                 / math.sqrt(3 + candidate.size + len(candidate.features)),

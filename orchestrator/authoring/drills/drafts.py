@@ -15,7 +15,7 @@ FUNCTION, DOCSTRING = "__function__", "__docstring__"
 class Source:
     """A piece of code that uses the library."""
 
-    kind: Literal["docs", "example", "docstring", "test"]
+    kind: Literal["docs", "docstring", "test"]
     file: str
     line: int | None
     topic: str
@@ -23,10 +23,6 @@ class Source:
     code: str
     earlier: tuple[str, ...] = ()
     """Code before it that may define its names."""
-    later: tuple[str, ...] = ()
-    """The examples after it on its page."""
-    commands: tuple[str, ...] = ()
-    """Command lines with which its docs or its tests run it."""
     sentence: str = ""
     """The one that opens the paragraph before it, if that is whole and plain text."""
 
@@ -37,7 +33,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Draft:
-    shape: Literal["function", "definitions", "program", "upgrade"]
+    shape: Literal["function", "upgrade"]
     reference: str
     starter: str
     cases: tuple[str, ...]
@@ -69,7 +65,5 @@ class Proven:
     shown: Mapping[str, str]
     hidden: Mapping[str, str]
     """Outcomes by case."""
-    caught: int
-    mutants: int
     used: tuple[Symbol, ...] = ()
     """What the reference adds to the starter, with what the task is about first."""

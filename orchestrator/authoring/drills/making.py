@@ -1,4 +1,4 @@
-"""`Maker`: prove candidates until there are enough tasks, and count why the others were dropped."""
+"""`Maker`: prove candidates until there are enough tasks."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -36,7 +36,6 @@ class Maker:
     passing: Callable[[Sequence[Task]], list[str]]
     """The ids of the tasks whose reference passes when it is scored as a trial is."""
     made: dict[str, Proven] = field(default_factory=dict)
-    dropped: Counter[str] = field(default_factory=Counter)
     _asked: set[tuple[str, bytes]] = field(default_factory=set)
 
     def add_tasks(self, most: int, advance: Callable[[int], None]) -> None:
@@ -118,7 +117,6 @@ class Maker:
             if isinstance(result, Proven) and self._request(result) in self._asked:
                 result = Dropped("repeat another task")
             if isinstance(result, Dropped):
-                self.dropped[str(result)] += 1
                 self.chooser.drop(candidate)
             else:
                 self.chooser.keep(candidate)
@@ -182,5 +180,4 @@ class Maker:
             self.passing([self.writer.task(name, proven) for name, proven in named.items()]) if named else []
         )
         self.made |= {name: named[name] for name in passed}
-        self.dropped += Counter({"fail when they are scored as a trial": len(named) - len(passed)})
         return len(passed)

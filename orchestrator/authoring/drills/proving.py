@@ -51,7 +51,7 @@ def prove(source: Source, draft: Draft, file: str, recorder: Recorder, second: R
         raise Dropped("let mutants pass")
     if set(hidden.values()) <= set(shown.values()):
         raise Dropped("give no other result for other input")
-    return Proven(source, draft, shown, hidden, len(counted) - missed, len(counted))
+    return Proven(source, draft, shown, hidden)
 
 
 def _cases(draft: Draft, recorder: Recorder) -> tuple[dict[str, str], dict[str, str]]:

@@ -1,8 +1,7 @@
-"""Find the code that tasks are made from: the docs' examples, a project's example files, and its tests."""
+"""Find the code that tasks are made from: the docs' examples, and for upgrades a project's tests."""
 
 import ast
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
@@ -21,9 +20,7 @@ _SHOWN_AS_WRONG = re.compile(
     r"^\W*(before|old|wrong|bad|incorrect|don'?t|do not|instead of|avoid)\b[^.\n]{0,30}$|❌|👎|🚫",
     re.I | re.M,
 )
-_COMMAND = re.compile(r"^\$ (?:python3?|uv run(?: python)?) \S+\.py((?: [^|<>&;$\n]*)?)$", re.M)
 _PLAIN_SENTENCE = re.compile(r"^([A-Z](?:[\w,'-]* ){3,30}[\w'-]+)\.(?: |$)")
-_EXAMPLE_FOLDERS = ("docs_src", "examples", "example", "samples", "docs", "doc")
 _TEST_FOLDERS = ("tests", "test", "testing")
 _MOST_FILES = 600
 
@@ -47,22 +44,11 @@ def page_sources(pages: Sequence[Page], kind: Literal["docs", "docstring"], npm:
         for place, (index, heading, code) in enumerate(kept):
             # Docstrings stand alone, though their names recur all over a page.
             near = [other if kind == "docs" or title == heading else "" for _, title, other in kept]
-            shell = "".join(block.code for block in blocks[index + 1 : index + 3])
             file, line = page.origin(blocks[index].line)
-            earlier, later = (
-                tuple(filter(None, near[:place])),
-                tuple(filter(None, near[place + 1 : place + 4])),
-            )
-            commands = tuple(f"$ python solution.py{rest.rstrip()}" for rest in _COMMAND.findall(shell))
-            # Docs in Click's style show a function, and then `invoke(function, args=[...])`.
-            following = "".join(block.code for block in blocks[index + 1 : index + 2])
-            invoked = re.search(r"^invoke\((\w+)", following, re.M)
-            if invoked and f"def {invoked[1]}(" in code and "__main__" not in code:
-                code += f"\nif __name__ == '__main__':\n    {invoked[1]}()\n"
-                commands = tuple(_commands(following))
+            earlier = tuple(filter(None, near[:place]))
             paragraph = " ".join(blocks[index].prose.rpartition("\n\n")[2].split())
             sentence = "".join(_PLAIN_SENTENCE.findall(paragraph))
-            yield Source(kind, file, line, heading, code, earlier, later, commands, sentence)
+            yield Source(kind, file, line, heading, code, earlier, sentence)
 
 
 def _with_output_marks(code: str, original: str) -> str:
@@ -71,53 +57,11 @@ def _with_output_marks(code: str, original: str) -> str:
     return "\n".join(line or ("#" if was.strip(" .>") else "") for line, was in pairs)
 
 
-def project_sources(project: Path) -> Iterator[Source]:
-    """The example files and the tests of a Python project."""
-    tests = _python_files(project, _TEST_FOLDERS)
-    for name, text in _python_files(project, _EXAMPLE_FOLDERS).items():
-        path = Path(name)
-        folder = re.compile(r"[./]".join(map(re.escape, path.parent.parts)) + r"\b")
-        own = [test for test in tests.values() if path.stem in test and folder.search(test)]
-        commands = tuple(dict.fromkeys(command for test in own for command in _commands(test)))
-        topic = ": ".join(
-            part for part in (*path.parts[1:-1], path.stem) if not re.search(r"\d|^index$", part)
-        )
-        yield Source("example", name, None, topic, text, commands=commands)
-    for name, text in tests.items():
-        yield from _tests(name, text)
-
-
-def _python_files(project: Path, folders: Sequence[str]) -> dict[str, str]:
-    paths = [
-        path for folder in folders for path in sorted((project / folder).rglob("*.py")) if path.is_file()
-    ]
-    return {
-        path.relative_to(project).as_posix(): path.read_text("utf-8-sig", errors="replace")
-        for path in paths[:_MOST_FILES]
-    }
-
-
-def _commands(test: str) -> Iterator[str]:
-    """The command lines of calls such as `runner.invoke(app, ["--name", "Ada"], input="y\\n")`."""
-    for call in ast.walk(parse_python(test) or ast.Pass()):
-        if not isinstance(call, ast.Call) or not call.args or not ast.unparse(call.func).endswith("invoke"):
-            continue
-        try:
-            given = {keyword.arg: ast.literal_eval(keyword.value) for keyword in call.keywords}
-            words = ast.literal_eval(call.args[1]) if call.args[1:] else given.pop("args", [])
-            line = shlex.join(
-                ["python", "solution.py", *(shlex.split(words) if isinstance(words, str) else words)]
-            )
-            variables = dict(given.pop("env", {}))
-            line = "".join(f"{name}={shlex.quote(variables[name])} " for name in variables) + line
-        except (ValueError, TypeError):
-            continue
-        given.pop("prog_name", None)
-        answers = given.pop("input", "")
-        typed = "".join(f"{one}\n" for one in answers) if isinstance(answers, list) else str(answers)
-        typed = typed.replace("\n", "\\n")
-        if not given and line.isprintable():
-            yield f"$ printf {shlex.quote(typed)} | {line}" if typed else f"$ {line}"
+def test_sources(project: Path) -> Iterator[Source]:
+    """Yield the tests of a Python project."""
+    paths = [path for folder in _TEST_FOLDERS for path in sorted((project / folder).rglob("*.py"))]
+    for path in filter(Path.is_file, paths[:_MOST_FILES]):
+        yield from _tests(path.relative_to(project).as_posix(), path.read_text("utf-8-sig", errors="replace"))
 
 
 def _tests(file: str, text: str) -> Iterator[Source]:

@@ -11,6 +11,7 @@ from contexts.library import Library
 from orchestrator.analysis.mentions import last_name
 from orchestrator.authoring.drills.drafts import DOCSTRING, FUNCTION, Proven
 from orchestrator.authoring.drills.recorder import PROBE
+from orchestrator.authoring.rules import names_it
 from prompts.suite import ApiRules, Files, Task
 
 _PYTEST = """\
@@ -49,7 +50,7 @@ _JOINTS = {
     *("of", "to", "in", "into", "from", "with", "and", "or", "by", "for", "that", "as", "is", "if", "on"),
     *("at", "until", "when", "which", "between", "using", "based"),
 }
-_KINDS = {"docs": "the example", "example": "the example", "docstring": "the docstring", "test": "the test"}
+_KINDS = {"docs": "the example", "docstring": "the docstring", "test": "the test"}
 
 
 def solution_file(library: Library) -> str:
@@ -80,9 +81,7 @@ def gives_away(text: str, proven: Proven) -> str | None:
     """A name in the text that the solution is to find in the library. A plain word is no such name."""
     given = proven.draft.starter + "".join(proven.shown)
     for name in (last_name(symbol.name) for symbol in proven.used):
-        word = re.escape(name)
-        spelt = rf"\b{word}\b" if re.search(r"_|\d|.[A-Z]", name) else rf"\.{word}\b|\b{word}\(|`{word}`"
-        if re.search(spelt, text) and not re.search(rf"\b{word}\b", given):
+        if names_it(text, name) and not re.search(rf"\b{re.escape(name)}\b", given):
             return name
     return None
 
@@ -95,15 +94,13 @@ class TaskWriter:
         self._library, self._about, self._names, self._since = library, about, names, since
         self._npm, self._file = library.ecosystem == "npm", solution_file(library)
 
-    def task(self, name: str, proven: Proven, goal: str = "", author: str = "") -> Task:
-        """A `goal`, which `author` wrote, takes the place of all words from the docs."""
-        draft, function = proven.draft, self.function_name(proven)
-        docstring = self._docstring(proven, hints=not goal)
+    def task(self, name: str, proven: Proven) -> Task:
+        draft, function, docstring = proven.draft, self.function_name(proven), self._docstring(proven)
 
         def filled(text: str) -> bytes:
             return text.replace(FUNCTION, function).replace(DOCSTRING, docstring).encode()
 
-        paragraphs = [goal, self._request(proven, hints=not goal), *self._examples(proven)]
+        paragraphs = [self._request(proven), *self._examples(proven)]
         origin = f"From {_KINDS[proven.source.kind]} at {proven.source.location}."
         if draft.change:
             origin = f"Upgrade from {self._since}, which had {draft.change}. {origin}"
@@ -113,9 +110,9 @@ class TaskWriter:
             prompt=filled("\n\n".join(filter(None, paragraphs))).decode(),
             file=self._file,
             metrics=("import", "api", "behaviour"),
-            # Any use of the library will do: the prompt gives no reason to prefer one right way to another.
-            api=ApiRules(require=((proven.used[0].name, *self._library.modules),)),
-            generated=origin + (f" Worded by {author}." if goal else ""),
+            api=ApiRules(require=(proven.used[0].name,)),
+            generated=origin,
+            drill=True,
             starter={self._file: filled(draft.starter)},
             reference={self._file: filled(draft.reference)},
             checks={name: filled(text) for name, text in self._checks(proven).items()}
@@ -147,7 +144,7 @@ class TaskWriter:
             return ""
         return " ".join(re.findall(r"[^\W_][\w':,-]*", topic.replace("_", " ")))
 
-    def _docstring(self, proven: Proven, *, hints: bool) -> str:
+    def _docstring(self, proven: Proven) -> str:
         draft = proven.draft
         sends = "[request]" in "".join(proven.shown.values())
         returned = _listed([f"the {one}" for one in draft.results]) or "the result"
@@ -155,7 +152,7 @@ class TaskWriter:
         sentences = [f"{verb} {returned}, as the task's examples show."]
         if draft.helpers:
             sentences.append(f"Use {_listed([f'`{name}`' for name in draft.helpers])} from above.")
-        if hints and (quoted := [f'"{one}"' for one in self._summaries(proven)]) and not draft.change:
+        if (quoted := [f'"{one}"' for one in self._summaries(proven)]) and not draft.change:
             sentences.append(f"It needs what the library describes as {_listed(quoted)}.")
         if draft.change:
             return f"Return {returned}."
@@ -164,7 +161,7 @@ class TaskWriter:
             return "\n * ".join(lines).replace("*/", "* /")
         return "\n    ".join(lines) + "\n    " * (len(lines) > 1)
 
-    def _request(self, proven: Proven, *, hints: bool) -> str:
+    def _request(self, proven: Proven) -> str:
         draft, library = proven.draft, self._library
         using = f"using the {'TypeScript' if self._npm else 'Python'} library {library.name}"
         if draft.shape == "upgrade":
@@ -173,18 +170,7 @@ class TaskWriter:
                 f"which no longer has `{draft.change}`. Make it work with {library.version}, "
                 "and keep its interface."
             )
-        if draft.shape == "function":
-            sentences = [f"Complete the function `{FUNCTION}` in `{self._file}`, {using}."]
-        else:
-            what = "the command-line program" if draft.shape == "program" else "the definitions"
-            sentences = [f"Complete {what} in `{self._file}`, {using}."]
-            sentences.append(
-                "All use of the library has been taken out, such as imports, decorators and annotations."
-            )
-            if re.search(r"\.\.\.(?!['\"])", draft.starter):
-                sentences.append("Each `...` stands for a missing value or statement.")
-        if hints and draft.shape != "function" and len(topic := self._topic(proven)) > 3:
-            sentences.append(f'The topic is "{topic}".')
+        sentences = [f"Complete the function `{FUNCTION}` in `{self._file}`, {using}."]
         visible = "\n".join([draft.starter, *proven.shown, *proven.shown.values()])
         if unseen := [f"`{one}`" for one in draft.constants if not _occurs(one, visible)]:
             sentences.append(f"You will need the value{'s' * (len(unseen) > 1)} {_listed(unseen)}.")
@@ -193,16 +179,12 @@ class TaskWriter:
     def _examples(self, proven: Proven) -> list[str]:
         blocks = []
         for case, outcome in proven.shown.items():
-            mark = "" if case.startswith("$ ") else "> " if self._npm else ">>> "
+            mark = "> " if self._npm else ">>> "
             blocks.append(textwrap.indent(case, mark) + f"\n{outcome}".rstrip())
         text = "\n\n".join(blocks)
         notes = [_SERVER] if "SERVER" in text else []
         if "[raises" in text or "[throws" in text:
             notes.append("Of an exception, only the type counts.")
-        if proven.draft.shape == "program":
-            notes.append(
-                "Only the standard output and the exit status count. The status is 0 where none is shown."
-            )
         if re.search(r"^[\[({]", "\n".join(proven.shown.values()).replace("[r", ""), re.M) and "{" in text:
             notes.append("The order of keys does not count.")
         return [
@@ -227,8 +209,6 @@ def task_name(proven: Proven, taken: Collection[str]) -> str:
     own = symbol.name.split(".")[-2 if symbol.kind in ("method", "property") else -1 :]
     if draft.change:
         own = ["upgrade", draft.change.partition(".")[2]]
-    elif draft.shape != "function" and "`" not in proven.source.topic:
-        own = proven.source.topic.split()[:5]
     spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", "-".join(own))
     stem = re.sub(r"[^a-z0-9]+", "-", spaced.lower()).strip("-")[:50].rstrip("-") or "task"
     names = (f"{stem}-{number}" if number > 1 else stem for number in range(1, len(taken) + 2))

@@ -1,10 +1,15 @@
 import ast
+import json
 
 import pytest
 import yaml
 
 from orchestrator.authoring.mutants import mutants
-from prompts.loader import load_suite
+from orchestrator.authoring.rules import rule_problems
+from orchestrator.ecosystems.npm import removal as npm_removal
+from orchestrator.ecosystems.python import removal as python_removal
+from prompts.loader import load_suite, shipped_suites
+from prompts.suite import Task
 
 
 def test_each_way_in_which_a_task_proves_nothing_is_named(project):
@@ -62,3 +67,79 @@ def test_every_mutant_of_a_shipped_reference_is_another_program():
         found = mutants(task.starter, task.reference)
         assert found == mutants(task.starter, task.reference)
         assert all(ast.dump(ast.parse(one.source)) != original for one in found), task.id
+
+
+def test_the_author_is_told_each_problem_and_how_each_other_solution_did(project):
+    write_task(project, "solution.tally(['b']) == {'b': 1}")
+    rules = {"require": ["toolz.frequencies", "toolz.take"]}
+    task = {
+        "prompt": "Write `tally`.",
+        "file": "count.py",
+        "pages": ["counting.md", "countin.md"],
+        "api": rules,
+    }
+    project.write("suite/tasks/count/task.yaml", yaml.safe_dump(task))
+    reference = (
+        "import toolz\n\ndef tally(words):\n    toolz.take(9, words)\n    return toolz.frequencies(words)\n"
+    )
+    project.write("suite/tasks/count/reference/count.py", reference)
+    project.write("suite/tasks/count/wrong/raises/count.py", "def tally(words):\n    raise KeyError('b')\n")
+    project.write("suite/tasks/count/right/empty/count.py", reference.replace("ies(words", "ies([]"))
+    project.write("suite/tasks/pairs/task.yaml", "not: [finished")
+    project.write("mine/count.py", reference)
+    flags = "--task", "count", "--mutants", "0", "--solution", "mine", "--docs", "docs", "--json"
+    found = json.loads(project.cli("validate", "suite", *flags, status=1).stdout)["tasks"]["count"]
+
+    right, removed, page = found["problems"]
+    assert right.startswith("right/empty fails behaviour")
+    assert removed.startswith("the checks still pass when toolz.take is taken out")
+    assert '"countin.md"' in page and "counting.md" in page
+    wrong = found["wrong"]["raises"]
+    assert (wrong["check"], wrong["error"]) == ("test_it.py::test_it", "KeyError: 'b'")
+    assert (found["valid"], found["solution"]["passed"]) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "feature", "problem"),
+    [
+        ("Use sliding_window.", "toolz.sliding_window", "names the API"),
+        ("Call `take`.", "toolz.take", "names the API"),
+        ("Pass default=3.", "toolz.get(default=)", "names the API"),
+        ("Then take the default one, and get it.", "toolz.get(default=)", None),
+        ("Then take three.", "toolz.take", None),
+        ("Go.", "toolz", "bare package"),
+    ],
+)
+def test_a_prompt_may_not_name_the_feature_and_require_must(prompt, feature, problem):
+    task = Task(id="a", library="toolz", prompt=prompt, api={"require": [feature]})
+    assert [problem in one for one in rule_problems(task, ["toolz"], None)] == [True] * bool(problem)
+
+
+@pytest.mark.parametrize("name", shipped_suites())
+def test_no_shipped_prompt_gives_its_task_away(name):
+    suite = load_suite(name)
+    for task in suite.tasks.values():
+        problems = rule_problems(
+            task.model_copy(update={"pages": ()}), suite.libraries[task.library].modules, None
+        )
+        assert list(problems) == [], task.id
+
+
+@pytest.mark.parametrize(
+    ("file", "code", "keyword", "versions"),
+    [
+        ("a.py", "x = db.hold(q)", "", ["x = q", "x = db", "pass"]),
+        ("a.py", "with db.hold():\n    go()", "", ["with db:\n    go()", "go()"]),
+        ("a.py", "@hold\ndef f():\n    pass", "", ["def f():\n    pass"]),
+        ("a.py", "hold(1, slow=True)\nf(slow=1)", "slow", ["hold(1)\nf(slow=1)"]),
+        ("a.ts", "pipe(a, v.hold(1))", "", ["pipe(a, (1))", "pipe(a, v)", "pipe(a, ...[])"]),
+        ("a.ts", "hold({ slow: 1, b }); f({ slow })", "slow", ["hold({ ...{}, b }); f({ slow })"]),
+    ],
+)
+def test_a_feature_is_taken_out_in_each_way_that_may_still_run(file, code, keyword, versions):
+    found = [
+        one
+        for way in (python_removal, npm_removal)
+        for one in way.without_feature(file, code, "hold", keyword)
+    ]
+    assert [one.strip() for one in found] == versions

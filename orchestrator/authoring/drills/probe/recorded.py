@@ -16,8 +16,6 @@ import itertools
 import json
 import os
 import re
-import runpy
-import shlex
 import socketserver
 import sys
 import tempfile
@@ -37,15 +35,14 @@ _requests: list[str] = []
 
 
 def outcome(script: Path, case: str) -> str:
-    """`case` is a shell command after `$ `, or lines of Python that use the solution's names."""
+    """`case` is lines of Python that use the solution's names."""
     printed = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True)
     before = Path.cwd(), sys.argv, sys.stdin, dict(os.environ)
     _requests.clear()
     with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(printed):
         os.chdir(folder)
-        os.environ["COLUMNS"] = "300"
         try:
-            result = _command(script, case[2:]) if case.startswith("$ ") else _lines(script, case, printed)
+            result = _lines(script, case, printed)
         except (Exception, SystemExit) as error:
             print(f"{type(error).__name__}: {error}", file=sys.stderr)
             result = f"[raises {type(error).__name__}]"
@@ -55,27 +52,9 @@ def outcome(script: Path, case: str) -> str:
             os.environ.clear()
             os.environ.update(before[3])
     output = printed.buffer.getvalue().decode(errors="replace")
-    if " | grep -o " in case:
-        wanted = shlex.split(case)[-1]
-        output = wanted if wanted in " ".join(output.split()) else ""
     lines = (line.rstrip() for line in (*_requests, *output.splitlines(), *result.splitlines()))
     text = "\n".join(filter(None, lines))
     return text.replace(_server(), "SERVER") if "SERVER" in case else text
-
-
-def _command(script: Path, line: str) -> str:
-    words = shlex.split(line)
-    typed = words[1].replace("\\n", "\n") if words[0] == "printf" else ""
-    arguments = words[words.index("python") + 2 :]
-    settings = words[3 if typed else 0 : words.index("python")]
-    os.environ.update(word.partition("=")[::2] for word in settings)
-    sys.argv = [script.name, *itertools.takewhile(lambda word: word != "|", arguments)]
-    sys.stdin = io.TextIOWrapper(io.BytesIO(typed.encode()), encoding="utf-8")
-    try:
-        runpy.run_path(str(script), run_name="__main__")
-    except SystemExit as end:
-        return f"[exit status {end.code if isinstance(end.code, int) else 1}]" if end.code else ""
-    return ""
 
 
 def _lines(script: Path, case: str, printed: Any) -> str:

@@ -100,7 +100,6 @@ class Example:
         blocks = [_read(code) for code in (*source.earlier, source.code)]
         self.own = blocks[-1][0]
         self.steps = [step for steps, _ in blocks for step in steps]
-        self.later = [step for code in source.later for step in _read(code)[0]]
         self._imports = {name: line for _, imports in blocks for name, line in imports.items()}
 
     def import_of(self, name: str) -> str | None:
@@ -115,7 +114,7 @@ class Example:
         """The steps that these names depend on, and the names that none of the steps defines."""
         wanted, chosen = set(names), []
         for step in reversed(before):
-            is_near = step in self.own or step in self.later or isinstance(step.statement, DEFINITIONS)
+            is_near = step in self.own or isinstance(step.statement, DEFINITIONS)
             changes = {name for name in step.changes & wanted if is_near and not self.import_of(name)}
             if step.statement and not step.fails and (step.defines & wanted or changes):
                 chosen.append(step)

@@ -1,0 +1,37 @@
+"""Recognise a changelog, and split one into its releases."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from contexts.corpus.examples import fenced_lines
+from contexts.corpus.pages import Page
+
+CHANGELOG = re.compile(
+    r"(^|/)(change[-_ ]?(log|s)|history|news|releases?([-_ ]?notes)?|what'?s[-_ ]?new)([-_ ./]|$)", re.I
+)
+"""Matches the usual names of its file, its folder or its title."""
+_VERSION = re.compile(r"(?<![\d.])\d+\.\d+(\.\d+)?|\bunreleased\b", re.I)
+
+
+@dataclass(frozen=True)
+class Release:
+    version: str
+    """As in its heading, without a suffix. Empty for what is not released yet."""
+    notes: str
+
+
+def is_changelog(page: Page) -> bool:
+    return bool(CHANGELOG.search(page.path) or CHANGELOG.fullmatch(page.title))
+
+
+def releases(text: str) -> Iterator[Release]:
+    """Yield each section of Markdown or reStructuredText whose heading names a version."""
+    lines = text.splitlines()
+    code, starts = fenced_lines(lines), []
+    for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=False)):
+        is_heading = re.match(r"#{1,4} ", line) or re.fullmatch(r"([-=~^*+])\1{2,}\s*", below)
+        if is_heading and number not in code and (found := _VERSION.search(line)):
+            starts.append((number, found[0] if found[0][0].isdigit() else ""))
+    for (start, version), (end, _) in zip(starts, [*starts[1:], (len(lines), "")], strict=False):
+        yield Release(version, "\n".join(lines[start + 1 : end]).strip("-=~^*+\n "))
