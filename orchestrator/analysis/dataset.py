@@ -116,6 +116,8 @@ def dataset_of(run: RunFolder) -> Dataset:
     notes = [*shared_failures(run, results), *run.meta.notes, *_context_notes(run), *_trial_notes(results)]
     if run.study.disguise:
         notes.append(DISGUISE_NOTE)
+    if screened := run.meta.screened_out:
+        notes.insert(0, screened.sentence(len(run.meta.tasks)))
     left_out = run.not_needed - {result.trial for result in results}
     plan = [trial for trial in planned if trial.trial not in left_out]
     if not_run := len(plan) - len(results):

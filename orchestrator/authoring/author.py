@@ -42,8 +42,8 @@ _ASSIGNMENT = """\
 {brief}
 # Your assignment
 
-The current folder is the suite's folder. You cannot run `orchestrate` here, and cannot add requirements. Try your checks \
-with pytest or vitest in a temporary folder. Your tasks are validated when you finish.
+The current folder is the suite's folder. You cannot run `orchestrate` here, and cannot add requirements. \
+Try your checks with pytest or vitest in a temporary folder. Your tasks are validated when you finish.
 
 {request}"""
 _KNOWN = {

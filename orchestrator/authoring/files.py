@@ -117,8 +117,8 @@ def write_topics(out: Path, library: Library, since: str | None, topics: Sequenc
     docs = _relative(library_in(out, library.name).docs or "", out / SUITE)
     heading = (
         f"For {library.name} {library.version}{f', where new means since {since}' if since else ''}. "
-        f"The docs are in `{docs}`, seen from this folder. Where this file was written, the library is installed in "
-        f"`{library.site_packages}`, and `{library.python}` runs it."
+        f"The docs are in `{docs}`, seen from this folder. Where this file was written, the library is "
+        f"installed in `{library.site_packages}`, and `{library.python}` runs it."
     )
     write_atomically(out / SUITE / TOPICS, as_markdown(heading, topics).encode(errors="replace"))
     if not (out / SKILL).exists():

@@ -48,11 +48,12 @@ def init_review(made: Initialized) -> list[ReportItem]:
 
 def screening_summary(labels: Mapping[str, Label]) -> str:
     count = Counter(labels.values())
-    said = f"Of {counted(len(labels), 'task')} the model knew {count['known']}, and needs the docs for {count['needs_docs']}."
+    said = f"Of {counted(len(labels), 'task')} the model knew {count['known']}"
+    said += f", and needs the docs for {count['needs_docs']}."
     if unsolved := [task for task, label in labels.items() if label == "unsolved"]:
         said += (
-            f" It failed {listed(unsolved, 10)} even with the docs. Read each: the task is unfair, or the docs "
-            "have a gap."
+            f" It failed {listed(unsolved, 10)} even with the docs. Read each: the task is unfair, or "
+            "the docs have a gap."
         )
     if count["known"] >= _NEARLY_ALL * len(labels):
         said += f"\nThat is the answer: this model hardly needs your docs for such tasks. {ALL_KNOWN}"

@@ -74,13 +74,7 @@ def _slots(case: str, known: Collection[str]) -> list[_Slot]:
 
 
 def _values(case: str) -> Iterator[tuple[int, int, bool]]:
-    if not case.startswith("$ "):
-        yield from ((*found.span(), bool(found["text"])) for found in _LITERAL.finditer(case))
-    elif " | grep " not in case:
-        for word in re.finditer(rf"{_STRING}|\S+", case):
-            if not re.fullmatch(r"printf|python|solution\.py|-+[A-Za-z].*", word[0]):
-                variable = re.match(r"[A-Z_]+=|", word[0])
-                yield word.start() + (variable.end() if variable else 0), word.end(), True
+    return ((*found.span(), bool(found["text"])) for found in _LITERAL.finditer(case))
 
 
 def _assignment(slots: Sequence[_Slot], dice: random.Random) -> dict[_Slot, str]:

@@ -59,7 +59,7 @@ def test_claude_code_writes_repairs_and_drops_tasks_and_an_interruption_loses_no
             f"mkdir -p $(dirname {path}) && printf %s {shlex.quote(text)} > {path}"
             for path, text in files.items()
         )
-        return Reply((ToolUse("a", "Bash", {"command": command}),), stop="tool", tokens=Tokens(input=900))
+        return Reply((ToolUse("a", "Bash", {"command": command}),), stop="tool_use", tokens=Tokens(input=900))
 
     with fake_provider(respond) as provider:
         line, env = ["init", "./teapot", "--max-tasks", "3", "--budget", "20"], provider.environment()
