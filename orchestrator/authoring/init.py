@@ -16,7 +16,13 @@ from orchestrator.authoring.drills.generate import Installed, make_drills
 from orchestrator.authoring.finding_docs import find_docs
 from orchestrator.authoring.release import source_release
 from orchestrator.authoring.topics import Topic, file_topics, library_topics, recent_releases
-from orchestrator.ecosystems.packages import ecosystem_of, install, project_path, requirement_of
+from orchestrator.ecosystems.packages import (
+    ecosystem_of,
+    install,
+    project_path,
+    requirement_of,
+    with_registry,
+)
 from orchestrator.ecosystems.registry import api_checker
 from orchestrator.errors import BadInput, Incomplete, ScoringError
 from orchestrator.gateway.models import api_of
@@ -24,7 +30,6 @@ from orchestrator.gateway.providers import Providers
 from orchestrator.planning import consent
 from orchestrator.planning.labels import Label
 from orchestrator.planning.loading_docs import read_docs
-from orchestrator.planning.registry import with_registry
 from orchestrator.report.console import say
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.spend import STAND_IN

@@ -11,8 +11,7 @@ from orchestrator.authoring.junk import junk_solutions
 from orchestrator.authoring.mutants import MUTANTS, mutants
 from orchestrator.authoring.rules import rule_problems, split_feature
 from orchestrator.ecosystems.environments import suite_environments
-from orchestrator.ecosystems.npm import removal as npm_removal
-from orchestrator.ecosystems.python import removal as python_removal
+from orchestrator.ecosystems.registry import for_file
 from orchestrator.engine.budget import Budget
 from orchestrator.engine.host import Host, HostSettings
 from orchestrator.engine.schedule import in_parallel
@@ -192,9 +191,13 @@ def _without_features(task: Task) -> Iterator[tuple[str, Files]]:
     for feature in task.api.features:
         for file, content in task.reference.items():
             text = content.decode("utf-8-sig", "replace")
-            for way in (python_removal, npm_removal):
-                for changed in dict.fromkeys(way.without_feature(file, text, *split_feature(feature))):
-                    yield feature, task.reference | {file: changed.encode()}
+            versions = (
+                language.without_feature(text, *split_feature(feature))
+                if (language := for_file(file))
+                else ()
+            )
+            for changed in dict.fromkeys(versions):
+                yield feature, task.reference | {file: changed.encode()}
 
 
 def _only_checks(task: Task) -> Task:

@@ -42,10 +42,11 @@ def rule_problems(task: Task, modules: Sequence[str], docs: Callable[[], Corpus]
     for feature in (feature for feature in task.api.features if feature not in modules):
         name, keyword = split_feature(feature)
         in_starter = re.search(rf"\b{re.escape(keyword or name)}\b", starter)
-        if names_it(task.prompt, keyword or name, keyword=bool(keyword)) and not in_starter:
+        # A task that claims no pages may require a class that its prompt names as the interface.
+        is_interface = in_starter or (not task.pages and (keyword or name)[:1].isupper())
+        if names_it(task.prompt, keyword or name, keyword=bool(keyword)) and not is_interface:
             named.append(keyword or name)
-    # A task that claims no pages may require a class that its interface names, beside the API to find.
-    if named and (task.pages or len(named) >= len(task.api.require)):
+    if named:
         yield f"the prompt names the API to find: {', '.join(named)}. State the goal without it"
     for name in task.pages:
         if not find_page(docs(), name):

@@ -53,7 +53,7 @@ def command(
     sandbox: options.Sandbox = None,
     yes: options.Yes = False,
 ) -> None:
-    """Write a study for a library, and have an assistant write its tasks. With none, write drills."""
+    """Write a study for a library, and have an assistant write its tasks, or else write drills."""
     import shlex
 
     from orchestrator.authoring.files import OWN_FOLDER, SKILL, STUDY, SUITE, TOPICS, default_folder

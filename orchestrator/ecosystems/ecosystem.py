@@ -184,6 +184,9 @@ class Ecosystem(Protocol):
     def mutations(self, code: str) -> Iterator[Mutation]:
         """Yield the small faults that can be put into a source file."""
 
+    def without_feature(self, text: str, name: str, keyword: str) -> Iterator[str]:
+        """Yield versions of a source file without its uses of `name`, or without their `keyword`."""
+
     def junk(self, reference: str, shown: list[tuple[str, str]], prompt: str) -> tuple[str, str] | None:
         """Write a file that only names the reference's symbols, and one that repeats the `shown` results."""
 

@@ -7,12 +7,13 @@ from orchestrator.analysis.stopping import Rule, leaving_out
 from orchestrator.cache import write_atomically
 from orchestrator.ecosystems.python.local_project import FIX_MARK
 from orchestrator.errors import Incomplete
-from orchestrator.execution.pending_trials import unfinished
+from orchestrator.execution.pending_trials import execute_pending, unfinished
 from orchestrator.store.records import Purpose
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
+from orchestrator.store.writer import writing
 from orchestrator.study import Study
-from orchestrator.workflows.resume import resume_run
+from orchestrator.workflows.resume import ready_to_resume
 from orchestrator.workflows.run import run_study
 
 
@@ -54,7 +55,11 @@ class PaidRuns:
         write_atomically(self.folder / FIX_MARK, b"")
         try:
             if begun:
-                return resume_run(begun, budget=left and left + sum(s.cost_usd or 0.0 for s in begun.spend()))
+                total = left and left + sum(spend.cost_usd or 0.0 for spend in begun.spend())
+                with writing(begun) as writer:
+                    sandbox, manual = ready_to_resume(writer, total)
+                    execute_pending(writer, sandbox, jobs=study.jobs, manual=manual, rule=rule, report=False)
+                return RunFolder(path)
             study = study.model_copy(update={"budget": left, "until_decided": False}).detached()
             return run_study(
                 study,

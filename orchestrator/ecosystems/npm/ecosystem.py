@@ -25,6 +25,7 @@ from orchestrator.ecosystems.npm.mutations import mutations
 from orchestrator.ecosystems.npm.node import find_node
 from orchestrator.ecosystems.npm.outline import outline
 from orchestrator.ecosystems.npm.program import run_program
+from orchestrator.ecosystems.npm.removal import without_feature
 from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.pool import ServerPool
 from prompts.suite import Files, LibrarySpec
@@ -51,6 +52,7 @@ class Npm:
     run_checks = staticmethod(vitest.run_checks)
     run_example = None
     mutations = staticmethod(mutations)
+    without_feature = staticmethod(without_feature)
     junk = staticmethod(junk)
     outline = staticmethod(outline)
 

@@ -1,6 +1,5 @@
 """Take every use of one feature out of TypeScript or JavaScript, in the ways that may leave it running."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
@@ -11,10 +10,8 @@ _Edit = tuple[Node, str] | None
 """A node and the code that replaces it."""
 
 
-def without_feature(file: str, text: str, name: str, keyword: str) -> Iterator[str]:
+def without_feature(text: str, name: str, keyword: str) -> Iterator[str]:
     """Yield versions of the file without calls of `name`, or with a `keyword`, without that option."""
-    if not re.search(r"\.[cm]?[jt]sx?$", file):
-        return
     imported = walk(parse_javascript(text), "import_specifier")
     names = {name, *(text_of(one.children[-1]) for one in imported if text_of(one.children[0]) == name)}
 

@@ -24,6 +24,7 @@ from orchestrator.ecosystems.python.junk import junk
 from orchestrator.ecosystems.python.mutations import mutations
 from orchestrator.ecosystems.python.outline import outline
 from orchestrator.ecosystems.python.project import NOT_THE_LIBRARY, Project
+from orchestrator.ecosystems.python.removal import without_feature
 from orchestrator.errors import BadInput
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.environment import Environment
@@ -53,6 +54,7 @@ class Python:
     run_checks = staticmethod(running.run_checks)
     run_example = staticmethod(running.run_example)
     mutations = staticmethod(mutations)
+    without_feature = staticmethod(without_feature)
     junk = staticmethod(junk)
     outline = staticmethod(outline)
 

@@ -7,9 +7,9 @@ from typing import Any
 from contexts.corpus.names import parse_python
 
 
-def without_feature(file: str, text: str, name: str, keyword: str) -> Iterator[str]:
+def without_feature(text: str, name: str, keyword: str) -> Iterator[str]:
     """Yield versions of the file without `name`, or with a `keyword`, without that argument of it."""
-    if not file.endswith(".py") or (tree := parse_python(text)) is None:
+    if (tree := parse_python(text)) is None:
         return
     aliases = (node for node in ast.walk(tree) if isinstance(node, ast.alias) and node.name == name)
     names, original = {name, *(alias.asname for alias in aliases if alias.asname)}, ast.unparse(tree)

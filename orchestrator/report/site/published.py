@@ -163,7 +163,7 @@ def published(run: RunFolder) -> PublishedRun:
         - sum(has_ended(r) and (scored(r) or not cut_by_budget(r)) for r in data.results),
         not_needed=len(data.not_needed),
         setups=tuple(_setup(run, comparison, group) for group in comparison.groups),
-        whole_suite=run.suite.tasks.keys() <= run.meta.tasks.keys(),
+        whole_suite=bool(run.meta.screened_out) or run.suite.tasks.keys() <= run.meta.tasks.keys(),
     )
 
 

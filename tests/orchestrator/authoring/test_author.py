@@ -67,7 +67,8 @@ def test_claude_code_writes_repairs_and_drops_tasks_and_an_interruption_loses_no
         assert "Estimate: about $" in declined and "are kept" in declined
         assert (provider.served, (tmp_path / "suite/topics.md").exists()) == ([], True)
         process = project.start(*line, "--yes", env=env)
-        assert repairing.wait(300), process.communicate()
+        while not repairing.wait(0.2):
+            assert process.poll() is None, process.communicate()[1]
         process.send_signal(signal.SIGTERM)
         process.communicate()
         stopped.set()
