@@ -81,8 +81,6 @@ def command(
     tasks = counted(len(made.tasks), "valid task" if made.has_author else "drill")
     print(f"Wrote {folder / STUDY}, {folder / SUITE / TOPICS}, and {tasks} in {folder / SUITE}.")
     if not made.has_author:
-        print(
-            f'For tasks that test your docs, ask your assistant to write the tasks: "Follow {folder / SKILL}".'
-        )
+        print(f'To test your docs, ask your assistant to write the tasks: "Follow {folder / SKILL}".')
     start = f"cd {folder} && orchestrate --study {STUDY}"
     print(f"Read them, then: {start if moved else f'orchestrate --study {shlex.quote(str(folder / STUDY))}'}")

@@ -58,7 +58,15 @@ class PaidRuns:
                 total = left and left + sum(spend.cost_usd or 0.0 for spend in begun.spend())
                 with writing(begun) as writer:
                     sandbox, manual = ready_to_resume(writer, total)
-                    execute_pending(writer, sandbox, jobs=study.jobs, manual=manual, rule=rule, report=False)
+                    execute_pending(
+                        writer,
+                        sandbox,
+                        jobs=study.jobs,
+                        cluster=study.cluster,
+                        manual=manual,
+                        rule=rule,
+                        report=False,
+                    )
                 return RunFolder(path)
             study = study.model_copy(update={"budget": left, "until_decided": False}).detached()
             return run_study(

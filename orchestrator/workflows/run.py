@@ -16,6 +16,7 @@ from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput
 from orchestrator.execution.cluster import fitted_to_cluster
 from orchestrator.execution.pending_trials import execute_pending, sandbox_for
+from orchestrator.log import log
 from orchestrator.planning import consent
 from orchestrator.planning.announcement import announce, cost_with_a_key
 from orchestrator.planning.context_services import ContextServices
@@ -68,7 +69,9 @@ def run_study(
     check_free(path)
     with drafted(study, path) as draft:
         kept = reusable(reuse, path.parent, draft.prepared) if reuse else {}
-        paid = announce(draft.prepared, kept, draft.services, say, compared=report and rule is None)
+        # A command that makes several runs has shown the price of them all.
+        show = say if purpose in ("study", "doctor") else log.info
+        paid = announce(draft.prepared, kept, draft.services, show, compared=report and rule is None)
         about = {"purpose": purpose, "baseline": baseline_id(reuse) if reuse else None}
         run = start(draft, path, kept, about, ask=paid and not yes)
     with writing(run) as writer:

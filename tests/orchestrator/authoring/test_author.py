@@ -43,7 +43,7 @@ def test_claude_code_writes_repairs_and_drops_tasks_and_an_interruption_loses_no
     def respond(conversation):
         prompt, files = conversation.turns[0].text, {}
         if len(conversation.turns) > 1 or not conversation.tools:
-            return Reply((Text("Done."),), tokens=Tokens(input=900, output=20))
+            return Reply((Text("Done."),), tokens=Tokens(input=12_000, output=20))
         if "Write 3 tasks" in prompt:
             files = first
         elif "failed their proof" in prompt:
@@ -59,7 +59,9 @@ def test_claude_code_writes_repairs_and_drops_tasks_and_an_interruption_loses_no
             f"mkdir -p $(dirname {path}) && printf %s {shlex.quote(text)} > {path}"
             for path, text in files.items()
         )
-        return Reply((ToolUse("a", "Bash", {"command": command}),), stop="tool_use", tokens=Tokens(input=900))
+        return Reply(
+            (ToolUse("a", "Bash", {"command": command}),), stop="tool_use", tokens=Tokens(input=12_000)
+        )
 
     with fake_provider(respond) as provider:
         line, env = ["init", "./teapot", "--max-tasks", "3", "--budget", "20"], provider.environment()

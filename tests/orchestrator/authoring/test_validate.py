@@ -6,8 +6,6 @@ import yaml
 
 from orchestrator.authoring.mutants import mutants
 from orchestrator.authoring.rules import rule_problems
-from orchestrator.ecosystems.npm import removal as npm_removal
-from orchestrator.ecosystems.python import removal as python_removal
 from prompts.loader import load_suite, shipped_suites
 from prompts.suite import Task
 
@@ -137,9 +135,5 @@ def test_no_shipped_prompt_gives_its_task_away(name):
     ],
 )
 def test_a_feature_is_taken_out_in_each_way_that_may_still_run(file, code, keyword, versions):
-    found = [
-        one
-        for way in (python_removal, npm_removal)
-        for one in way.without_feature(file, code, "hold", keyword)
-    ]
+    found = for_file(file).without_feature(code, "hold", keyword)
     assert [one.strip() for one in found] == versions
