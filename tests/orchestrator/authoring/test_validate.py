@@ -6,6 +6,7 @@ import yaml
 
 from orchestrator.authoring.mutants import mutants
 from orchestrator.authoring.rules import rule_problems
+from orchestrator.ecosystems.registry import for_file
 from prompts.loader import load_suite, shipped_suites
 from prompts.suite import Task
 
