@@ -2,8 +2,8 @@
 
 import sys
 
+from orchestrator.disguise.disguising import disguised
 from orchestrator.errors import BadInput
-from orchestrator.planning.disguise.disguising import disguised
 from orchestrator.planning.loading_suite import load_suite
 from orchestrator.planning.plan import plan_study
 from orchestrator.sandbox.confinement import Sandbox

@@ -1,11 +1,12 @@
 """Write suites and tasks as the folders that `loader.py` reads."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
 import yaml
 
-from prompts.files import Executable, Files
+from prompts.files import Executable, Files, Link
 from prompts.suite import FOLDERS, LibrarySpec, Task
 
 
@@ -29,10 +30,11 @@ def task_files(task: Task, shared: Files | None = None) -> Files:
     """Return the task's folder, by paths from the suite's. Checks that are in `shared` are left out."""
     keys = task.model_dump(mode="json", by_alias=True, exclude={"id", *FOLDERS}, exclude_defaults=True)
     entry = keys.pop("entry", {})
-    files = {"task.yaml": as_yaml(keys | entry)}
+    files = {"task.yaml": as_yaml(keys | entry | {"metrics": list(task.metrics)})}
     checks = {name: content for name, content in task.checks.items() if name not in (shared or {})}
     folders = {"starter": task.starter, "reference": task.reference, "checks": checks}
     folders |= {f"wrong/{name}": held for name, held in task.wrong.items()}
+    folders |= {f"right/{name}": held for name, held in task.right.items()}
     for folder, held in folders.items():
         files |= {f"{folder}/{name}": content for name, content in held.items()}
     return {f"tasks/{task.id}/{name}": content for name, content in files.items()}
@@ -50,6 +52,9 @@ def save_suite(folder: Path, libraries: Mapping[str, LibrarySpec], files: Files,
 def save_files(folder: Path, files: Files) -> None:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        if isinstance(content, Link):
+            (folder / name).symlink_to(os.fsdecode(content))
+        else:
+            (folder / name).write_bytes(content)
         if isinstance(content, Executable):
             (folder / name).chmod(0o755)

@@ -1,5 +1,6 @@
 """`init`: from a package to a study, its topics, and tasks that an assistant writes or else drills."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ from orchestrator.ecosystems.packages import (
     ecosystem_of,
     install,
     project_path,
+    requirement_name,
     requirement_of,
     with_registry,
 )
@@ -87,7 +89,7 @@ def init(request: Request) -> Initialized:
     library = now.library
     spec = files.library_in(out, library.name) if continuing else _spec(package, now, request.beside)
     writer = assistant and Writer.of(settings, spec, "write-tasks", assistant, None, library_installed=True)
-    earlier = _earlier(library, request.since, sandbox) if request.since or not project else None
+    earlier = _earlier(library, request, sandbox) if request.since or not project else None
     release = None if project or library.ecosystem == "npm" else source_release(library)
     source, corpus = _docs(library, settings.docs or spec.docs, project, release)
     folders = [project or release or library.site_packages / library.name]
@@ -164,14 +166,20 @@ def _installed(
         raise BadInput(f"{error}\nIf it needs an extra or another package, add that with --with.") from error
 
 
-def _earlier(library: Library, since: str | None, sandbox: Sandbox) -> Installed | None:
-    """Install the release `since`, or else the one of a year ago if there was one."""
-    name = f"{library.ecosystem}:{library.name}"
-    if since:
-        return _installed(f"{name}{'@' if library.ecosystem == 'npm' else '=='}{since}", sandbox)
+def _earlier(library: Library, request: Request, sandbox: Sandbox) -> Installed | None:
+    """Install the release `since`, or else the one of a year ago if there was one.
+
+    It gets the same extras and other packages, without which some of its modules would seem to be new.
+    """
+    extras = "".join(re.findall(r"\[[\w, -]+\]", request.package))
+    name = f"{library.ecosystem}:{library.name}{extras}"
+    if request.since:
+        version = f"{'@' if library.ecosystem == 'npm' else '=='}{request.since}"
+        return _installed(name + version, sandbox, beside=request.beside)
     # The first of the month, so that the same environment is found in the cache.
     with suppress(BadInput):
-        found = _installed(name, sandbox, (date.today() - _NEW_FOR).replace(day=1))
+        names = [requirement_name(package) or package for package in request.beside]
+        found = _installed(name, sandbox, (date.today() - _NEW_FOR).replace(day=1), names)
         return found if found.library.version != library.version else None
     return None
 

@@ -108,10 +108,14 @@ def _release_topic(release: Release) -> Topic:
 def _changes(old: Sequence[Symbol], new: Sequence[Symbol]) -> Iterator[tuple[Topic, set[str]]]:
     """Yield a topic for each added name and parameter, with the words that a page about it must hold."""
     before = {name: symbol for symbol in old for name in (symbol.name, *symbol.aliases)}
-    was = {
-        symbol: next((before[n] for n in (symbol.name, *symbol.aliases) if n in before), None)
-        for symbol in new
-    }
+    aliases = {symbol.name: symbol.aliases for symbol in new}
+
+    def before_as(symbol: Symbol) -> Symbol | None:
+        owner, _, own = symbol.name.rpartition(".")
+        names = (symbol.name, *symbol.aliases, *(f"{other}.{own}" for other in aliases.get(owner, ())))
+        return next((before[name] for name in names if name in before), None)
+
+    was = {symbol: before_as(symbol) for symbol in new}
     added = {symbol.name for symbol in new if not was[symbol]}
     gained = defaultdict(list)
     for symbol in new:

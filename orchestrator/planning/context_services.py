@@ -23,7 +23,6 @@ from orchestrator.gateway.prices import plain_name
 from orchestrator.gateway.server import Gateway
 from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning.consent import payer
-from orchestrator.planning.disguise.inputs import renamed_corpus
 from orchestrator.planning.loading_docs import read_docs
 from orchestrator.planning.model_checks import client_name
 from orchestrator.planning.plan import ConfiguredAssistant, Plan
@@ -118,7 +117,7 @@ class ContextServices:
         if max(len(corpus.warnings), len(corpus.skipped)) > _SHOWN_SKIPS:
             console.warn(f"there is more. To see all: orchestrate docs snapshot {corpus.source}")
         disguise = self._plan.disguises.get(name)
-        return renamed_corpus(corpus, disguise.renaming) if disguise else corpus
+        return disguise.corpus(corpus) if disguise else corpus
 
     def _load(self, name: str, library: Library) -> Corpus:
         docs, installed = self._plan.study.docs, f"package:{library.name}"

@@ -13,7 +13,9 @@ from pydantic import BaseModel, ValidationError
 from assistants import registry as assistant_registry
 from assistants.assistant import OWN_DEFAULT, Assistant, Profile
 from contexts import registry as context_registry
+from contexts.attachment import Attachment
 from contexts.context import Options
+from contexts.corpus.pages import Corpus
 from contexts.library import Library
 from orchestrator.ecosystems.packages import requirement_name, without_registry
 from orchestrator.errors import BadInput
@@ -25,7 +27,6 @@ from orchestrator.planning.loading_suite import load_suite
 from orchestrator.planning.model_checks import api_for, check_script_model, scoring_choices, scoring_models
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import ScreenedOut, Trial
-from orchestrator.store.renaming import Renaming
 from orchestrator.study import Declaration, Study
 from prompts.suite import Suite, Task
 from prompts.yaml_file import first_problem, unknown
@@ -52,8 +53,12 @@ class ConfiguredAssistant:
 
 @dataclass(frozen=True)
 class Disguise:
-    renaming: Renaming
+    """A library that is given to the assistants under other names."""
+
     real: Library
+    corpus: Callable[[Corpus], Corpus]
+    attachment: Callable[[str, Attachment], Attachment]
+    """These two return their argument with the new names. The string is the context's name."""
 
 
 @dataclass(frozen=True)

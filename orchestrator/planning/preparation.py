@@ -17,7 +17,6 @@ from orchestrator.engine.host import docs_servers
 from orchestrator.engine.workspace import filled_in, prompt_for
 from orchestrator.errors import BadInput
 from orchestrator.planning.context_services import ContextServices
-from orchestrator.planning.disguise.inputs import renamed_attachment
 from orchestrator.planning.plan import ConfiguredAssistant, Plan
 from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
@@ -74,7 +73,7 @@ def _attached(plan: Plan, environments: Mapping[str, Environment], services: Con
             if plan.study.library_installed and options.library_installed is None:
                 attachment = attachment.model_copy(update={"library_installed": True})
             if disguise := plan.disguises.get(name):
-                attachment = renamed_attachment(context, attachment, disguise.renaming)
+                attachment = disguise.attachment(context, attachment)
             attachments[context, name] = attachment
     for (context, library), attachment in attachments.items():
         projects = [task.id for task in plan.tasks if task.library == library and not task.file]

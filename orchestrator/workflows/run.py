@@ -12,6 +12,7 @@ from filelock import FileLock
 from branches.repository import GitError, git_program
 from orchestrator.analysis.stopping import Rule
 from orchestrator.cache import cache_folder
+from orchestrator.disguise.disguising import disguised
 from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput
 from orchestrator.execution.cluster import fitted_to_cluster
@@ -20,7 +21,6 @@ from orchestrator.log import log
 from orchestrator.planning import consent
 from orchestrator.planning.announcement import announce, cost_with_a_key
 from orchestrator.planning.context_services import ContextServices
-from orchestrator.planning.disguise.disguising import disguised
 from orchestrator.planning.labels import without_known
 from orchestrator.planning.model_checks import check_priced, check_reachable
 from orchestrator.planning.model_fit import check_fit, check_tools_arrive

@@ -38,7 +38,9 @@ def public_api(packages: Sequence[str]) -> list[tuple[str, str, str, list[str]]]
     listed = {id(target) for target, _ in found.values()}
     for target, names in found.values():
         own = getattr(target, "__name__", "") if is_a(target, (type, FunctionType)) else ""
-        name, *aliases = sorted(names, key=lambda one: (one.count("."), not one.endswith(f".{own}"), one))
+        # Among names of the same depth, the defining module's goes before those of modules that import it.
+        home = f"{target.__module__}.{own}" if own else ""
+        name, *aliases = sorted(names, key=lambda n: (n.count("."), not n.endswith(f".{own}"), n != home, n))
         kind = "class" if is_a(target, type) else "function" if inspect.isroutine(target) else "value"
         rows.append((name, kind, "" if kind == "value" else _signature(target), aliases))
         if kind == "class":

@@ -13,14 +13,15 @@ from hypothesis import strategies as st
 
 from contexts.attachment import Attachment, HttpServer, Skill
 from contexts.library import Library
+from orchestrator.disguise.choosing import choose_renaming
+from orchestrator.disguise.code import renamed_file
+from orchestrator.disguise.inputs import renamed_attachment, renamed_task
+from orchestrator.disguise.installed import Installed
+from orchestrator.disguise.proof import Breakage
+from orchestrator.disguise.text import renamed_text
 from orchestrator.errors import BadInput
-from orchestrator.planning.disguise.choosing import choose_renaming
-from orchestrator.planning.disguise.code import renamed_file
-from orchestrator.planning.disguise.inputs import renamed_attachment
-from orchestrator.planning.disguise.installed import Installed
-from orchestrator.planning.disguise.proof import Fault
-from orchestrator.planning.disguise.text import renamed_text
-from orchestrator.store.renaming import with_real_names
+from orchestrator.store.renaming import Renaming, with_real_names
+from prompts.suite import Task
 
 PACKAGES = {
     "teakettle": {
@@ -199,6 +200,18 @@ def test_a_users_skill_is_renamed_and_a_server_of_real_docs_is_refused(renaming)
 
 def test_a_name_in_an_error_is_given_back(renaming):
     new = renaming.unique["boil_water"]
-    fault = Fault("it fails", f"x = {renaming.scoped['get']}(1)\nKeyError: {new}")
+    fault = Breakage("it fails", f"x = {renaming.scoped['get']}(1)\nKeyError: {new}")
     assert fault.suspects(renaming) == {"boil_water"}
     assert renamed_text("`boil_water`", renaming.leaving({"boil_water": "it fails"})) == "`boil_water`"
+
+
+@pytest.mark.parametrize(("library", "module"), [("Kiln-ORM", "kiln"), ("click", "click")])
+def test_no_real_name_is_left_in_a_prompt_a_starter_or_a_request_for_the_version(library, module):
+    names = {"unique": {}, "scoped": {"Oven": "Zub"}, "left": {}, "module_paths": {module: module}}
+    renaming = Renaming(library=library, modules={module: "vorp"}, ordinary_words=("click",), **names)
+    starter = f"# Use {module.upper()} here, with `Oven`.\nV = metadata.version('{library.upper()}')\n"
+    prompt = f"Using {library}, write it. See the {module} library. One click is enough."
+    task = Task(id="a", library=library, prompt=prompt, starter={"a.py": starter.encode()})
+    renamed = renamed_task(task, renaming)
+    assert renamed.prompt.lower() == "using vorp, write it. see the vorp library. one click is enough."
+    assert renamed.starter["a.py"] == b"# Use Vorp here, with `Zub`.\nV = metadata.version('vorp')\n"

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 from functools import cache, partial
 
+from packaging.utils import canonicalize_name
+
 from contexts.corpus.examples import fenced_lines
 from orchestrator.store.renaming import WORD, Renaming
 
@@ -12,13 +14,23 @@ _FROM_IMPORT = re.compile(r"\bfrom +([\w.]+) +import +(\([^()]*\)|(?:[\w, ]|\\\n
 _IMPORT_AS = re.compile(r"\bimport +([\w.]+)(?: +as +(\w+))?")
 _CODE_LINE = re.compile(r"\s*(>>>|\.\.\.|\$ |from [\w.]+ import |import \w)")
 _BEFORE_A_MODULE = re.compile(r"\b(import|from|install|add|-m) +$")
+_METADATA = re.compile(r"""((?:version|distribution|metadata|requires)\(\s*["'])([\w.-]+)(?=["'])""")
+_BEFORE_A_LIBRARY = re.compile(r"\b(using|uses?|with|library|package) +$", re.I)
+_AFTER_A_LIBRARY = re.compile(r"'s\b| +(library|package|v?\d+\.\d)")
 _BEFORE_A_MEMBER = re.compile(r"(?<!\.\.)\.$")
 
 
 def renamed_words(text: str, renaming: Renaming) -> str:
     """Replace the names that mean the library wherever they stand, and its own name in any spelling."""
-    text = WORD.sub(lambda word: renaming.unique.get(word[0], word[0]), text)
-    for real, new in (*renaming.modules.items(), (renaming.library, renaming.new_name)):
+
+    def distribution(call: re.Match[str]) -> str:
+        is_ours = canonicalize_name(call[2]) == canonicalize_name(renaming.library)
+        return call[1] + renaming.new_name if is_ours else call[0]
+
+    text = WORD.sub(lambda word: renaming.unique.get(word[0], word[0]), _METADATA.sub(distribution, text))
+    # The longest first, since a distribution's name may hold its module's, as in `tortoise-orm`.
+    names = {renaming.library: renaming.new_name} | renaming.modules
+    for real, new in sorted(names.items(), key=lambda pair: -len(pair[0])):
         if real.lower() not in renaming.ordinary_words:
             text = _spellings(real).sub(partial(_respelt, new=new, renaming=renaming), text)
     return text
@@ -37,6 +49,10 @@ def renamed_paths(text: str, renaming: Renaming) -> str:
 
 def renamed_text(text: str, renaming: Renaming, own: Collection[str] = ()) -> str:
     """`own` are names that the text gives to something else, such as the function that a task asks for."""
+    if "-" in renaming.library:
+        text = re.sub(
+            rf"(?<![\w-]){re.escape(renaming.library)}(?![\w-])", renaming.new_name, text, flags=re.I
+        )
     return renamed_words(_Text(text, renaming, own).renamed(), renaming)
 
 
@@ -93,8 +109,9 @@ class _Text:
         renaming, root = self._renaming, re.split(r"[.:]", dotted)[0]
         if _BEFORE_A_MEMBER.search(before):
             return dotted
+        is_named = not in_code and bool(_BEFORE_A_LIBRARY.search(before) or _AFTER_A_LIBRARY.match(after))
         if root in renaming.modules:
-            meant = in_code or dotted != root or _BEFORE_A_MODULE.search(before)
+            meant = in_code or dotted != root or is_named or _BEFORE_A_MODULE.search(before)
             return _from_module(dotted, root, renaming) if meant else dotted
         if (module := self._imports.get(root)) in renaming.module_paths:
             return _from_module(dotted, renaming.module_paths[str(module)], renaming)
@@ -105,6 +122,10 @@ class _Text:
             and self._is_the_librarys(root, before, dotted.removeprefix(root) + after)
         ):
             return renaming.scoped[root] + dotted.removeprefix(root)
+        is_prose = not looks_like_code and root.lower() in renaming.modules
+        has_other_use = root.lower() in renaming.ordinary_words or f"{root}_" in self._text
+        if is_prose and (is_named or not has_other_use):
+            return renaming.modules[root.lower()].title()
         if root.lower() in renaming.modules and root.istitle() and root not in renaming.left:
             ordinary = root.lower() in renaming.ordinary_words and not re.search(r"[\w,] $", before)
             return (

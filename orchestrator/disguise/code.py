@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from contexts.corpus.names import parse_python
-from orchestrator.planning.disguise.references import Reference, References
-from orchestrator.planning.disguise.text import renamed_paths, renamed_text, renamed_words
+from orchestrator.disguise.references import Reference, References
+from orchestrator.disguise.text import renamed_paths, renamed_text, renamed_words
 from orchestrator.store.renaming import Renaming
 
 PYTHON_FILES = (".py", ".pyi")
@@ -73,13 +73,13 @@ def _docstring_edits(
 
 def _with_strings(code: str, renaming: Renaming) -> str:
     """Strings and comments may name a module of the library, or something in it."""
-    if not any(top in code for top in renaming.modules):
-        return code
     lines = io.StringIO(code, newline="").readlines()
     starts, parts, done = [0, 0, *accumulate(map(len, lines))], [], 0
     for token in tokenize.generate_tokens(io.StringIO(code, newline="").readline):
         if tokenize.tok_name[token.type] in ("STRING", "COMMENT", "FSTRING_MIDDLE"):
             start, end = (starts[line] + column for line, column in (token.start, token.end))
-            parts += [code[done:start], renamed_paths(code[start:end], renaming)]
+            text, is_comment = code[start:end], token.type == tokenize.COMMENT
+            new = text[:1] + renamed_text(text[1:], renaming) if is_comment else renamed_paths(text, renaming)
+            parts += [code[done:start], new]
             done = end
     return "".join([*parts, code[done:]])

@@ -1,34 +1,37 @@
 """Turn a plan into the same plan on proven, renamed copies of its libraries."""
 
+import shutil
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
+from filelock import FileLock
 from packaging.utils import canonicalize_name
 
 from orchestrator.cache import cache_folder, write_atomically
+from orchestrator.disguise.choosing import choose_renaming
+from orchestrator.disguise.inputs import renamed_attachment, renamed_corpus, renamed_task
+from orchestrator.disguise.installed import Installed
+from orchestrator.disguise.proof import Breakage, Installation, Proof
 from orchestrator.ecosystems.environments import library_environment
 from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Providers
 from orchestrator.gateway.server import Gateway
-from orchestrator.planning.disguise.choosing import choose_renaming
-from orchestrator.planning.disguise.inputs import renamed_task, suite_files
-from orchestrator.planning.disguise.installed import Installed
-from orchestrator.planning.disguise.proof import Breakage, Installation, Proof
 from orchestrator.planning.plan import Disguise, Plan
 from orchestrator.report.console import say
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.sandbox.files import write_files
 from orchestrator.scoring.scorer import Scorer
 from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.store.conditions import digest
 from orchestrator.store.renaming import FOLDER, Renaming
 from prompts.files import Files, tree_digest
 from prompts.loader import load_suite
+from prompts.saving import save_suite, task_files
 from prompts.suite import Task
 
 _MOST_TRIES = 6
@@ -37,7 +40,7 @@ _MOST_TRIES = 6
 def disguised(plan: Plan, sandbox: Sandbox) -> Plan:
     """Free. Raises BadInput where a copy does not prove itself."""
     _refuse_what_cannot_be_proved(plan, sandbox)
-    disguises, specs, stored = {}, {}, Files()
+    disguises, renamings, specs, stored = {}, {}, {}, Files()
     for name in plan.libraries:
         spec = plan.suite.libraries[name]
         real = Installation(spec, library_environment(spec, plan.study.as_of))
@@ -46,12 +49,20 @@ def disguised(plan: Plan, sandbox: Sandbox) -> Plan:
         renaming = _proven_renaming(plan, real, installed, tasks, sandbox)
         wheels = installed.wheels(renaming)
         specs[name] = _copy(real, installed, renaming, wheels).spec
-        disguises[name] = Disguise(renaming, installed.library)
+        disguises[name] = Disguise(
+            installed.library,
+            partial(renamed_corpus, renaming=renaming),
+            partial(renamed_attachment, renaming=renaming),
+        )
+        renamings[name] = renaming
         stored |= {f"{name}.json": renaming.model_dump_json(indent=1).encode(), **wheels}
         say(_summary(name, renaming, tasks))
-    tasks = [renamed_task(task, disguises[task.library].renaming) for task in plan.tasks]
+    tasks = [renamed_task(task, renamings[task.library]) for task in plan.tasks]
     with tempfile.TemporaryDirectory() as folder:
-        write_files(Path(folder), suite_files(plan.suite, specs, tasks))
+        files = {path: content for task in tasks for path, content in task_files(task).items()}
+        save_suite(
+            Path(folder), specs, files, **plan.suite.model_dump(include={"name", "description", "parameters"})
+        )
         suite = load_suite(folder)
     suite = suite.model_copy(update={"files": suite.files | {f"{FOLDER}/{n}": stored[n] for n in stored}})
     return replace(plan, suite=suite, tasks=[suite.tasks[task.id] for task in tasks], disguises=disguises)
@@ -82,15 +93,21 @@ def _proven_renaming(
     if proven.exists():
         return Renaming.model_validate_json(proven.read_bytes())
     say(f"Proving the disguise of {renaming.library}")
-    with Gateway(Providers.none(), Budget(None), Prices({})) as gateway:
+    proven.parent.mkdir(parents=True, exist_ok=True)
+    with (
+        FileLock(proven.with_suffix(".lock")),
+        Gateway(Providers.none(), Budget(None), Prices({})) as gateway,
+    ):
         for _ in range(_MOST_TRIES):
-            copy = _copy(real, installed, renaming, installed.wheels(renaming))
-            with Scorer(sandbox, gateway, ScoringSettings(as_of=plan.study.as_of)) as scorer:
-                proof = Proof(real, sandbox, scorer, plan.study.jobs)
-                faults = proof.import_faults(copy, renaming) or proof.reference_faults(copy, renaming, tasks)
-                for task in (f.task for f in faults if f.task and proof.fails_undisguised(f.task)):
-                    fix = f"To see why: orchestrate validate {plan.study.suite} --task {task.id}"
-                    raise BadInput(f"the reference of {task.id} fails, also with no disguise. {fix}")
+            wheels, works = installed.wheels(renaming), False
+            in_use = _folder_of(wheels).exists()
+            copy = _copy(real, installed, renaming, wheels)
+            try:
+                faults = _faults(plan, real, copy, renaming, tasks, sandbox, gateway)
+                works = not faults
+            finally:
+                for folder in () if works or in_use else (copy.environment.root, _folder_of(wheels)):
+                    shutil.rmtree(folder, ignore_errors=True)
             if not faults:
                 write_atomically(proven, renaming.model_dump_json().encode())
                 return renaming
@@ -99,6 +116,28 @@ def _proven_renaming(
                 break
             renaming = renaming.leaving(reasons)
     raise _cannot_disguise(renaming, faults)
+
+
+def _faults(
+    plan: Plan,
+    real: Installation,
+    copy: Installation,
+    renaming: Renaming,
+    tasks: Sequence[Task],
+    sandbox: Sandbox,
+    gateway: Gateway,
+) -> list[Breakage]:
+    with Scorer(sandbox, gateway, ScoringSettings(as_of=plan.study.as_of)) as scorer:
+        proof = Proof(real, sandbox, scorer, plan.study.jobs)
+        faults = proof.import_faults(copy, renaming) or proof.reference_faults(copy, renaming, tasks)
+        for task in (f.task for f in faults if f.task and proof.fails_undisguised(f.task)):
+            fix = f"To see why: orchestrate validate {plan.study.suite} --task {task.id}"
+            raise BadInput(f"the reference of {task.id} fails, also with no disguise. {fix}")
+    return faults
+
+
+def _folder_of(wheels: Files) -> Path:
+    return cache_folder() / "disguises" / tree_digest(wheels)[:16]
 
 
 def _cannot_disguise(renaming: Renaming, faults: Sequence[Breakage]) -> BadInput:
@@ -111,7 +150,7 @@ def _cannot_disguise(renaming: Renaming, faults: Sequence[Breakage]) -> BadInput
 
 def _copy(real: Installation, installed: Installed, renaming: Renaming, wheels: Files) -> Installation:
     """The renamed wheels, beside the very packages that the real library has."""
-    folder = cache_folder() / "disguises" / tree_digest(wheels)[:16]
+    folder = _folder_of(wheels)
     for name in (name for name in wheels if not (folder / name).exists()):
         write_atomically(folder / name, wheels[name])
     lines = real.environment.packages

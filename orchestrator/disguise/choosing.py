@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from contexts.corpus.names import parse_python
-from orchestrator.planning.disguise.code import PYTHON_FILES
-from orchestrator.planning.disguise.installed import Installed
-from orchestrator.planning.disguise.references import References, imported_from
-from orchestrator.planning.disguise.text import imported_modules
+from orchestrator.disguise.code import PYTHON_FILES
+from orchestrator.disguise.installed import Installed
+from orchestrator.disguise.references import References, imported_from
+from orchestrator.disguise.text import imported_modules
 from orchestrator.store.renaming import Renaming
 
 _ONSETS = "b br d dr f g gl k kr l m n p pl r s sk t tr v z".split()  # noqa: SIM905

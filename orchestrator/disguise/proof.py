@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from orchestrator.disguise.inputs import names_defined, renamed_task
+from orchestrator.disguise.text import renamed_words
 from orchestrator.engine.schedule import in_parallel
-from orchestrator.planning.disguise.inputs import names_defined, renamed_task
-from orchestrator.planning.disguise.text import renamed_words
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.scorer import Scorer

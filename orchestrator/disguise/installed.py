@@ -16,9 +16,9 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from contexts.library import Library
+from orchestrator.disguise.code import PYTHON_FILES, renamed_file
+from orchestrator.disguise.text import renamed_paths, renamed_text, renamed_words
 from orchestrator.ecosystems.python.project import NOT_THE_LIBRARY
-from orchestrator.planning.disguise.code import PYTHON_FILES, renamed_file
-from orchestrator.planning.disguise.text import renamed_paths, renamed_text, renamed_words
 from orchestrator.store.renaming import Renaming
 from prompts.files import Files, read_file
 

@@ -1,45 +1,19 @@
 """Apply a renaming to what a trial is given: tasks, docs and attachments."""
 
 import ast
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import Any
-
-import yaml
 
 from contexts.attachment import PYTHON, SITE_PACKAGES, Attachment, OutsideServer
 from contexts.corpus.names import parse_python
 from contexts.corpus.pages import Corpus, Page
+from orchestrator.disguise.choosing import usual_imports
+from orchestrator.disguise.code import renamed_file
+from orchestrator.disguise.text import renamed_paths, renamed_text, renamed_words
 from orchestrator.errors import BadInput
-from orchestrator.planning.disguise.choosing import usual_imports
-from orchestrator.planning.disguise.code import renamed_file
-from orchestrator.planning.disguise.text import renamed_paths, renamed_text, renamed_words
 from orchestrator.store.renaming import WORD, Renaming
 from prompts.files import Files
-from prompts.suite import LibrarySpec, Suite, Task
-
-_FOLDERS = {"id", "starter", "checks", "reference", "wrong", "source"}
-
-
-def suite_files(suite: Suite, libraries: Mapping[str, LibrarySpec], tasks: Sequence[Task]) -> Files:
-    """The folder of a suite like this one, with these libraries and tasks."""
-    about = suite.model_dump(mode="json", include={"name", "description", "parameters"})
-    declared = {
-        name: spec.model_dump(mode="json", by_alias=True, exclude_none=True)
-        for name, spec in libraries.items()
-    }
-    files = {"suite.yaml": _yaml({**about, "libraries": declared})}
-    for task in tasks:
-        keys = task.model_dump(mode="json", by_alias=True, exclude=_FOLDERS, exclude_defaults=True)
-        entry = keys.pop("entry", {})
-        files[f"tasks/{task.id}/task.yaml"] = _yaml({**keys, **entry, "metrics": list(task.metrics)})
-        folders = {"starter": task.starter, "checks": task.checks, "reference": task.reference}
-        for folder, held in (folders | {f"wrong/{name}": held for name, held in task.wrong.items()}).items():
-            files |= {f"tasks/{task.id}/{folder}/{path}": content for path, content in held.items()}
-    return files
-
-
-def _yaml(value: object) -> bytes:
-    return yaml.safe_dump(value, sort_keys=False, allow_unicode=True).encode()
+from prompts.suite import Task
 
 
 def renamed_task(task: Task, renaming: Renaming) -> Task:
@@ -70,6 +44,7 @@ def renamed_task(task: Task, renaming: Renaming) -> Task:
             "starter": files(task.starter),
             "checks": files(task.checks),
             "reference": files(task.reference),
+            "right": {name: files(held) for name, held in task.right.items()},
             "wrong": {name: files(held) for name, held in task.wrong.items()},
         }
     )
