@@ -104,7 +104,7 @@ class ApiChecker(ABC):
         )
 
     def _ask(self, modules: Sequence[str], **request: object) -> Any:
-        job = Job("api.step", {}, {**request, "modules": modules}, {}, lambda: SECONDS, static=True)
+        job = Job("api.step", {}, {**request, "modules": modules}, {}, lambda: SECONDS, any_fork=True)
         result = self._pool.run(self._environment, self._preload or tuple(modules), job)
         if "result" not in result.facts:
             problem = f"it {result.stopped}" if result.stopped else "an import ended its process"

@@ -129,6 +129,10 @@ class Ecosystem(Protocol):
     """One of these marks a folder as a project."""
     dependency_files: Collection[str]
     """The files of a starter that add to what is installed."""
+    solution_file: str
+    """The `file` of a task that `init` makes."""
+    recorded_cases: Path
+    """The module that runs a recorded case, which `init` puts among a suite's checks."""
 
     def install(
         self, requirement: str, as_of: date | None, beside: Sequence[str]

@@ -44,8 +44,8 @@ class Job:
     """The time limit. It is polled, because it grows with each live request."""
     checks: Files = field(default_factory=dict)
     service: RunningService | None = None
-    static: bool = False
-    """It only inspects the library and runs no other code, so any fork will do."""
+    any_fork: bool = False
+    """It scores no script, so it runs in a fork even where a new process might behave otherwise."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,7 @@ class ForkServer:
         environment: Environment,
         preload: Sequence[str],
         closing: Event,
+        env: Mapping[str, str],
     ) -> None:
         self.usable = True
         with ExitStack() as stack:
@@ -90,7 +91,7 @@ class ForkServer:
             self._cell.allow(probe)
             environment.install_in(self._cell)
             line = environment.server_command(self._cell, probe / "_probe", preload)
-            process = self._cell.spawn(line, stdin=subprocess.PIPE, stderr=log)
+            process = self._cell.spawn(line, env, stdin=subprocess.PIPE, stderr=log)
             self._pipe = JsonPipe(process, closing)
             pipes.callback(self._pipe.close)
             if not self._pipe.receive(lambda: _START_SECONDS):
@@ -122,7 +123,7 @@ class ForkServer:
         write_files(checks, job.checks)
         env = {**job.env, **(job.service.env if job.service else {})}
         seal = secrets.token_hex(8)
-        order = {"step": job.step, "env": env, "seal": seal, "static": job.static}
+        order = {"step": job.step, "env": env, "seal": seal, "any_fork": job.any_fork}
         body = json.dumps({"checks": self._cell.inside(checks), **job.arguments, **order}).encode()
         self._pipe.send(GO + b"%010d" % len(body) + body)
         reply = self._pipe.receive(job.seconds)

@@ -5,6 +5,7 @@ affects the job's files, the task has a service or very many files, or the scrip
 """
 
 import threading
+from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 
@@ -24,8 +25,8 @@ _Key = tuple[Path, tuple[str, ...]]
 
 
 class ServerPool:
-    def __init__(self, sandbox: Sandbox, *bridges: PortBridge) -> None:
-        self._sandbox, self._bridges = sandbox, bridges
+    def __init__(self, sandbox: Sandbox, *bridges: PortBridge, env: Mapping[str, str] | None = None) -> None:
+        self._sandbox, self._bridges, self._env = sandbox, bridges, env or {}
         self._lock, self._closing = threading.Lock(), threading.Event()
         self._idle: list[tuple[_Key, ForkServer]] = []
         self._unforkable: set[_Key] = set()
@@ -52,11 +53,13 @@ class ServerPool:
 
     def _in_a_fork(self, environment: Environment, preload: tuple[str, ...], job: Job) -> JobResult | None:
         """None if only a new interpreter can tell how the job goes."""
-        key, server = self._take(environment, preload, job.static)
+        key, server = self._take(environment, preload, job.any_fork)
         try:
             outcome = server.run(job)
         finally:
             self._give_back(key, server)
+        if job.any_fork and (outcome.timed_out or not outcome.lost):
+            return outcome
         # A shared server's crash is the script's fault only if it happens in a new one too.
         crashed = bool(key[1]) and outcome.code is not None and outcome.code < 0
         return None if outcome.lost or crashed else outcome
@@ -67,26 +70,28 @@ class ServerPool:
             return server.run(job)
 
     def _take(
-        self, environment: Environment, preload: tuple[str, ...], static: bool
+        self, environment: Environment, preload: tuple[str, ...], any_fork: bool
     ) -> tuple[_Key, ForkServer]:
         with self._lock:
-            unforkable = not static and (environment.root, preload) in self._unforkable
+            unforkable = not any_fork and (environment.root, preload) in self._unforkable
             key = (environment.root, () if unforkable else preload)
             idle = next((entry for entry in reversed(self._idle) if entry[0] == key), None)
             if idle:
                 self._idle.remove(idle)
         server = idle[1] if idle else self._start(environment, key[1])
-        if server.can_fork or static or not key[1]:
+        if server.can_fork or any_fork or not key[1]:
             return key, server
         server.close()
         with self._lock:
             self._unforkable.add(key)
-        return self._take(environment, (), static)
+        return self._take(environment, (), any_fork)
 
     def _start(self, environment: Environment, preload: tuple[str, ...], *doors: PortBridge) -> ForkServer:
         if self._closing.is_set():
             raise ScoringError("scoring was interrupted")
-        return ForkServer(self._sandbox, [*self._bridges, *doors], environment, preload, self._closing)
+        return ForkServer(
+            self._sandbox, [*self._bridges, *doors], environment, preload, self._closing, self._env
+        )
 
     def _give_back(self, key: _Key, server: ForkServer) -> None:
         if not server.usable:

@@ -37,7 +37,7 @@ class Draft:
     reference: str
     starter: str
     cases: tuple[str, ...]
-    """What the source does with the code, as `probe/recorded.py` takes it."""
+    """What the source does with the code, as the probe's `recorded.py` takes it."""
     constants: tuple[str, ...] = ()
     """The literal values in the reference, as source code."""
     results: tuple[str, ...] = ()

@@ -10,8 +10,8 @@ from contexts.corpus.pages import Page
 from contexts.library import Library
 from orchestrator.analysis.mentions import last_name
 from orchestrator.authoring.drills.drafts import DOCSTRING, FUNCTION, Proven
-from orchestrator.authoring.drills.recorder import PROBE
 from orchestrator.authoring.rules import names_it
+from orchestrator.ecosystems.registry import ECOSYSTEMS
 from prompts.suite import ApiRules, Files, Task
 
 _PYTEST = """\
@@ -54,12 +54,12 @@ _KINDS = {"docs": "the example", "docstring": "the docstring", "test": "the test
 
 
 def solution_file(library: Library) -> str:
-    return "solution.ts" if library.ecosystem == "npm" else "solution.py"
+    return ECOSYSTEMS[library.ecosystem].solution_file
 
 
 def shared_checks(library: Library) -> Files:
-    name = "recorded.mjs" if library.ecosystem == "npm" else "recorded.py"
-    return {name: (PROBE / name).read_bytes()}
+    path = ECOSYSTEMS[library.ecosystem].recorded_cases
+    return {path.name: path.read_bytes()}
 
 
 def summaries(pages: Sequence[Page]) -> dict[str, str]:

@@ -43,6 +43,8 @@ class Npm:
     languages: Mapping[str, Collection[str]] = _LANGUAGES
     project_files: Collection[str] = ("package.json",)
     dependency_files: Collection[str] = ("package.json", *LOCK_FILES)
+    solution_file = "solution.ts"
+    recorded_cases = Path(__file__).parent / "probe" / "recorded.mjs"
     placeholder = b""
 
     rebuild = staticmethod(rebuild_npm_environment)

@@ -47,6 +47,8 @@ class Python:
     languages: Mapping[str, Collection[str]] = _LANGUAGES
     project_files: Collection[str] = ("pyproject.toml", "setup.py")
     dependency_files: Collection[str] = ()
+    solution_file = "solution.py"
+    recorded_cases = Path(__file__).parent / "probe" / "recorded.py"
     placeholder = _HAS_EVERY_NAME
 
     rebuild = staticmethod(rebuild_python_environment)

@@ -1,7 +1,7 @@
-// Answer the API check's questions with a language service that stays warm. sandbox/forkserver.py is the client.
+// Run the probe's steps in a process that stays warm. sandbox/forkserver.py is the client.
 import { readSync } from "node:fs";
-import { check } from "./check.mjs";
-import { surface } from "./names.mjs";
+
+const write = process.stdout.write.bind(process.stdout);
 
 function read(size) {
   const data = Buffer.alloc(size);
@@ -11,11 +11,13 @@ function read(size) {
   return data.toString();
 }
 
-const send = (message) => new Promise((done) => process.stdout.write(`${JSON.stringify(message)}\n`, done));
+const send = (message) => new Promise((done) => write(`${JSON.stringify(message)}\n`, done));
 
-function answer(job) {
+async function answer(job) {
   try {
-    return { result: job.question === "surface" ? surface(job.modules) : check(job) };
+    if (job.step === "cases") return { result: await (await import("./cases.mjs")).answer(job) };
+    if (job.question === "surface") return { result: (await import("./names.mjs")).surface(job.modules) };
+    return { result: (await import("./check.mjs")).check(job) };
   } catch (error) {
     return { error: String(error.stack ?? error).slice(0, 500) };
   }
@@ -26,7 +28,8 @@ read(1);
 await send({ can_fork: true });
 while (read(1) === "g") {
   const job = JSON.parse(read(Number(read(10))));
-  const reports = JSON.stringify({ ...answer(job), started: true, seal: job.seal });
+  const reports = JSON.stringify({ ...(await answer(job)), started: true, seal: job.seal });
   await send({ code: 0, output: "", reports, observed: "" });
   await send({ swept: true });
 }
+process.exit(0);

@@ -88,7 +88,7 @@ def _keep(orders: int, replies: int, preloaded: Preloaded) -> None:
             _work(job, reports.fileno())
         code, printed = _watch(worker, orders, output, ended)
         reports.seek(0)
-        reported = reports.read(-1 if job["static"] else _KEPT_REPORTS).decode(errors="replace")
+        reported = reports.read(-1 if job["any_fork"] else _KEPT_REPORTS).decode(errors="replace")
     seen = os.pread(observed, _KEPT_REPORTS, planned).decode(errors="replace")
     if not os.fstat(observed).st_nlink:
         seen += _encode({"unwatched": "the record was deleted"})

@@ -1,12 +1,10 @@
-// Answer one JSON request per line: draft functions from an example, or run cases against a solution.
+// Draft functions from an example, or run cases against a solution, for the tasks that `init` records.
 import { rmSync, writeFileSync } from "node:fs";
-import { createInterface } from "node:readline";
 import { runInThisContext } from "node:vm";
 import { functions, ts } from "./functions.mjs";
 import { outcome } from "./recorded.mjs";
 
 const MILLISECONDS_A_CASE = 2000;
-const reply = process.stdout.write.bind(process.stdout);
 process.stdout.write = () => true;
 process.on("uncaughtException", () => {});
 
@@ -37,12 +35,8 @@ async function run({ source, cases, expected, portable }) {
 }
 
 function inTime(value) {
-  const late = new Promise((_, reject) => setTimeout(reject, 5 * MILLISECONDS_A_CASE).unref());
+  const late = new Promise((_, reject) => setTimeout(reject, 5 * MILLISECONDS_A_CASE));
   return Promise.race([value, late]);
 }
 
-for await (const line of createInterface({ input: process.stdin })) {
-  const request = JSON.parse(line);
-  const result = request.job === "draft" ? functions(request) : await run(request);
-  reply(JSON.stringify({ result }) + "\n");
-}
+export const answer = (request) => (request.job === "draft" ? functions(request) : run(request));
