@@ -132,7 +132,7 @@ def test_init_makes_tasks_of_the_examples_of_an_npm_project_that_run(tmp_path):
 
     suite = load_suite(project.path / "suite")
     [task] = suite.tasks.values()
-    assert (suite.libraries["tea"].ecosystem, task.api.require) == ("npm", (("tea.boilWater", "tea"),))
+    assert (suite.libraries["tea"].ecosystem, task.api.require) == ("npm", ("tea.boilWater",))
     assert b"export function heatKettleUntilItWhistles(cups: number) {" in task.starter["solution.ts"]
     assert b"  return boilWater(cups);" in task.reference["solution.ts"]
     assert "> heatKettleUntilItWhistles(2)\n    500\n" in task.prompt
