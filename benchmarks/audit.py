@@ -16,8 +16,8 @@ from pathlib import Path
 from api_check import run
 
 from contexts.corpus.examples import python_examples
+from orchestrator.docs.audit.job import audit
 from orchestrator.ecosystems.environments import library_environment
-from orchestrator.workflows.audit import audit
 from prompts.loader import load_suite
 
 # What the fragments on the authentication page take for granted.

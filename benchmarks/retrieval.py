@@ -13,8 +13,8 @@ from pathlib import Path
 from statistics import mean
 
 from contexts.splitting import tokens
+from orchestrator.docs.search import open_index
 from orchestrator.planning.loading_docs import open_docs
-from orchestrator.workflows.docs_search import open_index
 
 BUDGET = 4000
 

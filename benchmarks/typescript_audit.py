@@ -8,10 +8,10 @@ import re
 
 from contexts.corpus.javascript import NAME, bare_code, javascript_examples
 from contexts.corpus.pages import Corpus, Page
+from orchestrator.docs.audit.stale import check_examples
 from orchestrator.ecosystems.packages import install
 from orchestrator.ecosystems.registry import api_checker
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.scoring.api.stale import check_examples
 
 PACKAGES = ("ts-pattern@5.9.2", "neverthrow@8.2.0", "ufo@1.6.4", "commander@14.0.2", "yup@1.7.1")
 PLANTED_SHARE = 0.5

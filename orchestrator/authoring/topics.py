@@ -12,7 +12,7 @@ from contexts.corpus.examples import code_blocks
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
 from contexts.naming import slug
-from orchestrator.analysis.mentions import last_name
+from orchestrator.diagnosis.mentions import last_name
 from orchestrator.ecosystems.api import Symbol
 from orchestrator.errors import BadInput
 from prompts.suite import Task

@@ -11,8 +11,8 @@ import typer
 from orchestrator.cli import options
 
 if TYPE_CHECKING:
-    from orchestrator.workflows.audit import Audit
-    from orchestrator.workflows.audit_examples import ExampleResult
+    from orchestrator.docs.audit.examples import ExampleResult
+    from orchestrator.docs.audit.job import Audit
 
 _SHOWN = 20
 
@@ -45,9 +45,9 @@ def command(
     import json
     from dataclasses import asdict
 
+    from orchestrator.docs.audit.job import audit
     from orchestrator.report.console import printable
     from orchestrator.study import Study
-    from orchestrator.workflows.audit import audit
 
     choice = Study.from_flags(**options.given(sandbox=sandbox)).sandbox
     found = audit(
@@ -99,7 +99,7 @@ def _lines(found: "Audit") -> Iterator[str]:
 
 
 def _example_lines(examples: "Sequence[ExampleResult]") -> Iterator[str]:
-    from orchestrator.scoring.examples import NOT_RUN
+    from orchestrator.docs.audit.runner import NOT_RUN
 
     counts = Counter(one.state for one in examples)
     yield f"Python examples: {len(examples)}. Ran to their end: {counts['ran']}."

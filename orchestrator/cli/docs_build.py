@@ -44,11 +44,11 @@ def command(
     import re
     from functools import partial
 
+    from orchestrator.docs.build import from_run, from_source, write_out
     from orchestrator.errors import BadInput
     from orchestrator.planning.loading_docs import open_docs
     from orchestrator.report.console import printable, say, warn
     from orchestrator.store.run_folder import find_run
-    from orchestrator.workflows.docs_build import from_run, from_source, write_out
 
     if base_url and (form != "llms-txt" or not re.fullmatch(r"https?://[^\s()<>?#]+", base_url)):
         raise BadInput(

@@ -45,13 +45,13 @@ def command(
     import json
     import shlex
 
+    from orchestrator.docs.fix.job import Writing, fix
     from orchestrator.report.console import say
     from orchestrator.report.fixes import PATCH, RESULT, fixes_blocks, fixes_json
     from orchestrator.report.sheet import as_text
     from orchestrator.store.run_folder import find_run
     from orchestrator.store.writer import new_run_path
     from orchestrator.workflows.check import study_again
-    from orchestrator.workflows.fix.job import Writing, fix
 
     earlier = find_run(run, runs_dir)
     flags = options.given(tasks=task, reps=reps, jobs=jobs, base_url=base_url)

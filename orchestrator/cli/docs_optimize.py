@@ -36,12 +36,12 @@ def command(
     """Rewrite the descriptions of llms.txt from failed trials, and measure the gain on unseen tasks."""
     import json
 
+    from orchestrator.docs.optimize.loop import optimize
     from orchestrator.report.console import say
     from orchestrator.report.fixes import fixes_blocks, fixes_json
     from orchestrator.report.sheet import as_text
     from orchestrator.store.writer import new_run_path
     from orchestrator.study import Study
-    from orchestrator.workflows.optimize.loop import optimize
     from prompts.loader import anchored_source
 
     flags = options.given(

@@ -14,8 +14,8 @@ def command(
     """Show what a search context returns for a query."""
     import json
 
+    from orchestrator.docs.search import search_docs
     from orchestrator.report.console import printable
-    from orchestrator.workflows.docs_search import search_docs
 
     hits = search_docs(source, query, context)
     if as_json:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from assistants.transcript import Tokens
-from orchestrator.analysis.causes import Failure, pages_to_fix
 from orchestrator.analysis.comparison import Comparison, Group
 from orchestrator.analysis.intervals import UNDECIDED
 from orchestrator.analysis.paired import Difference
 from orchestrator.analysis.tally import errored, grouped, scored
+from orchestrator.diagnosis.causes import Failure, pages_to_fix
 from orchestrator.report import figures
 from orchestrator.report.answer import task_review_table
 from orchestrator.report.conclusion import conclusion

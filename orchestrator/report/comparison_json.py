@@ -4,11 +4,11 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from orchestrator.analysis.causes import Failure, pages_to_fix
 from orchestrator.analysis.comparison import Comparison, Group
 from orchestrator.analysis.intervals import ALPHA
 from orchestrator.analysis.tally import errored, scored
 from orchestrator.analysis.task_review import review_tasks
+from orchestrator.diagnosis.causes import Failure, pages_to_fix
 from orchestrator.report.answer import has_advice
 from orchestrator.report.comparison import grid, notes
 from orchestrator.report.conclusion import conclusion

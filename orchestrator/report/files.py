@@ -6,9 +6,9 @@ from pathlib import Path
 
 from rich.text import Text
 
-from orchestrator.analysis.causes import Failure, failures, pages_to_fix
 from orchestrator.analysis.comparison import Comparison, compare
 from orchestrator.analysis.dataset import dataset_of
+from orchestrator.diagnosis.causes import Failure, failures, pages_to_fix
 from orchestrator.report.answer import task_review_table
 from orchestrator.report.comparison import class_tables, comparison_blocks, notes, opening
 from orchestrator.report.findings import pages_table

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from orchestrator.analysis.causes import CAUSES, Failure, Finding, PageToFix
 from orchestrator.analysis.tally import grouped
+from orchestrator.diagnosis.causes import CAUSES, Failure, Finding, PageToFix
 from orchestrator.report.sheet import ReportTable
 
 MOST_PAGES = 10

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from contexts.errors import ContextError
-from orchestrator.analysis.causes import failures, pages_to_fix
-from orchestrator.analysis.changed_pages import changed_pages
 from orchestrator.analysis.dataset import dataset_of
 from orchestrator.analysis.regression import Regression, regression
 from orchestrator.analysis.sequential_regression import SequentialRegression
 from orchestrator.analysis.stopping import leaving_out
 from orchestrator.cache import write_atomically
+from orchestrator.diagnosis.causes import failures, pages_to_fix
+from orchestrator.diagnosis.changed_pages import changed_pages
 from orchestrator.ecosystems.packages import pinned, project_path, requirement_name, requirement_of
 from orchestrator.errors import BadInput, Incomplete
 from orchestrator.execution.pending_trials import execute_for, execute_pending, resume_command

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from orchestrator.analysis.causes import Failure, failures
 from orchestrator.analysis.comparison import Comparison, compare, stopping_level
 from orchestrator.analysis.dataset import Dataset, dataset_of
 from orchestrator.analysis.paired import By, Method
 from orchestrator.analysis.pooling import pool
 from orchestrator.analysis.spreadsheet import read_csv
+from orchestrator.diagnosis.causes import Failure, failures
 from orchestrator.errors import BadInput
 from orchestrator.store.renaming import with_real_names
 from orchestrator.store.run_folder import RunFolder, find_run

@@ -8,7 +8,6 @@ from pathlib import Path
 from contexts.corpus.pages import Corpus, Page
 from contexts.errors import ContextError
 from contexts.library import Library
-from orchestrator.analysis.mentions import last_name
 from orchestrator.authoring.drills.choosing import Chooser
 from orchestrator.authoring.drills.drafts import Candidate, Source
 from orchestrator.authoring.drills.making import Maker
@@ -20,6 +19,7 @@ from orchestrator.authoring.drills.sources import page_sources, test_sources
 from orchestrator.authoring.drills.tasks import TaskWriter, summaries
 from orchestrator.authoring.drills.typescript import typescript_candidates
 from orchestrator.authoring.proof import validate
+from orchestrator.diagnosis.mentions import last_name
 from orchestrator.ecosystems.api import Symbol
 from orchestrator.ecosystems.registry import api_checker
 from orchestrator.planning.loading_docs import read_docs

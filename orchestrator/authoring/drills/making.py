@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, zip_longest
 
 from contexts.library import Library
-from orchestrator.analysis.mentions import last_name
 from orchestrator.authoring.drills.choosing import Chooser
 from orchestrator.authoring.drills.drafts import FUNCTION, Candidate, Draft, Proven
 from orchestrator.authoring.drills.proving import Dropped, prove
@@ -14,6 +13,7 @@ from orchestrator.authoring.drills.python.upgrades import Removal, rewrites
 from orchestrator.authoring.drills.recorder import Recorder
 from orchestrator.authoring.drills.tasks import TaskWriter, gives_away, solution_file, task_name
 from orchestrator.authoring.junk import junk_solutions
+from orchestrator.diagnosis.mentions import last_name
 from orchestrator.ecosystems.api import ApiChecker, Symbol
 from orchestrator.ecosystems.changes import changed_lines
 from orchestrator.engine.schedule import in_parallel

@@ -8,9 +8,9 @@ from collections.abc import Collection, Mapping, Sequence
 
 from contexts.corpus.pages import Page
 from contexts.library import Library
-from orchestrator.analysis.mentions import last_name
 from orchestrator.authoring.drills.drafts import DOCSTRING, FUNCTION, Proven
 from orchestrator.authoring.rules import names_it
+from orchestrator.diagnosis.mentions import last_name
 from orchestrator.ecosystems.registry import ECOSYSTEMS
 from prompts.suite import ApiRules, Files, Task
 

@@ -7,12 +7,12 @@ from functools import partial
 
 from contexts.corpus import javascript
 from contexts.corpus.pages import Page
-from orchestrator.analysis.mentions import last_name
 from orchestrator.authoring.drills.drafts import DOCSTRING, FUNCTION, Candidate, Draft, Source
 from orchestrator.authoring.drills.python.statements import parameter_names
 from orchestrator.authoring.drills.recorder import Recorder
+from orchestrator.diagnosis.mentions import last_name
+from orchestrator.docs.audit.stale_typescript import implied_imports
 from orchestrator.ecosystems.api import Symbol
-from orchestrator.scoring.api.stale_typescript import implied_imports
 
 _MOST_PARAMETERS, _LONGEST_BODY, _LONGEST_CASE = 4, 10, 220
 _LITERAL = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?<![\w$.])\d[\d.]*""")

@@ -10,8 +10,8 @@ from importlib.resources import files
 import jinja2
 from markupsafe import Markup
 
-from orchestrator.analysis.causes import CAUSES, Failure, pages_to_fix
 from orchestrator.analysis.comparison import Comparison
+from orchestrator.diagnosis.causes import CAUSES, Failure, pages_to_fix
 from orchestrator.report import comparison as sheets
 from orchestrator.report import figures, findings, tables
 from orchestrator.report.answer import task_review_table

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from orchestrator.analysis.causes import Failure, PageToFix
 from orchestrator.analysis.comparison import Comparison
 from orchestrator.analysis.tally import grouped
+from orchestrator.diagnosis.causes import Failure, PageToFix
 from orchestrator.report import figures
 from orchestrator.report.console import printable
 from orchestrator.report.page.outcomes import outcome, why

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pydantic import JsonValue
 
 from assistants.transcript import Event, FileChange, Message, Notice, Thinking, ToolCall, ToolResult, Unknown
-from orchestrator.analysis.causes import Failure
 from orchestrator.analysis.dataset import readable_transcript
+from orchestrator.diagnosis.causes import Failure
 from orchestrator.report import figures
 from orchestrator.report.console import printable
 from orchestrator.report.findings import place, problem

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from contexts.corpus.javascript import Import, bare_code, imports, javascript_examples, whole_program
 from contexts.corpus.package import read_package
 from contexts.library import Library
-from orchestrator.analysis.mentions import Uses
+from orchestrator.diagnosis.mentions import Uses
 from orchestrator.gateway.standin.copying import best_example
 
 PIECES = [*"{}()[].,;:=\n'\"`/*$ ", "import ", "from ", "'m'", "a", "b", "const ", "require(", " as ", "..."]

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from assistants.transcript import ToolResult
 from contexts.attachment import Attachment, HttpServer, OwnServer
 from contexts.corpus.pages import Corpus, Page
-from orchestrator.analysis.causes import failures, pages_to_fix
 from orchestrator.analysis.comparison import compare
 from orchestrator.analysis.dataset import dataset_of
-from orchestrator.analysis.mentions import Uses
+from orchestrator.diagnosis.causes import failures, pages_to_fix
+from orchestrator.diagnosis.mentions import Uses
 from orchestrator.report.findings import pages_table
 from orchestrator.report.page.build import page_files
 from orchestrator.store.records import Measure, Misuse

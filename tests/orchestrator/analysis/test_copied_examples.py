@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from contexts.attachment import Attachment, OwnFile, OwnServer
 from contexts.corpus.pages import Corpus, Page
-from orchestrator.analysis.causes import failures, pages_to_fix
-from orchestrator.analysis.mentions import Mentions
 from orchestrator.analysis.tracebacks import raised_in
+from orchestrator.diagnosis.causes import failures, pages_to_fix
+from orchestrator.diagnosis.mentions import Mentions
 from orchestrator.report.findings import pages_table
 from orchestrator.store.records import Measure
 from tests.staged import outcome, stage_run

@@ -6,9 +6,9 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from orchestrator.analysis.causes import failures
 from orchestrator.analysis.comparison import compare
 from orchestrator.analysis.dataset import dataset_of
+from orchestrator.diagnosis.causes import failures
 from orchestrator.report.page.build import MOST_INLINE, page_files
 from tests.fakes.browser import launch, serious_violations
 from tests.fakes.results import dataset, results

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistants.transcript import Tokens
+from orchestrator.docs.audit.repairs import is_respelling
+from orchestrator.docs.fix.edits import SourceFile, patch
+from orchestrator.docs.fix.leaks import Leaks
 from orchestrator.gateway.wire.conversation import Reply, Text
-from orchestrator.scoring.repairs import is_respelling
-from orchestrator.workflows.fix.edits import SourceFile, patch
-from orchestrator.workflows.fix.leaks import Leaks
 from prompts.suite import Task
 from tests.fakes.provider import fake_provider
 from tests.project import Project

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from assistants.transcript import Tokens
 from contexts.corpus.llms_txt import parse_links
 from contexts.corpus.pages import Corpus, Page
+from orchestrator.docs.fix.leaks import Leaks
+from orchestrator.docs.optimize.index import Index
 from orchestrator.gateway.standin.agent import AgentStandIn
 from orchestrator.gateway.wire.conversation import Reply, Text
-from orchestrator.workflows.fix.leaks import Leaks
-from orchestrator.workflows.optimize.index import Index
 from prompts.suite import Task
 from tests.fakes import teapot
 from tests.fakes.provider import fake_provider

@@ -7,13 +7,13 @@ import pytest
 
 from contexts.attachment import Attachment
 from contexts.corpus.pages import Corpus, Page
-from orchestrator.analysis.causes import failures
+from orchestrator.diagnosis.causes import failures
+from orchestrator.docs.audit.stale import check_examples
 from orchestrator.ecosystems.environments import library_environment
 from orchestrator.ecosystems.packages import with_registry
 from orchestrator.ecosystems.registry import api_checker
 from orchestrator.errors import BadInput
 from orchestrator.gateway.standin.copying import best_example
-from orchestrator.scoring.api.stale import check_examples
 from orchestrator.store.records import Misuse
 from prompts.loader import load_suite
 from tests.fakes.npm import ZOD

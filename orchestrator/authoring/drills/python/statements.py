@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from contexts.corpus.names import parse_python
-from orchestrator.analysis.mentions import last_name
 from orchestrator.authoring.drills.drafts import Source
+from orchestrator.diagnosis.mentions import last_name
 from orchestrator.ecosystems.api import Symbol
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)

@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from contexts.corpus.names import parse_python
-from orchestrator.analysis.mentions import last_name
 from orchestrator.authoring.drills.drafts import FUNCTION, Draft, Source
 from orchestrator.authoring.drills.python.statements import callee, is_literal, module_text, parameter_names
+from orchestrator.diagnosis.mentions import last_name
 from orchestrator.ecosystems.api import Symbol
 
 

@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from contexts.corpus.pages import Corpus, Page
+from orchestrator.docs.audit.stale import Stale, check_examples
 from orchestrator.ecosystems.registry import api_checker
 from orchestrator.errors import ScoringError
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.scoring.api.stale import Stale, check_examples
 from prompts.suite import ApiRules
 from tests.fakes.shop import install_shop
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from assistants.transcript import Tokens
 from contexts.attachment import Attachment
+from orchestrator.docs.fix.search import Split
 from orchestrator.errors import BadInput
 from orchestrator.planning import consent
 from orchestrator.planning.model_checks import check_priced
@@ -11,7 +12,6 @@ from orchestrator.planning.plan import Plan
 from orchestrator.planning.verdict_warning import verdict_warning
 from orchestrator.report.console import say, warn
 from orchestrator.spend import STAND_IN
-from orchestrator.workflows.fix.search import Split
 
 _WRITER_TOKENS = Tokens(input=30_000, output=3_000)
 

@@ -12,18 +12,18 @@ from contexts.corpus.javascript import javascript_examples
 from contexts.corpus.markdown import front_matter
 from contexts.corpus.page_examples import page_examples
 from contexts.errors import ContextError
-from orchestrator.analysis.causes import CAUSES, Failure, failures
 from orchestrator.analysis.dataset import readable_transcript
 from orchestrator.analysis.tally import grouped
 from orchestrator.analysis.tracebacks import raised_in
+from orchestrator.diagnosis.causes import CAUSES, Failure, failures
+from orchestrator.docs.audit.runner import ExampleRunner
+from orchestrator.docs.fix.edits import Edit, Proposal, SourceFile
+from orchestrator.docs.fix.leaks import Leaks, words
+from orchestrator.docs.fix.search import Search, Tried
+from orchestrator.docs.fix.sources import Sources
 from orchestrator.errors import BadInput
 from orchestrator.report.findings import place, problem
-from orchestrator.scoring.examples import ExampleRunner
 from orchestrator.store.run_folder import RunFolder
-from orchestrator.workflows.fix.edits import Edit, Proposal, SourceFile
-from orchestrator.workflows.fix.leaks import Leaks, words
-from orchestrator.workflows.fix.search import Search, Tried
-from orchestrator.workflows.fix.sources import Sources
 from orchestrator.workflows.writer import Writer
 
 MOST_EDITS = 4

@@ -9,9 +9,18 @@ from pathlib import Path
 from contexts.attachment import Attachment
 from contexts.corpus.page_examples import page_examples
 from contexts.corpus.snapshot import check_vacant
-from orchestrator.analysis.causes import Failure, failures
 from orchestrator.analysis.tally import grouped, scored
 from orchestrator.cache import write_atomically
+from orchestrator.diagnosis.causes import Failure, failures
+from orchestrator.docs.audit.repairs import Repairer
+from orchestrator.docs.audit.runner import ExampleRunner
+from orchestrator.docs.fix import spending
+from orchestrator.docs.fix.copied import Repaired, repair_copied
+from orchestrator.docs.fix.edits import Edit, name_in, patch
+from orchestrator.docs.fix.leaks import Leaks
+from orchestrator.docs.fix.search import Search, Split, Tried, dealt
+from orchestrator.docs.fix.sources import Sources, patch_root
+from orchestrator.docs.fix.writer import ANSWER, MOST_EDITS, TASK, Proposer
 from orchestrator.ecosystems.api import ApiChecker
 from orchestrator.ecosystems.environments import rebuild_environment
 from orchestrator.ecosystems.python.local_project import FIX_MARK
@@ -23,20 +32,11 @@ from orchestrator.planning.plan import Plan, plan_study
 from orchestrator.report.fixes import PATCH, RESULT, Change, Fixes, fixes_blocks
 from orchestrator.report.markdown import as_markdown
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.scoring.examples import ExampleRunner
-from orchestrator.scoring.repairs import Repairer
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import check_free
 from orchestrator.study import Study
 from orchestrator.temporary import TemporaryFolder
-from orchestrator.workflows.fix import spending
-from orchestrator.workflows.fix.copied import Repaired, repair_copied
-from orchestrator.workflows.fix.edits import Edit, name_in, patch
-from orchestrator.workflows.fix.leaks import Leaks
-from orchestrator.workflows.fix.search import Search, Split, Tried, dealt
-from orchestrator.workflows.fix.sources import Sources, patch_root
-from orchestrator.workflows.fix.writer import ANSWER, MOST_EDITS, TASK, Proposer
 from orchestrator.workflows.paid_runs import PaidRuns
 from orchestrator.workflows.writer import Writer
 

@@ -10,8 +10,8 @@ from contexts.corpus.examples import Example, python_examples
 from contexts.corpus.javascript import javascript_examples
 from contexts.corpus.names import parse_python
 from contexts.corpus.pages import Corpus, Page
+from orchestrator.docs.audit.stale_typescript import checked_pages
 from orchestrator.ecosystems.api import ApiChecker, Findings
-from orchestrator.scoring.api.stale_typescript import checked_pages
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from importlib import import_module
 from itertools import islice, product
 
 from contexts.corpus.page_examples import PageExample, imports_in, prerequisites
+from orchestrator.docs.audit.runner import ExampleRun, ExampleRunner
 from orchestrator.ecosystems.api import ApiChecker, Symbol
-from orchestrator.scoring.examples import ExampleRun, ExampleRunner
 from orchestrator.store.records import Misuse
 
 _STANDARD = (

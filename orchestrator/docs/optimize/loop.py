@@ -8,8 +8,14 @@ from contexts.attachment import OwnServer
 from contexts.corpus.snapshot import check_vacant
 from contexts.llms_txt_optimized import describe
 from contexts.servers.pages import PageSettings
-from orchestrator.analysis.causes import Failure, failures
 from orchestrator.cache import write_atomically
+from orchestrator.diagnosis.causes import Failure, failures
+from orchestrator.docs.fix import spending
+from orchestrator.docs.fix.edits import Edit, Proposal, SourceFile, patch
+from orchestrator.docs.fix.job import as_change, write_patches
+from orchestrator.docs.fix.leaks import Leaks
+from orchestrator.docs.fix.search import Search, Split, Tried, dealt
+from orchestrator.docs.optimize.index import Index
 from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput
 from orchestrator.planning.context_services import ContextServices
@@ -23,12 +29,6 @@ from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.store.writer import check_free
 from orchestrator.study import Declaration, Study
-from orchestrator.workflows.fix import spending
-from orchestrator.workflows.fix.edits import Edit, Proposal, SourceFile, patch
-from orchestrator.workflows.fix.job import as_change, write_patches
-from orchestrator.workflows.fix.leaks import Leaks
-from orchestrator.workflows.fix.search import Search, Split, Tried, dealt
-from orchestrator.workflows.optimize.index import Index
 from orchestrator.workflows.paid_runs import PaidRuns
 
 _FEWEST_TASKS = 4

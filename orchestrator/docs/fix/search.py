@@ -10,12 +10,12 @@ from orchestrator.analysis.paired import Method, Side, difference
 from orchestrator.analysis.regression import regression
 from orchestrator.analysis.sequential_regression import SequentialRegression
 from orchestrator.analysis.tally import grouped, scored
+from orchestrator.docs.fix.edits import Edit, Proposal
 from orchestrator.errors import Incomplete
 from orchestrator.report.fixes import Decision, Gain
 from orchestrator.store.records import Result
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.study import Declaration, Study
-from orchestrator.workflows.fix.edits import Edit, Proposal
 from orchestrator.workflows.paid_runs import PaidRuns
 
 

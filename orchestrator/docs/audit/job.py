@@ -15,6 +15,24 @@ from contexts.corpus.llms_txt import Link, parse_links
 from contexts.corpus.page_examples import page_examples
 from contexts.corpus.pages import Corpus
 from contexts.corpus.sources import load_corpus, read_document
+from orchestrator.docs.audit.examples import (
+    Blocks,
+    ExampleResult,
+    count_blocks,
+    known_packages,
+    not_installed,
+    run_examples,
+)
+from orchestrator.docs.audit.repairs import Repairer
+from orchestrator.docs.audit.runner import ExampleRunner
+from orchestrator.docs.audit.stale import (
+    Deprecated,
+    Stale,
+    StaleOverride,
+    check_examples,
+    imported_modules,
+    stale_overrides,
+)
 from orchestrator.ecosystems.api import Symbol
 from orchestrator.ecosystems.packages import install, with_registry
 from orchestrator.ecosystems.registry import ECOSYSTEMS, api_checker
@@ -24,24 +42,6 @@ from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning.consent import agree_to_sandbox
 from orchestrator.report.console import progress, warn
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.scoring.api.stale import (
-    Deprecated,
-    Stale,
-    StaleOverride,
-    check_examples,
-    imported_modules,
-    stale_overrides,
-)
-from orchestrator.scoring.examples import ExampleRunner
-from orchestrator.scoring.repairs import Repairer
-from orchestrator.workflows.audit_examples import (
-    Blocks,
-    ExampleResult,
-    count_blocks,
-    known_packages,
-    not_installed,
-    run_examples,
-)
 
 _NOT_A_PAGE = re.compile(r"\.(txt|xml|json|ya?ml|py|pdf|png|jpe?g|svg|gif|zip)$")
 # Reasons for leaving a link out of a corpus that are no fault of the link.

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 
 from contexts.corpus.page_examples import PageExample, page_examples
 from contexts.corpus.pages import Page
-from orchestrator.analysis.causes import Failure, Finding
 from orchestrator.analysis.tally import grouped
+from orchestrator.diagnosis.causes import Failure, Finding
+from orchestrator.docs.audit.repairs import Repair, Repairer
+from orchestrator.docs.audit.runner import NOT_RUN
+from orchestrator.docs.fix.edits import Edit
+from orchestrator.docs.fix.sources import Sources
 from orchestrator.report.findings import place, problem
 from orchestrator.report.fixes import Change
-from orchestrator.scoring.examples import NOT_RUN
-from orchestrator.scoring.repairs import Repair, Repairer
 from orchestrator.store.run_folder import RunFolder
-from orchestrator.workflows.fix.edits import Edit
-from orchestrator.workflows.fix.sources import Sources
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from contexts.corpus.llms_txt import Link, every_link, parse_links
 from contexts.corpus.pages import Corpus, Page
 from contexts.page_index import entries, write_index
-from orchestrator.workflows.audit import poor_descriptions
-from orchestrator.workflows.fix.leaks import words
+from orchestrator.docs.audit.job import poor_descriptions
+from orchestrator.docs.fix.leaks import words
 
 
 @dataclass(frozen=True)

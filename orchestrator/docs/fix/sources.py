@@ -14,12 +14,12 @@ from contexts.corpus.snapshot import MANIFEST
 from contexts.errors import ContextError
 from contexts.library import Library
 from contexts.own_files import own_paths
+from orchestrator.docs.fix.edits import Edit, SourceFile, edited_files
 from orchestrator.ecosystems.python.local_project import clean_copy
 from orchestrator.errors import BadInput
 from orchestrator.planning.loading_docs import read_docs
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.study import Declaration, Study
-from orchestrator.workflows.fix.edits import Edit, SourceFile, edited_files
 
 
 class Sources:

@@ -10,11 +10,11 @@ from assistants.transcript import ToolResult
 from contexts.attachment import Attachment
 from contexts.corpus.javascript import SUFFIXES
 from contexts.corpus.pages import Corpus, Page
-from orchestrator.analysis.copied_examples import broken_examples, copies, is_copied_up_to
 from orchestrator.analysis.dataset import readable_transcript
-from orchestrator.analysis.mentions import Mentions, Uses, last_name
 from orchestrator.analysis.tally import checked, grouped, scored
 from orchestrator.analysis.tracebacks import Raised, raised_in, was_stopped
+from orchestrator.diagnosis.copied_examples import broken_examples, copies, is_copied_up_to
+from orchestrator.diagnosis.mentions import Mentions, Uses, last_name
 from orchestrator.store.records import Misuse, Result, Scoring
 from orchestrator.store.run_folder import RunFolder
 from prompts.suite import Files

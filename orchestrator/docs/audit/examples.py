@@ -12,11 +12,11 @@ from contexts.corpus.javascript import imports, javascript_examples, package_of
 from contexts.corpus.page_examples import PageExample, imported_earlier, page_examples
 from contexts.corpus.pages import Corpus, Page
 from contexts.library import Library
+from orchestrator.docs.audit.repairs import Repairer
+from orchestrator.docs.audit.runner import ExampleRunner, State
 from orchestrator.ecosystems.packages import requirement_name
 from orchestrator.engine.schedule import in_parallel
 from orchestrator.report.console import progress
-from orchestrator.scoring.examples import ExampleRunner, State
-from orchestrator.scoring.repairs import Repairer
 
 _JOBS = 2
 

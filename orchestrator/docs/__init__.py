@@ -1,0 +1,1 @@
+"""The `docs` commands: audit, ablate, fix, optimize, build and search."""
