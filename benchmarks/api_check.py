@@ -15,7 +15,7 @@ from collections import Counter
 from datetime import date
 from pathlib import Path
 
-from contexts.corpus.examples import python_examples
+from contexts.corpus.examples.blocks import python_examples
 from orchestrator.ecosystems.environments import library_environment
 from orchestrator.ecosystems.python.environment import build_environment
 from orchestrator.ecosystems.registry import api_checker

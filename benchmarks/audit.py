@@ -15,7 +15,7 @@ from pathlib import Path
 
 from api_check import run
 
-from contexts.corpus.examples import python_examples
+from contexts.corpus.examples.blocks import python_examples
 from orchestrator.docs.audit.job import audit
 from orchestrator.ecosystems.environments import library_environment
 from prompts.loader import load_suite

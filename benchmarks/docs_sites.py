@@ -3,7 +3,7 @@
 import argparse
 import re
 
-from contexts.corpus.examples import code_blocks
+from contexts.corpus.examples.blocks import code_blocks
 from orchestrator.planning.loading_docs import open_docs
 
 

@@ -6,7 +6,7 @@
 import random
 import re
 
-from contexts.corpus.javascript import NAME, bare_code, javascript_examples
+from contexts.corpus.examples.javascript import NAME, bare_code, javascript_examples
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.docs.audit.stale import check_examples
 from orchestrator.ecosystems.packages import install

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from contexts.attachment import Attachment, OwnFile
 from contexts.corpus.documents import read_file
-from contexts.corpus.markdown import front_matter
+from contexts.corpus.markup.markdown import front_matter
 from contexts.errors import ContextError
 
 _MOST_HOPS = 4

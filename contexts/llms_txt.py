@@ -82,8 +82,8 @@ def served(
 
 
 def _published(location: str, corpus: Corpus) -> tuple[str, list[Entry], list[str]]:
+    from contexts.corpus.fetching.llms_txt import parse_links
     from contexts.corpus.links import page_for
-    from contexts.corpus.llms_txt import parse_links
     from contexts.corpus.sources import read_document
 
     text, address = read_document(location)

@@ -2,7 +2,7 @@
 
 import re
 
-from contexts.corpus.markdown import front_matter
+from contexts.corpus.markup.markdown import front_matter
 from contexts.corpus.pages import Page
 from contexts.page_index import one_line
 from contexts.splitting import blocks, heading

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from contexts.corpus.examples import Fence, fences
+from contexts.corpus.examples.blocks import Fence, fences
 
 BYTES_PER_TOKEN = 4
 """No tokenizer serves every model. English docs come to a little more, so real counts are a little lower."""

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from contexts import registry
-from contexts.corpus.examples import code_blocks
+from contexts.corpus.examples.blocks import code_blocks
 from orchestrator.planning.plan import plan_study
 from orchestrator.study import Study
 from tests.fakes import teapot

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from contexts.corpus.examples import fenced_lines
+from contexts.corpus.examples.blocks import fenced_lines
 from contexts.corpus.pages import Page
 
 CHANGELOG = re.compile(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from contexts.corpus import limits
 from contexts.corpus.lines import source_lines
-from contexts.corpus.markdown import page_of
+from contexts.corpus.markup.markdown import page_of
 from contexts.corpus.pages import Corpus, Page
 from contexts.corpus.project import Project
 from contexts.errors import ContextError

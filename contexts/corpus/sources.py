@@ -7,10 +7,10 @@ from pathlib import Path
 from contexts.corpus import limits
 from contexts.corpus.addresses import is_url, without_login
 from contexts.corpus.documents import Document, fetch, read_file, web_client
-from contexts.corpus.fetched_pages import is_error_page
-from contexts.corpus.indexes import is_sitemap, read_index
-from contexts.corpus.llms_txt import Link, parse_links
-from contexts.corpus.markdown import title_of
+from contexts.corpus.fetching.fetched_pages import is_error_page
+from contexts.corpus.fetching.indexes import is_sitemap, read_index
+from contexts.corpus.fetching.llms_txt import Link, parse_links
+from contexts.corpus.markup.markdown import title_of
 from contexts.corpus.pages import READER, Corpus
 from contexts.corpus.project import Project
 from contexts.corpus.snapshot import MANIFEST, read_snapshot
@@ -40,12 +40,12 @@ def _read(
     if not source.removeprefix("package:").strip():
         raise ContextError(f'"{source}" names no docs. Name {_KINDS}.')
     if source.startswith("package:"):
-        from contexts.corpus.package import read_package
+        from contexts.corpus.reference.package import read_package
 
         return read_package(package(source.removeprefix("package:").strip()), source)
     if is_url(source):
         return _read_index(source, progress)
-    from contexts.corpus.folder import read_files, read_folder
+    from contexts.corpus.sites.folder import read_files, read_folder
 
     path = Path(os.path.realpath(os.path.expanduser(source)))  # noqa: PTH111
     if os.path.isfile(path / MANIFEST):  # noqa: PTH113
@@ -60,7 +60,7 @@ def _read(
 
 def _read_index(source: str, progress: Progress) -> Corpus:
     start = _open(source)
-    from contexts.corpus.crawl import Crawl
+    from contexts.corpus.fetching.crawl import Crawl
 
     _refuse_landing_page(source, start)
     if is_error_page(title_of(start.text), start.text):

@@ -10,10 +10,10 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from contexts.corpus.addresses import is_url, path_key
-from contexts.corpus.examples import code_blocks, fences
+from contexts.corpus.examples.blocks import code_blocks, fences
 from contexts.corpus.lines import fence_for
 from contexts.corpus.links import page_for
-from contexts.corpus.markdown import front_matter
+from contexts.corpus.markup.markdown import front_matter
 from contexts.corpus.pages import Corpus, Page
 from contexts.page_descriptions import short_description
 from contexts.page_index import Entry, write_index

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from assistants.transcript import Message
-from contexts.corpus.examples import code_blocks
+from contexts.corpus.examples.blocks import code_blocks
 from orchestrator.analysis.tally import grouped, scored
 from orchestrator.analysis.tracebacks import raised_in
 from orchestrator.errors import BadInput

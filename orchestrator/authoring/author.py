@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from assistants.transcript import Tokens
-from contexts.corpus.markdown import front_matter
+from contexts.corpus.markup.markdown import front_matter
 from contexts.corpus.pages import Corpus
 from orchestrator.authoring.files import BRIEF, TOPICS, tasks_in
 from orchestrator.authoring.proof import validate

@@ -5,8 +5,8 @@ from importlib.metadata import PackageMetadata, distributions
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
-from contexts.corpus.declarations import manifest
 from contexts.corpus.pages import Corpus
+from contexts.corpus.reference.declarations import manifest
 from contexts.corpus.sources import read_links
 from contexts.errors import ContextError
 from contexts.library import Library

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from contexts.corpus.changelog import CHANGELOG, Release, is_changelog, releases
 from contexts.corpus.documents import read_file
-from contexts.corpus.examples import code_blocks
+from contexts.corpus.examples.blocks import code_blocks
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
 from contexts.naming import slug

@@ -8,7 +8,7 @@ from typing import Literal
 
 from assistants.transcript import ToolResult
 from contexts.attachment import Attachment
-from contexts.corpus.javascript import SUFFIXES
+from contexts.corpus.examples.javascript import SUFFIXES
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.analysis.dataset import readable_transcript
 from orchestrator.analysis.tally import checked, grouped, scored

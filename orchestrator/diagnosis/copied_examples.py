@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from contexts.corpus.names import parse_python
-from contexts.corpus.page_examples import PageExample, imports_in
+from contexts.corpus.examples.names import parse_python
+from contexts.corpus.examples.page_examples import PageExample, imports_in
 from orchestrator.analysis.tracebacks import Raised
 from orchestrator.diagnosis.mentions import Mentions, line_key, line_shape
 

@@ -12,9 +12,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from contexts.corpus.examples import python_examples
-from contexts.corpus.javascript import NAME, bare_code, javascript_examples, located_imports
-from contexts.corpus.page_examples import PageExample, imports_in, page_examples
+from contexts.corpus.examples.blocks import python_examples
+from contexts.corpus.examples.javascript import NAME, bare_code, javascript_examples, located_imports
+from contexts.corpus.examples.page_examples import PageExample, imports_in, page_examples
 from contexts.corpus.pages import Page
 
 # A plain word such as `get` or `Command` names an API only where it is written as code.

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from contexts.corpus.names import parse_python
+from contexts.corpus.examples.names import parse_python
 from orchestrator.disguise.code import PYTHON_FILES
 from orchestrator.disguise.installed import Installed
 from orchestrator.disguise.references import References, imported_from

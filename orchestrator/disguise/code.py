@@ -7,7 +7,7 @@ import tokenize
 from collections.abc import Iterator
 from itertools import accumulate
 
-from contexts.corpus.names import parse_python
+from contexts.corpus.examples.names import parse_python
 from orchestrator.disguise.references import Reference, References
 from orchestrator.disguise.text import renamed_paths, renamed_text, renamed_words
 from orchestrator.store.renaming import Renaming

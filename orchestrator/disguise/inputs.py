@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from contexts.attachment import PYTHON, SITE_PACKAGES, Attachment, OutsideServer
-from contexts.corpus.names import parse_python
+from contexts.corpus.examples.names import parse_python
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.disguise.choosing import usual_imports
 from orchestrator.disguise.code import renamed_file

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from packaging.utils import canonicalize_name
 
-from contexts.corpus.examples import fenced_lines
+from contexts.corpus.examples.blocks import fenced_lines
 from orchestrator.store.renaming import WORD, Renaming
 
 _DOTTED = re.compile(rf"(?<![\w.]){WORD.pattern}(?:[.:]{WORD.pattern})*|(?<=\.\.\.){WORD.pattern}")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import PurePosixPath
 
 from assistants.transcript import Event, Message
-from contexts.corpus.examples import code_blocks, fences
+from contexts.corpus.examples.blocks import code_blocks, fences
 from orchestrator.ecosystems.ecosystem import Outline
 from orchestrator.ecosystems.registry import for_file
 from prompts.suite import Task

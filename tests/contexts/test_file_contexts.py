@@ -3,7 +3,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from contexts.corpus.llms_txt import parse_links
+from contexts.corpus.fetching.llms_txt import parse_links
 from contexts.errors import ContextError
 from contexts.skill_files import read_skill
 from tests.fakes.docs_session import attach

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from contexts.corpus.llms_txt import parse_links
+from contexts.corpus.fetching.llms_txt import parse_links
 from contexts.errors import ContextError
 from tests.fakes.docs_session import attach, session
 from tests.fakes.services import corpus_of

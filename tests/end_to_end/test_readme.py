@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from contexts.corpus.examples import code_blocks
+from contexts.corpus.examples.blocks import code_blocks
 from tests.fakes import teapot
 from tests.project import Project
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
-from contexts.corpus import javascript
-from contexts.corpus.examples import code_blocks, python_examples
-from contexts.corpus.names import parse_python
+from contexts.corpus.examples import javascript
+from contexts.corpus.examples.blocks import code_blocks, python_examples
+from contexts.corpus.examples.names import parse_python
 from contexts.corpus.pages import Page
 from orchestrator.authoring.drills.drafts import Source
 

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from contexts.corpus import javascript
+from contexts.corpus.examples import javascript
 from contexts.corpus.pages import Page
 from orchestrator.authoring.drills.drafts import DOCSTRING, FUNCTION, Candidate, Draft, Source
 from orchestrator.authoring.drills.python.statements import parameter_names

@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from contexts.corpus.javascript import imports, package_of
+from contexts.corpus.examples.javascript import imports, package_of
 from orchestrator.authoring.importing.converted import Converted, read_text
 from orchestrator.ecosystems.npm.lock import read_manifest
 

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import distributions
 
-from contexts.corpus.examples import code_blocks
-from contexts.corpus.javascript import imports, javascript_examples, package_of
-from contexts.corpus.page_examples import PageExample, imported_earlier, page_examples
+from contexts.corpus.examples.blocks import code_blocks
+from contexts.corpus.examples.javascript import imports, javascript_examples, package_of
+from contexts.corpus.examples.page_examples import PageExample, imported_earlier, page_examples
 from contexts.corpus.pages import Corpus, Page
 from contexts.library import Library
 from orchestrator.docs.audit.repairs import Repairer

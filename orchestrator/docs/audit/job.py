@@ -10,9 +10,9 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 from contexts.corpus.addresses import is_url, without_login
+from contexts.corpus.examples.page_examples import page_examples
+from contexts.corpus.fetching.llms_txt import Link, parse_links
 from contexts.corpus.links import page_for
-from contexts.corpus.llms_txt import Link, parse_links
-from contexts.corpus.page_examples import page_examples
 from contexts.corpus.pages import Corpus
 from contexts.corpus.sources import load_corpus, read_document
 from orchestrator.docs.audit.examples import (

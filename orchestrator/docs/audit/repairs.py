@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from importlib import import_module
 from itertools import islice, product
 
-from contexts.corpus.page_examples import PageExample, imports_in, prerequisites
+from contexts.corpus.examples.page_examples import PageExample, imports_in, prerequisites
 from orchestrator.docs.audit.runner import ExampleRun, ExampleRunner
 from orchestrator.ecosystems.api import ApiChecker, Symbol
 from orchestrator.store.records import Misuse

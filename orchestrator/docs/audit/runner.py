@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from contexts.corpus.names import parse_python
-from contexts.corpus.page_examples import PageExample, prerequisites
+from contexts.corpus.examples.names import parse_python
+from contexts.corpus.examples.page_examples import PageExample, prerequisites
 from orchestrator.ecosystems.registry import for_runtime
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from contexts.corpus.examples import Example, python_examples
-from contexts.corpus.javascript import javascript_examples
-from contexts.corpus.names import parse_python
+from contexts.corpus.examples.blocks import Example, python_examples
+from contexts.corpus.examples.javascript import javascript_examples
+from contexts.corpus.examples.names import parse_python
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.docs.audit.stale_typescript import checked_pages
 from orchestrator.ecosystems.api import ApiChecker, Findings

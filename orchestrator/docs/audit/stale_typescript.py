@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from contexts.corpus import javascript
-from contexts.corpus.examples import Example
-from contexts.corpus.javascript import COMPONENTS, Import, javascript_examples, package_of
+from contexts.corpus.examples import javascript
+from contexts.corpus.examples.blocks import Example
+from contexts.corpus.examples.javascript import COMPONENTS, Import, javascript_examples, package_of
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.ecosystems.api import ApiChecker, Findings
 from orchestrator.store.records import Deprecation, Misuse

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from contexts.corpus.page_examples import PageExample, page_examples
+from contexts.corpus.examples.page_examples import PageExample, page_examples
 from contexts.corpus.pages import Page
 from orchestrator.analysis.tally import grouped
 from orchestrator.diagnosis.causes import Failure, Finding

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from contexts.attachment import Attachment
-from contexts.corpus.page_examples import page_examples
+from contexts.corpus.examples.page_examples import page_examples
 from contexts.corpus.snapshot import check_vacant
 from orchestrator.analysis.tally import grouped, scored
 from orchestrator.cache import write_atomically

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from contexts.corpus.names import parse_python
+from contexts.corpus.examples.names import parse_python
 from prompts.suite import Task
 
 _SHARED_RUN = 6

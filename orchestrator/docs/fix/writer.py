@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from assistants.transcript import Message, ToolCall
-from contexts.corpus.examples import code_blocks
-from contexts.corpus.javascript import javascript_examples
-from contexts.corpus.markdown import front_matter
-from contexts.corpus.page_examples import page_examples
+from contexts.corpus.examples.blocks import code_blocks
+from contexts.corpus.examples.javascript import javascript_examples
+from contexts.corpus.examples.page_examples import page_examples
+from contexts.corpus.markup.markdown import front_matter
 from contexts.errors import ContextError
 from orchestrator.analysis.dataset import readable_transcript
 from orchestrator.analysis.tally import grouped

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from contexts.corpus.llms_txt import Link, every_link, parse_links
+from contexts.corpus.fetching.llms_txt import Link, every_link, parse_links
 from contexts.corpus.pages import Corpus, Page
 from contexts.page_index import entries, write_index
 from orchestrator.docs.audit.job import poor_descriptions

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from contexts.corpus.javascript import SUFFIXES
+from contexts.corpus.examples.javascript import SUFFIXES
 from orchestrator.ecosystems.api import NO_RULES, ApiChecker, Findings
 from prompts.suite import ApiRules
 

@@ -2,7 +2,7 @@
 
 import json
 
-from contexts.corpus.javascript import imports
+from contexts.corpus.examples.javascript import imports
 from contexts.syntax import parse_javascript, text_of, walk
 
 _LOOKUP = """

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from contexts.corpus.declarations import manifest
+from contexts.corpus.reference.declarations import manifest
 from orchestrator.ecosystems.npm.lock import GROUPS
 from orchestrator.errors import BadInput
 

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from contexts.corpus.javascript import imports
+from contexts.corpus.examples.javascript import imports
 from contexts.syntax import parse_javascript, text_of, walk
 from orchestrator.ecosystems.ecosystem import Outline
 

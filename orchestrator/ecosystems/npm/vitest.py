@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
-from contexts.corpus.javascript import SUFFIXES
+from contexts.corpus.examples.javascript import SUFFIXES
 from contexts.syntax import parse_javascript, text_of, walk
 from orchestrator.ecosystems.ecosystem import CheckRun, Execution, Solution, skipped_check
 from orchestrator.ecosystems.npm.environment import FEWER_COLLECTIONS, PROBE

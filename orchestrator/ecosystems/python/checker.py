@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from importlib.util import decode_source
 from pathlib import PurePosixPath
 
-from contexts.corpus.names import parse_python
+from contexts.corpus.examples.names import parse_python
 from orchestrator.ecosystems.api import NO_RULES, ApiChecker, Findings
 from orchestrator.ecosystems.ecosystem import Solution
 from orchestrator.ecosystems.python.project import Project

@@ -3,7 +3,7 @@
 import ast
 import textwrap
 
-from contexts.corpus.names import parse_python
+from contexts.corpus.examples.names import parse_python
 
 _LOOKUP = """
 def _answer(name, *args, **kwargs):

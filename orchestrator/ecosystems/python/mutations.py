@@ -6,7 +6,7 @@ import copy
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
-from contexts.corpus.names import parse_python
+from contexts.corpus.examples.names import parse_python
 from orchestrator.ecosystems.ecosystem import DROPPED_ARGUMENT, Mutation
 
 

@@ -4,7 +4,7 @@ import ast
 import builtins
 import re
 
-from contexts.corpus.names import global_names, parse_python
+from contexts.corpus.examples.names import global_names, parse_python
 from orchestrator.ecosystems.ecosystem import Outline
 
 _DEFINITION = re.compile(r"^(?:async +def|def|class) +(\w+)", re.M)

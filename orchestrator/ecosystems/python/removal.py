@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from contexts.corpus.names import parse_python
+from contexts.corpus.examples.names import parse_python
 
 
 def without_feature(text: str, name: str, keyword: str) -> Iterator[str]:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from contexts.corpus.examples import code_blocks, python_examples
-from contexts.corpus.javascript import COMPONENTS, SUFFIXES, javascript_examples, whole_program
-from contexts.corpus.names import global_names, with_definitions
+from contexts.corpus.examples.blocks import code_blocks, python_examples
+from contexts.corpus.examples.javascript import COMPONENTS, SUFFIXES, javascript_examples, whole_program
+from contexts.corpus.examples.names import global_names, with_definitions
 from orchestrator.gateway.standin.words import relevance, words
 
 HEADING = re.compile(r"^(#{1,6}) +(.*)|^==> .* <==$", re.M)

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import takewhile
 from pathlib import PurePosixPath
 
-from contexts.corpus.javascript import SUFFIXES
+from contexts.corpus.examples.javascript import SUFFIXES
 from orchestrator.gateway.standin.words import COMMON, words
 from orchestrator.gateway.wire.conversation import Conversation, Text
 

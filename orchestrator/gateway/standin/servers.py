@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from contexts.corpus.llms_txt import parse_links
+from contexts.corpus.fetching.llms_txt import parse_links
 from orchestrator.gateway.standin.offered_tools import (
     GREP,
     PATCH,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from inspect import cleandoc
 from typing import Any
 
-from contexts.corpus.javascript import SUFFIXES, imports
+from contexts.corpus.examples.javascript import SUFFIXES, imports
 
 ENVELOPE = re.compile(
     r"\A(?:(?:Chunk ID|Wall time|Process exited|Exit code|Original token|Total output).*\n)+Output:\n|"

@@ -1,4 +1,4 @@
-from contexts.corpus.examples import python_examples
+from contexts.corpus.examples.blocks import python_examples
 
 
 def test_prompts_output_and_magics_are_blanked_in_place():

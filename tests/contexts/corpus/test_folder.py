@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from contexts.corpus.examples import python_examples
+from contexts.corpus.examples.blocks import python_examples
 from contexts.errors import ContextError
 from contexts.library import Library
 from tests.fakes.docs_site import load

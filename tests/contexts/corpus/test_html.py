@@ -1,7 +1,7 @@
 import pytest
 
-from contexts.corpus.examples import code_blocks
-from contexts.corpus.html import read_html
+from contexts.corpus.examples.blocks import code_blocks
+from contexts.corpus.markup.html import read_html
 
 CODE = "if a_b &lt; 2:\n    f(*x)"
 

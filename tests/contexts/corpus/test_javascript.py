@@ -3,8 +3,8 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from contexts.corpus.javascript import Import, bare_code, imports, javascript_examples, whole_program
-from contexts.corpus.package import read_package
+from contexts.corpus.examples.javascript import Import, bare_code, imports, javascript_examples, whole_program
+from contexts.corpus.reference.package import read_package
 from contexts.library import Library
 from orchestrator.diagnosis.mentions import Uses
 from orchestrator.gateway.standin.copying import best_example

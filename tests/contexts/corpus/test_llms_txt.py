@@ -3,7 +3,7 @@ import csv
 from hypothesis import given
 from hypothesis import strategies as st
 
-from contexts.corpus.llms_txt import Link, parse_links
+from contexts.corpus.fetching.llms_txt import Link, parse_links
 
 
 def test_untidy_entries_are_read():

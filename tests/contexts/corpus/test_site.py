@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from contexts.corpus.examples import code_blocks, python_examples
-from contexts.corpus.html import read_html
-from contexts.corpus.navigation import script_items
+from contexts.corpus.examples.blocks import code_blocks, python_examples
+from contexts.corpus.markup.html import read_html
 from contexts.corpus.selection import selected
+from contexts.corpus.sites.navigation import script_items
 from contexts.errors import ContextError
 from contexts.servers.website import Website
 from tests.contexts.corpus.test_folder import write

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistants.transcript import Tokens
-from contexts.corpus.llms_txt import parse_links
+from contexts.corpus.fetching.llms_txt import parse_links
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.docs.fix.leaks import Leaks
 from orchestrator.docs.optimize.index import Index

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from contexts.corpus.names import parse_python
+from contexts.corpus.examples.names import parse_python
 from orchestrator.authoring.drills.drafts import Source
 from orchestrator.diagnosis.mentions import last_name
 from orchestrator.ecosystems.api import Symbol

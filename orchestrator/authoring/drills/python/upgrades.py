@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from contexts.corpus.names import parse_python
+from contexts.corpus.examples.names import parse_python
 from orchestrator.authoring.drills.drafts import FUNCTION, Draft, Source
 from orchestrator.authoring.drills.python.statements import callee, is_literal, module_text, parameter_names
 from orchestrator.diagnosis.mentions import last_name

@@ -11,8 +11,8 @@ from typing import cast
 import griffe
 
 from contexts.corpus.lines import Line, fenced, source_lines
+from contexts.corpus.markup.rst import Rst
 from contexts.corpus.project import Project
-from contexts.corpus.rst import Rst
 
 _SHOWN_DECORATORS = ("classmethod", "staticmethod", "property", "dataclass", "deprecated", "contextmanager")
 _SHOWN_METHODS = {"__init__", "__call__"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from posixpath import dirname, join, normpath
 
 from contexts.corpus.addresses import is_url, path_key
-from contexts.corpus.examples import fenced_lines
+from contexts.corpus.examples.blocks import fenced_lines
 
 Key = tuple[str, ...]
 """A page, as `path_key` names it."""

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 import yaml
 
-from contexts.corpus.examples import fenced_lines
+from contexts.corpus.examples.blocks import fenced_lines
 from contexts.corpus.lines import Line, origins_of, text_of
 from contexts.corpus.pages import Page
 

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from contexts.corpus.addresses import address_key
 from contexts.corpus.documents import Document
-from contexts.corpus.examples import fenced_lines
+from contexts.corpus.examples.blocks import fenced_lines
+from contexts.corpus.fetching.llms_txt import Link, parse_links
 from contexts.corpus.lines import Line, source_lines
-from contexts.corpus.llms_txt import Link, parse_links
 
 _SITEMAP = re.compile(r"\s*(<[?!][^>]*>\s*)*<(\w+:)?(urlset|sitemapindex)\b")
 _LOCATION = re.compile(r"<(?!image:|video:)(?:\w+:)?loc>\s*(?:<!\[CDATA\[([^\]]*)\]\]>|([^<]*))")

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 import yaml
 
 from contexts.corpus import limits
-from contexts.corpus.examples import fenced_lines, fences
-from contexts.corpus.excerpts import line_ranges, snippet_excerpt, sphinx_excerpt, vitepress_excerpt
+from contexts.corpus.examples.blocks import fenced_lines, fences
 from contexts.corpus.lines import Line, block_end, dedented, fenced, indent_of, indented, text_of
-from contexts.corpus.markdown import front_matter
+from contexts.corpus.markup.markdown import front_matter
+from contexts.corpus.markup.rst import Directive, Rst, directive_from, is_standard, myst_inline
 from contexts.corpus.project import Project
-from contexts.corpus.rst import Directive, Rst, directive_from, is_standard, myst_inline
+from contexts.corpus.sites.excerpts import line_ranges, snippet_excerpt, sphinx_excerpt, vitepress_excerpt
 from contexts.errors import ContextError
 from contexts.library import Library
 
 if TYPE_CHECKING:
-    from contexts.corpus.api import Api
+    from contexts.corpus.reference.api import Api
 
 _SNIPPET = re.compile(r"""\s*-+8<-+(?:\s+(["'])(.+)\1)?\s*$""")
 _INCLUDE = re.compile(
@@ -257,7 +257,7 @@ class Directives:
         inherited: bool = False,
         submodules: bool = False,
     ) -> list[Line]:
-        from contexts.corpus.package import public_modules
+        from contexts.corpus.reference.package import public_modules
 
         def wanted(name: str) -> bool:
             return name not in excluded and (members is True or name in (members or ()))
@@ -276,7 +276,7 @@ class Directives:
 
     @cached_property
     def _api(self) -> "Api":
-        from contexts.corpus.api import Api
+        from contexts.corpus.reference.api import Api
 
         # The installed library comes first: it is the version that the scripts run against.
         installed: list[Path] = [self._library.site_packages] if self._library else []

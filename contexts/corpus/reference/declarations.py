@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from contexts.corpus.javascript import Import, package_of
+from contexts.corpus.examples.javascript import Import, package_of
 from contexts.corpus.lines import Line, dedented, fenced, source_lines, text_of, trimmed
 
 _ENDINGS = (".d.ts", ".d.mts", ".d.cts", "/index.d.ts")

@@ -15,10 +15,10 @@ from typing import Any
 import yaml
 
 from contexts.corpus.addresses import path_key
-from contexts.corpus.markdown import front_matter
-from contexts.corpus.names import parse_python
-from contexts.corpus.navigation import Item, Key, mkdocs_items, script_items, sphinx_items
+from contexts.corpus.examples.names import parse_python
+from contexts.corpus.markup.markdown import front_matter
 from contexts.corpus.project import Project
+from contexts.corpus.sites.navigation import Item, Key, mkdocs_items, script_items, sphinx_items
 from contexts.errors import ContextError
 
 # Plug-ins that we resolve ourselves, or that add no text to a page.

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from contexts.corpus.examples import python_examples
-from contexts.corpus.names import global_names, parse_python
+from contexts.corpus.examples.blocks import python_examples
+from contexts.corpus.examples.names import global_names, parse_python
 
 
 @dataclass(frozen=True)

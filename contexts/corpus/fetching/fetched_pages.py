@@ -5,9 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from contexts.corpus.addresses import address_key, is_url, page_path
+from contexts.corpus.fetching.llms_txt import Link
 from contexts.corpus.lines import Line, text_of
-from contexts.corpus.llms_txt import Link
-from contexts.corpus.markdown import page_of
+from contexts.corpus.markup.markdown import page_of
 from contexts.corpus.pages import Page, Skipped
 
 _LINKS_OF_A_CATCH_ALL = 3

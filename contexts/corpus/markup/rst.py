@@ -8,9 +8,9 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from contexts.corpus.examples import fences
+from contexts.corpus.examples.blocks import fences
+from contexts.corpus.examples.names import parse_python
 from contexts.corpus.lines import Line, block_end, dedented, fenced, indent_of, text_of, trimmed
-from contexts.corpus.names import parse_python
 
 _DIRECTIVE = re.compile(r"\s*\.\. +([\w:.-]+?) ?::(?:\s+(.*))?$")
 _RULE = re.compile(r"""([=\-~^"'`#*+_:.])\1{2,}\s*$""")

@@ -9,7 +9,7 @@ from markdownify import MarkdownConverter
 
 from contexts.corpus.addresses import is_url, resolve
 from contexts.corpus.lines import fence_for
-from contexts.corpus.markdown import title_of
+from contexts.corpus.markup.markdown import title_of
 from contexts.errors import ContextError
 
 _ARTICLES = (

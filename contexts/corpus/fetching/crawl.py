@@ -12,13 +12,13 @@ import httpx
 from contexts.corpus import limits
 from contexts.corpus.addresses import address_key, is_url, resolve, without_login
 from contexts.corpus.documents import ConnectionFailed, DeadLink, Document, fetch
-from contexts.corpus.fetched_pages import FetchedPage, is_error_page, pages_from
-from contexts.corpus.formats import PAGE_SUFFIXES, markdown_lines
-from contexts.corpus.html import read_html
-from contexts.corpus.indexes import is_index, is_sitemap, names_whole_docs, parts_of, read_index
+from contexts.corpus.fetching.fetched_pages import FetchedPage, is_error_page, pages_from
+from contexts.corpus.fetching.indexes import is_index, is_sitemap, names_whole_docs, parts_of, read_index
+from contexts.corpus.fetching.llms_txt import Link
 from contexts.corpus.lines import source_lines, text_of
-from contexts.corpus.llms_txt import Link
-from contexts.corpus.markdown import title_of
+from contexts.corpus.markup.formats import PAGE_SUFFIXES, markdown_lines
+from contexts.corpus.markup.html import read_html
+from contexts.corpus.markup.markdown import title_of
 from contexts.corpus.pages import Corpus, Skipped
 from contexts.corpus.project import Project
 from contexts.errors import ContextError, Unreachable

@@ -10,14 +10,14 @@ from pathlib import Path
 import griffe
 
 from contexts.corpus.addresses import page_path
-from contexts.corpus.api import Api
-from contexts.corpus.declarations import declaration_files, declaration_sections, exported_names
-from contexts.corpus.examples import fenced_lines
-from contexts.corpus.javascript import Import, package_of
+from contexts.corpus.examples.blocks import fenced_lines
+from contexts.corpus.examples.javascript import Import, package_of
 from contexts.corpus.lines import Line, source_lines
-from contexts.corpus.markdown import page_of
+from contexts.corpus.markup.markdown import page_of
+from contexts.corpus.markup.rst import Rst
 from contexts.corpus.pages import Corpus, Page
-from contexts.corpus.rst import Rst
+from contexts.corpus.reference.api import Api
+from contexts.corpus.reference.declarations import declaration_files, declaration_sections, exported_names
 from contexts.library import Library
 
 _PAGE_CHARACTERS = 24_000

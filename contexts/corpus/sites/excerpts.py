@@ -4,9 +4,9 @@ import ast
 import re
 from collections.abc import Mapping
 
-from contexts.corpus.examples import fenced_lines
+from contexts.corpus.examples.blocks import fenced_lines
+from contexts.corpus.examples.names import parse_python
 from contexts.corpus.lines import Line, dedented, text_of
-from contexts.corpus.names import parse_python
 from contexts.errors import ContextError
 
 _SECTION_MARK = re.compile(r"-+8<-+\s*\[\s*(start|end)\s*:\s*([\w-]+)\s*\]")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from contexts.corpus.lines import Line, fenced, source_lines
-from contexts.corpus.rst import Rst
+from contexts.corpus.markup.rst import Rst
 from contexts.errors import ContextError
 
 PAGE_SUFFIXES = (".md", ".mdx", ".markdown", ".qmd", ".rst", ".ipynb", ".html", ".htm", ".txt")

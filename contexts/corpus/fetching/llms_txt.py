@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from contexts.corpus.addresses import address_key, is_url, resolve
-from contexts.corpus.examples import fenced_lines
+from contexts.corpus.examples.blocks import fenced_lines
 
 if TYPE_CHECKING:
     from markdown_it.utils import EnvType

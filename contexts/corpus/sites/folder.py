@@ -8,16 +8,16 @@ from pathlib import Path
 
 from contexts.corpus import limits
 from contexts.corpus.addresses import page_path, path_key
-from contexts.corpus.directives import Directives
 from contexts.corpus.documents import Document
-from contexts.corpus.formats import PAGE_SUFFIXES, markdown_lines
 from contexts.corpus.lines import Line, source_lines, text_of
-from contexts.corpus.markdown import front_matter, page_of
-from contexts.corpus.navigation import Item
+from contexts.corpus.markup.formats import PAGE_SUFFIXES, markdown_lines
+from contexts.corpus.markup.markdown import front_matter, page_of
 from contexts.corpus.pages import Corpus, Page, Skipped
 from contexts.corpus.project import Project
 from contexts.corpus.selection import patterns
-from contexts.corpus.site import Site, read_site
+from contexts.corpus.sites.directives import Directives
+from contexts.corpus.sites.navigation import Item
+from contexts.corpus.sites.site import Site, read_site
 from contexts.errors import ContextError
 from contexts.library import Library
 from contexts.progress import Progress
@@ -54,7 +54,7 @@ def read_folder(folder: Path, library: Library | None, progress: Progress) -> Co
 
 def _linked_pages(project: Project, home: Path) -> list[Item]:
     """A built site's first page links to the others in the order of its navigation."""
-    from contexts.corpus.html import link_targets
+    from contexts.corpus.markup.html import link_targets
 
     try:
         targets = link_targets(project.read(home))
@@ -148,7 +148,7 @@ def _read(file: Path, name: str, project: Project, directives: Directives) -> tu
     if suffix == ".txt" and re.search(r"^\.\. [\w:-]+::", text, re.M):
         suffix = ".rst"
     if suffix in _HTML:
-        from contexts.corpus.html import read_html
+        from contexts.corpus.markup.html import read_html
 
         if not Document(name, text).is_html and re.search(r"\{%|\{\{", text):
             raise ContextError("a template")

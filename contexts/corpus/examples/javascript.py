@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from contexts.corpus.examples import Example, code_blocks
+from contexts.corpus.examples.blocks import Example, code_blocks
 
 SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".svelte", ".vue")
 COMPONENTS = ("svelte", "vue")

@@ -1,0 +1,1 @@
+"""Find the code examples of a page, and the imports and earlier code that each needs."""

@@ -1,0 +1,1 @@
+"""Fetch the pages that an llms.txt or a sitemap links to."""

@@ -1,0 +1,1 @@
+"""Convert Markdown, reStructuredText, notebooks and HTML to the Markdown of a corpus."""

@@ -1,0 +1,1 @@
+"""Write an API reference from a package's signatures, types and docstrings."""
