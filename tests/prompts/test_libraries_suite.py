@@ -33,4 +33,4 @@ def test_a_subset_is_valid_and_its_wrong_solutions_fail_on_the_api_alone(tmp_pat
         .stdout.splitlines()
     )
     assert last == "7 of 7 tasks are valid."
-    assert all("fails api" in line or "import, api" in line for line in lines)
+    assert sum("fails api" in line or "fails import, api" in line for line in lines) == 7
