@@ -62,6 +62,9 @@ class Dataset:
     def role(self, trial: Trial) -> Role:
         return self.roles.get(trial.context, "docs")
 
+    about_tasks: tuple[str, ...] = ()
+    """That the tasks are drills, or were screened. Every output shows these too."""
+
     @cached_property
     def rules(self) -> dict[str, list[ScoringConditions]]:
         """The different ways in which each task was scored, the earliest first."""
@@ -116,8 +119,6 @@ def dataset_of(run: RunFolder) -> Dataset:
     notes = [*shared_failures(run, results), *run.meta.notes, *_context_notes(run), *_trial_notes(results)]
     if run.study.disguise:
         notes.append(DISGUISE_NOTE)
-    if screened := run.meta.screened_out:
-        notes.insert(0, screened.sentence(len(run.meta.tasks)))
     left_out = run.not_needed - {result.trial for result in results}
     plan = [trial for trial in planned if trial.trial not in left_out]
     if not_run := len(plan) - len(results):
@@ -127,6 +128,7 @@ def dataset_of(run: RunFolder) -> Dataset:
         name=run.meta.name,
         plan=plan,
         results=results,
+        about_tasks=tuple(_about_tasks(run)),
         notices=_notices(planned, results),
         notes=tuple(dict.fromkeys(notes)),
         hypotheses=run.study.hypotheses,
@@ -174,6 +176,16 @@ def _comparable(run: RunFolder, trial: Trial, scoring: Scoring) -> ScoringCondit
     found = scoring.conditions or own
     alike = (found.packages, found.as_of) == (own.packages, own.as_of)
     return replace(found, packages="the run's own", as_of=None) if alike else found
+
+
+def _about_tasks(run: RunFolder) -> Iterator[str]:
+    if screened := run.meta.screened_out:
+        yield screened.sentence(len(run.meta.tasks))
+    if drills := sum(task.drill for name, task in run.suite.tasks.items() if name in run.meta.tasks):
+        yield (
+            f"Drills make up {drills} of the {len(run.meta.tasks)} tasks. They were made from the docs' own "
+            "examples with no model, so they say little about how the docs serve real work."
+        )
 
 
 def _notices(plan: Sequence[Trial], results: Sequence[Result]) -> tuple[str, ...]:

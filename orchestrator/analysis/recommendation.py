@@ -7,6 +7,7 @@ from itertools import combinations
 from statistics import fmean, stdev
 
 from orchestrator.analysis.dataset import UNKNOWN, Dataset
+from orchestrator.analysis.effort import Ratio, effort_ratios
 from orchestrator.analysis.intervals import ALPHA, fewest_tasks
 from orchestrator.analysis.paired import By, Difference, Method, Side, difference
 from orchestrator.analysis.roles import Role
@@ -37,6 +38,8 @@ class Recommendation:
     """`top_without_docs`, or else the candidate that is clearly the cheapest, or else the highest."""
     cheapest: str | None
     clearly_cheapest: bool
+    effort: list[Ratio]
+    """Where the best tie: what each used, against the one without docs, or else the first."""
     libraries: int
     docs_across_libraries: Difference | None
     """`docs` again with the library as the unit, so its `tasks` are libraries. None with one library."""
@@ -97,6 +100,7 @@ def recommend(data: Dataset, ranked: Sequence[Side], groups: int, by: By, method
         for other in candidates
         if other is not cheapest
     )
+    control = next((side for side in best if roles[side.name] == {"none"}), best[0])
     return Recommendation(
         docs=docs,
         source=source and difference(*source, "context", method, 1, data.blocks),
@@ -110,6 +114,7 @@ def recommend(data: Dataset, ranked: Sequence[Side], groups: int, by: By, method
         recommended=top_without_docs or (cheapest if clearly else candidates[0]).name,
         cheapest=cheapest.name if costs else None,
         clearly_cheapest=clearly,
+        effort=[ratio for side in best if side is not control for ratio in effort_ratios(side, control)],
         libraries=libraries,
         docs_across_libraries=docs_across,
         best_across_libraries=best_across,

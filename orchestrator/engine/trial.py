@@ -255,6 +255,7 @@ class _Trial:
             context_used=adoption.used,
             pages_read=adoption.pages,
             models_served=tuple(access.usage.models_served),
+            turns=None if direct else len(requests),
             compactions=access.usage.compactions,
             tokens=ending.tokens if direct else access.usage.meter.tokens,
             cost_usd=ending.cost_usd if direct else access.usage.meter.cost_usd,

@@ -7,6 +7,7 @@ from orchestrator.analysis.comparison import Comparison
 from orchestrator.analysis.intervals import ALPHA, UNDECIDED, fewest_tasks
 from orchestrator.analysis.paired import Difference
 from orchestrator.analysis.recommendation import Recommendation
+from orchestrator.analysis.tally import grouped
 from orchestrator.analysis.task_review import review_tasks
 from orchestrator.report import figures
 from orchestrator.report.figures import counted, listed, outcome_name
@@ -92,6 +93,7 @@ def questions(comparison: Comparison, found: Recommendation) -> list[Question]:
         else [],
         f"Which {comparison.by} is best?": _best(comparison, found),
         "Which of those is cheapest?": _cheapest(found),
+        "Where they tie, which does less work?": _effort(found),
         "Does it hold for other libraries?": _scope(found),
     }
     return [Question(name, answer) for name, parts in asked.items() if (answer := " ".join(parts))]
@@ -151,6 +153,16 @@ def _cheapest(found: Recommendation) -> Iterator[str]:
         yield f"Its lead holds at an error rate of {ALPHA:.0%}."
     else:
         yield f"At an error rate of {ALPHA:.0%}, its lead could be chance."
+
+
+def _effort(found: Recommendation) -> Iterator[str]:
+    for name, ratios in list(grouped(found.effort, lambda ratio: ratio.a).items())[:_MOST_NAMED]:
+        parts = (
+            f"{r.estimate:.2f}× the {r.measure} ({r.interval[0]:.2f}–{r.interval[1]:.2f})" for r in ratios
+        )
+        yield f"{name} takes {', '.join(parts)} of {ratios[0].b}."
+    if found.effort:
+        yield "These are paired by task, with 95% intervals."
 
 
 def _scope(found: Recommendation) -> Iterator[str]:

@@ -102,7 +102,7 @@ def _aggregates(pairs: Comparison, main: _Measure) -> Figure:
 
 
 def _figure(pairs: Comparison, title: str, what: str, rows: int) -> Figure:
-    notice = textwrap.wrap(printable(" ".join(pairs.data.notices)), 135)
+    notice = textwrap.wrap(printable(" ".join([*pairs.data.notices, *pairs.data.about_tasks])), 135)
     head, foot = 0.85, 0.2 + 0.17 * len(notice)
     height = head + foot + 0.2 + _ROW * rows
     figure = Figure(figsize=(_WIDTH, height))

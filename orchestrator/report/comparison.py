@@ -58,7 +58,7 @@ def comparison_blocks(comparison: Comparison, failed: Sequence[Failure]) -> list
 
 def opening(comparison: Comparison) -> list[ReportItem]:
     return [
-        *(Text(notice, "yellow") for notice in comparison.data.notices),
+        *(Text(notice, "yellow") for notice in (*comparison.data.notices, *comparison.data.about_tasks)),
         *answer_blocks(comparison),
         NEXT_STEPS if only_proves_setup(comparison.data) else ranking_table(comparison),
     ]

@@ -28,7 +28,7 @@ def comparison_json(comparison: Comparison, failed: Sequence[Failure]) -> str:
         "task_review": asdict(review_tasks(comparison.data)),
         "triggering": [asdict(one) for one in comparison.data.triggering],
         "stand_in": bool(comparison.data.notices),
-        "notes": [*comparison.data.notices, *notes(comparison)],
+        "notes": [*comparison.data.notices, *comparison.data.about_tasks, *notes(comparison)],
         "hypotheses": [
             {**answer.hypothesis.model_dump(), **asdict(answer.difference), "finding": answer.finding}
             for answer in comparison.answers
@@ -61,6 +61,7 @@ def answer_data(comparison: Comparison) -> dict[str, object] | None:
     across = found.docs_across_libraries
     return {
         "sentence": words.recommendation,
+        "effort": [asdict(ratio) for ratio in found.effort],
         "recommended": found.recommended if has_advice(comparison, found) else None,
         "error_rate": ALPHA,
         "docs": asdict(found.docs) if found.docs else None,

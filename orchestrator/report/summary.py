@@ -35,7 +35,7 @@ def summary_blocks(data: Dataset) -> list[ReportItem]:
 def _blocks(data: Dataset) -> list[ReportItem]:
     remarks: list[ReportItem] = [
         *(f"Note: {note}" for note in data.all_notes),
-        *(Text(n, "yellow") for n in data.notices),
+        *(Text(n, "yellow") for n in (*data.notices, *data.about_tasks)),
     ]
     if data.triggering and not any(result.scores for result in data.results):
         return [triggering_table(data.triggering), errors_table(data.results, most=5), *remarks]

@@ -61,6 +61,8 @@ class TrialRecord(Trial):
     pages_read: tuple[str, ...] = ()
     """Pages of the corpus that reached the assistant, in order."""
     models_served: tuple[str, ...] = ()
+    turns: int | None = None
+    """The requests that the assistant made of its model. None where no gateway counted them."""
     compactions: int = 0
     tokens: Tokens | None = None
     cost_usd: float | None = None

@@ -235,7 +235,13 @@ def _outcome(
         trials=len(data.results),
         pages=changed_pages(baseline, run, [*were, *are], failed),
         to_fix=pages_to_fix(failed),
-        notices=(*data.notices, *notices, *_read_differently(baseline, run), *_size_notices(baseline, run)),
+        notices=(
+            *data.notices,
+            *data.about_tasks,
+            *notices,
+            *_read_differently(baseline, run),
+            *_size_notices(baseline, run),
+        ),
         other_changes=tuple(map(str, beside_docs)),
         named=PairNames(run.plan),
     )

@@ -61,7 +61,7 @@ class _WorkerHost:
     def __init__(self, execution_id: str, channel: ClusterChannel) -> None:
         self._execution_id, self._channel, self._setup = execution_id, channel, channel.setup()
         setup = self._setup
-        if version("orchestrate") != setup.version:
+        if version("orchestrate-docs") != setup.version:
             raise BadInput(f"orchestrate is version {version('orchestrate')}. Install {setup.version}.")
         sandbox = Sandbox.detect(setup.sandbox, hidden=[cache_folder()])
         if setup.must_confine and sandbox.name == "none":

@@ -102,6 +102,7 @@ class PublishedRun(Record):
     stand_in: bool
     disguised: bool
     notices: tuple[str, ...]
+    about_tasks: tuple[str, ...] = ()
     libraries: dict[str, str]
     """Each one's version."""
     library_digests: dict[str, str]
@@ -154,6 +155,7 @@ def published(run: RunFolder) -> PublishedRun:
         stand_in=any(trial.model == STAND_IN for trial in data.plan),
         disguised=study.disguise,
         notices=data.notices,
+        about_tasks=data.about_tasks,
         libraries={name: library.version for name, library in libraries.items()},
         library_digests={name: library.packages_digest[:16] for name, library in libraries.items()},
         task_digests={name: value[:16] for name, value in run.meta.tasks.items()},
