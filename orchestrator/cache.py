@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -10,6 +11,12 @@ from platformdirs import user_cache_path
 def cache_folder() -> Path:
     chosen = os.environ.get("ORCHESTRATE_CACHE")
     return Path(chosen).expanduser().absolute() if chosen else user_cache_path("orchestrate")
+
+
+def mark_used(entry: Path) -> None:
+    """Keep `orchestrate cache --clear` from removing a folder of the cache for a while."""
+    with suppress(OSError):
+        os.utime(entry)
 
 
 def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> None:

@@ -11,6 +11,7 @@ from typing import NamedTuple, Protocol
 from contexts.library import Library
 from orchestrator.ecosystems.api import ApiChecker, Findings
 from orchestrator.ecosystems.changes import changed_lines
+from orchestrator.ecosystems.workspaces import Member
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.forkserver import JobResult
@@ -58,6 +59,8 @@ class Execution:
     """For checks that script the model's replies: the `translator`'s URL and the SDKs' `addresses`."""
     watch: Findings | None = None
     """The result's `observed` is to say which of its `places` ran, if watching cannot change the result."""
+    checked: "Callable[[], CheckRun] | None" = None
+    """Gives the task's one run of its checks, where `run` may take its result from that."""
     only_watching: bool = False
     """The result is not scored, so it is to be watched in any case."""
 
@@ -74,6 +77,8 @@ class CheckRun:
     """What is wrong with the checks themselves, with the fix, even if the solution was wrong."""
     defect_if_right: str | None = None
     """The same, if the solution is known to be right."""
+    ran_script: JobResult | None = None
+    """The script's own run, if the checks loaded it in the only way in which it can be run."""
     lacks_package: bool = False
     """The defect is an import that a check makes of a package that is not installed."""
 
@@ -85,6 +90,21 @@ RunExample = Callable[
 
 The result's facts are `ran`, or else the `error`, its `line`, and what the example may `need`.
 """
+
+
+@dataclass(frozen=True)
+class Container:
+    """How another tool installs an environment and runs checks in it."""
+
+    image: str
+    files: Files
+    install: str
+    """A shell command, which is run beside `files`."""
+    support: Files
+    test: str
+    """Shell commands, run in the workspace. They find `checks/` and `support/` in the folder `$tests`."""
+    checks_in: str
+    """The workspace's folder that gets a copy of the checks."""
 
 
 class Mutation(NamedTuple):
@@ -150,6 +170,12 @@ class Ecosystem(Protocol):
 
     def rebuild(self, runtime: str, packages: Sequence[str]) -> Environment:
         """Build exactly the environment that a run recorded."""
+
+    def members(self, top: Path) -> Sequence[Member]:
+        """List the packages of the workspace whose top is this folder. Empty if it is not one."""
+
+    def container(self, environment: Environment) -> Container:
+        """Describe the environment for an exported task."""
 
     def is_archive(self, path: Path) -> bool:
         """Whether a file is one of its packages."""

@@ -1,12 +1,16 @@
 """Build the environments of a suite's libraries and tasks, or those that a run recorded."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from functools import partial
 
 from orchestrator.ecosystems.registry import ECOSYSTEMS, for_runtime
 from orchestrator.errors import BadInput
 from orchestrator.sandbox.environment import Environment
 from prompts.suite import LibrarySpec, Suite, Task
+
+_AT_A_TIME = 4
 
 
 def library_environment(spec: LibrarySpec, as_of: date | None = None) -> Environment:
@@ -27,13 +31,15 @@ def task_environment(suite: Suite, task: Task, as_of: date | None = None) -> Env
 
 def suite_environments(suite: Suite, tasks: Iterable[Task], as_of: date | None) -> dict[str, Environment]:
     """Those of the tasks' libraries, and those of the tasks that have their own, by `environment_name`."""
-    found: dict[str, Environment] = {}
+    builds: dict[str, Callable[[], Environment]] = {}
     for task in tasks:
-        if task.library not in found:
-            found[task.library] = library_environment(suite.libraries[task.library], as_of)
-        if (name := suite.environment_name(task)) not in found:
-            found[name] = task_environment(suite, task, as_of)
-    return found
+        builds.setdefault(task.library, partial(library_environment, suite.libraries[task.library], as_of))
+        builds.setdefault(suite.environment_name(task), partial(task_environment, suite, task, as_of))
+    if len(builds) == 1:
+        return {name: build() for name, build in builds.items()}
+    # Side by side, since most of the time goes into downloads, which uv and npm share through their caches.
+    with ThreadPoolExecutor(_AT_A_TIME) as pool:
+        return dict(zip(builds, pool.map(lambda build: build(), builds.values()), strict=True))
 
 
 def rebuild_environment(runtime: str, packages: Sequence[str]) -> Environment:

@@ -8,6 +8,7 @@ from pathlib import Path
 from contexts.library import Library
 from orchestrator.cache import cache_folder
 from orchestrator.ecosystems.registry import DEFAULT, ECOSYSTEMS
+from orchestrator.ecosystems.workspaces import library_among
 from orchestrator.errors import BadInput
 from orchestrator.sandbox.environment import Environment
 
@@ -56,11 +57,15 @@ def ecosystem_of(package: str) -> str:
 
 
 def project_path(package: str) -> Path | None:
-    """Return the absolute path that `package` is. None if it is a requirement."""
+    """Return the absolute path that `package` is, or in a workspace its library's. None for a requirement."""
     prefix, package = _split(package)
     is_path = package.startswith((".", "/", "~")) or ("/" in package and "@" not in package)
     is_folder_here = not prefix and Path(package).is_dir() and _owner(Path(package))
-    return Path(package).expanduser().resolve() if is_path or is_folder_here else None
+    if not is_path and not is_folder_here:
+        return None
+    path = Path(package).expanduser().resolve()
+    owner = ECOSYSTEMS.get(prefix or _owner(path) or "")
+    return library_among(path, owner.members(path)) if owner else path
 
 
 def requirement_of(package: str) -> str:

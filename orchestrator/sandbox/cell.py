@@ -195,10 +195,11 @@ class Cell:
 
     def kill(self) -> None:
         with self._lock:
-            for path, descriptor in self._lifelines:
+            # One by one, so that a call after Ctrl-C has interrupted this one closes none twice.
+            while self._lifelines:
+                path, descriptor = self._lifelines.pop()
                 os.close(descriptor)
                 _await_no_reader(path)
-            self._lifelines.clear()
             for process in self._spawned:
                 try:
                     process.wait(10)

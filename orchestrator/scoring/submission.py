@@ -203,12 +203,20 @@ class Submission:
                 return allowed + queued_seconds(requests, time.monotonic())
 
             try:
-                outcome = self._noted("run", self.ecosystem.run(self.solution, self._how(access, seconds)))
+                # With a service, each metric gets a new one, so they can share no run.
+                shared = "behaviour" in self.task.metrics and not self.task.service
+                how = replace(self._how(access, seconds), checked=(lambda: self.checked) if shared else None)
+                outcome = self._noted("run", self.ecosystem.run(self.solution, how))
                 if outcome.facts.get("checks_suspected") and (defect := self.defect_of_the_checks()):
                     raise ScoringError(f"task {self.task.id}: {defect}", outcome.account)
             except ScoringError as fault:
                 return JobResult(), fault
             return outcome, _provider_fault(access, outcome)
+
+    @cached_property
+    def checked(self) -> CheckRun:
+        """The one run of the checks that is scored."""
+        return self.run_checks()
 
     def run_checks(self, *, watched: bool = True, only_watching: bool = False) -> CheckRun:
         with self.offline_access() as access:

@@ -13,6 +13,7 @@ from orchestrator.ecosystems.api import ApiChecker, Findings
 from orchestrator.ecosystems.ecosystem import Solution
 from orchestrator.ecosystems.npm import names, vitest, workspace
 from orchestrator.ecosystems.npm.checker import TypeScriptChecker
+from orchestrator.ecosystems.npm.container import container
 from orchestrator.ecosystems.npm.environment import (
     NpmEnvironment,
     build_npm_environment,
@@ -21,6 +22,7 @@ from orchestrator.ecosystems.npm.environment import (
 from orchestrator.ecosystems.npm.junk import junk
 from orchestrator.ecosystems.npm.local_project import package_name
 from orchestrator.ecosystems.npm.lock import LOCK_FILES
+from orchestrator.ecosystems.npm.members import PNPM_LOCK, members
 from orchestrator.ecosystems.npm.mutations import mutations
 from orchestrator.ecosystems.npm.node import find_node
 from orchestrator.ecosystems.npm.outline import outline
@@ -42,7 +44,7 @@ class Npm:
     name = "npm"
     languages: Mapping[str, Collection[str]] = _LANGUAGES
     project_files: Collection[str] = ("package.json",)
-    dependency_files: Collection[str] = ("package.json", *LOCK_FILES)
+    dependency_files: Collection[str] = ("package.json", *LOCK_FILES, PNPM_LOCK)
     solution_file = "solution.ts"
     recorded_cases = Path(__file__).parent / "probe" / "recorded.mjs"
     placeholder = b""
@@ -55,6 +57,8 @@ class Npm:
     run_example = None
     mutations = staticmethod(mutations)
     without_feature = staticmethod(without_feature)
+    members = staticmethod(members)
+    container = staticmethod(container)
     junk = staticmethod(junk)
     outline = staticmethod(outline)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
@@ -14,10 +15,12 @@ from typing import Any
 from filelock import FileLock
 
 from contexts.library import Library
-from orchestrator.cache import cache_folder, write_atomically
+from orchestrator.cache import cache_folder, mark_used, write_atomically
 from orchestrator.ecosystems.npm import lock as npm_lock
 from orchestrator.ecosystems.npm.local_project import pack, package_name
+from orchestrator.ecosystems.npm.members import members
 from orchestrator.ecosystems.npm.node import find_node, npm_error
+from orchestrator.ecosystems.workspaces import needed_members
 from orchestrator.errors import BadInput
 from orchestrator.sandbox.cell import Cell, Limits
 from orchestrator.sandbox.confinement import Sandbox
@@ -98,6 +101,9 @@ def build_npm_environment(
 ) -> NpmEnvironment:
     """A requirement may be the absolute path of a project. `starter` may bring a package.json and a lock."""
     node, starter = find_node(), starter or {}
+    projects = (Path(entry) for entry in requirements if entry.startswith("/"))
+    siblings = [str(path) for project in projects for path in needed_members(project, members)]
+    requirements = list(dict.fromkeys([*requirements, *siblings]))
     tarballs = {entry: pack(Path(entry)) for entry in requirements if entry.startswith("/")}
     wanted = dict(npm_lock.parse_requirement(entry) for entry in requirements if entry not in tarballs)
     wanted |= {package_name(entry): f"file:../{npm_lock.PACKED}{file}" for entry, file in tarballs.items()}
@@ -118,6 +124,7 @@ def build_npm_environment(
             if int((NpmEnvironment(runtime, tuple(lines)).version("typescript") or "0").split(".")[0]) >= 7:
                 manifest["dependencies"] = {**manifest.get("dependencies", {}), **_COMPILER_API}
                 lines = _resolve(manifest, locks, as_of, packed)
+            _check_engines(lines)
             write_atomically(resolved, "\n".join(lines).encode())
     environment = NpmEnvironment(runtime, tuple(resolved.read_text("utf-8").splitlines()))
     _install(environment, just_resolved=is_new)
@@ -157,6 +164,27 @@ def _resolve(
         return npm_lock.lock_lines(manifest, folder, packed)
 
 
+def _check_engines(lines: Sequence[str]) -> None:
+    """Refuse a listed package that says that it does not run on this Node."""
+    entries, node = npm_lock.lock_entries(lines), find_node()
+    listed = {
+        name: entries.get(f"node_modules/{name}", {})
+        for group in npm_lock.GROUPS
+        for name in entries["."].get(group, ())
+    }
+    ranges = {
+        name: one["engines"].get("node")
+        for name, one in listed.items()
+        if isinstance(one.get("engines"), dict)
+    }
+    if os.environ.get("npm_config_engine_strict") != "false" and (unmet := node.unmet(ranges)):  # noqa: SIM112
+        named = "; ".join(f"{name} {listed[name]['version']} needs Node {ranges[name]}" for name in unmet)
+        raise BadInput(
+            f"{named}, and this is Node {node.version}. Put a newer Node on PATH, or name an older release "
+            "in the requirements. To try it all the same, set npm_config_engine_strict=false."
+        )
+
+
 def _options(manifest: Mapping[str, Any]) -> list[str]:
     """These override the user's own settings, which would change what is installed."""
     return [*_EVERY_GROUP, f"--legacy-peer-deps={json.dumps('legacyPeerDeps' in manifest)}"]
@@ -165,6 +193,7 @@ def _options(manifest: Mapping[str, Any]) -> list[str]:
 def _install(environment: NpmEnvironment, *, just_resolved: bool = False) -> None:
     root = environment.root
     if (root / "built").exists():
+        mark_used(root)
         return
     root.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(root.with_suffix(".lock")):
@@ -177,6 +206,7 @@ def _install(environment: NpmEnvironment, *, just_resolved: bool = False) -> Non
         remove_folder(root)
         root.mkdir()
         npm_lock.write_project(root, environment.packages)
+        print(f"Installing {len(entries) - 1} npm packages", file=sys.stderr)
         find_node().run_npm(root, "ci", *_options(entries["."]), *["--prefer-offline"] * just_resolved)
         scripted = {
             path.rpartition("node_modules/")[2]
@@ -185,6 +215,7 @@ def _install(environment: NpmEnvironment, *, just_resolved: bool = False) -> Non
         }
         # esbuild works without its script, so most environments can be built where there is no sandbox.
         if scripted := scripted - {"esbuild"}:
+            print(f"Running the install scripts of {', '.join(sorted(scripted))}", file=sys.stderr)
             _run_install_scripts(root, sorted(scripted))
         (root / "built").touch()
 

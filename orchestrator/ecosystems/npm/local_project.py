@@ -1,6 +1,9 @@
 """Read and pack the user's own npm package, so that it can be installed as the library under test."""
 
+import gzip
 import hashlib
+import io
+import json
 import os
 import tarfile
 from pathlib import Path
@@ -8,6 +11,7 @@ from typing import Any
 
 from orchestrator.cache import cache_folder, write_atomically
 from orchestrator.ecosystems.npm import lock as npm_lock
+from orchestrator.ecosystems.npm.members import as_published
 from orchestrator.ecosystems.npm.node import find_node, npm_error
 from orchestrator.errors import BadInput
 from orchestrator.sandbox.confinement import Sandbox
@@ -39,6 +43,8 @@ def pack(project: Path) -> str:
             if done.code != 0:
                 raise BadInput(f"cannot pack {project}: {npm_error(done.stderr.decode(errors='replace'))}")
             content = next(cell.workspace.glob("*.tgz")).read_bytes()
+        if (published := as_published(own := _manifest(project), project)) != own:
+            content = _with_manifest(content, json.dumps(published, indent=2).encode())
     file = cache_folder() / "npm" / npm_lock.PACKED / f"{hashlib.sha256(content).hexdigest()[:16]}.tgz"
     write_atomically(file, content)
     with tarfile.open(file) as tarball:
@@ -49,6 +55,19 @@ def pack(project: Path) -> str:
     if entries and not found:
         raise BadInput(f"{name} is not built: {project} has no {entries[0]}. Run its build, then try again.")
     return file.name
+
+
+def _with_manifest(tarball: bytes, manifest: bytes) -> bytes:
+    """Return the tarball with another package.json. The same input gives the same bytes."""
+    changed = io.BytesIO()
+    with tarfile.open(fileobj=io.BytesIO(tarball)) as old, tarfile.open(fileobj=changed, mode="w") as new:
+        for entry in old:
+            if entry.name == "package/package.json":
+                entry.size = len(manifest)
+                new.addfile(entry, io.BytesIO(manifest))
+            else:
+                new.addfile(entry, old.extractfile(entry))
+    return gzip.compress(changed.getvalue(), mtime=0)
 
 
 def _paths(exports: object) -> list[str]:

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from orchestrator.ecosystems.npm.members import PNPM_LOCK, pnpm_versions
 from orchestrator.errors import BadInput
 
 GROUPS = ("peerDependencies", "optionalDependencies", "dependencies", "devDependencies")
@@ -48,7 +49,8 @@ def manifest_for(
 ) -> dict[str, Any]:
     """What to install. A version in `wanted` wins over the starter's, and the starter's over a tool's."""
     project = read_manifest(starter.get("package.json", b"{}"), "the starter's package.json")
-    groups = {group: dict(project.get(group, {})) for group in GROUPS}
+    own, others = pnpm_versions(starter[PNPM_LOCK]) if PNPM_LOCK in starter else ({}, {})
+    groups = {group: {n: own.get(n, v) for n, v in project.get(group, {}).items()} for group in GROUPS}
     listed = {name: str(version) for group in groups.values() for name, version in group.items()}
     added = {name: version for name, version in tools.items() if name not in listed}
     added |= {name: version or "*" for name, version in wanted.items() if version or name not in listed}
@@ -61,8 +63,11 @@ def manifest_for(
     groups = {group: {n: v for n, v in groups[group].items() if n not in added} for group in GROUPS}
     groups["dependencies"] |= added
     settings = {key: project.get(key) for key in ("overrides", "peerDependenciesMeta")}
+    # npm does not read pnpm's lock, so it is told the versions.
+    pinned = {name: version for name, version in others.items() if name not in added | listed}
+    settings["overrides"] = pinned | (settings["overrides"] or {})
     loose = re.search(rb"(?m)^\s*legacy-peer-deps\s*=\s*true", starter.get(".npmrc", b""))
-    manifest = {**groups, **settings, "legacyPeerDeps": bool(loose)}
+    manifest = {**groups, **settings, "legacyPeerDeps": bool(loose or own)}
     return {key: value for key, value in manifest.items() if value}
 
 

@@ -1,9 +1,11 @@
 """Find Node and npm, run npm with the user's registry settings, and offer both inside a sandbox."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -18,6 +20,11 @@ _INSTALL = f"Install Node {OLDEST_NODE} or newer, with npm, from nodejs.org."
 _PASSED_ON = re.compile(r"NPM_.*|NODE_(?!ENV$).*|SSL_CERT_.*|(HTTPS?|ALL|NO)_PROXY|PATH|HOME|TMPDIR", re.I)
 _QUIET = {"npm_config_update_notifier": "false", "npm_config_audit": "false", "npm_config_fund": "false"}
 _NO_TELEMETRY = {"DO_NOT_TRACK": "1", "NEXT_TELEMETRY_DISABLED": "1", "NUXT_TELEMETRY_DISABLED": "1"}
+_UNMET = """
+const [, npm, ranges] = process.argv, semver = require("node:module").createRequire(npm)("semver");
+for (const [name, range] of Object.entries(JSON.parse(ranges)))
+  if (range && semver.validRange(range) && !semver.satisfies(process.version, range)) console.log(name);
+"""
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,11 @@ class Node:
         cell.put_on_path(links)
         # Without retries, an `npm install` that has no network fails at once.
         cell.set_variables({**_QUIET, **_NO_TELEMETRY, "npm_config_fetch_retries": "0"})
+
+    def unmet(self, ranges: Mapping[str, str | None]) -> list[str]:
+        """Return the names whose range of Node versions excludes this one, by npm's own reading of ranges."""
+        line = [str(self.program), "-e", _UNMET, str(self.npm), json.dumps(ranges)]
+        return subprocess.run(line, env={}, capture_output=True, text=True).stdout.split()
 
     def run_npm(self, folder: Path, *arguments: str) -> str:
         """Run npm and return its output. This is outside the sandbox, so no package's scripts are run."""

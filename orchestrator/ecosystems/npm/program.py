@@ -36,6 +36,9 @@ _LOADER = "__run__.test.mjs"
 
 def run_program(solution: Solution, execution: Execution) -> JobResult:
     """Under Node. If that fails, and the checks' plug-ins or a bundler may be needed, then in vitest."""
+    is_component = solution.script.endswith((".svelte", ".vue"))
+    if is_component and config_file(solution.task.checks):
+        return (execution.checked and execution.checked().ran_script) or _in_vitest(solution, execution)
     # The program itself starts sooner than its wrapper in node_modules/.bin.
     packages = solution.environment.site_packages
     native = next(

@@ -23,6 +23,7 @@ from prompts.suite import Files, Task
 _STARTUP_SECONDS = 30
 _TIMES = re.compile(r"(?m)^ +(Start at|Duration) .*\n?| \d+ms$|^ RUN .*\n")
 _TEST_FILE = re.compile(r".*\.(test|spec)\.[cm]?[jt]sx?")
+_READS_FILES = re.compile(rb"""["'](node:)?(fs|child_process)\b|\?raw|toString\(\)|InlineSnapshot""")
 _CONFIG = re.compile(r"vitest\.config\.[cm]?[jt]s")
 _READ_BY_VITEST = re.compile(r"(.*/)?__(snapshots|mocks)__/.*")
 _READ_BY_PLUGINS = re.compile(
@@ -59,6 +60,7 @@ class Report(BaseModel):
     unresolved: list[str]
     """The packages that the checks import and the environment lacks."""
     printed: str
+    loaded_script: bool = False
 
 
 def test_files(checks: Files) -> list[str]:
@@ -70,6 +72,15 @@ def config_file(checks: Files) -> str | None:
 
 
 def run_checks(solution: Solution, execution: Execution) -> CheckRun:
+    """Watch the solution in the same run, unless the checks could read its marked source, or it fails."""
+    reads_files = any(_READS_FILES.search(content) for content in solution.task.checks.values())
+    can_watch = execution.watch and execution.watch.marked and not execution.only_watching and not reads_files
+    if can_watch and (watched := _run_checks(solution, replace(execution, only_watching=True))).passed:
+        return watched
+    return _run_checks(solution, execution)
+
+
+def _run_checks(solution: Solution, execution: Execution) -> CheckRun:
     expected = set(test_files(solution.task.checks))
     if not expected:
         defect = "it has no check. Name the files in checks/ NAME.test.ts" if solution.task.checks else None
@@ -93,7 +104,9 @@ def run_checks(solution: Solution, execution: Execution) -> CheckRun:
     failures += [Failure(check=name, type="Skipped") for name, state in tests if state != "pass"]
     passed = bool(tests) and not failures and {file.name for file in report.files} == expected
     defects = (_defect(report, expected, right_solution=right) for right in (False, True))
-    return CheckRun(outcome, passed, evidence, next(iter(failures), None), next(defects), next(defects))
+    # A failed check may have been the import of the script, so only a pass shows that it loads.
+    ran = JobResult(0, report.printed, observed=outcome.observed) if passed and report.loaded_script else None
+    return CheckRun(outcome, passed, evidence, next(iter(failures), None), next(defects), next(defects), ran)
 
 
 def _defect(report: Report, expected: set[str], *, right_solution: bool) -> str | None:
@@ -132,6 +145,7 @@ def run_vitest(solution: Solution, checks: Files, execution: Execution) -> tuple
     guarded = not any("vitest" in module for module in solution.spec.modules)
     job = {
         "key": key,
+        "script": solution.script,
         "checks": [name for name in checks if name.endswith(SUFFIXES)],
         "tests": test_files(checks),
         "config": config_file(checks),

@@ -14,6 +14,7 @@ from orchestrator.ecosystems.api import ApiChecker, Findings
 from orchestrator.ecosystems.ecosystem import Solution
 from orchestrator.ecosystems.python import running
 from orchestrator.ecosystems.python.checker import PythonChecker
+from orchestrator.ecosystems.python.container import container
 from orchestrator.ecosystems.python.environment import (
     PythonEnvironment,
     build_environment,
@@ -21,6 +22,7 @@ from orchestrator.ecosystems.python.environment import (
     run_uv,
 )
 from orchestrator.ecosystems.python.junk import junk
+from orchestrator.ecosystems.python.members import members
 from orchestrator.ecosystems.python.mutations import mutations
 from orchestrator.ecosystems.python.outline import outline
 from orchestrator.ecosystems.python.project import NOT_THE_LIBRARY, Project
@@ -57,6 +59,8 @@ class Python:
     run_example = staticmethod(running.run_example)
     mutations = staticmethod(mutations)
     without_feature = staticmethod(without_feature)
+    members = staticmethod(members)
+    container = staticmethod(container)
     junk = staticmethod(junk)
     outline = staticmethod(outline)
 

@@ -17,8 +17,10 @@ from packaging.utils import canonicalize_name
 from uv import find_uv_bin
 
 from contexts.library import Library
-from orchestrator.cache import cache_folder, write_atomically
+from orchestrator.cache import cache_folder, mark_used, write_atomically
 from orchestrator.ecosystems.python.local_project import clean_copy, project_digest
+from orchestrator.ecosystems.python.members import members
+from orchestrator.ecosystems.workspaces import needed_members
 from orchestrator.errors import BadInput
 from orchestrator.sandbox import programs
 from orchestrator.sandbox.cell import Cell
@@ -99,6 +101,7 @@ def rebuild_python_environment(runtime: str, packages: Sequence[str]) -> PythonE
     wanted = PythonEnvironment(Path(), runtime, tuple(packages))
     for marker in (cache_folder() / "environments").glob("*/built.json"):
         if (found := _built(marker.parent)) and found.digest == wanted.digest:
+            mark_used(found.root)
             return found
     pins = [line.split(" ", 3)[-1] for line in packages]
     built = build_environment(pins, python=runtime)
@@ -113,10 +116,14 @@ def build_environment(
 ) -> PythonEnvironment:
     """A requirement may be the absolute path of a project, which is then cached by its content."""
     ours = f"{sys.version_info.major}.{sys.version_info.minor}"
+    projects = (Path(entry) for entry in requirements if entry.startswith("/"))
+    siblings = [str(path) for project in projects for path in needed_members(project, members)]
+    requirements = list(dict.fromkeys([*requirements, *siblings]))
     local = {entry: project_digest(Path(entry)) for entry in requirements if entry.startswith("/")}
     key = _digest([sorted(set(requirements)), local, python or ours, str(as_of)])
     root = cache_folder() / "environments" / key[:16]
     if found := _built(root):
+        mark_used(root)
         return found
     root.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(root.with_suffix(".lock")):
@@ -129,7 +136,8 @@ def build_environment(
         run_uv("venv", "--no-project", "--python", interpreter, root)
         target = ["--python", str(root / "bin" / "python")]
         dated = ["--exclude-newer", f"{as_of + timedelta(days=1)}T00:00:00Z"] if as_of else []
-        rebuilt = ["--no-cache"] if local else []
+        # uv would link to a workspace's other members, where we install a copy of each.
+        rebuilt = ["--no-cache"] * bool(local) + ["--no-sources"] * bool(siblings)
         with tempfile.TemporaryDirectory() as scratch:
             built_from = {entry: clean_copy(Path(entry), Path(scratch)) for entry in local}
             wanted = [built_from.get(entry, entry) for entry in requirements]

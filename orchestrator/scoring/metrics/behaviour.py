@@ -10,7 +10,7 @@ def measure(submission: Submission) -> Measure:
     if imported and imported.value == 0:
         evidence = "The checks were not run, because the script does not import."
         return Measure(value=0, evidence=evidence, failure=imported.failure)
-    task, checked = submission.task, submission.run_checks()
+    task, checked = submission.task, submission.checked
     if checked.defect_if_right:
         # A script must not be able to turn its 0 into an error, so the defect has to show without it.
         # A placeholder may fail a check before the import that this script has let it reach.

@@ -25,6 +25,7 @@ const guard = {
   }),
   load: (id) => (/\.[cm]?[jt]sx?$/.test(id) ? checks.get(id) : undefined),
   transform(_, id) {
+    report.loaded_script ||= id === resolve(job.script);
     if (refused.has(id)) {
       throw new Error(`${relative(root, id)} imports the test runner, which only the checks may do.`);
     }
