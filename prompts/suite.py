@@ -121,6 +121,8 @@ class Task(Data):
     entry: Entry = Entry()
     rubric: str | None = None
     """What the judge looks for in the run's output, or with no `file` in the changed files."""
+    expectations: tuple[str, ...] = ()
+    """Statements that the judge grades one by one, in place of the `rubric`. The score is the share met."""
     api: ApiRules = ApiRules()
     """Symbols that the script must or must not use."""
     fail_on_deprecated: bool = False

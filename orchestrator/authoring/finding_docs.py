@@ -28,7 +28,9 @@ def find_docs(library: Library, project: Path | None, release: Path | None) -> t
 
 
 def _candidates(library: Library, project: Path | None, release: Path | None) -> Iterator[str]:
-    yield from _folders(project)
+    # The member of a workspace often has its docs at the top.
+    above = [folder for folder in project.parents if folder.is_relative_to(Path.cwd())] if project else []
+    yield from (source for folder in (project, *above) for source in _folders(folder))
     for address in dict.fromkeys(_index_addresses(_project_urls(library))):
         try:
             if read_links(address):

@@ -92,15 +92,14 @@ def init(request: Request) -> Initialized:
     earlier = _earlier(library, request, sandbox) if request.since or not project else None
     release = None if project or library.ecosystem == "npm" else source_release(library)
     source, corpus = _docs(library, settings.docs or spec.docs, project, release)
+    since = earlier.library.version if earlier else None
     folders = [project or release or library.site_packages / library.name]
-    notes = recent_releases(
-        corpus, folders, earlier and earlier.library.version, None if project else library.version
-    )
+    notes = recent_releases(corpus, folders, since, None if project else library.version)
     topics, undocumented = library_topics(corpus, earlier.api if earlier else (), now.api, notes)
     topics = [*own_topics, *topics]
     if not continuing:
         files.write_study(out, spec, source, corpus, writer.plan if writer else None)
-    files.write_topics(out, library, earlier and earlier.library.version, topics)
+    files.write_topics(out, library, since, topics)
     if not writer:
         upgrade_from = earlier if request.since else None
         missed = make_drills(

@@ -121,7 +121,9 @@ def _changes(old: Sequence[Symbol], new: Sequence[Symbol]) -> Iterator[tuple[Top
     for symbol in new:
         own, earlier = last_name(symbol.name), was[symbol]
         if earlier:
-            for parameter in sorted(_parameters(symbol) - _parameters(earlier)):
+            # Where a bare `(*args, **kwargs)` has been written out, nothing shows which parameter is new.
+            was_open = re.fullmatch(r"\(\*\w+, \*\*\w+\)|\(\.\.\.\)", earlier.signature)
+            for parameter in () if was_open else sorted(_parameters(symbol) - _parameters(earlier)):
                 gained[parameter].append(symbol.name)
         elif symbol.name.rpartition(".")[0] not in added:
             title = f"`{symbol.name}` is a new {symbol.kind}"

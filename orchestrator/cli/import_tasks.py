@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 def command(
     path: Annotated[
-        Path, Argument(metavar="PATH", help="An agent-eval folder, or a skill or its evals.json.")
+        Path, Argument(metavar="PATH", help="An agent-eval folder, a plugin, or a skill or its evals.json.")
     ],
     out: Annotated[Path, Option("--out", metavar="DIR", help="A new or empty folder for the suite.")],
     library: Annotated[
@@ -16,7 +16,7 @@ def command(
         Option("--library", metavar="NAME", help="What the tasks are about: npm:NAME or pypi:NAME."),
     ] = None,
 ) -> None:
-    """Convert tasks of Vercel's agent-eval, or an Agent Skill's evals, into a suite."""
+    """Convert Vercel's agent-eval, `claude plugin eval` or an Agent Skill's evals into a suite."""
     import shlex
 
     from orchestrator.authoring.importing.convert import import_tasks
@@ -25,7 +25,7 @@ def command(
 
     made = import_tasks(path, out, library)
     lines = [f"Wrote {counted(len(made.tasks), 'task')} from {made.format} to {out}."]
-    if not library:
+    if made.library and not library:
         lines.append(f"The suite's library is {made.library}. Name another with --library, or in suite.yaml.")
     lines += ["Not carried over:", *(f"  {note}" for note in made.notes)] if made.notes else []
     if "study.yaml" in made.files:

@@ -35,6 +35,7 @@ def renamed_task(task: Task, renaming: Renaming) -> Task:
             "prompt": prompt,
             "file": renamed_words(task.file, renaming),
             "rubric": task.rubric and renamed_text(task.rubric, renaming, own),
+            "expectations": tuple(renamed_text(one, renaming, own) for one in task.expectations),
             "api": task.api.model_validate(symbols(task.api.model_dump())),
             "entry": task.entry.model_validate(symbols(task.entry.model_dump())),
             "commands": tuple(map(command, task.commands)),

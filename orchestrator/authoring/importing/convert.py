@@ -6,10 +6,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from orchestrator.authoring.files import as_yaml
-from orchestrator.authoring.importing import agent_eval, skill_evals
+from orchestrator.authoring.importing import agent_eval, plugin_evals, skill_evals
 from orchestrator.authoring.importing.converted import Converted
 from orchestrator.errors import BadInput
+from prompts.saving import as_yaml
 
 _LIBRARY = re.compile(r"(npm|pypi):((?:(?<=npm:)@\w[\w.-]*/)?[A-Za-z0-9][\w.-]*)(.*)")
 
@@ -23,10 +23,12 @@ def import_tasks(path: Path, out: Path, library: str | None = None) -> Converted
     if converted.format == "agent-eval" and library and not library.startswith("npm:"):
         raise BadInput("agent-eval's tasks are npm projects. Write --library npm:NAME.")
     converted.library = library or converted.library
-    if not (named := _LIBRARY.fullmatch(converted.library)):
+    # A skill needs no library. Its environment then holds only pytest, which every Python one has.
+    if not (named := _LIBRARY.fullmatch(converted.library or "pypi:pytest")):
         raise BadInput(f'"{converted.library}" names no library. Write --library npm:NAME or pypi:NAME.')
     ecosystem, name, version = named.groups()
-    libraries = {name: {"ecosystem": ecosystem, "requirements": [name + version]}}
+    spec = {"name": name, "ecosystem": ecosystem, "requirements": [name + version]}
+    libraries = {name: spec} if converted.library else {converted.subject: spec | {"modules": [name]}}
     about = {"description": f"Imported from {converted.format}.", "libraries": libraries}
     _write(out, {"suite.yaml": as_yaml(about), **converted.files})
     return converted
@@ -39,8 +41,11 @@ def _convert(path: Path) -> Converted:
         return skill_evals.convert(file)
     if folders := agent_eval.eval_folders(path):
         return agent_eval.convert(path, folders)
+    if folders := plugin_evals.case_folders(path):
+        return plugin_evals.convert(path, folders)
     raise BadInput(
-        f"{path} holds neither agent-eval's evals/NAME/PROMPT.md nor a skill's evals/evals.json. "
+        f"{path} holds neither agent-eval's evals/NAME/PROMPT.md, nor a skill's evals/evals.json, "
+        "nor a plugin's evals/CASE/prompt.md or case.yaml. "
         "Other formats must be rewritten as docs/suites.md shows."
     )
 

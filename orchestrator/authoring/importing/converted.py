@@ -2,19 +2,24 @@
 
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from orchestrator.authoring.files import as_yaml
+from contexts.naming import slug
 from orchestrator.errors import BadInput
+from prompts.saving import as_yaml
+
+ANSWER = "If your answer is not a file, write it to `answer.md`."
 
 
 @dataclass
 class Converted:
     format: str
     library: str = ""
-    """The package that the tasks seem to be about, with `npm:` or `pypi:` before it."""
+    """The package that the tasks seem to be about, with `npm:` or `pypi:` before it. A skill has none."""
+    subject: str = "skill"
+    """What reports call a skill's tasks, in place of a library."""
     tasks: list[str] = field(default_factory=list)
     files: dict[str, bytes | Path] = field(default_factory=dict)
     """By path in the suite: the content, or a file to copy."""
@@ -30,6 +35,27 @@ class Converted:
         self.tasks.append(task)
         own = {"task.yaml": as_yaml(dict(settings)), **files}
         self.files |= {f"tasks/{task}/{path}": content for path, content in own.items()}
+
+    def add_skills(self, folders: Sequence[Path], *, triggers_only: bool = False) -> None:
+        """Copy the skills without their evals, and write a study with and without them."""
+        skills = []
+        for folder in (folder for folder in folders if (folder / "SKILL.md").is_file()):
+            place = "skill" if len(folders) == 1 else f"skills/{folder.name}"
+            own = self.files_in(folder, ("evals", "evals.json"), folder)
+            self.files |= {f"{place}/{name}": path for name, path in own.items()}
+            self.subject = slug(folder.name, 60) if len(folders) == 1 else "skills"
+            skills.append({"kind": "skill", "path": f"./{place}"})
+        context = (
+            skills[:1] if len(skills) == 1 else [{"name": "skills", "kind": "combination", "of": skills}]
+        )
+        study: dict[str, object] = {"suite": ".", "assistants": ["claude-code"]}
+        if triggers_only:
+            # A skill is loaded at the start, and the rest of the work would only cost money.
+            study |= {"contexts": context, "reps": 3, "max_turns": 3}
+        else:
+            study |= {"contexts": ["none", *context], "pass_on": ["behaviour", "judge"]}
+        if skills:
+            self.files["study.yaml"] = as_yaml(study)
 
     def files_in(self, folder: Path, left_out: Collection[str], root: Path) -> dict[str, Path]:
         """By relative path. A link is followed only to a file within `root`."""

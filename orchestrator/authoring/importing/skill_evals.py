@@ -7,27 +7,12 @@ from pathlib import Path
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from orchestrator.authoring.importing.converted import Converted, read_text
+from orchestrator.authoring.importing.converted import ANSWER, Converted, read_text
 from orchestrator.errors import BadInput
 
-_ANSWER = "If your answer is not a file, write it to `answer.md`."
-_STUDY = b"""\
-# The tasks with and without the skill: orchestrate --study study.yaml
-suite: .
-assistants: [claude-code]
-contexts:
-  - none
-  - {kind: skill, path: ./skill}
-"""
-_TRIGGER_STUDY = b"""\
-# Whether the skill is loaded for the right prompts: orchestrate --study study.yaml
-suite: .
-assistants: [claude-code]
-contexts:
-  - {kind: skill, path: ./skill}
-reps: 3
-max_turns: 3  # a skill is loaded at the start, and the rest of the work would only cost money
-"""
+
+class _Assertion(BaseModel):
+    text: str = Field(validation_alias=AliasChoices("text", "description", "assertion", "check", "name"))
 
 
 class _Eval(BaseModel):
@@ -37,7 +22,9 @@ class _Eval(BaseModel):
     prompt: str = Field(min_length=1)
     expected_output: str | None = None
     files: list[str] | None = None
-    expectations: list[str] | None = Field(None, validation_alias=AliasChoices("expectations", "assertions"))
+    expectations: list[str | _Assertion] | None = Field(
+        None, validation_alias=AliasChoices("expectations", "assertions")
+    )
 
 
 class _Evals(BaseModel):
@@ -57,8 +44,7 @@ def evals_file(path: Path) -> Path | None:
 
 
 def convert(file: Path) -> Converted:
-    # Every suite names a library. pytest is in each Python environment anyway.
-    converted = Converted("Agent Skills evals", "pypi:pytest")
+    converted = Converted("Agent Skills evals")
     skill = file.parents[1] if file.parent.name == "evals" else file.parent
     evals = _parse(file)
     if isinstance(evals, _Evals):
@@ -68,17 +54,15 @@ def convert(file: Path) -> Converted:
             converted.add_task(
                 f"query-{number}", {"prompt": one.query, "should_trigger": one.should_trigger}, {}
             )
-    if (skill / "SKILL.md").is_file():
-        # Without its evals, from which the assistant could read what is expected.
-        own = converted.files_in(skill, ("evals", file.name), skill)
-        converted.files["study.yaml"] = _STUDY if isinstance(evals, _Evals) else _TRIGGER_STUDY
-        converted.files |= {f"skill/{name}": path for name, path in own.items()}
+    converted.add_skills([skill], triggers_only=not isinstance(evals, _Evals))
+    converted.files.pop(f"skill/{file.name}", None)
     return converted
 
 
 def _add_evals(converted: Converted, evals: Sequence[_Eval], skill: Path) -> None:
     for one in evals:
-        rubric = [one.expected_output or "", *(f"- {sentence}" for sentence in one.expectations or ())]
+        expectations = [each if isinstance(each, str) else each.text for each in one.expectations or ()]
+        rubric = [one.expected_output or "", *(f"- {sentence}" for sentence in expectations)]
         inputs = {name: Path(os.path.normpath(skill / name)) for name in one.files or ()}
         missing = [
             name
@@ -94,14 +78,15 @@ def _add_evals(converted: Converted, evals: Sequence[_Eval], skill: Path) -> Non
         converted.add_task(
             f"eval-{one.id}",
             {
-                "prompt": f"{one.prompt}\n\n{given}{_ANSWER}\n",
+                "prompt": f"{one.prompt}\n\n{given}{ANSWER}\n",
                 "metrics": ["judge"],
                 "rubric": "\n".join(rubric).strip() + "\n",
+                "expectations": expectations,
             },
             {f"starter/{name}": path for name, path in starter.items()},
         )
     converted.notes.append(
-        "A judge grades each task's expectations together, from the text files that the assistant wrote. "
+        "A judge grades each expectation on its own, from the text files that the assistant wrote. "
         "It sees neither the steps taken nor files such as PDFs."
     )
     if unknown := sorted({key for one in evals for key in one.model_extra or ()}):

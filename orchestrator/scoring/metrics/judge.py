@@ -27,6 +27,9 @@ no bearing on your own.
 
 The rubric:
 {rubric}"""
+_MET_OR_NOT = (
+    "Score 1 if this is met and 0 if it is not. In the reason, quote what shows it, or say what is missing."
+)
 _SCHEMA = {
     "type": "object",
     "properties": {"reason": {"type": "string"}, "score": {"type": "number", "description": "From 0 to 1."}},
@@ -56,8 +59,7 @@ def measure(submission: Submission) -> Measure:
         changed = (
             f"# {n}\n{submission.files[n].decode(errors='replace')}" for n in sorted(submission.changed_lines)
         )
-        verdict = _verdict(submission, judge, "\n".join(changed)[:_LONGEST_CHANGES])
-        return Measure(value=verdict.score, evidence=verdict.reason)
+        return _graded(submission, judge, "\n".join(changed)[:_LONGEST_CHANGES])
     ran = submission.measures.get("run") or run.measure(submission)
     if ran.error:
         raise ScoringError(f"there is no output to judge: {ran.error}", provider=ran.provider)
@@ -65,13 +67,26 @@ def measure(submission: Submission) -> Measure:
         return Measure(value=0, evidence="The script did not run.")
     if submission.script_model == STAND_IN:
         return not_judged
-    verdict = _verdict(submission, judge, ran.evidence)
-    return Measure(value=verdict.score, evidence=verdict.reason)
+    return _graded(submission, judge, ran.evidence)
 
 
-def _verdict(submission: Submission, judge: str, output: str) -> _Verdict:
+def _graded(submission: Submission, judge: str, output: str) -> Measure:
+    """Grade by the rubric, or ask about each expectation alone and give the share that is met."""
+    if not (expectations := submission.task.expectations):
+        verdict = _verdict(submission, judge, str(submission.task.rubric), output)
+        return Measure(value=verdict.score, evidence=verdict.reason)
+    verdicts = [_verdict(submission, judge, f"{one}\n\n{_MET_OR_NOT}", output) for one in expectations]
+    met = [verdict.score > 0.5 for verdict in verdicts]
+    lines = zip(met, expectations, verdicts, strict=True)
+    evidence = (
+        f"{'Met' if is_met else 'Not met'}: {one}\n  {verdict.reason}" for is_met, one, verdict in lines
+    )
+    return Measure(value=sum(met) / len(met), evidence="\n".join(evidence))
+
+
+def _verdict(submission: Submission, judge: str, rubric: str, output: str) -> _Verdict:
     gateway = submission.resources.gateway
-    system = _SYSTEM.format(rubric=submission.task.rubric)
+    system = _SYSTEM.format(rubric=rubric)
     prompt = json.dumps({"input": submission.input, "output": output}, ensure_ascii=False)
     # Another endpoint may serve another model under the same name.
     endpoint = gateway.providers.billed("openai" if judge.startswith("openai:") else "anthropic")

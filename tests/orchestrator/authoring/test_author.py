@@ -38,7 +38,11 @@ def task(name, check="solution.go(3) == 6"):
 def test_claude_code_writes_repairs_and_drops_tasks_and_an_interruption_loses_none(tmp_path):
     project, briefs, repairing, stopped = Project(tmp_path), [], threading.Event(), threading.Event()
     teapot.write_library(project, NAMES)
-    first = task("boil_water") | task("grind_beans", "solution.go(3) == 7") | task("steep_leaves", "solution.go(3)")
+    first = (
+        task("boil_water")
+        | task("grind_beans", "solution.go(3) == 7")
+        | task("steep_leaves", "solution.go(3)")
+    )
 
     def respond(conversation):
         prompt, files = conversation.turns[0].text, {}

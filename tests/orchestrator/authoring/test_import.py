@@ -84,3 +84,39 @@ def test_nothing_is_overwritten(tmp_path):
     with pytest.raises(BadInput, match="already exists"):
         import_tasks(write(tmp_path / "from", one_eval("a")), out)
     assert (out / "suite.yaml").read_text() == "mine"
+
+
+def test_assertions_may_be_objects_and_a_skill_needs_no_library(tmp_path):
+    one = {"id": 1, "prompt": "Sum.", "assertions": [{"name": "total", "text": "Has a total"}, "Is short"]}
+    source = write(tmp_path / "Adder", {"SKILL.md": "Sum.", "evals/evals.json": json.dumps({"evals": [one]})})
+    import_tasks(source, tmp_path / "out")
+    [task] = load_suite(tmp_path / "out").tasks.values()
+    assert (task.library, task.expectations) == ("adder", ("Has a total", "Is short"))
+
+
+def test_a_plugins_graders_become_checks_and_expectations(tmp_path):
+    whole = {
+        "execution": {"prompt": "Go."},
+        "graders": [{"name": "f", "type": "file_exists", "path": "*.txt"}],
+    }
+    files = {
+        "skills/a/SKILL.md": "A.",
+        "evals/notes/prompt.md": "---\r\nmax_turns: 4\r\n---\r\nWrite notes.",
+        "evals/notes/graders/tone.md": "---\ntype: llm\n---\nIt is polite.",
+        "evals/notes/graders/w.md": "---\ntype: regex\npattern: (?<w>v\\d)\nflags: i\nmatch: count:2\n---\n",
+        "evals/notes/graders/skill.md": "---\ntype: tool_used\ntool: Skill\n---\n",
+        "evals/notes/graders/order.md": "---\ntype: tool_order\n---\n",
+        "evals/group/whole/case.yaml": json.dumps(whole),
+        "evals/setup/case.yaml": json.dumps(whole | {"context": {"scaffold_script": "a.sh"}}),
+    }
+    notes = " ".join(import_tasks(write(tmp_path / "plugin", files), tmp_path / "out").notes)
+    tasks = load_suite(tmp_path / "out").tasks
+    assert (list(tasks), tasks["notes"].expectations) == (["notes", "whole"], ("It is polite.",))
+    assert (tasks["notes"].should_trigger, tasks["notes"].metrics) == (True, ("judge", "behaviour"))
+    assert "grader order is left out" in notes and "setup is left out" in notes
+    first = json.loads(tasks["notes"].checks["graders.json"])[0]
+    checks = tmp_path / "out/tasks/notes/checks/test_graders.py"
+    exec(checks.read_text(), names := {"__file__": checks})
+    names["test_grader"](first, write(tmp_path / "two", {"answer.md": "v1 and V2"}))
+    with pytest.raises(AssertionError):
+        names["test_grader"](first, write(tmp_path / "one", {"answer.md": "v1"}))

@@ -123,3 +123,13 @@ def test_without_a_file_the_judge_reads_the_changed_files():
         found = scoring.score(None, given, others={"old.txt": "old", "new.txt": "Hello"})
     assert values(found) == {"judge": 0.75}
     assert json.loads(asked[0].turns[0].text)["output"] == "# new.txt\nHello"
+
+
+def test_each_expectation_is_judged_alone_and_with_its_evidence():
+    given = task("run", "judge", rubric="All of it.", expectations=("It greets.", "It is French."))
+    replies = '{"reason": "It says hi.", "score": 1}', '{"reason": "It is English.", "score": 0}'
+    with judging(*replies) as (scoring, asked, _):
+        found = scoring.score("print('hi')", given).measures["judge"]
+    assert found.value == 0.5
+    assert found.evidence == "Met: It greets.\n  It says hi.\nNot met: It is French.\n  It is English."
+    assert ["French" in one.system for one in asked] == [False, True]
