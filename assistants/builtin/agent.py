@@ -14,7 +14,7 @@ class Builtin(Options):
     def profile(self) -> Profile:
         return Profile(
             summary="A small agent of our own, as a control: no vendor's harness, nothing to install",
-            version=version("orchestrate"),
+            version=version("orchestrate-docs"),
             apis=(self.api,) if self.api else ("anthropic", "openai"),
             credential="ANTHROPIC_API_KEY or OPENAI_API_KEY, or a local model",
         )

@@ -64,7 +64,7 @@ def standalone(
         "corpus.json": Corpus(title=corpus.title, source="corpus.json", pages=corpus.pages).model_dump_json(),
         "requirements.txt": "".join(f"{requirement}\n" for requirement in requirements),
         "README.md": readme,
-        "contexts/LICENSE": distribution("orchestrate").read_text("licenses/LICENSE") or "MIT",
+        "contexts/LICENSE": distribution("orchestrate-docs").read_text("licenses/LICENSE") or "MIT",
     }
     return {path: text.encode() for path, text in texts.items()} | files
 

@@ -26,6 +26,8 @@ COMMANDS: dict[str, str] = {
     "publish": "publish",
     "init": "init",
     "screen": "screen",
+    "ci": "ci",
+    "cache": "cache",
     "import": "import_tasks",
     "check": "check",
 }
@@ -57,7 +59,7 @@ def dispatch(arguments: Sequence[str]) -> int:
     if words[0] == "--version":
         from importlib.metadata import version
 
-        print("orchestrate", version("orchestrate"))
+        print("orchestrate", version("orchestrate-docs"))
         return 0
     if words[0].startswith("-") and words[0] not in ("--help", "-h"):
         words.insert(0, "run")

@@ -18,6 +18,7 @@ def command(
         list[str] | None, Option("--experiment", metavar="E", help="Only this pair.")
     ] = None,
     script: Annotated[list[str] | None, Option("--script", metavar="F", help="Only this script.")] = None,
+    task: options.Tasks = None,
     as_of: options.AsOf = None,
     judge: options.Judge = None,
     script_model: options.ScriptModel = None,
@@ -49,7 +50,9 @@ def command(
         sandbox=sandbox,
     )
     selection, path, folder = (
-        Selection(experiment or (), script or ()),
+        Selection(
+            experiment or (), [*(script or ()), *(name for one in task or () for name in one.split(","))]
+        ),
         new_run_path(runs_dir, run_name),
         Path(target),
     )

@@ -88,7 +88,7 @@ def _proven_renaming(
 ) -> Renaming:
     """Names that break the copy are given back, until it works."""
     renaming = choose_renaming(installed, plan.study.seed)
-    inputs = [version("orchestrate"), real.environment.digest, renaming, sorted(t.digest for t in tasks)]
+    inputs = [version("orchestrate-docs"), real.environment.digest, renaming, sorted(t.digest for t in tasks)]
     proven = cache_folder() / "disguises" / f"{digest(repr(inputs))[:32]}.json"
     if proven.exists():
         return Renaming.model_validate_json(proven.read_bytes())

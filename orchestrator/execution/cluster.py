@@ -52,7 +52,7 @@ def on_cluster(
 
     setup = WorkerSetup(
         settings=settings,
-        version=version("orchestrate"),
+        version=version("orchestrate-docs"),
         assistants=run.meta.assistants,
         sandbox=run.study.sandbox,
         must_confine=run.meta.sandbox != "none",
@@ -65,4 +65,4 @@ def on_cluster(
 
 def _need_dask() -> None:
     if not find_spec("distributed") or not find_spec("cryptography"):
-        raise BadInput('--cluster needs Dask. In orchestrate\'s folder: pip install ".[cluster]"')
+        raise BadInput("--cluster needs Dask. Install orchestrate again, as orchestrate-docs[cluster].")

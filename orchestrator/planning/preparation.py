@@ -165,7 +165,7 @@ def library_records(
 
 
 def new_meta(name: str, sandbox: Sandbox) -> Meta:
-    installed = distribution("orchestrate")
+    installed = distribution("orchestrate-docs")
     origin = json.loads(installed.read_text("direct_url.json") or "{}")
     commit = origin.get("vcs_info", {}).get("commit_id") or _checkout_commit()
     return Meta(

@@ -16,13 +16,18 @@ def test_a_wheel_holds_the_suites_and_runs_beside_a_users_own_prompts_package(pr
         subprocess.run([find_uv_bin(), "--quiet", *arguments], cwd=tmp_path, check=True)
 
     uv("build", "--wheel", "--out-dir", "dist", ROOT)
-    uv("venv", "--python", sys.executable, "venv")
-    uv("pip", "install", "--python", "venv", "-c", ROOT / "constraints.txt", *tmp_path.glob("dist/*.whl"))
-    monkeypatch.setattr(projects, "PROGRAM", str(tmp_path / "venv/bin/orchestrate"))
-    project.write("prompts/__init__.py", "raise RuntimeError('the user has a package of this name')")
+    tools = {"UV_TOOL_DIR": str(tmp_path / "tools"), "UV_TOOL_BIN_DIR": str(tmp_path / "bin")}
+    for name, folder in tools.items():
+        monkeypatch.setenv(name, folder)
+    wheel = next(tmp_path.glob("dist/orchestrate_docs-*.whl"))
+    uv("tool", "install", "--python", sys.executable, "-c", ROOT / "constraints.txt", wheel)
+    monkeypatch.setattr(projects, "PROGRAM", str(tmp_path / "bin/orchestrate"))
+    monkeypatch.setenv("PYTHONPATH", str(project.path))
+    for name in ("prompts", "orchestrator", "yaml", "logging"):
+        project.write(f"{name}/__init__.py", "raise RuntimeError('the user has a package of this name')")
     project.study(contexts=["vectorstore"], tasks=["count"])
     project.run()
 
     assert project.results()["claude-code_vectorstore/count/1"]["passed"] is True
     assert project.cli("list", "tasks", "--suite", "libraries", "--json").stdout.count('"library"') == 84
-    assert '".[cluster]"' in project.run("--cluster", "local", name="other", status=2).stderr
+    assert "[cluster]" in project.run("--cluster", "local", name="other", status=2).stderr

@@ -62,7 +62,9 @@ class Selection:
             )
         wanted = set()
         for script in self.scripts:
-            named = {t for t in tasks if loosely(Path(script).name) in (t, loosely(suite.tasks[t].file))}
+            named = {
+                t for t in tasks if loosely(Path(script).name) in (loosely(t), loosely(suite.tasks[t].file))
+            }
             if not named:
                 raise BadInput(unknown("script", script, {suite.tasks[task].file or task for task in tasks}))
             wanted |= named

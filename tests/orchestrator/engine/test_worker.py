@@ -12,6 +12,6 @@ from orchestrator.errors import BadInput
 
 def test_a_worker_whose_sandbox_is_switched_off_refuses_a_confined_run(monkeypatch):
     monkeypatch.setenv("ORCHESTRATE_SANDBOX", "none")
-    setup = WorkerSetup(HostSettings(), version("orchestrate"), {}, "auto", True, None, UserFiles({}))
+    setup = WorkerSetup(HostSettings(), version("orchestrate-docs"), {}, "auto", True, None, UserFiles({}))
     with pytest.raises(BadInput, match="unset ORCHESTRATE_SANDBOX"):
         _WorkerHost("sitting", SimpleNamespace(setup=lambda: setup))
