@@ -20,7 +20,7 @@ from orchestrator.ecosystems.npm.environment import build_npm_environment
 from tests.fakes.npm import REQUIREMENTS
 from tests.project import Project
 
-FEW, MANY = 8, 28
+FEW, MANY = 4, 14
 SOLUTION = """import { z } from "zod";
 export const User = z.object({ name: z.string().min(1), email: z.email(), age: z.int().optional() });
 export const problems = (input: unknown) => User.safeParse(input).error?.issues.map((issue) => issue.path);
@@ -30,8 +30,25 @@ import { problems } from "./solution";
 test("accepts a user", () => expect(problems({ name: "A", email: "a@b.org" })).toBeUndefined());
 test("names the field", () => expect(problems({ name: "A", email: "a" })).toEqual([["email"]]));
 """
+COMPONENT = """<script lang="ts">let n = $state(0);</script>
+<button onclick={() => n++}>{n}</button>
+"""
+COMPONENT_CHECKS = {
+    "vitest.config.ts": """import { svelte } from "@sveltejs/vite-plugin-svelte";
+export default { plugins: [svelte()], resolve: { conditions: ["browser"] }, test: { environment: "jsdom" } };
+""",
+    "counter.test.ts": """import { flushSync, mount } from "svelte";
+import { expect, test } from "vitest";
+import Counter from "./Counter.svelte";
+test("counts", () => {
+  mount(Counter, { target: document.body });
+  flushSync(() => document.querySelector("button").click());
+  expect(document.body.textContent).toBe("1");
+});
+""",
+}
 # A random comment makes each solution a new file for the compiler.
-WRITE = 'printf "%s// %s\\n" "$0" "$(od -An -N8 -x /dev/urandom)" > solution.ts'
+WRITE = 'printf "%s$2\\n" "$0" "$(od -An -N8 -x /dev/urandom)" > "$1"'
 _PERF_EVENT_OPEN = {"x86_64": 298, "aarch64": 241}
 
 
@@ -81,18 +98,29 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--metrics", default="import,run,api,behaviour")
+    parser.add_argument("--svelte", action="store_true", help="Score a component, in place of a zod schema.")
     options = parser.parse_args()
+    library, file, solution, comment, checks = (
+        ("svelte", "Counter.svelte", COMPONENT, "<!-- %s -->", COMPONENT_CHECKS)
+        if options.svelte
+        else ("zod", "solution.ts", SOLUTION, "// %s", {"user.test.ts": CHECK})
+    )
     environment = build_npm_environment(REQUIREMENTS)
     with tempfile.TemporaryDirectory() as folder:
         project, by_hand = Project(Path(folder)), Path(folder, "by-hand")
-        libraries = {"zod": {"ecosystem": "npm", "requirements": list(REQUIREMENTS)}}
-        task = {"prompt": "Write it.", "file": "solution.ts", "metrics": options.metrics.split(",")}
+        libraries = {library: {"ecosystem": "npm", "requirements": list(REQUIREMENTS)}}
+        task = {"prompt": "Write it.", "file": file, "metrics": options.metrics.split(",")}
         project.write("suite/suite.yaml", yaml.safe_dump({"libraries": libraries}))
         project.write("suite/tasks/user/task.yaml", yaml.safe_dump(task))
-        project.write("suite/tasks/user/checks/user.test.ts", CHECK)
-        assistant = {"name": "trivial", "kind": "command", "run": ["sh", "-c", WRITE, SOLUTION]}
+        for name, text in checks.items():
+            project.write(f"suite/tasks/user/checks/{name}", text)
+        assistant = {
+            "name": "trivial",
+            "kind": "command",
+            "run": ["sh", "-c", WRITE, solution, file, comment],
+        }
         project.study(assistants=[assistant], docs=None)
-        for name, text in (("user.test.ts", CHECK), ("solution.ts", SOLUTION), ("package.json", "{}")):
+        for name, text in (*checks.items(), (file, solution), ("package.json", '{"type": "module"}')):
             project.write(f"by-hand/{name}", text)
         shutil.copytree(environment.site_packages, by_hand / "node_modules", symlinks=True)
 

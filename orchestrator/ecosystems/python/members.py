@@ -16,11 +16,12 @@ def members(top: Path) -> list[Member]:
     for folder in listed_folders(top, workspace.get("members", ()), workspace.get("exclude", ())):
         settings = _settings(folder)
         if workspace and "name" in (project := settings.get("project", {})):
-            is_package = settings.get("tool", {}).get("uv", {}).get("package", "build-system" in settings)
+            uv = settings.get("tool", {}).get("uv", {})
+            is_package = uv.get("package", "build-system" in settings)
             is_private = any(one.startswith("Private ::") for one in project.get("classifiers", ()))
-            needs = [
-                canonicalize_name(re.split(r"[^\w.-]", one)[0]) for one in project.get("dependencies", ())
-            ]
+            # Dependencies that the build computes are known only by the sources that are named for them.
+            listed = project.get("dependencies", uv.get("sources", ()))
+            needs = [canonicalize_name(re.split(r"[^\w.-]", one)[0]) for one in listed]
             found.append(
                 Member(canonicalize_name(project["name"]), folder, is_package and not is_private, needs)
             )
