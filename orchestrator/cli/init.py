@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from orchestrator.cli import options
 
@@ -82,5 +82,8 @@ def command(
     print(f"Wrote {folder / STUDY}, {folder / SUITE / TOPICS}, and {tasks} in {folder / SUITE}.")
     if not made.has_author:
         print(f'To test your docs, ask your assistant to write the tasks: "Follow {folder / SKILL}".')
+    elif all(task.drill for task in made.tasks):
+        say(f"The assistant wrote no valid task. Its transcripts are in {folder / 'runs/authoring/runs'}.")
+        raise Exit(1)
     start = f"cd {folder} && orchestrate --study {STUDY}"
     print(f"Read them, then: {start if moved else f'orchestrate --study {shlex.quote(str(folder / STUDY))}'}")

@@ -45,8 +45,8 @@ def test_claude_code_writes_repairs_and_drops_tasks_and_an_interruption_loses_no
     )
 
     def respond(conversation):
-        prompt, files = conversation.turns[0].text, {}
-        if len(conversation.turns) > 1 or not conversation.tools:
+        prompt, files = "\n".join(turn.text for turn in conversation.turns), {}
+        if any(turn.role == "assistant" for turn in conversation.turns) or not conversation.tools:
             return Reply((Text("Done."),), tokens=Tokens(input=12_000, output=20))
         if "Write 3 tasks" in prompt:
             files = first
