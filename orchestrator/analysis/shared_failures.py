@@ -1,12 +1,10 @@
 """Say why a pair failed, when all of its trials failed for the same reason."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from assistants.transcript import Message
 from contexts.corpus.examples.blocks import code_blocks
 from orchestrator.analysis.tally import grouped, scored
-from orchestrator.analysis.tracebacks import raised_in
 from orchestrator.errors import BadInput
 from orchestrator.store.records import POINTS, Result
 from orchestrator.store.run_folder import RunFolder
@@ -43,7 +41,7 @@ def _reason(run: RunFolder, result: Result, files: Files) -> str | None:
     if result.status == "crashed":
         return f"the assistant crashed: {_last_line(result.detail) or 'see its stderr.txt'}"
     if task is None or not unwritten:
-        return _failed_check(run, result, files)
+        return _failed_check(run, result)
     if not can_write:
         return "the reply had no fenced code block to score: `orchestrate replay` shows what it said"
     if any(name.endswith(".py") and files[name] != task.starter.get(name) for name in files):
@@ -61,13 +59,11 @@ def _replied_with_code(run: RunFolder, result: Result) -> bool:
     return any(isinstance(e, Message) and e.role == "assistant" and code_blocks(e.text) for e in events)
 
 
-def _failed_check(run: RunFolder, result: Result, files: Files) -> str | None:
+def _failed_check(run: RunFolder, result: Result) -> str | None:
     scoring = run.scoring(result.trial)
     for metric, measure in scoring.measures.items() if scoring else ():
         if measure.value is not None and measure.value < POINTS[metric]:
-            line = _last_line(measure.evidence)
-            if re.match(r"\d+ (failed|errors?)\b", line):  # pytest's count is no reason
-                line = str(raised_in(scoring, files) or "")
+            line = measure.reason.rstrip(".")
             return f"the {metric} check failed with: {line}" if line else None
     return None
 

@@ -1,210 +1,42 @@
-"""Why each failed trial failed, as far as its record shows, and which pages account for the most."""
+"""Find why each failed trial failed, as far as the run's record shows."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Literal
 
-from assistants.transcript import ToolResult
-from contexts.attachment import Attachment
+from contexts.corpus.changelog import is_changelog
 from contexts.corpus.examples.javascript import SUFFIXES
-from contexts.corpus.pages import Corpus, Page
-from orchestrator.analysis.dataset import readable_transcript
+from orchestrator.analysis.roles import roles_in
 from orchestrator.analysis.tally import checked, grouped, scored
-from orchestrator.analysis.tracebacks import Raised, raised_in, was_stopped
 from orchestrator.diagnosis.copied_examples import broken_examples, copies, is_copied_up_to
+from orchestrator.diagnosis.findings import ORDER, Cause, Failure, Finding, Misled, Passes
 from orchestrator.diagnosis.mentions import Mentions, Uses, last_name
+from orchestrator.diagnosis.passages import Passage, scores, terms_in
+from orchestrator.diagnosis.raised import Raised, raised_in
+from orchestrator.diagnosis.reading import Reading, reaches_in
+from orchestrator.diagnosis.suspects import Contrast
 from orchestrator.store.records import Misuse, Result, Scoring
 from orchestrator.store.run_folder import RunFolder
-from prompts.suite import Files
+from prompts.suite import Files, Task
 
-Cause = Literal[
-    "broken_example",
-    "docs_wrong",
-    "not_in_context",
-    "not_retrieved",
-    "read_but_misused",
-    "never_used",
-    "no_context",
-    "stopped",
-    "unknown",
-]
-CAUSES: dict[Cause, str] = {
-    "broken_example": "copied an example that does not work",
-    "docs_wrong": "the docs show the wrong API",
-    "not_in_context": "the needed page was not in the context",
-    "not_retrieved": "the needed page was there, but was not retrieved",
-    "read_but_misused": "the page was read, and the API still misused",
-    "never_used": "never used the context",
-    "no_context": "was given no docs",
-    "stopped": "ran out of time or turns, or crashed",
-    "unknown": "unknown",
-}
-Confidence = Literal["high", "medium", "low"]
-_CONFIDENCES: tuple[Confidence, ...] = ("high", "medium", "low")
-_ORDER = list(CAUSES).index
 # How Anthropic's API and OpenAI's turn down a model that is retired or unknown.
 _REFUSAL = re.compile(r"404\b.*?\bmodel(?:: | `)([\w.-]*\w)")
-
-
-@dataclass(frozen=True)
-class Passes:
-    passed: int = 0
-    trials: int = 0
-
-
-@dataclass(frozen=True)
-class Finding:
-    trial: str
-    cause: Cause
-    symbol: str | None = None
-    """The wrong API for `docs_wrong`, an undefined name for `broken_example`, or else the needed API."""
-    page: str | None = None
-    """Its path in the corpus, or the name of a file of the user's. None if no page has the symbol."""
-    source: str | None = None
-    line: int | None = None
-    """The file to edit, and the line in it."""
-    excerpt: str = ""
-    nearest: str | None = None
-    """For `docs_wrong`: the real name that is closest."""
-    library: str = ""
-    refused_model: bool = False
-    """For `docs_wrong`: the symbol is a model's name, which the provider turned down."""
-    error: str = ""
-    """The exception that the trial's code raised."""
-    change: str = ""
-    """For `broken_example`: what to change, as a sentence."""
-    confidence: Confidence | None = None
-    """`high` if the record proves the page's fault, and `low` if only the reference solution suggests it."""
-    page_line: int | None = None
-    """The line in the page as the assistant got it."""
-    readers: Passes = Passes()
-    others: Passes = Passes()
-    """On the tasks whose failures point at the page: the trials that read it, and those that did not."""
-
-    @property
-    def is_lead(self) -> bool:
-        """Whether it points at something in the docs."""
-        return bool(self.symbol or self.page)
-
-
-@dataclass(frozen=True)
-class Failure:
-    result: Result
-    findings: tuple[Finding, ...]
-    """At least one. The first has the trial's cause."""
-
-    @property
-    def cause(self) -> Cause:
-        return self.findings[0].cause
-
-
-@dataclass(frozen=True)
-class PageToFix:
-    library: str
-    page: str | None
-    """None for a symbol that no page has."""
-    findings: tuple[Finding, ...]
-    """The surest first."""
-
-    @property
-    def trials(self) -> list[str]:
-        return list(dict.fromkeys(finding.trial for finding in self.findings))
-
-    @property
-    def confidence(self) -> Confidence:
-        return self.findings[0].confidence or "low"
-
-
-def failures(run: RunFolder, results: Sequence[Result] | None = None) -> list[Failure]:
-    """One for each scored trial that did not pass, among `results` or else in the whole run."""
-    given = list(filter(scored, map(checked, run.results() if results is None else results)))
-    failed = [result for result in given if not result.passed]
-    files = run.files_of(failed)
-
-    @cache
-    def mentions(corpus: Corpus | None) -> dict[str, Mentions]:
-        return {page.path: Mentions(page) for page in corpus.pages} if corpus else {}
-
-    @cache
-    def pages(context: str, library: str) -> dict[str, Mentions]:
-        return mentions(run.corpus(library, context))
-
-    @cache
-    def reach(context: str, library: str) -> _Reach | None:
-        given = run.attachment(context, library)
-        return _reach(given, pages(context, library)) if given else None
-
-    def explain(result: Result) -> Failure:
-        def replies() -> list[str]:
-            events = readable_transcript(run, result.trial) or []
-            return [event.text for event in events if isinstance(event, ToolResult)]
-
-        record = _Record(result, run.scoring(result.trial), files.get(result.trial, {}), cache(replies))
-        found = _findings(
-            record, reach(result.context, result.library), pages(result.context, result.library)
-        )
-        return Failure(result, tuple(replace(each, library=result.library) for each in dict.fromkeys(found)))
-
-    def has_read(result: Result, page: str) -> bool:
-        held = reach(result.context, result.library)
-        return page in result.pages_read or bool(held and (page in held.stuffed or page in held.own_files))
-
-    explained = [explain(result) for result in failed]
-    stopped = {failure.result.trial for failure in explained if failure.cause == "stopped"}
-    finished = [result for result in given if result.status == "completed" and result.trial not in stopped]
-    return _with_readers(explained, finished, has_read)
-
-
-def _with_readers(
-    failed: Sequence[Failure], results: Sequence[Result], has_read: Callable[[Result, str], bool]
-) -> list[Failure]:
-    by_task = grouped(results, lambda result: result.task)
-    pointing = grouped(((f, one.result) for one in failed for f in one.findings), lambda x: x[0].page)
-
-    @cache
-    def passes(library: str, page: str, read: bool) -> Passes:
-        tasks = {result.task for _, result in pointing[page] if result.library == library}
-        trials = [one for task in tasks for one in by_task.get(task, ()) if has_read(one, page) == read]
-        return Passes(sum(bool(one.passed) for one in trials), len(trials))
-
-    def counted(finding: Finding) -> Finding:
-        if finding.page is None:
-            return finding
-        readers, others = (passes(finding.library, finding.page, read) for read in (True, False))
-        return replace(finding, readers=readers, others=others)
-
-    return [Failure(one.result, tuple(map(counted, one.findings))) for one in failed]
-
-
-def pages_to_fix(failed: Sequence[Failure]) -> list[PageToFix]:
-    """The surest first, and among those the page with the most failures. Symbols on no page come last."""
-    findings = [f for failure in failed for f in failure.findings if f.is_lead and not _contradicted(f)]
-    findings.sort(key=lambda f: (_CONFIDENCES.index(f.confidence or "low"), _ORDER(f.cause), f.page or ""))
-    places = grouped(findings, lambda f: (f.library, f.page, None if f.page else f.symbol))
-    pages = [PageToFix(library, page, tuple(found)) for (library, page, _), found in places.items()]
-    return sorted(pages, key=lambda f: (f.page is None, _CONFIDENCES.index(f.confidence), -len(f.trials)))
-
-
-def _contradicted(finding: Finding) -> bool:
-    """Whether the pass rates speak against a lead. A fault that the record proves stays a fault."""
-    readers, others = finding.readers, finding.others
-    if finding.confidence == "high" or not readers.trials or not others.trials:
-        return False
-    advantage = readers.passed * others.trials - others.passed * readers.trials
-    if finding.cause in ("not_retrieved", "not_in_context"):
-        return advantage <= 0
-    # Where no one passed, the rates say nothing about an example that its readers failed on.
-    return advantage >= 0 and (finding.cause == "read_but_misused" or readers.passed > 0)
+_MOST_SUSPECTS, _MOST_DIFF_LINES, _LONGEST_QUOTE = 3, 12, 600
 
 
 @dataclass(frozen=True)
 class _Record:
+    """All that is known of one failed trial."""
+
     result: Result
     scoring: Scoring | None
     files: Files
-    tool_replies: Callable[[], list[str]]
+    task: Task | None
+    reading: Reading | None
+    contrast: Contrast | None
+    """With code that passed without docs, if the trial was misled."""
+    fails_alike: bool
 
     @cached_property
     def python(self) -> dict[str, str]:
@@ -215,74 +47,159 @@ class _Record:
     def raised(self) -> Raised | None:
         return raised_in(self.scoring, self.python)
 
-
-@dataclass(frozen=True)
-class _Reach:
-    offered: bool
-    pages: frozenset[str]
-    stuffed: frozenset[str]
-    on_disk: bool
-    own_files: Mapping[str, Mentions]
+    @property
+    def error(self) -> str:
+        return self.scoring.why_failed if self.scoring else ""
 
 
-def _reach(attachment: Attachment, corpus: Mapping[str, Mentions]) -> _Reach:
-    held = frozenset(attachment.pages) & corpus.keys()
-    on_disk = attachment.files or attachment.skills
-    on_request = attachment.servers or on_disk or attachment.readable or attachment.website
-    if not attachment.stuffed:
-        stuffed: frozenset[str] = frozenset()
-    elif on_request:
-        stuffed = frozenset(path for path in held if corpus[path].page.text.strip() in attachment.stuffed)
-    else:
-        stuffed = frozenset(held)
-    own = {
-        file.name: Mentions(Page(path=file.name, title=file.name, text=file.text, source=file.name))
-        for file in attachment.own_files
-    }
-    in_prompt = attachment.stuffed + attachment.memory
-    stuffed |= {name for name in own if own[name].page.text.strip() in in_prompt}
-    offered = on_request or in_prompt or attachment.pages
-    return _Reach(bool(offered), frozenset(held), stuffed, bool(on_disk), own)
+def failures(run: RunFolder, results: Sequence[Result] | None = None) -> list[Failure]:
+    """Explain each scored trial that did not pass, among `results` or else in the whole run."""
+    given = list(filter(scored, map(checked, run.results() if results is None else results)))
+    if not (failed := [result for result in given if not result.passed]):
+        return []
+    by_task, roles, reaches = grouped(given, lambda result: result.task), roles_in(run.study), reaches_in(run)
+    scoring = cache(run.scoring)
+
+    def is_control(result: Result) -> bool:
+        return roles.get(result.context) == "none"
+
+    failing_tasks = {result.task for result in failed}
+    files = run.files_of([r for r in given if not r.passed or (is_control(r) and r.task in failing_tasks)])
+
+    @cache
+    def fails_alike(task: str) -> bool:
+        """Whether every trial failed with one error, those without docs too."""
+        trials = by_task[task]
+        if any(one.passed for one in trials) or len(set(map(is_control, trials))) < 2:
+            return False
+        errors = {found.failure if (found := scoring(one.trial)) else None for one in trials}
+        return len(errors) == 1 and None not in errors
+
+    def explain(result: Result) -> Failure:
+        peers = [
+            r for r in by_task[result.task] if (r.assistant, r.model) == (result.assistant, result.model)
+        ]
+        controls, own = list(filter(is_control, peers)), files.get(result.trial, {})
+        with_docs, without = _passes([r for r in peers if r.pair == result.pair]), _passes(controls)
+        is_misled = without.passed * with_docs.trials > with_docs.passed * without.trials
+        passing = [files.get(one.trial, {}) for one in controls if one.passed]
+        contrast = Contrast.of(own, passing) if is_misled and 2 * without.passed >= without.trials else None
+        reach, task = reaches.get((result.context, result.library)), run.suite.tasks.get(result.task)
+        reading = reach and Reading(run, result, reach)
+        record = _Record(
+            result, scoring(result.trial), own, task, reading, contrast, fails_alike(result.task)
+        )
+        found = tuple(
+            replace(
+                one, library=result.library, docs=reach.docs if reach else "", error=one.error or record.error
+            )
+            for one in dict.fromkeys(_findings(record))
+        )
+        if not contrast or found[0].cause not in ("misled", "broken_example", "docs_wrong"):
+            return Failure(result, found)
+        return Failure(result, found, Misled(with_docs, without, tuple(contrast.diff[:_MOST_DIFF_LINES])))
+
+    def has_read(result: Result, docs: str, page: str) -> bool:
+        reach = reaches.get((result.context, result.library))
+        return bool(reach and reach.docs == docs and reach.has_read(result, page))
+
+    explained = [explain(result) for result in failed]
+    stopped = {failure.result.trial for failure in explained if failure.cause == "stopped"}
+    finished = [result for result in given if result.status == "completed" and result.trial not in stopped]
+    return _with_readers(explained, finished, has_read)
 
 
-def _findings(record: _Record, reach: _Reach | None, corpus: Mapping[str, Mentions]) -> list[Finding]:
-    result = record.result
-    if result.status != "completed" or was_stopped(record.scoring):
+def _passes(results: Sequence[Result]) -> Passes:
+    return Passes(sum(bool(result.passed) for result in results), len(results))
+
+
+def _with_readers(
+    failed: Sequence[Failure], results: Sequence[Result], has_read: Callable[[Result, str, str], bool]
+) -> list[Failure]:
+    by_task = grouped(results, lambda result: result.task)
+    pointing = grouped(
+        ((f, one.result.task) for one in failed for f in one.findings),
+        lambda pair: (pair[0].library, pair[0].docs, pair[0].page),
+    )
+
+    @cache
+    def passes(library: str, docs: str, page: str, read: bool) -> Passes:
+        trials = [
+            one for task in {t for _, t in pointing[library, docs, page]} for one in by_task.get(task, ())
+        ]
+        return _passes([one for one in trials if has_read(one, docs, page) == read])
+
+    def counted(finding: Finding) -> Finding:
+        if finding.page is None:
+            return finding
+        readers, others = (passes(finding.library, finding.docs, finding.page, r) for r in (True, False))
+        return replace(finding, readers=readers, others=others)
+
+    return [replace(one, findings=tuple(map(counted, one.findings))) for one in failed]
+
+
+def _guides(pages: Iterable[Mentions]) -> list[Mentions]:
+    """Leave out the changelogs, which are never the page to fix."""
+    return [page for page in pages if not is_changelog(page.page)]
+
+
+def _findings(record: _Record) -> list[Finding]:
+    result, reading = record.result, record.reading
+    failure = record.scoring and record.scoring.failure
+    if result.status != "completed" or (failure and failure.was_stopped):
         return [Finding(result.trial, "stopped")]
-    if reach is None:
+    if reading is None:
         return [Finding(result.trial, "unknown")]
-    if not reach.offered:
+    if not reading.reach.offered:
         return [Finding(result.trial, "no_context")]
-    read = [corpus[path] for path in sorted(corpus.keys() & {*reach.stuffed, *result.pages_read})]
-    if faults := _faults_of_examples(record, read, reach, corpus):
+    if faults := _faults_of_examples(record, reading):
         return faults
     if result.context_used is False:
         return [Finding(result.trial, "never_used")]
     refused, found = _refused_models(record.scoring), []
     # An outside server's pages are not ours to see, so nothing can be said of what it held.
-    for choice, sure in _at_stake(record) if reach.pages else []:
-        options = [_needed(record, symbol, read, reach, corpus) for symbol in choice.split(" or ")]
-        closest = max(options, key=lambda finding: (_ORDER(finding.cause), finding.page is not None))
+    for choice, sure in _at_stake(record) if reading.reach.pages else []:
+        options = [_needed(record, symbol, reading) for symbol in choice.split(" or ")]
+        closest = max(options, key=lambda finding: ORDER(finding.cause))
         # To take another way than the reference's is no misuse, nor why a model was refused or code raised.
         if sure or not (refused or record.raised or closest.cause == "read_but_misused"):
             found.append(replace(closest, confidence="medium" if sure else "low"))
-    first = min((finding.cause for finding in found), key=_ORDER, default=None)
+    if gaps := [one for one in found if one.cause == "undocumented" and one.confidence == "medium"]:
+        return gaps
+    if record.contrast and not refused and (leads := _misleading(record, record.contrast, reading)):
+        return leads
+    if record.fails_alike:
+        return [Finding(result.trial, "task_suspect")]
+    first = min((finding.cause for finding in found), key=ORDER, default=None)
     return [finding for finding in found if finding.cause == first] or [Finding(result.trial, "unknown")]
 
 
-def _faults_of_examples(
-    record: _Record, read: Sequence[Mentions], reach: _Reach, corpus: Mapping[str, Mentions]
-) -> list[Finding]:
-    """The examples that do not work and that the trial copied, then those that show its wrong API."""
-    known = [*read, *reach.own_files.values()] if record.result.context_used is not False else []
-    # Some assistants do not report which files they open. Then only copied code shows what they read.
-    unreported = reach.on_disk and not record.tool_replies()
-    within = [*(corpus[path] for path in sorted(reach.pages)), *reach.own_files.values()]
-    sources = within if unreported else known
-    wrong = [f for misuse in record.result.misuses for f in _wrong_api(record, misuse, known, sources, reach)]
-    models = [
-        f for name in _refused_models(record.scoring) for f in _copied_model(record, name, known, reach)
-    ]
+def _misleading(record: _Record, contrast: Contrast, reading: Reading) -> list[Finding]:
+    """List the passages that the trial read and that say most about where its code differs."""
+
+    def lead(passage: Passage, is_first: bool) -> Finding:
+        source, line, end = passage.place
+        return Finding(
+            record.result.trial,
+            "misled",
+            page=passage.path,
+            source=source,
+            line=line,
+            end_line=end,
+            excerpt=passage.text[:_LONGEST_QUOTE],
+            confidence="medium" if is_first else "low",
+            page_line=passage.first,
+        )
+
+    read, prompt = reading.passages(_guides(reading.possible)), record.task.prompt if record.task else ""
+    ranked = contrast.suspects(read, prompt, record.error)[:_MOST_SUSPECTS]
+    return [lead(passage, not rank) for rank, (passage, score) in enumerate(ranked) if score]
+
+
+def _faults_of_examples(record: _Record, reading: Reading) -> list[Finding]:
+    """List the examples that do not work and that the trial copied, then those that show its wrong API."""
+    wrong = [found for misuse in record.result.misuses for found in _wrong_api(record, misuse, reading)]
+    models = [f for name in _refused_models(record.scoring) for f in _copied_model(record, name, reading)]
     raised = record.raised
     if raised is None or models or any(finding.error for finding in wrong):
         return wrong + models
@@ -293,8 +210,8 @@ def _faults_of_examples(
             confidence="high" if one.proven else "medium",
             error=str(raised),
         )
-        for one in broken_examples(raised, record.python, sources)
-        if _seen(record, one.copy.page, _longest_word(one.copy.page, one.copy.line), reach)
+        for one in broken_examples(raised, record.python, _guides(reading.possible))
+        if reading.saw(one.copy.page, _longest_word(one.copy.page, one.copy.line))
     ]
     return broken + wrong
 
@@ -303,9 +220,7 @@ def _longest_word(found: Mentions, line: int) -> str:
     return max(re.findall(r"\w+", found.page.text.split("\n")[line - 1]), key=len, default="")
 
 
-def _wrong_api(
-    record: _Record, misuse: Misuse, read: Sequence[Mentions], sources: Sequence[Mentions], reach: _Reach
-) -> list[Finding]:
+def _wrong_api(record: _Record, misuse: Misuse, reading: Reading) -> list[Finding]:
     """The example that the trial copied this misuse from, and the other pages that showed it the same."""
     name, uses = last_name(misuse.symbol), Uses()
     for file, content in record.files.items():
@@ -315,14 +230,14 @@ def _wrong_api(
     spelt = {misuse.symbol} | {p for p, line in uses.found if line == misuse.line and last_name(p) == name}
     shown = {
         page: min(lines)
-        for page in read
+        for page in _guides(reading.known)
         if name in page.page.text and (lines := [page.uses[path] for path in spelt if path in page.uses])
     }
     code = record.python.get(misuse.file, "")
     # The same line may be right in an example whose variables hold something else.
     copied = {
         copy.page: copy.line
-        for copy in copies(code, misuse.line, sources)
+        for copy in copies(code, misuse.line, _guides(reading.possible))
         if spelt & copy.page.uses.keys() or is_copied_up_to(copy, code)
     }
     raised = record.raised
@@ -335,7 +250,7 @@ def _wrong_api(
             confidence="high" if page in copied and misuse.kind != "forbidden" else "medium",
         )
         for page, line in (shown | copied).items()
-        if _seen(record, page, name, reach)
+        if reading.saw(page, name)
     ]
 
 
@@ -344,11 +259,11 @@ def _refused_models(scoring: Scoring | None) -> list[str]:
     return sorted({model for measure in failed for model in _REFUSAL.findall(measure.evidence)})
 
 
-def _copied_model(record: _Record, model: str, read: Sequence[Mentions], reach: _Reach) -> list[Finding]:
+def _copied_model(record: _Record, model: str, reading: Reading) -> list[Finding]:
     return [
         replace(_at(record, "docs_wrong", model, page, line), refused_model=True, confidence="high")
-        for page in read
-        if (line := page.line_quoting(model)) and _seen(record, page, model, reach)
+        for page in _guides(reading.known)
+        if (line := page.line_quoting(model)) and reading.saw(page, model)
     ]
 
 
@@ -378,25 +293,33 @@ def _meant(misuse: Misuse, needed: Sequence[str]) -> str | None:
     return misuse.symbol.partition("(")[0] if misuse.kind == "keyword" else None
 
 
-def _needed(
-    record: _Record, symbol: str, read: Sequence[Mentions], reach: _Reach, corpus: Mapping[str, Mentions]
-) -> Finding:
-    holding = [page for page in corpus.values() if page.holds(symbol)]
-    shown = [page for page in read if page.holds(symbol) and _seen(record, page, last_name(symbol), reach)]
-    within = [page for page in holding if page.page.path in reach.pages]
+def _needed(record: _Record, symbol: str, reading: Reading) -> Finding:
+    reach = reading.reach
+    holding = [
+        page for page in _guides([*reach.corpus.values(), *reach.own_files.values()]) if page.holds(symbol)
+    ]
     if not holding:
-        return Finding(record.result.trial, "not_in_context", symbol)
+        home = _home_of(symbol, record.task, _guides(reach.corpus.values()))
+        return (
+            _at(record, "undocumented", symbol, home, None)
+            if home
+            else Finding(record.result.trial, "undocumented", symbol)
+        )
+    shown = [page for page in holding if page in reading.known and reading.saw(page, last_name(symbol))]
+    within = [page for page in holding if page.page.path in reach.pages]
     cause: Cause = "read_but_misused" if shown else "not_retrieved" if within else "not_in_context"
     page = max(shown or within or holding, key=lambda page: page.weight(symbol))
     return _at(record, cause, symbol, page, page.line_of(symbol))
 
 
-def _seen(record: _Record, page: Mentions, name: str, reach: _Reach) -> bool:
-    """A search returns a part of a page, which may not be the part with the name."""
-    if page.page.path in reach.stuffed:
-        return True
-    replies = record.tool_replies()
-    return not replies or any(name in reply for reply in replies)
+def _home_of(symbol: str, task: Task | None, guides: Sequence[Mentions]) -> Mentions | None:
+    """Choose the page where a feature belongs: one of the task's, or else the nearest to it in words."""
+    candidates = [page for page in guides if task and page.page.path in task.pages]
+    passages = [(page, passage) for page in candidates or guides for passage in page.passages]
+    weights = dict.fromkeys(terms_in(task.prompt if task else ""), 1.0)
+    weights |= dict.fromkeys(terms_in(symbol.replace("_", " "))[1:], 3.0)
+    found = scores([passage for _, passage in passages], weights)
+    return passages[found.index(max(found))][0] if any(found) else next(iter(candidates), None)
 
 
 def _at(record: _Record, cause: Cause, symbol: str | None, found: Mentions, line: int | None) -> Finding:

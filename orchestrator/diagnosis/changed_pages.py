@@ -8,7 +8,7 @@ from typing import Literal
 
 from contexts.attachment import StdioServer
 from contexts.own_files import carried_texts
-from orchestrator.diagnosis.causes import Failure
+from orchestrator.diagnosis.findings import Failure
 from orchestrator.store.records import Result
 from orchestrator.store.run_folder import RunFolder
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from contexts.corpus.examples.names import parse_python
 from contexts.corpus.examples.page_examples import PageExample, imports_in
-from orchestrator.analysis.tracebacks import Raised
 from orchestrator.diagnosis.mentions import Mentions, line_key, line_shape
+from orchestrator.diagnosis.raised import Raised
 
 
 @dataclass(frozen=True)

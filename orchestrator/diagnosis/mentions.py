@@ -16,6 +16,7 @@ from contexts.corpus.examples.blocks import python_examples
 from contexts.corpus.examples.javascript import NAME, bare_code, javascript_examples, located_imports
 from contexts.corpus.examples.page_examples import PageExample, imports_in, page_examples
 from contexts.corpus.pages import Page
+from orchestrator.diagnosis.passages import Passage, passages_of
 
 # A plain word such as `get` or `Command` names an API only where it is written as code.
 _AS_CODE = re.compile(r"(?<=[.`@])\w+|\b\w+(?=[(`=])|\b\w*(?:_|[a-z][A-Z])\w*|\$\w+")
@@ -176,6 +177,10 @@ class Mentions:
     @cached_property
     def examples(self) -> list[PageExample]:
         return page_examples(self.page.text)
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return passages_of(self.page)
 
     @cached_property
     def imports(self) -> dict[str, str]:

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 from rich.text import Text
 
 from orchestrator.analysis.regression import Regression, TaskShares
-from orchestrator.diagnosis.causes import PageToFix
 from orchestrator.diagnosis.changed_pages import ChangedPage
+from orchestrator.diagnosis.findings import PageToFix
 from orchestrator.report import figures
 from orchestrator.report.console import printable
 from orchestrator.report.findings import pages_table

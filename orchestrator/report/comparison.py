@@ -9,12 +9,12 @@ from orchestrator.analysis.comparison import Comparison, Group
 from orchestrator.analysis.intervals import UNDECIDED
 from orchestrator.analysis.paired import Difference
 from orchestrator.analysis.tally import errored, grouped, scored
-from orchestrator.diagnosis.causes import Failure, pages_to_fix
+from orchestrator.diagnosis.findings import Failure, pages_to_fix
 from orchestrator.report import figures
 from orchestrator.report.answer import task_review_table
 from orchestrator.report.conclusion import conclusion
 from orchestrator.report.figures import outcome_name
-from orchestrator.report.findings import causes_table, pages_table
+from orchestrator.report.findings import causes_table, misled_table, pages_table, rebuilt_table
 from orchestrator.report.names import PairNames, for_readers, with_readable_names
 from orchestrator.report.setup_check import NEXT_STEPS, only_proves_setup
 from orchestrator.report.sheet import ReportItem, ReportTable
@@ -37,7 +37,7 @@ def comparison_blocks(comparison: Comparison, failed: Sequence[Failure]) -> list
     comparison = for_readers(comparison)
     tallies, by = {group.name: group.tally for group in comparison.groups}, comparison.by
     blocks: list[ReportItem] = [
-        *opening(comparison),
+        *opening(comparison, failed),
         differences_table(comparison, chief_differences(comparison)),
         scores_table(by, tallies),
         trials_table(by, tallies),
@@ -48,6 +48,7 @@ def comparison_blocks(comparison: Comparison, failed: Sequence[Failure]) -> list
         *class_tables(comparison),
         grid_table(comparison),
         task_review_table(comparison),
+        rebuilt_table(comparison.data.results),
         causes_table(failed),
         pages_table(pages_to_fix(failed)),
         errors_table(comparison.data.results, most=5),
@@ -56,11 +57,15 @@ def comparison_blocks(comparison: Comparison, failed: Sequence[Failure]) -> list
     return with_readable_names(blocks, comparison.data)
 
 
-def opening(comparison: Comparison) -> list[ReportItem]:
+def opening(comparison: Comparison, failed: Sequence[Failure]) -> list[ReportItem]:
     return [
         *(Text(notice, "yellow") for notice in (*comparison.data.notices, *comparison.data.about_tasks)),
         *answer_blocks(comparison),
-        NEXT_STEPS if only_proves_setup(comparison.data) else ranking_table(comparison),
+        *(
+            [NEXT_STEPS]
+            if only_proves_setup(comparison.data)
+            else [misled_table(failed), ranking_table(comparison)]
+        ),
     ]
 
 

@@ -8,11 +8,11 @@ from orchestrator.analysis.comparison import Comparison, Group
 from orchestrator.analysis.intervals import ALPHA
 from orchestrator.analysis.tally import errored, scored
 from orchestrator.analysis.task_review import review_tasks
-from orchestrator.diagnosis.causes import Failure, pages_to_fix
+from orchestrator.diagnosis.findings import Failure, pages_to_fix
 from orchestrator.report.answer import has_advice
 from orchestrator.report.comparison import grid, notes
 from orchestrator.report.conclusion import conclusion
-from orchestrator.report.findings import distinct
+from orchestrator.report.findings import distinct, misled_tasks
 from orchestrator.store.records import Result
 
 
@@ -41,7 +41,16 @@ def comparison_json(comparison: Comparison, failed: Sequence[Failure]) -> str:
         "grid": {
             t: dict(zip(names, map(_cell, cells), strict=True)) for t, cells in grid(comparison).items()
         },
-        "failures": [asdict(finding) for failure in failed for finding in failure.findings],
+        "failures": [
+            {**asdict(finding), "rebuilt": failure.result.rebuilt}
+            for failure in failed
+            for finding in failure.findings
+        ],
+        "misled": [
+            {"task": one.result.task, "trial": one.result.trial, **asdict(one.misled)}
+            for one in misled_tasks(failed)
+            if one.misled
+        ],
         "pages_to_fix": [
             {
                 **asdict(fix.findings[0]),
@@ -92,6 +101,7 @@ def _group(group: Group) -> dict[str, object]:
         "pass_rate": tally.pass_rate,
         "estimate": group.value,
         "interval": group.interval,
+        "rebuilt": sum(bool(result.rebuilt) for result in group.results),
         "misuses": tally.misuses,
         "deprecated": tally.deprecated,
         "adoption": tally.adoption,

@@ -8,10 +8,11 @@ from rich.text import Text
 
 from orchestrator.analysis.comparison import Comparison, compare
 from orchestrator.analysis.dataset import dataset_of
-from orchestrator.diagnosis.causes import Failure, failures, pages_to_fix
+from orchestrator.diagnosis.causes import failures
+from orchestrator.diagnosis.findings import Failure, pages_to_fix
 from orchestrator.report.answer import task_review_table
 from orchestrator.report.comparison import class_tables, comparison_blocks, notes, opening
-from orchestrator.report.findings import pages_table
+from orchestrator.report.findings import pages_table, rebuilt_table
 from orchestrator.report.markdown import as_markdown, escaped
 from orchestrator.report.names import for_readers, with_readable_names
 from orchestrator.report.page.build import PAGE, page_files
@@ -53,6 +54,7 @@ def report_files(
     lacking = unfinished(comparison.data, run) if run else None
     tables = [
         pages_table(pages_to_fix(failed)),
+        rebuilt_table(comparison.data.results),
         scores_table("set-up", tallies),
         *class_tables(for_readers(comparison)),
         task_review_table(comparison),
@@ -62,7 +64,7 @@ def report_files(
     proven = [pages_table([fix for fix in pages_to_fix(failed) if fix.confidence == "high"])]
     summary = [
         *([Text(f"Unfinished. {lacking}")] if lacking else []),
-        *opening(for_readers(comparison)),
+        *opening(for_readers(comparison), failed),
         comparison.data.pass_rule,
         *(proven if only_proves_setup(comparison.data) else tables),
         *(f"Note: {note}" for note in notes(comparison)),

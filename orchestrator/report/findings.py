@@ -2,12 +2,56 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from textwrap import shorten
 
 from orchestrator.analysis.tally import grouped
-from orchestrator.diagnosis.causes import CAUSES, Failure, Finding, PageToFix
+from orchestrator.diagnosis.findings import CAUSES, Failure, Finding, PageToFix
 from orchestrator.report.sheet import ReportTable
+from orchestrator.store.records import Result
 
-MOST_PAGES = 10
+MOST_PAGES, MOST_MISLED = 10, 3
+MISLED = "Tasks that pass without docs and fail with them"
+PROVE_IT = "The passages are leads. `orchestrate docs ablate RUN` tests them."
+
+
+def misled_tasks(failed: Sequence[Failure]) -> list[Failure]:
+    """Return one failure for each misled task and source of docs, those with the most failures first."""
+    tasks = grouped(
+        (one for one in failed if one.misled), lambda one: (one.result.task, one.findings[0].docs)
+    )
+    return [same[0] for same in sorted(tasks.values(), key=lambda same: -len(same))]
+
+
+def misled_summary(failure: Failure) -> str:
+    assert failure.misled
+    own, control = (f"{p.passed}/{p.trials}" for p in (failure.misled.with_docs, failure.misled.without_docs))
+    task, pair = failure.result.task, failure.result.pair
+    return f"{task}: {pair} passed {own}, and {control} without docs. {failure.findings[0].error}"
+
+
+def misled_table(failed: Sequence[Failure]) -> ReportTable:
+    def account(failure: Failure) -> str:
+        read = [f"Read {place(lead)}: {shorten(lead.excerpt, 200)}" for lead in failure.findings[:3]]
+        return "\n".join(
+            [misled_summary(failure), *(failure.misled.diff if failure.misled else ()), *read, ""]
+        )
+
+    tasks = misled_tasks(failed)
+    more = f" And {len(tasks) - MOST_MISLED} more, in compare --json." * (len(tasks) > MOST_MISLED)
+    header = ["the failed check, failing (-) and passing (+) code, and what was read about it"]
+    return ReportTable(MISLED, header, [[account(one)] for one in tasks[:MOST_MISLED]], PROVE_IT + more)
+
+
+def rebuilt_table(results: Sequence[Result]) -> ReportTable:
+    found = grouped((r for r in results if r.rebuilt), lambda r: (r.task, ", ".join(r.rebuilt), r.pair))
+    rows = [[*names, str(len(trials))] for names, trials in sorted(found.items())]
+    note = "These pass their checks, and count as failures because the task requires the feature."
+    title, header = (
+        "Works, but rebuilt a feature that the library has",
+        ["task", "feature", "set-up", "trials"],
+    )
+    more = f" And {len(rows) - MOST_PAGES} more, in compare --json." * (len(rows) > MOST_PAGES)
+    return ReportTable(title, header, rows[:MOST_PAGES], note + more, labels=3)
 
 
 def causes_table(failed: Sequence[Failure]) -> ReportTable:
@@ -53,7 +97,12 @@ def distinct(fix: PageToFix) -> list[Finding]:
 def place(finding: Finding) -> str:
     if finding.source is None:
         return "(no page)"
-    return f"{finding.source}:{finding.line}" if finding.line else finding.source
+    own = f"{finding.source}:{finding.line}" if finding.line else finding.source
+    return f"{own} (in {finding.docs})" if finding.docs else own
+
+
+def quoted(finding: Finding) -> str:
+    return "\n".join(f"> {line}" for line in finding.excerpt.splitlines())
 
 
 def problem(finding: Finding) -> str:
@@ -65,12 +114,14 @@ def problem(finding: Finding) -> str:
             return f"Shows the model {symbol}, which is retired or unknown. Name a current one."
         case "docs_wrong":
             nearest = f" Nearest real name: {finding.nearest}." if finding.nearest else ""
-            raised = f" A copy raised {finding.error.rstrip('.')}." if finding.error else ""
+            raised = f" The trial failed with {finding.error.rstrip('.')}." if finding.error else ""
             return f"Shows {symbol}, which the API check rejects.{raised}{nearest}"
-        case "not_in_context" if finding.page:
-            return f"Has {symbol}, but was not in the context. Add the page to it."
+        case "misled":
+            return "May mislead: it is about the code that differs from what passes without docs."
+        case "undocumented":
+            return f"No guide explains {symbol}. Add an example of it{' here' * bool(finding.page)}."
         case "not_in_context":
-            return f"No page shows {symbol}. Add an example of it."
+            return f"Has {symbol}, but was not in the context. Add the page to it."
         case "not_retrieved":
             return f"Has {symbol}, but was not retrieved. Say in its title or description what it is for."
         case "read_but_misused":

@@ -1,15 +1,18 @@
 """The summary that is printed when a run ends: scores, errors, the answer and money spent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
 from orchestrator.analysis.comparison import compare
 from orchestrator.analysis.dataset import Dataset, dataset_of
 from orchestrator.analysis.tally import Tally, grouped, tally
+from orchestrator.diagnosis.causes import failures
+from orchestrator.diagnosis.findings import Failure
 from orchestrator.report import figures, setup_check
 from orchestrator.report.comparison import answer_blocks
 from orchestrator.report.console import console
+from orchestrator.report.findings import misled_table, rebuilt_table
 from orchestrator.report.names import for_readers, with_readable_names
 from orchestrator.report.sheet import ReportItem, reworded, show
 from orchestrator.report.tables import (
@@ -25,14 +28,16 @@ from orchestrator.store.run_folder import RunFolder
 
 
 def print_summary(run: RunFolder) -> None:
-    show(reworded([*summary_blocks(dataset_of(run)), *spend_lines(run)], run.with_real_names), console())
+    data = dataset_of(run)
+    blocks = summary_blocks(data, failures(run, data.results))
+    show(reworded([*blocks, *spend_lines(run)], run.with_real_names), console())
 
 
-def summary_blocks(data: Dataset) -> list[ReportItem]:
-    return with_readable_names(_blocks(data), data)
+def summary_blocks(data: Dataset, failed: Sequence[Failure] = ()) -> list[ReportItem]:
+    return with_readable_names(_blocks(data, failed), data)
 
 
-def _blocks(data: Dataset) -> list[ReportItem]:
+def _blocks(data: Dataset, failed: Sequence[Failure]) -> list[ReportItem]:
     remarks: list[ReportItem] = [
         *(f"Note: {note}" for note in data.all_notes),
         *(Text(n, "yellow") for n in (*data.notices, *data.about_tasks)),
@@ -50,10 +55,12 @@ def _blocks(data: Dataset) -> list[ReportItem]:
         scores_table("set-up", tallies),
         trials_table("set-up", tallies),
         unused_table("set-up", tallies),
+        rebuilt_table(data.results),
         triggering_table(data.triggering),
         errors_table(data.results, most=5),
         *(f"Note: {note}" for note in partial_notes(tallies)),
         *remarks,
+        misled_table(failed),
         *(answer_blocks(comparison) if comparison.recommendation or comparison.answers else []),
         *([setup_check.NEXT_STEPS] if {trial.model for trial in data.plan} == {STAND_IN} else []),
     ]

@@ -3,14 +3,17 @@
 The files stay as they are, and no other code needs to know which release made a run.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from orchestrator.store.conditions import ScoringConditions
-from orchestrator.store.records import Meta, Purpose, Scoring
+from orchestrator.store.records import Failure, Measure, Meta, Purpose, Scoring
 from orchestrator.study import Declaration, Study
 
 _FIRST_SCORING_RULES = 1
+_EXCEPTION = re.compile(r"^(?:E +)?(?:[\w<>]+\.)*([A-Z]\w*)(?:: (.*))?$|^E +(assert .*)", re.M)
+_STOPPED = re.compile(r"^The script (.*)\.$", re.M)
 
 
 def current_meta(meta: Meta) -> Meta:
@@ -30,6 +33,8 @@ def _purpose(meta: Meta) -> Purpose:
 
 def current_scoring(scoring: Scoring, of_study: Callable[[], ScoringConditions]) -> Scoring:
     """Complete a scoring's conditions. Those that it does not state were the study's."""
+    measures = {metric: _with_failure(metric, measure) for metric, measure in scoring.measures.items()}
+    scoring = scoring.model_copy(update={"measures": measures})
     if (conditions := scoring.conditions) and conditions.rules:
         return scoring
     if conditions is None:
@@ -37,6 +42,19 @@ def current_scoring(scoring: Scoring, of_study: Callable[[], ScoringConditions])
         judge, packages = scoring.judge or own.judge, scoring.packages_digest or own.packages
         conditions = replace(own, judge=judge, packages=packages, as_of=str(scoring.as_of))
     return scoring.model_copy(update={"conditions": replace(conditions, rules=_FIRST_SCORING_RULES)})
+
+
+def _with_failure(metric: str, measure: Measure) -> Measure:
+    """Add why a measure is 0, which earlier releases kept only as text."""
+    if measure.failure or measure.value != 0 or metric not in ("import", "run", "behaviour"):
+        return measure
+    if stopped := _STOPPED.search(measure.evidence):
+        return measure.model_copy(update={"failure": Failure(message=stopped[1])})
+    if not (raised := _EXCEPTION.findall(measure.evidence)):
+        return measure
+    kind, message, assertion = raised[-1]
+    failure = Failure(type=kind or "AssertionError", message=message or assertion)
+    return measure.model_copy(update={"failure": failure})
 
 
 def current_contexts(study: Study) -> tuple[Declaration, ...]:

@@ -117,6 +117,14 @@ class Failure(Record):
     """The exception's class, such as `AssertionError`. Empty if there was none, as after a time-out."""
     message: str = ""
 
+    def __str__(self) -> str:
+        return ": ".join(filter(None, [self.type, self.message.strip().partition("\n")[0]]))[:300]
+
+    @property
+    def was_stopped(self) -> bool:
+        """Whether the script or its checks ran out of time or memory, or were killed."""
+        return bool(self.message) and not (self.check or self.type or self.message.startswith("exited with"))
+
 
 class Measure(Record):
     """One metric of one trial. With neither a value nor an error, it was not measured."""
@@ -128,7 +136,12 @@ class Measure(Record):
     """With an error that was the provider's: whether waiting can help."""
     evidence: str = ""
     failure: Failure | None = None
-    """Why `import`, `run`, `behaviour` or `commands` is 0. None in the scores of earlier releases."""
+    """Why `import`, `run`, `behaviour` or `commands` is 0."""
+
+    @property
+    def reason(self) -> str:
+        """Why it lacks points, in a line."""
+        return str(self.failure or "") or self.evidence.strip().rpartition("\n")[2].strip()[:300]
 
 
 class Scoring(Record):
@@ -163,6 +176,23 @@ class Scoring(Record):
         }
 
     @property
+    def failure(self) -> Failure | None:
+        return next((measure.failure for measure in self.losses.values() if measure.failure), None)
+
+    @property
+    def why_failed(self) -> str:
+        """The first check that failed and its exception, or else what the first lost metric says."""
+        if (failure := self.failure) and str(failure):
+            return f"{failure.check}: {failure}".removeprefix(": ")
+        return next((measure.reason for measure in self.losses.values() if measure.value is not None), "")
+
+    @property
+    def rebuilt(self) -> tuple[str, ...]:
+        """The required features that the code did without, if it fails for nothing else."""
+        works = "behaviour" in self.measures and self.losses.keys() == {"api"} and not self.misuses
+        return self.missing_symbols if works and self.passed is False else ()
+
+    @property
     def errors(self) -> dict[Metric, str]:
         return {
             metric: measure.error for metric, measure in self.measures.items() if measure.error is not None
@@ -178,6 +208,7 @@ class Result(TrialRecord):
     misuses: tuple[Misuse, ...] = ()
     deprecations: tuple[Deprecation, ...] | None = None
     script_model: str | None = None
+    rebuilt: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, record: TrialRecord, scoring: Scoring | None) -> "Result":
@@ -191,6 +222,7 @@ class Result(TrialRecord):
             misuses=scoring.misuses,
             deprecations=scoring.deprecations,
             script_model=scoring.script_model,
+            rebuilt=scoring.rebuilt,
         )
 
 

@@ -12,8 +12,9 @@ from orchestrator.analysis.regression import Regression, regression
 from orchestrator.analysis.sequential_regression import SequentialRegression
 from orchestrator.analysis.stopping import leaving_out
 from orchestrator.cache import write_atomically
-from orchestrator.diagnosis.causes import failures, pages_to_fix
+from orchestrator.diagnosis.causes import failures
 from orchestrator.diagnosis.changed_pages import changed_pages
+from orchestrator.diagnosis.findings import pages_to_fix
 from orchestrator.ecosystems.packages import pinned, project_path, requirement_name, requirement_of
 from orchestrator.errors import BadInput, Incomplete
 from orchestrator.execution.pending_trials import execute_for, execute_pending, resume_command

@@ -10,7 +10,8 @@ from orchestrator.analysis.dataset import Dataset, dataset_of
 from orchestrator.analysis.paired import By, Method
 from orchestrator.analysis.pooling import pool
 from orchestrator.analysis.spreadsheet import read_csv
-from orchestrator.diagnosis.causes import Failure, failures
+from orchestrator.diagnosis.causes import failures
+from orchestrator.diagnosis.findings import Failure
 from orchestrator.errors import BadInput
 from orchestrator.store.renaming import with_real_names
 from orchestrator.store.run_folder import RunFolder, find_run

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from contexts.corpus.examples.page_examples import PageExample, page_examples
 from contexts.corpus.pages import Page
 from orchestrator.analysis.tally import grouped
-from orchestrator.diagnosis.causes import Failure, Finding
+from orchestrator.diagnosis.findings import Failure, Finding
 from orchestrator.docs.audit.repairs import Repair, Repairer
 from orchestrator.docs.audit.runner import NOT_RUN
 from orchestrator.docs.fix.edits import Edit

@@ -11,7 +11,8 @@ from contexts.corpus.examples.page_examples import page_examples
 from contexts.corpus.snapshot import check_vacant
 from orchestrator.analysis.tally import grouped, scored
 from orchestrator.cache import write_atomically
-from orchestrator.diagnosis.causes import Failure, failures
+from orchestrator.diagnosis.causes import failures
+from orchestrator.diagnosis.findings import Failure
 from orchestrator.docs.audit.repairs import Repairer
 from orchestrator.docs.audit.runner import ExampleRunner
 from orchestrator.docs.fix import spending

@@ -14,8 +14,9 @@ from contexts.corpus.markup.markdown import front_matter
 from contexts.errors import ContextError
 from orchestrator.analysis.dataset import readable_transcript
 from orchestrator.analysis.tally import grouped
-from orchestrator.analysis.tracebacks import raised_in
-from orchestrator.diagnosis.causes import CAUSES, Failure, failures
+from orchestrator.diagnosis.causes import failures
+from orchestrator.diagnosis.findings import CAUSES, Failure
+from orchestrator.diagnosis.raised import raised_in
 from orchestrator.docs.audit.runner import ExampleRunner
 from orchestrator.docs.fix.edits import Edit, Proposal, SourceFile
 from orchestrator.docs.fix.leaks import Leaks, words

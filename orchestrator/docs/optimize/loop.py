@@ -9,7 +9,8 @@ from contexts.corpus.snapshot import check_vacant
 from contexts.llms_txt_optimized import describe
 from contexts.servers.pages import PageSettings
 from orchestrator.cache import write_atomically
-from orchestrator.diagnosis.causes import Failure, failures
+from orchestrator.diagnosis.causes import failures
+from orchestrator.diagnosis.findings import Failure
 from orchestrator.docs.fix import spending
 from orchestrator.docs.fix.edits import Edit, Proposal, SourceFile, patch
 from orchestrator.docs.fix.job import as_change, write_patches

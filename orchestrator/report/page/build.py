@@ -11,7 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 from orchestrator.analysis.comparison import Comparison
-from orchestrator.diagnosis.causes import CAUSES, Failure, pages_to_fix
+from orchestrator.diagnosis.findings import CAUSES, Failure, pages_to_fix
 from orchestrator.report import comparison as sheets
 from orchestrator.report import figures, findings, tables
 from orchestrator.report.answer import task_review_table
@@ -73,6 +73,7 @@ def page_files(
         task_review=task_review_table(comparison, most=None),
         causes=Counter(failure.cause for failure in failed).most_common(),
         pages=pages,
+        misled=findings.misled_tasks(failed),
         tallies={group.name: group.tally for group in comparison.groups},
         index=_json(index),
         inline=inline,

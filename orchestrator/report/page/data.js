@@ -10,7 +10,7 @@ const taskOrder = new Map(tasks.map((task, place) => [task, place]));
 const trials = index.trials.sort((a, b) =>
   taskOrder.get(a.task) - taskOrder.get(b.task) || pairOrder.get(a.pair) - pairOrder.get(b.pair) || a.rep - b.rep);
 const trialsById = new Map(trials.map((trial) => [trial.id, trial]));
-const FAILED = ["wrong", "timeout", "crash"];
+const FAILED = ["wrong", "rebuilt", "timeout", "crash"];
 
 function element(tag, attributes = {}, ...children) {
   const made = document.createElement(tag);

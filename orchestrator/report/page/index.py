@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from orchestrator.analysis.comparison import Comparison
 from orchestrator.analysis.tally import grouped
-from orchestrator.diagnosis.causes import Failure, PageToFix
+from orchestrator.diagnosis.findings import Failure, PageToFix
 from orchestrator.report import figures
 from orchestrator.report.console import printable
 from orchestrator.report.page.outcomes import outcome, why
@@ -43,7 +43,7 @@ def cells(
             if result := results.get(name):
                 scoring, files = run.scoring(name) if run else None, code.get(name, {})
                 row |= _measured(result) | {
-                    "why": printable(why(result, scoring, files, run.study.pass_on if run else ())),
+                    "why": printable(why(result, scoring, run.study.pass_on if run else ())),
                     "cause": failures[name].cause if name in failures else None,
                     "error": errors.get(name),
                     "fix": [number for _, number in leads.get(name, [])],

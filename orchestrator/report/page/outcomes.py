@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from orchestrator.analysis.tally import errored, scored
-from orchestrator.analysis.tracebacks import raised_in
 from orchestrator.report.tables import cut_by_budget, error_reason
 from orchestrator.store.records import ERRORS, POINTS, Result, Scoring
-from prompts.suite import Files, Metric
+from prompts.suite import Metric
 
-Outcome = Literal["passed", "wrong", "timeout", "crash", "error", "unscored", "not-run", "not-needed"]
+Outcome = Literal[
+    "passed", "wrong", "rebuilt", "timeout", "crash", "error", "unscored", "not-run", "not-needed"
+]
 
 
 class Look(NamedTuple):
@@ -20,6 +21,7 @@ class Look(NamedTuple):
 OUTCOMES: dict[Outcome, Look] = {
     "passed": Look("✓", "Passed"),
     "wrong": Look("✗", "Wrong code"),
+    "rebuilt": Look("≈", "Works, but rebuilt a feature"),
     "timeout": Look("◔", "Out of time or turns"),
     "crash": Look("↯", "Assistant crashed"),
     "error": Look("!", "Our error or the provider's"),
@@ -36,6 +38,8 @@ _LONGEST = 240
 
 
 def outcome(result: Result) -> Outcome:
+    if scored(result) and result.rebuilt and result.status == "completed":
+        return "rebuilt"
     if scored(result):
         return "passed" if result.passed else _STOPPED.get(result.status, ("wrong", ""))[0]
     if cut_by_budget(result):
@@ -43,7 +47,7 @@ def outcome(result: Result) -> Outcome:
     return "error" if errored(result) else "unscored"
 
 
-def why(result: Result, scoring: Scoring | None, files: Files, pass_on: Sequence[Metric]) -> str:
+def why(result: Result, scoring: Scoring | None, pass_on: Sequence[Metric]) -> str:
     """Empty for a trial that passed."""
     match outcome(result):
         case "passed":
@@ -52,15 +56,17 @@ def why(result: Result, scoring: Scoring | None, files: Files, pass_on: Sequence
             said = error_reason(result)
         case "timeout" | "crash":
             said = ": ".join(filter(None, [_STOPPED[result.status][1], _last_line(result.detail)]))
+        case "rebuilt":
+            said = f"Its checks pass, but it does not use {', '.join(result.rebuilt)}."
         case "wrong":
-            said = _failed_check(result, scoring, files, pass_on)
+            said = _failed_check(result, scoring, pass_on)
         case _:
             said = "The budget was spent first." if cut_by_budget(result) else "It has no verdict yet."
     said = said[0].upper() + said[1:]
     return said if len(said) <= _LONGEST else said[: _LONGEST - 1] + "…"
 
 
-def _failed_check(result: Result, scoring: Scoring | None, files: Files, pass_on: Sequence[Metric]) -> str:
+def _failed_check(result: Result, scoring: Scoring | None, pass_on: Sequence[Metric]) -> str:
     failed = [
         metric
         for metric, value in result.scores.items()
@@ -76,11 +82,7 @@ def _failed_check(result: Result, scoring: Scoring | None, files: Files, pass_on
     if first == "api" and result.misuses:
         said = ", ".join(dict.fromkeys(misuse.symbol for misuse in result.misuses))
     elif scoring:
-        measure = scoring.measures[first]
-        raised = raised_in(scoring.model_copy(update={"measures": {first: measure}}), files)
-        # pytest starts the lines of a failure with E, and ends with a count.
-        marked = (line[1:].strip() for line in measure.evidence.splitlines() if line.startswith("E  "))
-        said = str(raised) if raised else next(marked, _last_line(measure.evidence))
+        said = scoring.measures[first].reason
     return f"The {first} check failed" + (f": {said}" if said else ".")
 
 

@@ -7,10 +7,10 @@ from pydantic import JsonValue
 
 from assistants.transcript import Event, FileChange, Message, Notice, Thinking, ToolCall, ToolResult, Unknown
 from orchestrator.analysis.dataset import readable_transcript
-from orchestrator.diagnosis.causes import Failure
+from orchestrator.diagnosis.findings import Failure
 from orchestrator.report import figures
 from orchestrator.report.console import printable
-from orchestrator.report.findings import place, problem
+from orchestrator.report.findings import place, problem, quoted
 from orchestrator.store.records import POINTS, Result, Scoring
 from orchestrator.store.run_folder import RunFolder
 from prompts.suite import Files
@@ -51,8 +51,15 @@ def _causes(result: Result, failure: Failure | None) -> Iterator[Entry]:
     if "\n" in result.detail.strip() or len(result.detail) > 150 or (result.detail and result.passed):
         yield _entry("note", "How it ended", result.detail)
     if leads := [finding for finding in failure.findings if finding.is_lead] if failure else []:
-        lines = [f"{place(lead)}: {problem(lead)} Confidence: {lead.confidence or 'low'}." for lead in leads]
-        yield _entry("docs", "In the docs", "\n".join(lines))
+        lines = [
+            f"{place(lead)}: {problem(lead)} Confidence: {lead.confidence or 'low'}.\n{quoted(lead)}".strip()
+            for lead in leads
+        ]
+        yield _entry("docs", "In the docs", "\n\n".join(lines))
+    if failure and failure.misled:
+        yield _entry(
+            "diff", "Its code (-), and code that passed without docs (+)", "\n".join(failure.misled.diff)
+        )
     if result.misuses:
         lines = [
             f"{m.file or 'line'}:{m.line}  {m.symbol}" + (f"  (nearest: {m.nearest})" if m.nearest else "")

@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 
 from contexts.attachment import Attachment, OwnFile, OwnServer
 from contexts.corpus.pages import Corpus, Page
-from orchestrator.analysis.tracebacks import raised_in
-from orchestrator.diagnosis.causes import failures, pages_to_fix
+from orchestrator.diagnosis.causes import failures
+from orchestrator.diagnosis.findings import pages_to_fix
 from orchestrator.diagnosis.mentions import Mentions
+from orchestrator.diagnosis.raised import raised_in
 from orchestrator.report.findings import pages_table
-from orchestrator.store.records import Measure
+from orchestrator.store.records import Failure, Measure
 from tests.staged import outcome, stage_run
 
 NO_IMPORT = "text = json.dumps([1])\nprint(text)\n"
@@ -153,18 +154,18 @@ def test_a_stale_override_is_found_though_only_a_check_made_the_library_call_it(
     assert (failure.cause, failure.findings[0].line) == ("broken_example", 6)
 
 
-def test_pytests_short_traceback_is_read():
-    evidence = (
-        "____ test_it ____\n../home/checks/test_x.py:2: in test_it\n    solution.go()\nx.py:7: in go\n"
-        "    json.dumps(1)\nE   NameError: name 'json' is not defined\n1 failed"
-    )
-    raised = raised_in(trial("", evidence=evidence)[1], ["x.py"])
-    assert (raised.frames, raised.undefined_name) == ((("x.py", 7),), "json")
-
-
 @given(
-    st.lists(st.sampled_from(['  File "x.py", line 3', "KeyError: 1", "x.py:9: in f", "E   A", "_____", ""]))
+    st.lists(st.tuples(st.sampled_from(["x.py", "../checks/test_x.py"]), st.integers(1, 99), st.booleans()))
 )
-def test_any_evidence_gives_frames_of_the_trial_or_nothing(lines):
-    raised = raised_in(trial("", evidence="\n".join([*lines, " "]))[1], ["x.py"])
-    assert raised is None or set(raised.frames) <= {("x.py", 3), ("x.py", 9)}
+def test_the_frames_are_those_of_the_trials_files_in_the_last_traceback(frames):
+    lines = [
+        f"{file}:{line}: in f" if short else f'  File "{file}", line {line}' for file, line, short in frames
+    ]
+    evidence = "\n".join(
+        ["x.py:100: in f", "E   KeyError: 1", "_____ test_it _____", *lines, "E   KeyError: 2"]
+    )
+    measure = Measure(value=0, evidence=evidence, failure=Failure(type="KeyError", message="2"))
+    raised = raised_in(outcome("c", "t", scores={"run": measure})[1], ["x.py"])
+    assert list(raised.frames if raised else ()) == [
+        (file, line) for file, line, _ in frames if file == "x.py"
+    ]

@@ -7,7 +7,8 @@ from contexts.attachment import Attachment, HttpServer, OwnServer
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.analysis.comparison import compare
 from orchestrator.analysis.dataset import dataset_of
-from orchestrator.diagnosis.causes import failures, pages_to_fix
+from orchestrator.diagnosis.causes import failures
+from orchestrator.diagnosis.findings import pages_to_fix
 from orchestrator.diagnosis.mentions import Uses
 from orchestrator.report.findings import pages_table
 from orchestrator.report.page.build import page_files
@@ -109,7 +110,7 @@ CASES = {
     ),
     "in-no-page": (
         failed(misuse=None, scoring={"missing_symbols": ["lib.Command"]}),
-        ("not_in_context", "lib.Command", None, None),
+        ("undocumented", "lib.Command", None, None),
     ),
     "any-of-several-would-do": (
         failed(misuse=None, scoring={"missing_symbols": ["lib.Command or lib.prebuilt.ToolNode"]}),
