@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from pathlib import Path
 
-from packaging.requirements import Requirement
-
 from contexts.corpus.pages import Corpus
 from contexts.library import Library
 from orchestrator.authoring import files
@@ -20,6 +18,7 @@ from orchestrator.authoring.topics import Topic, file_topics, library_topics, re
 from orchestrator.ecosystems.packages import (
     ecosystem_of,
     install,
+    library_spec,
     project_path,
     requirement_name,
     requirement_of,
@@ -38,7 +37,7 @@ from orchestrator.spend import STAND_IN
 from orchestrator.study import Study
 from orchestrator.workflows.paid_runs import PaidRuns
 from orchestrator.workflows.writer import Writer
-from prompts.suite import LibrarySpec, Task
+from prompts.suite import Task
 
 _NEW_FOR = timedelta(days=365)
 
@@ -87,7 +86,11 @@ def init(request: Request) -> Initialized:
         say(f"Taking {requirement_of(package)} from {registry}")
     now = _installed(package, sandbox, beside=request.beside)
     library = now.library
-    spec = files.library_in(out, library.name) if continuing else _spec(package, now, request.beside)
+    spec = (
+        files.library_in(out, library.name)
+        if continuing
+        else library_spec(package, now.library, request.beside)
+    )
     writer = assistant and Writer.of(settings, spec, "write-tasks", assistant, None, library_installed=True)
     earlier = _earlier(library, request, sandbox) if request.since or not project else None
     release = None if project or library.ecosystem == "npm" else source_release(library)
@@ -194,22 +197,3 @@ def _docs(
         corpus = corpus.changed(source=f"{Path(source).name}/ in its source release")
     say(f"Docs of {library.name} {library.version}: {len(corpus.pages)} pages from {corpus.source}")
     return None if in_release else source, corpus
-
-
-def _spec(package: str, installed: Installed, beside: Sequence[str]) -> LibrarySpec:
-    library = installed.library
-    if project := project_path(package):
-        requirement = str(project)
-    elif library.ecosystem == "npm":
-        requirement = f"{library.name}@{library.version}"
-    else:
-        asked = Requirement(requirement_of(package))
-        extras = f"[{','.join(sorted(asked.extras))}]" if asked.extras else ""
-        requirement = requirement_of(package) if asked.url else f"{library.name}{extras}=={library.version}"
-    return LibrarySpec(
-        name=library.name,
-        ecosystem=library.ecosystem,
-        requirements=(requirement, *beside),
-        modules=library.modules,
-        preload=library.modules,
-    )

@@ -4,6 +4,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -38,10 +39,26 @@ def command(
     run: Annotated[
         bool, typer.Option("--run", help="Also run the Python examples, in the sandbox and with no network.")
     ] = False,
+    assistant: Annotated[
+        str | None,
+        typer.Option(
+            metavar="A", help="Turns what the pages state into tests: a kind, or {kind: ...}. Paid."
+        ),
+    ] = None,
+    claims: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Where those tests are kept; runs them. With --assistant: docs-claims."
+        ),
+    ] = None,
+    model: options.ModelName = None,
+    budget: options.Budget = None,
+    base_url: options.BaseUrl = None,
+    yes: options.Yes = False,
     sandbox: options.Sandbox = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print everything, as JSON.")] = False,
 ) -> None:
-    """Find stale examples, undocumented API and faults in llms.txt. Free: no model is asked."""
+    """Find stale examples, undocumented API and faults in llms.txt. Free, unless you add --assistant."""
     import json
     from dataclasses import asdict
 
@@ -49,11 +66,21 @@ def command(
     from orchestrator.report.console import printable
     from orchestrator.study import Study
 
-    choice = Study.from_flags(**options.given(sandbox=sandbox)).sandbox
+    flags = options.given(sandbox=sandbox, models=model, budget=budget, base_url=base_url)
+    settings = Study.from_flags(**flags, as_of=as_of and as_of.date())
+    choice = settings.sandbox
     found = audit(
         source, package, as_of.date() if as_of else None, beside or (), run=run, sandbox_choice=choice
     )
-    print(json.dumps(asdict(found), indent=2) if as_json else printable("\n".join(_lines(found))))
+    document, lines = asdict(found), list(_lines(found))
+    if assistant or model or claims:
+        from orchestrator.docs.claims.job import Request, audit_claims
+        from orchestrator.docs.claims.output import claim_lines
+
+        folder, writer = claims or Path("docs-claims"), assistant or (model and "builtin")
+        tested = audit_claims(Request(source, package, beside or (), folder, settings, writer, yes))
+        document, lines = document | asdict(tested), [*lines, *claim_lines(tested)]
+    print(json.dumps(document, indent=2) if as_json else printable("\n".join(lines)))
 
 
 def _lines(found: "Audit") -> Iterator[str]:

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
+from packaging.requirements import Requirement
+
 from contexts.library import Library
 from orchestrator.cache import cache_folder
 from orchestrator.ecosystems.registry import DEFAULT, ECOSYSTEMS
 from orchestrator.ecosystems.workspaces import library_among
 from orchestrator.errors import BadInput
 from orchestrator.sandbox.environment import Environment
+from prompts.suite import LibrarySpec
 
 
 def install(
@@ -36,6 +39,25 @@ def pinned(requirement: str, ecosystem: str, as_of: date | None = None, python: 
 
 def installed_library(package: str) -> Library:
     return install(package)[1]
+
+
+def library_spec(package: str, library: Library, beside: Sequence[str]) -> LibrarySpec:
+    """Describe an installed package as a suite does, pinned to its version."""
+    if project := project_path(package):
+        requirement = str(project)
+    elif library.ecosystem == "npm":
+        requirement = f"{library.name}@{library.version}"
+    else:
+        asked = Requirement(requirement_of(package))
+        extras = f"[{','.join(sorted(asked.extras))}]" if asked.extras else ""
+        requirement = requirement_of(package) if asked.url else f"{library.name}{extras}=={library.version}"
+    return LibrarySpec(
+        name=library.name,
+        ecosystem=library.ecosystem,
+        requirements=(requirement, *beside),
+        modules=library.modules,
+        preload=library.modules,
+    )
 
 
 def with_registry(package: str, registry: str = "") -> str:

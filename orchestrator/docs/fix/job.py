@@ -13,9 +13,9 @@ from orchestrator.analysis.tally import grouped, scored
 from orchestrator.cache import write_atomically
 from orchestrator.diagnosis.causes import failures
 from orchestrator.diagnosis.findings import Failure
+from orchestrator.docs import spending
 from orchestrator.docs.audit.repairs import Repairer
 from orchestrator.docs.audit.runner import ExampleRunner
-from orchestrator.docs.fix import spending
 from orchestrator.docs.fix.copied import Repaired, repair_copied
 from orchestrator.docs.fix.edits import Edit, name_in, patch
 from orchestrator.docs.fix.leaks import Leaks
@@ -176,7 +176,10 @@ def _searched(
     earlier = [one for one in run.results() if scored(one) and one.context in attachments]
     shown, held_out, validation = dealt(study.tasks, _PARTS, study.seed, earlier)
     split, rounds = Split(shown, validation, held_out), writing.rounds
-    warnings = spending.agree(plan, attachments, split, rounds * MOST_EDITS, writing.yes, writer.plan, rounds)
+    warnings = split.announce(plan)
+    spending.agree(
+        plan, attachments, split.most_trials(plan, rounds * MOST_EDITS), writing.yes, writer.plan, rounds
+    )
     write_atomically(result.folder / FIX_MARK, b"")
     runs = PaidRuns(result.folder, study.budget and study.budget / 2, "docs edit")
     search = Search(lambda edits, _: sources.study_with(study, [*repairs, *edits]), split, runs, run)

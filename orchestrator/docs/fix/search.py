@@ -12,6 +12,9 @@ from orchestrator.analysis.sequential_regression import SequentialRegression
 from orchestrator.analysis.tally import grouped, scored
 from orchestrator.docs.fix.edits import Edit, Proposal
 from orchestrator.errors import Incomplete
+from orchestrator.planning.plan import Plan
+from orchestrator.planning.verdict_warning import verdict_warning
+from orchestrator.report.console import say, warn
 from orchestrator.report.fixes import Decision, Gain
 from orchestrator.store.records import Result
 from orchestrator.store.run_folder import RunFolder
@@ -27,6 +30,19 @@ class Split:
     """An edit must also raise the pass rate on these, if there are any."""
     held_out: Sequence[str]
     """These decide nothing in the search, and measure what it kept."""
+
+    def most_trials(self, plan: Plan, edits: int) -> int:
+        """Return how many trials of each pair it may take to try so many edits."""
+        tried = (edits + 1) * (len(self.shown) + len(self.validation))
+        return plan.study.reps * (tried + 2 * len(self.held_out))
+
+    def announce(self, plan: Plan) -> list[str]:
+        """Name the held-out tasks. Return the warning, if they are too few, for the result to repeat."""
+        say(f"Held out, to measure the gain: {', '.join(self.held_out)}.")
+        pairs = len(plan.assistants) * len(plan.contexts)
+        if warning := verdict_warning(len(self.held_out), pairs, plan.study.reps, "held-out task"):
+            warn(warning)
+        return [warning] if warning else []
 
 
 def dealt(tasks: Sequence[str], parts: int, seed: int, results: Sequence[Result] = ()) -> list[list[str]]:

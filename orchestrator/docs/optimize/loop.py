@@ -11,7 +11,7 @@ from contexts.servers.pages import PageSettings
 from orchestrator.cache import write_atomically
 from orchestrator.diagnosis.causes import failures
 from orchestrator.diagnosis.findings import Failure
-from orchestrator.docs.fix import spending
+from orchestrator.docs import spending
 from orchestrator.docs.fix.edits import Edit, Proposal, SourceFile, patch
 from orchestrator.docs.fix.job import as_change, write_patches
 from orchestrator.docs.fix.leaks import Leaks
@@ -46,7 +46,8 @@ def optimize(study: Study, index: str | None, out: Path, *, rounds: int, yes: bo
     split, budget = Split(tried_on, (), held_out), Budget(study.budget and study.budget / 2)
     with ContextServices(plan, budget) as services:
         rewriter = _Rewriter(plan, services, out)
-        warnings = spending.agree(plan, {_KIND: rewriter.attachment}, split, rounds, yes)
+        warnings = split.announce(plan)
+        spending.agree(plan, {_KIND: rewriter.attachment}, split.most_trials(plan, rounds), yes)
         budget.keep_in(SpendLog(out))
         runs = PaidRuns(out, budget.limit, "docs edit")
         search = Search(rewriter.study_with, split, runs, until_decided=study.until_decided)

@@ -1,16 +1,14 @@
-"""Before a search for edits spends anything: what it may cost, and whether it can show a gain."""
+"""Show the price of an experiment on the docs, and ask before it is paid."""
 
 from collections.abc import Mapping, Sequence
 
 from assistants.transcript import Tokens
 from contexts.attachment import Attachment
-from orchestrator.docs.fix.search import Split
 from orchestrator.errors import BadInput
 from orchestrator.planning import consent
 from orchestrator.planning.model_checks import check_priced
 from orchestrator.planning.plan import Plan
-from orchestrator.planning.verdict_warning import verdict_warning
-from orchestrator.report.console import say, warn
+from orchestrator.report.console import say
 from orchestrator.spend import STAND_IN
 
 _WRITER_TOKENS = Tokens(input=30_000, output=3_000)
@@ -19,13 +17,13 @@ _WRITER_TOKENS = Tokens(input=30_000, output=3_000)
 def check_budget(plans: Sequence[Plan], command: str) -> None:
     # No budget can hold an assistant that reaches its provider directly.
     can_be_held = all(configured.profile.apis for plan in plans for configured in plan.assistants)
-    if plans[0].study.budget is None and can_be_held and any(map(_paid_models, plans)):
+    if plans[0].study.budget is None and can_be_held and any(map(paid_models, plans)):
         raise BadInput(f"with a real model, {command} needs a cap on what it spends. Add --budget USD.")
     for plan in plans:
         check_priced(plan.study, [*plan.gateway_models, *plan.scoring_models])
 
 
-def _paid_models(plan: Plan) -> list[str]:
+def paid_models(plan: Plan) -> list[str]:
     models = [*(one.model for one in plan.assistants if one.model != STAND_IN), *plan.scoring_models]
     return [model for model in models if not plan.prices.free(model)]
 
@@ -33,23 +31,16 @@ def _paid_models(plan: Plan) -> list[str]:
 def agree(
     plan: Plan,
     attachments: Mapping[str, Attachment],
-    split: Split,
-    edits: int,
+    times: int,
     yes: bool,
     writer: Plan | None = None,
     rounds: int = 0,
-) -> list[str]:
-    """`edits` is the most that may be tried. Returns the warnings, which the result repeats."""
-    reps, pairs = plan.study.reps, len(plan.assistants) * len(attachments)
-    times = reps * ((edits + 1) * (len(split.shown) + len(split.validation)) + 2 * len(split.held_out))
-    say(f"At most {times * pairs} trials. Held out, to measure the gain: {', '.join(split.held_out)}.")
-    warning = verdict_warning(len(split.held_out), pairs, reps, "held-out task")
-    if warning:
-        warn(warning)
+) -> None:
+    """`times` is the most trials of each pair, and `rounds` the most requests to the writer."""
+    say(f"At most {times * len(plan.assistants) * len(attachments)} trials.")
     requests = [request for given in attachments.values() for request in consent.trial_requests(given)]
-    uses = [(model, request) for model in _paid_models(plan) for request in requests] * times
-    uses += [(model, _WRITER_TOKENS) for model in _paid_models(writer)] * rounds if writer else []
+    uses = [(model, request) for model in paid_models(plan) for request in requests] * times
+    uses += [(model, _WRITER_TOKENS) for model in paid_models(writer)] * rounds if writer else []
     payers = [consent.payers(plan, plan.scoring_models), consent.payers(writer) if writer else ""]
     if consent.show_cost(plan.study, uses, "; ".join(dict.fromkeys(filter(None, payers)))):
         consent.agree_to_pay(yes)
-    return [warning] if warning else []

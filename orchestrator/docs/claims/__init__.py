@@ -1,0 +1,1 @@
+"""`docs audit --assistant`: test what the docs state against the library."""

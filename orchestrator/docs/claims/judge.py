@@ -1,0 +1,133 @@
+"""Run a claim's tests in the sandbox, and decide whether the claim is shown to be false."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from typing import Literal
+
+from contexts.corpus.pages import Page
+from orchestrator.cache import cache_folder, write_atomically
+from orchestrator.docs.claims.claim import CLAIM, Claim, InvalidClaim, located
+from orchestrator.ecosystems.registry import ECOSYSTEMS
+from orchestrator.engine.budget import Budget
+from orchestrator.engine.schedule import in_parallel
+from orchestrator.gateway.prices import Prices
+from orchestrator.gateway.providers import Providers
+from orchestrator.gateway.server import Gateway
+from orchestrator.report.console import progress
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.sandbox.environment import Environment
+from orchestrator.scoring.scorer import Scorer
+from orchestrator.scoring.settings import ScoringSettings
+from orchestrator.store.conditions import digest
+from prompts.files import tree_digest
+from prompts.suite import Files, LibrarySpec, Task
+
+State = Literal["false", "holds", "unproved", "invalid", "gone"]
+_SECONDS = 20
+_SLIPS_OF_THE_TEST = ("", "NameError", "ReferenceError", "SyntaxError", "Skipped", "FixtureLookupError")
+
+
+@dataclass(frozen=True)
+class JudgedClaim:
+    name: str
+    state: State
+    """`unproved`: its test fails, and no correction passes. `gone`: the docs no longer have the quote."""
+    detail: str = ""
+    """How the stated test failed, or what is wrong with the claim."""
+    page: str = ""
+    page_line: int = 0
+    file: str = ""
+    line: int | None = None
+    quote: str = ""
+    correction: str = ""
+
+
+@contextmanager
+def claim_judge(spec: LibrarySpec, environment: Environment, sandbox: Sandbox) -> Iterator["ClaimJudge"]:
+    with (
+        Gateway(Providers.none(), Budget(None), Prices({})) as gateway,
+        Scorer(sandbox, gateway, ScoringSettings()) as scorer,
+    ):
+        yield ClaimJudge(spec, environment, scorer)
+
+
+@dataclass(frozen=True)
+class ClaimJudge:
+    spec: LibrarySpec
+    environment: Environment
+    scorer: Scorer
+
+    def judge(self, claims: Sequence[Claim], pages: Mapping[str, Page], jobs: int) -> list[JudgedClaim]:
+        found: dict[str, JudgedClaim] = {}
+        with progress("Testing claims", len(claims)) as advance:
+
+            def judge_one(claim: Claim) -> None:
+                try:
+                    found[claim.name] = self._judged(claim, pages)
+                except InvalidClaim as problem:
+                    found[claim.name] = JudgedClaim(claim.name, "invalid", str(problem))
+                advance(1)
+
+            in_parallel(judge_one, claims, jobs, self.scorer.close)
+        return [found[claim.name] for claim in claims]
+
+    def _judged(self, claim: Claim, pages: Mapping[str, Page]) -> JudgedClaim:
+        statement = claim.statement()
+        if not (passage := located(statement, pages)):
+            return JudgedClaim(claim.name, "gone", f"No page has its quote. Copy it from {statement.page}.")
+        file, line, _ = passage.place
+        judged = JudgedClaim(claim.name, "holds", "", passage.path, passage.first, file, line, passage.text)
+        stated, corrected = claim.test("stated"), claim.test("corrected")
+        used = self._names_used(stated, "stated")
+        if not (failure := self._failure(stated)):
+            return judged
+        if self._failure(stated, attempt=2) == "":
+            raise InvalidClaim("Its stated test fails on one try and passes on the next.")
+        correction = (statement.correction or "").strip()
+        if not corrected or correction.split() in ([], statement.quote.split()):
+            return replace(judged, state="unproved", detail=f"{failure}. It lacks a correction or its test.")
+        if used.isdisjoint(self._names_used(corrected, "corrected")):
+            raise InvalidClaim(
+                "Its two tests have no call in common. Change only what the correction changes."
+            )
+        if also := self._failure(corrected):
+            return replace(
+                judged, state="unproved", detail=f"{failure}. Its corrected test fails too: {also}"
+            )
+        return replace(judged, state="false", detail=failure, correction=correction)
+
+    def _names_used(self, test: Files, kind: str) -> set[str]:
+        """Return the names that a test uses, but for those of its test framework."""
+        if not test:
+            raise InvalidClaim(f"It has no {kind} test.")
+        outline = ECOSYSTEMS[self.spec.ecosystem].outline(b"".join(test.values()).decode(errors="replace"))
+        own = tuple(f"{module}{mark}" for module in self.spec.modules for mark in "./")
+        imported = {name: f"{module}.".startswith(own) for module, name in outline.imports}
+        if not any(is_own and name in outline.used for name, is_own in imported.items()):
+            raise InvalidClaim(f"Its {kind} test does not parse, or does not use {self.spec.name}.")
+        return {name for name in outline.used if imported.get(name, True)}
+
+    def _failure(self, test: Files, attempt: int = 1) -> str:
+        """Return how a test fails, or nothing if it passes. The answer is kept for these very packages."""
+        key = digest(repr([version("orchestrate"), self.environment.digest, tree_digest(test), attempt]))
+        kept = cache_folder() / "claims" / key
+        if kept.exists():
+            return str(json.loads(kept.read_bytes()))
+        task = Task(
+            id="claim",
+            library=self.spec.name,
+            prompt="-",
+            metrics=("behaviour",),
+            checks=test,
+            timeout=_SECONDS,
+        )
+        scoring = self.scorer.score(task, self.spec, self.environment, {CLAIM: b"-"}, task.id)
+        measure = scoring.measures["behaviour"]
+        if not scoring.passed and (not measure.failure or measure.failure.type in _SLIPS_OF_THE_TEST):
+            raise InvalidClaim(f"{', '.join(test)} does not run: {measure.error or measure.reason}")
+        failure = "" if scoring.passed else measure.reason.rstrip(".")
+        write_atomically(kept, json.dumps(failure).encode())
+        return failure
