@@ -54,10 +54,16 @@ def around(project: Path, members: Members) -> tuple[Path, Mapping[str, Member]]
     return project, {}
 
 
-def needed_members(project: Path, members: Members) -> list[Path]:
-    """Return the folders of the other members that a project depends on, directly or through others."""
+def needed_members(requirements: Sequence[str], members: Members) -> dict[str, str]:
+    """Return what the local projects among the requirements need of their workspaces."""
+    projects = (Path(entry) for entry in requirements if entry.startswith("/"))
+    return {name: folder for project in projects for name, folder in _needed(project, members).items()}
+
+
+def _needed(project: Path, members: Members) -> dict[str, str]:
+    """Return the other members that a project depends on, even through others, as folders by name."""
     known = around(project, members)[1]
     needed = [member for member in known.values() if member.folder.resolve() == project.resolve()]
     for member in needed:  # the list grows as it is read
         needed += [known[name] for name in member.needs if name in known and known[name] not in needed]
-    return [member.folder.resolve() for member in needed[1:]]
+    return {member.name: str(member.folder.resolve()) for member in needed[1:]}

@@ -101,9 +101,8 @@ def build_npm_environment(
 ) -> NpmEnvironment:
     """A requirement may be the absolute path of a project. `starter` may bring a package.json and a lock."""
     node, starter = find_node(), starter or {}
-    projects = (Path(entry) for entry in requirements if entry.startswith("/"))
-    siblings = [str(path) for project in projects for path in needed_members(project, members)]
-    requirements = list(dict.fromkeys([*requirements, *siblings]))
+    siblings = needed_members(requirements, members)
+    requirements = list(dict.fromkeys([*requirements, *siblings.values()]))
     tarballs = {entry: pack(Path(entry)) for entry in requirements if entry.startswith("/")}
     wanted = dict(npm_lock.parse_requirement(entry) for entry in requirements if entry not in tarballs)
     wanted |= {package_name(entry): f"file:../{npm_lock.PACKED}{file}" for entry, file in tarballs.items()}

@@ -116,9 +116,8 @@ def build_environment(
 ) -> PythonEnvironment:
     """A requirement may be the absolute path of a project, which is then cached by its content."""
     ours = f"{sys.version_info.major}.{sys.version_info.minor}"
-    projects = (Path(entry) for entry in requirements if entry.startswith("/"))
-    siblings = [str(path) for project in projects for path in needed_members(project, members)]
-    requirements = list(dict.fromkeys([*requirements, *siblings]))
+    siblings = needed_members(requirements, members)
+    requirements = list(dict.fromkeys([*requirements, *siblings.values()]))
     local = {entry: project_digest(Path(entry)) for entry in requirements if entry.startswith("/")}
     key = _digest([sorted(set(requirements)), local, python or ours, str(as_of)])
     root = cache_folder() / "environments" / key[:16]
@@ -136,11 +135,15 @@ def build_environment(
         run_uv("venv", "--no-project", "--python", interpreter, root)
         target = ["--python", str(root / "bin" / "python")]
         dated = ["--exclude-newer", f"{as_of + timedelta(days=1)}T00:00:00Z"] if as_of else []
-        # uv would link to a workspace's other members, where we install a copy of each.
-        rebuilt = ["--no-cache"] * bool(local) + ["--no-sources"] * bool(siblings)
+        rebuilt = ["--no-cache"] if local else []
         with tempfile.TemporaryDirectory() as scratch:
             built_from = {entry: clean_copy(Path(entry), Path(scratch)) for entry in local}
             wanted = [built_from.get(entry, entry) for entry in requirements]
+            if siblings:
+                # uv would link to a workspace's other members. We install copies, whatever their versions.
+                pins = (f"{name} @ {built_from[path].as_uri()}\n" for name, path in siblings.items())
+                Path(scratch, "members.txt").write_text("".join(pins))
+                rebuilt += ["--no-sources", "--overrides", str(Path(scratch, "members.txt"))]
             run_uv("pip", "install", "--compile-bytecode", *target, *dated, *rebuilt, "--", *wanted)
         version = next(root.glob("lib/python3*")).name.removeprefix("python")
         packages = _installed(root / "lib" / f"python{version}" / "site-packages", built_from)
