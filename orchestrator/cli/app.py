@@ -37,6 +37,7 @@ DOCS_COMMANDS: dict[str, str] = {
     "audit": "docs_audit",
     "search": "docs_search",
     "build": "docs_build",
+    "ablate": "docs_ablate",
     "fix": "docs_fix",
     "optimize": "docs_optimize",
 }

@@ -6,20 +6,19 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from pydantic import JsonValue
-
 from contexts.corpus.pages import Page
 from contexts.corpus.project import Project
 from contexts.corpus.snapshot import MANIFEST
 from contexts.errors import ContextError
 from contexts.library import Library
-from contexts.own_files import own_paths
+from orchestrator.cache import write_atomically
 from orchestrator.docs.fix.edits import Edit, SourceFile, edited_files
+from orchestrator.docs.own_files import OwnFiles
 from orchestrator.ecosystems.python.local_project import clean_copy
 from orchestrator.errors import BadInput
 from orchestrator.planning.loading_docs import read_docs
 from orchestrator.store.run_folder import RunFolder
-from orchestrator.study import Declaration, Study
+from orchestrator.study import Study
 
 
 class Sources:
@@ -35,16 +34,8 @@ class Sources:
         if docs and not self._docs:
             raise BadInput(f"{docs} is not a folder of docs sources. Name the folder that you edit.")
         self._project = self._docs and Project.around(path if path.is_dir() else path.parent)
-        self._own: dict[str, Path] = {}
-        self._named: set[Path] = set()
-        for context in run.study.contexts:
-            given = run.attachment(context.name, key)
-            for named in own_paths(context.options):
-                for file in given.own_files if given else ():
-                    its_own = named.is_file() or file.name.partition("/")[0] == named.name
-                    if its_own and (named.parent / file.name).is_file():
-                        self._own[file.name] = named.parent / file.name
-                        self._named.add(named)
+        self._own_files = OwnFiles(run, key, run.study.contexts, scratch / f"{key}-files")
+        self._own = self._own_files.paths
         self._files: dict[Path, SourceFile] = {}
         self._changed: set[SourceFile] = set()
 
@@ -58,7 +49,10 @@ class Sources:
 
     @property
     def folders(self) -> list[Path]:
-        return [*([self._project.root] if self._project else []), *(path.parent for path in self._named)]
+        return [
+            *([self._project.root] if self._project else []),
+            *(path.parent for path in self._own_files.named),
+        ]
 
     @cached_property
     def pages(self) -> dict[str, Page]:
@@ -100,32 +94,16 @@ class Sources:
     def study_with(self, study: Study, edits: Sequence[Edit]) -> Study:
         """The study on the edited copy. That holds until the next call."""
         self._lay_out(edits)
-        contexts = [Declaration.model_validate(self._moved(entry.model_dump())) for entry in study.contexts]
         docs = str(self._copy_of(self._docs)) if self._docs else study.docs
-        return study.model_copy(update={"contexts": tuple(contexts), "docs": docs})
-
-    def _moved(self, options: JsonValue) -> JsonValue:
-        if isinstance(options, dict):
-            return {key: self._moved(value) for key, value in options.items()}
-        if isinstance(options, list):
-            return [self._moved(value) for value in options]
-        named = next(iter(own_paths(options)), None)
-        return str(self._own_copies[named]) if named in self._named else options
+        return self._own_files.on_copies(study).model_copy(update={"docs": docs})
 
     def _lay_out(self, edits: Sequence[Edit]) -> None:
         edited = edited_files(edits)
         for file in self._changed | edited.keys():
-            copies = [
-                copy.parent / file.path.relative_to(named.parent)
-                for named, copy in self._own_copies.items()
-                if file.path.is_relative_to(named.parent if named.is_file() else named)
-            ]
+            content = edited.get(file, file).content.encode(errors="surrogateescape")
+            self._own_files.write(file.path, content)
             if self._project and file.path.is_relative_to(self._project.root):
-                copies.append(self._copy_of(file.path))
-            for copy in copies:
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                copy.unlink(missing_ok=True)
-                copy.write_bytes(edited.get(file, file).content.encode(errors="surrogateescape"))
+                write_atomically(self._copy_of(file.path), content)
         self._changed = set(edited)
 
     def _copy_of(self, path: Path) -> Path:
@@ -144,23 +122,6 @@ class Sources:
                 (docs / ".vitepress").mkdir(exist_ok=True)
                 shutil.copyfile(config, docs / ".vitepress" / config.name)
         return copy
-
-    @cached_property
-    def _own_copies(self) -> dict[Path, Path]:
-        copies = {}
-        for number, named in enumerate(sorted(self._named)):
-            copy = copies[named] = self._scratch / f"{self.library.name}-{number}" / named.name
-            copy.parent.mkdir(parents=True)
-            if named.is_dir():
-                shutil.copytree(
-                    named, copy, ignore=shutil.ignore_patterns(".*"), ignore_dangling_symlinks=True
-                )
-            else:
-                # An instruction file goes with those that it imports.
-                for name in (name for name in self._own if (named.parent / name).is_file()):
-                    (copy.parent / name).parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(named.parent / name, copy.parent / name)
-        return copies
 
 
 def patch_root(folders: Sequence[Path]) -> Path:

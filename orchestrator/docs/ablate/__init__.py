@@ -1,0 +1,1 @@
+"""`docs ablate`: take passages out of the docs, and measure what that does."""

@@ -1,0 +1,27 @@
+"""The output folder of an experiment, which the same command may take up again."""
+
+from pathlib import Path
+
+from contexts.corpus.snapshot import check_vacant
+from orchestrator.cache import write_atomically
+from orchestrator.ecosystems.python.local_project import FIX_MARK
+from orchestrator.errors import BadInput
+from orchestrator.store.conditions import digest
+from orchestrator.store.writer import check_free
+
+_INPUTS = "inputs.sha256"
+
+
+class ResumableFolder:
+    def __init__(self, path: Path, *inputs: object) -> None:
+        """Refuse a folder that holds anything but the work on these very inputs."""
+        self.path, self._key = path, digest(repr(inputs)).encode()
+        if not (path / _INPUTS).exists():
+            check_vacant(path)
+            check_free(path)
+        elif (path / _INPUTS).read_bytes() != self._key:
+            raise BadInput(f"{path} already exists, and is from other docs or settings. Name a new --out.")
+
+    def make(self) -> None:
+        write_atomically(self.path / _INPUTS, self._key)
+        write_atomically(self.path / FIX_MARK, b"")
