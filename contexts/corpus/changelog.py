@@ -11,6 +11,12 @@ CHANGELOG = re.compile(
     r"(^|/)(change[-_ ]?(log|s)|history|news|releases?([-_ ]?notes)?|what'?s[-_ ]?new)([-_ ./]|$)", re.I
 )
 """Matches the usual names of its file, its folder or its title."""
+_UPGRADE = re.compile(
+    r"(migrat|upgrad)[a-z]*[\W_]+(guides?|notes|from|(to\W+)?(\w+\W+)?v?\d)|\d\W+(\w+\W+)?(migrat|upgrad)"
+    r"|^upgrad(e|ing)$|breaking[\W_]changes",
+    re.I,
+)
+"""The word "migration" alone is not enough, because a database library has migrations of its own."""
 _VERSION = re.compile(r"(?<![\d.])\d+\.\d+(\.\d+)?|\bunreleased\b", re.I)
 
 
@@ -23,6 +29,17 @@ class Release:
 
 def is_changelog(page: Page) -> bool:
     return bool(CHANGELOG.search(page.path) or CHANGELOG.fullmatch(page.title))
+
+
+def is_about_old_versions(page: Page, line: int) -> bool:
+    """Whether a line is in a changelog, or in a page or section on upgrading, where old API belongs."""
+    lines, above = page.text.split("\n")[:line], dict[int, str]()
+    for index in sorted(set(range(len(lines))) - fenced_lines(lines)):
+        if heading := re.match(r"(#+) +(.*)", lines[index]):
+            above = {level: text for level, text in above.items() if level < len(heading[1])}
+            above[len(heading[1])] = heading[2]
+    names = (*page.path.removesuffix(".md").split("/"), page.title, *above.values())
+    return is_changelog(page) or any(_UPGRADE.search(name) or name.lower() == "changelog" for name in names)
 
 
 def releases(text: str) -> Iterator[Release]:

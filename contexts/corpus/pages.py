@@ -5,11 +5,11 @@ import json
 from bisect import bisect_right
 from functools import cached_property
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from contexts.corpus.addresses import address_key, path_key
 
-READER = 2
+READER = 3
 """Raised whenever the same sources would give other pages."""
 
 
@@ -31,6 +31,10 @@ class Page(BaseModel):
     """Where runs of lines came from: first line in the page, file, line there. Empty if line for line."""
     aliases: tuple[str, ...] = ()
     """Other addresses that lead to the page."""
+    gaps: tuple[str, ...] = ()
+    """A message for each part that readers see on the site, and that the text lacks."""
+    setup: str = Field("", exclude=True)
+    """Code that the docs run before the page's examples, and do not show. It is never stored or served."""
 
     def origin(self, line: int) -> tuple[str, int | None]:
         """The file and line to edit for a line of `text`. Converted HTML has no line."""
@@ -47,6 +51,8 @@ class Skipped(BaseModel):
 
     source: str
     reason: str
+    unreadable: bool = False
+    """It is a page that readers see, and could not be read."""
 
 
 class Corpus(BaseModel):

@@ -7,6 +7,9 @@ from pathspec import GitIgnoreSpec
 from contexts.corpus.pages import Corpus, Page, Skipped
 from contexts.errors import ContextError
 
+LEFT_OUT = ("matches `exclude`", "not in `include`", "another language", "another version")
+"""How the reason starts for a page that exists, and was not chosen."""
+
 
 def patterns(lines: Sequence[str]) -> GitIgnoreSpec:
     try:

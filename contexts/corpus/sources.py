@@ -1,7 +1,7 @@
 """Load a corpus from the user's `--docs` value: a URL, a file, a folder or `package:NAME`."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from contexts.corpus import limits
@@ -13,6 +13,7 @@ from contexts.corpus.fetching.llms_txt import Link, parse_links
 from contexts.corpus.markup.markdown import title_of
 from contexts.corpus.pages import READER, Corpus
 from contexts.corpus.project import Project
+from contexts.corpus.selection import selected
 from contexts.corpus.snapshot import MANIFEST, read_snapshot
 from contexts.errors import ContextError, Unreachable
 from contexts.library import Library
@@ -22,7 +23,13 @@ _KINDS = "an llms.txt, a sitemap, a docs folder or package:NAME"
 
 
 def load_corpus(
-    source: str, *, progress: Progress, package: Callable[[str], Library], library: Library | None = None
+    source: str,
+    *,
+    progress: Progress,
+    package: Callable[[str], Library],
+    library: Library | None = None,
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
 ) -> Corpus:
     """`package` installs the library for `package:NAME`. `library` is where API directives are looked up."""
     corpus = _read(source, progress, package, library)
@@ -31,7 +38,7 @@ def load_corpus(
         raise ContextError(f"{without_login(source)} holds no docs pages.{reasons} Name {_KINDS}.")
     size = sum(len(page.text) for page in corpus.pages)
     limits.check_size(corpus.source, pages=len(corpus.pages), size=size)
-    return corpus.changed(reader=READER)
+    return selected(corpus, include, exclude).changed(reader=READER)
 
 
 def _read(

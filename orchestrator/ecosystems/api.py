@@ -25,6 +25,8 @@ class Findings:
     """Required symbols that it is not seen to use without running it. Alternatives are joined by ` or `."""
     unparsable: str | None = None
     deprecations: tuple[Deprecation, ...] = ()
+    unresolved: Sequence[tuple[str, int, str]] = ()
+    """The file, line and name of each name, member or option that could be neither found nor refuted."""
     places: Sequence[Mapping[str, object]] = ()
     """The parts of the script's files that `proofs` refers to by number."""
     proofs: Mapping[str, Sequence[Sequence[int]]] = field(default_factory=dict)
@@ -98,6 +100,7 @@ class ApiChecker(ABC):
             used=tuple(reply["used"]),
             missing=tuple(reply["missing"]),
             deprecations=tuple(dict.fromkeys(Deprecation(**found) for found in reply["deprecations"])),
+            unresolved=[tuple(row) for row in reply["unresolved"]],
             places=reply["places"],
             proofs=reply["proofs"],
             marked=reply.get("marked", {}),

@@ -9,7 +9,6 @@ from typing import Self, TypeVar, cast
 
 from contexts.context import Services
 from contexts.corpus.pages import Corpus
-from contexts.corpus.selection import selected
 from contexts.errors import ContextError
 from contexts.library import Library
 from orchestrator.cache import cache_folder, write_atomically
@@ -98,7 +97,7 @@ class ContextServices:
         if (source := sources.get(name)) is None:
             return self.corpus(library)
         if (name, source) not in self.other_corpora:
-            self.other_corpora[name, source] = self._ready(name, read_docs(source, real))
+            self.other_corpora[name, source] = self._ready(name, self._read(source, real))
         return self.other_corpora[name, source]
 
     def _in_the_suite(self, library: Library) -> tuple[str, Library]:
@@ -107,8 +106,10 @@ class ContextServices:
         name = next(name for name in self._plan.libraries if specs[name].name == library.name)
         return name, disguise.real if (disguise := self._plan.disguises.get(name)) else library
 
-    def _ready(self, name: str, whole: Corpus) -> Corpus:
-        corpus = selected(whole, self._plan.study.include, self._plan.study.exclude)
+    def _read(self, source: str, library: Library) -> Corpus:
+        return read_docs(source, library, self._plan.study.include, self._plan.study.exclude)
+
+    def _ready(self, name: str, corpus: Corpus) -> Corpus:
         console.say(f"Docs of {name}: {len(corpus.pages)} pages from {corpus.source}")
         for warning in corpus.warnings[:_SHOWN_SKIPS]:
             self.warn(warning)
@@ -122,19 +123,19 @@ class ContextServices:
     def _load(self, name: str, library: Library) -> Corpus:
         docs, installed = self._plan.study.docs, f"package:{library.name}"
         if named := (docs.get(name) if isinstance(docs, dict) else docs):
-            return read_docs(named, library)
+            return self._read(named, library)
         default = self._plan.suite.libraries[name].docs or installed
         if not default.lower().startswith(("http://", "https://")):
-            return read_docs(default, library)
+            return self._read(default, library)
         if all(configured.model == STAND_IN for configured in self._plan.assistants):
-            return read_docs(installed, library)
+            return self._read(installed, library)
         try:
-            return read_docs(default, library)
+            return self._read(default, library)
         except ContextError as error:
             self.warn(
                 f"the suite's docs cannot be used ({str(error).rstrip('.')}). Using {installed} instead."
             )
-            return read_docs(installed, library)
+            return self._read(installed, library)
 
     def ask(self, prompts: Sequence[str]) -> list[str]:
         if self.rewriter is None:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from contexts.corpus.pages import Corpus
-from contexts.corpus.selection import selected
 from contexts.corpus.snapshot import check_vacant, write_snapshot
 from contexts.corpus.sources import load_corpus
 from contexts.library import Library
@@ -14,7 +13,9 @@ from orchestrator.report.console import progress, warn
 _MOST_WARNINGS = 10
 
 
-def read_docs(source: str, library: Library) -> Corpus:
+def read_docs(
+    source: str, library: Library, include: Sequence[str] = (), exclude: Sequence[str] = ()
+) -> Corpus:
     """The docs of a library that is installed already, which `package:NAME` then means."""
 
     def package(name: str) -> Library:
@@ -23,7 +24,9 @@ def read_docs(source: str, library: Library) -> Corpus:
         # Another package or version is from the same registry, unless it says otherwise.
         return installed_library(with_registry(name, library.ecosystem))
 
-    return load_corpus(source, progress=progress, package=package, library=library)
+    return load_corpus(
+        source, progress=progress, package=package, library=library, include=include, exclude=exclude
+    )
 
 
 def open_docs(
@@ -34,17 +37,20 @@ def open_docs(
     def install(name: str) -> Library:
         return installed_library(with_registry(name))
 
-    library = install(package) if package else None
-    corpus = (
-        read_docs(source, library) if library else load_corpus(source, progress=progress, package=install)
-    )
-    corpus = selected(corpus, include, exclude)
-    notes = [*corpus.warnings, *(f"skipped {skip.source}: {skip.reason}" for skip in corpus.skipped)]
+    if package:
+        corpus = read_docs(source, install(package), include, exclude)
+    else:
+        corpus = load_corpus(source, progress=progress, package=install, include=include, exclude=exclude)
+    warn_of(corpus, [f"skipped {skip.source}: {skip.reason}" for skip in corpus.skipped])
+    return corpus
+
+
+def warn_of(corpus: Corpus, more: Sequence[str] = ()) -> None:
+    notes = [*corpus.warnings, *more]
     for note in notes[:_MOST_WARNINGS]:
         warn(note)
     if len(notes) > _MOST_WARNINGS:
         warn(f"and {len(notes) - _MOST_WARNINGS} more, which `orchestrate docs snapshot --json` lists")
-    return corpus
 
 
 def snapshot_docs(

@@ -1,6 +1,7 @@
 """The two output streams: data goes to stdout, and progress to stderr."""
 
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -33,11 +34,20 @@ def warn(message: str) -> None:
 
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    """A bar on a terminal, and one plain line elsewhere."""
+    """A bar on a terminal, and elsewhere a plain line at the start and every ten seconds."""
     stream = console(stderr=True)
     if not stream.is_terminal:
         say(f"{label} ({total})")
-        yield lambda steps: None
+        done, said_at = 0, time.monotonic()
+
+        def advance(steps: int) -> None:
+            nonlocal done, said_at
+            done += steps
+            if time.monotonic() - said_at > 10:
+                said_at = time.monotonic()
+                say(f"{label}: {done} of {total}")
+
+        yield advance
         return
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
     with Progress(*columns, console=stream, transient=True) as bar:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from assistants.assistant import Profile
 from assistants.registry import build_assistant
-from contexts.corpus.selection import selected
 from contexts.corpus.sources import load_corpus
 from contexts.errors import ContextError
 from orchestrator.ecosystems.environments import rebuild_environment
@@ -138,9 +137,13 @@ def _input_changes(run: RunFolder, profiles: Mapping[tuple[str, str], Profile]) 
             library = rebuild_environment(*run.packages(name)).library(run.suite.libraries[name])
             try:
                 docs = load_corpus(
-                    recorded.docs, progress=progress, package=installed_library, library=library
+                    recorded.docs,
+                    progress=progress,
+                    package=installed_library,
+                    library=library,
+                    include=run.study.include,
+                    exclude=run.study.exclude,
                 )
-                docs = selected(docs, run.study.include, run.study.exclude)
             except ContextError as error:
                 yield f"the docs in {recorded.docs} have changed ({error})"
                 continue

@@ -1,10 +1,15 @@
 """Find the fenced code blocks in Markdown, and extract the Python examples."""
 
+import io
 import re
+import tokenize
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from textwrap import dedent
 from typing import NamedTuple
+
+from contexts.corpus.examples.names import parse_python
 
 # Any indentation, unlike CommonMark: MkDocs tabs, admonitions and MDX components all indent their fences.
 _OPENING = re.compile(r"([ \t>]*(?:(?:[-*+]|\d+[.)]) +)?)(`{3,}(?=[^`]*$)|~{3,})(.*)")
@@ -15,6 +20,7 @@ _IMPORT = re.compile(r"^(>>> |from [\w.]+ import [\w(*]|import [\w.]+( as \w+)?$
 _PROMPT = re.compile(r"\s*(>>>|In \[\d+\]:)( |$)")
 _CONTINUATION = re.compile(r"\s*\.\.\.:?( |$)")
 _MAGIC = re.compile(r"(\s*)(%{1,2}[a-z]|![a-zA-Z{.]|pip3? install ).*")
+_LONGEST_STATEMENT = 60
 _FOREIGN_CELL = re.compile(r"\s*%%(bash|sh|script|html|javascript|js|sql|markdown|writefile)\b")
 
 
@@ -26,6 +32,8 @@ class Example:
     """Of the first line of code, counted from 1."""
     prose: str
     """The text between the previous block and this one."""
+    info: str = ""
+    """All that follows its opening fence."""
 
 
 class Fence(NamedTuple):
@@ -83,7 +91,7 @@ def code_blocks(markdown: str) -> list[Example]:
             options += 1
         code = dedent("".join(f"{line}\n" for line in body[options:]))
         prose = "\n".join(lines[after : fence.opening]).strip()
-        examples.append(Example(_language(fence.info), code, fence.opening + options + 2, prose))
+        examples.append(Example(_language(fence.info), code, fence.opening + options + 2, prose, fence.info))
         after = fence.closing + 1
     return examples
 
@@ -99,8 +107,7 @@ def python_examples(markdown: str) -> list[Example]:
     for block in code_blocks(markdown):
         is_python = block.language in _PYTHON or (not block.language and _IMPORT.search(block.code))
         if is_python and not _FOREIGN_CELL.match(block.code):
-            lines = _without_prompts(block.code.split("\n"))
-            code = "\n".join(_without_magic(line) for line in lines)
+            code = "\n".join(_without_magics(_without_prompts(block.code.split("\n"))))
             if code.strip():
                 examples.append(replace(block, language="python", code=code))
     return examples
@@ -110,16 +117,41 @@ def _without_prompts(lines: list[str]) -> list[str]:
     # A prompt that is indented belongs to a docstring within ordinary code.
     if not any(_PROMPT.match(line) and not line[0].isspace() for line in lines):
         return lines
-    code, typing = [], False
-    for line in lines:
-        prompt = _PROMPT.match(line) or (_CONTINUATION.match(line) if typing else None)
-        typing = prompt is not None
-        code.append(line[prompt.end() :] if prompt else "")
+    code: list[str] = []
+    start, typing = 0, False
+    for index, line in enumerate(lines):
+        if prompt := _PROMPT.match(line):
+            start = index
+        prompt = prompt or (_CONTINUATION.match(line) if typing else None)
+        # Docs often leave out the `...` before the further lines of a statement.
+        typing = prompt is not None or (typing and _goes_on(code[start:], lines[index:]))
+        code.append(line[prompt.end() :] if prompt else line if typing else "")
     return code
 
 
-def _without_magic(line: str) -> str:
-    found = _MAGIC.fullmatch(line)
-    if not found:
-        return line
-    return f"{found[1]}pass" if found[1] else ""
+def _goes_on(typed: list[str], rest: list[str]) -> bool:
+    """Whether the first of the lines that follow belongs to the statement that was typed so far."""
+    if parse_python("\n".join(typed)):
+        in_body = len(typed) > 1 and typed[-1][:1].isspace() and rest[0][:1].isspace()
+        return in_body and bool(parse_python("\n".join([*typed, rest[0]])))
+    unprompted = list(takewhile(lambda line: not _PROMPT.match(line), rest[:_LONGEST_STATEMENT]))
+    return any(parse_python("\n".join(typed + unprompted[: end + 1])) for end in range(len(unprompted)))
+
+
+def _without_magics(lines: list[str]) -> list[str]:
+    """Blank the lines of notebook magics. Within a string or brackets, such a line is Python's own."""
+    code: list[str] = []
+    for line in lines:
+        if (found := _MAGIC.fullmatch(line)) and not _is_open("\n".join([*code, ""])):
+            line = f"{found[1]}pass" if found[1] else ""
+        code.append(line)
+    return code
+
+
+def _is_open(code: str) -> bool:
+    """Whether the code ends within a string or brackets."""
+    try:
+        list(tokenize.generate_tokens(io.StringIO(code).readline))
+    except (tokenize.TokenError, SyntaxError, ValueError) as error:
+        return "EOF" in str(error)
+    return False

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from contexts.corpus.examples.blocks import python_examples
-from contexts.corpus.examples.names import global_names, parse_python
+from contexts.corpus.examples.earlier import defining
+from contexts.corpus.examples.names import global_names, imports_of, names_in, parse_python
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class PageExample:
     """The block as the page has it, with its prompts and output."""
     remarks: frozenset[str]
     """The words of its comments and output, where it names the errors that it means to show."""
+    info: str = ""
+    """All that follows its opening fence."""
 
     @property
     def lines(self) -> range:
@@ -56,19 +59,15 @@ def page_examples(markdown: str) -> list[PageExample]:
         pairs = zip(shown, one.code.split("\n"), strict=False)
         said = " ".join(line.partition("#")[2] if code.strip() else line for line, code in pairs)
         examples.append(
-            PageExample(one.line, one.code, "\n".join(shown), frozenset(re.findall(r"\w+", said)))
+            PageExample(one.line, one.code, "\n".join(shown), frozenset(re.findall(r"\w+", said)), one.info)
         )
     return examples
 
 
 def prerequisites(example: PageExample, page: Sequence[PageExample]) -> list[PageExample]:
     """The earlier examples of the page that define the names which this one lacks, in the page's order."""
-    chosen, missing = [], example.undefined
-    for earlier in reversed(page):
-        if earlier.line < example.line and earlier.defined & missing:
-            chosen.append(earlier)
-            missing = (missing - earlier.defined) | earlier.undefined
-    return chosen[::-1]
+    earlier = [one for one in page if one.line < example.line]
+    return defining(example.undefined, earlier, lambda one: names_in(one.code))[0]
 
 
 def imported_earlier(example: PageExample, page: Sequence[PageExample]) -> set[str]:
@@ -79,10 +78,4 @@ def imported_earlier(example: PageExample, page: Sequence[PageExample]) -> set[s
 
 def imports_in(example: PageExample) -> Iterator[tuple[str, str]]:
     """Each name that the example imports, with a statement that imports that name alone."""
-    for node in example.tree.body if example.tree else ():
-        if isinstance(node, ast.Import):
-            for alias in node.names:
-                yield alias.asname or alias.name.partition(".")[0], f"import {ast.unparse(alias)}"
-        elif isinstance(node, ast.ImportFrom) and not node.level:
-            for alias in node.names:
-                yield alias.asname or alias.name, f"from {node.module} import {ast.unparse(alias)}"
+    return ((name, source.statement(name)) for name, source in imports_of(example.code))

@@ -11,7 +11,6 @@ from orchestrator.authoring.drills.drafts import DOCSTRING, FUNCTION, Candidate,
 from orchestrator.authoring.drills.python.statements import parameter_names
 from orchestrator.authoring.drills.recorder import Recorder
 from orchestrator.diagnosis.mentions import last_name
-from orchestrator.docs.audit.stale_typescript import implied_imports
 from orchestrator.ecosystems.api import Symbol
 
 _MOST_PARAMETERS, _LONGEST_BODY, _LONGEST_CASE = 4, 10, 220
@@ -21,13 +20,9 @@ _LITERAL = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?<![\w$.])\d[\d.]
 def typescript_candidates(
     sources: Sequence[Source], pages: Sequence[Page], api: Sequence[Symbol], modules: Sequence[str]
 ) -> Iterator[Candidate]:
-    exports = [symbol.name.rpartition(".") for symbol in api if symbol.kind in ("class", "function")]
-    known = {
-        name: javascript.Import(module, name)
-        for module, _, name in sorted(exports, key=lambda parts: -len(parts[0]))
-        if name != "default" and javascript.package_of(module) in modules
-    }
-    known |= implied_imports(pages, modules)
+    codes = [one.code for page in pages for one in javascript.javascript_examples(page.text)]
+    exports = [symbol.name for symbol in api if symbol.kind in ("class", "function")]
+    known = javascript.likely_imports(codes, exports, modules)
     names, signatures = {last_name(symbol.name) for symbol in api}, parameter_names(api)
     for source in sources:
         called = set(re.findall(rf"({javascript.NAME})\(", javascript.bare_code(source.code))) & names

@@ -1,128 +1,100 @@
-"""For `docs audit`: count the code blocks that can be checked, run the examples, and list their imports."""
+"""For `docs audit --run`: run the examples of the docs, and say why each that fails does so."""
 
+import ast
 import re
-import sys
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from importlib.metadata import distributions
 
-from contexts.corpus.examples.blocks import code_blocks
-from contexts.corpus.examples.javascript import imports, javascript_examples, package_of
-from contexts.corpus.examples.page_examples import PageExample, imported_earlier, page_examples
+from contexts.corpus.changelog import is_about_old_versions
+from contexts.corpus.examples.names import names_in
+from contexts.corpus.examples.page_examples import PageExample, imported_earlier, page_examples, prerequisites
 from contexts.corpus.pages import Corpus, Page
-from contexts.library import Library
-from orchestrator.docs.audit.repairs import Repairer
 from orchestrator.docs.audit.runner import ExampleRunner, State
-from orchestrator.ecosystems.packages import requirement_name
+from orchestrator.docs.audit.stale import Place, place_of
+from orchestrator.docs.audit.stale_python import PythonExamples
 from orchestrator.engine.schedule import in_parallel
 from orchestrator.report.console import progress
 
 _JOBS = 2
+_SKIP = re.compile(r"#\s*doctest:.*\+SKIP")
 
 
 @dataclass(frozen=True)
-class Blocks:
-    total: int
-    checked: int
-    not_valid: int
-    """Python that does not parse. Only its imports are checked."""
-    other: int
-    """In another language than the library's, or output, or a signature."""
-
-
-@dataclass(frozen=True)
-class ExampleResult:
-    page: str
-    file: str
-    line: int
+class ExampleResult(Place):
     state: State
-    error: str
+    error: str = ""
     change: str = ""
-    """A repair with which it runs."""
+    """The imports that it lacks, and that were added to run it."""
     earlier_imports: tuple[str, ...] = ()
     """Names that only an earlier example imports, and that a reader who copies this one alone would lack."""
+    stands_alone: bool = True
+    """It uses no value from an earlier example, so its failure cannot be due to one."""
 
 
-def count_blocks(corpus: Corpus, library: Library) -> Blocks:
-    total = sum(len(code_blocks(page.text)) for page in corpus.pages)
-    if library.ecosystem == "npm":
-        checked = sum(len(javascript_examples(page.text)) for page in corpus.pages)
-        return Blocks(total, checked, 0, total - checked)
-    valid = Counter(bool(one.tree) for page in corpus.pages for one in page_examples(page.text))
-    return Blocks(total, valid[True], valid[False], total - valid.total())
-
-
-def run_examples(corpus: Corpus, runner: ExampleRunner, repairer: Repairer) -> list[ExampleResult]:
-    """One for each Python example, in the order of the docs."""
-    examples = {page.path: page_examples(page.text) for page in corpus.pages}
+def run_examples(
+    corpus: Corpus, runner: ExampleRunner, language: PythonExamples, setup_of: Callable[[Page], str]
+) -> list[ExampleResult]:
+    """Return a result for each Python example, in the order of the docs."""
+    examples = {page.path: list(map(_without_skipped, page_examples(page.text))) for page in corpus.pages}
     work = [(page, example) for page in corpus.pages for example in examples[page.path]]
     results: dict[int, ExampleResult] = {}
     with progress("Running examples", len(work)) as advance:
 
         def run(index: int) -> None:
             page, example = work[index]
-            results[index] = _result(page, example, examples[page.path], runner, repairer)
+            results[index] = _result(page, example, examples[page.path], setup_of(page), runner, language)
             advance(1)
 
         in_parallel(run, range(len(work)), _JOBS, runner.close)
     return [results[index] for index in range(len(work))]
 
 
+def _without_skipped(example: PageExample) -> PageExample:
+    """Blank the statements that have doctest's `+SKIP`, or all of them if the block's fence has it."""
+    lines = example.code.split("\n")
+    for node in example.tree.body if example.tree else ():
+        span = slice(node.lineno - 1, node.end_lineno)
+        if _SKIP.search("\n".join(lines[span])):
+            lines[span] = [""] * len(lines[span])
+    return replace(example, code="\n" * len(example.lines) if "+SKIP" in example.info else "\n".join(lines))
+
+
 def _result(
-    page: Page, example: PageExample, others: Sequence[PageExample], runner: ExampleRunner, repairer: Repairer
+    page: Page,
+    example: PageExample,
+    others: Sequence[PageExample],
+    setup: str,
+    runner: ExampleRunner,
+    language: PythonExamples,
 ) -> ExampleResult:
-    run = runner.run(example, others)
-    file, line = page.origin(at := run.line or example.line)
-    result = ExampleResult(page.path, file, line or at, run.state, run.error)
-    if run.state != "failed":
-        return replace(result, earlier_imports=tuple(sorted(imported_earlier(example, others))))
-    if (repair := repairer.repair(example, others)) and not repair.guessed:
-        return replace(result, change=" ".join(repair.changes))
-    lacking = example.undefined - {name for one in others if one.line < example.line for name in one.defined}
-    has_placeholder = not all(repairer.importable(name, example, others) for name in lacking)
-    return replace(result, state="fragment") if run.undefined_name and has_placeholder else result
-
-
-def not_installed(corpus: Corpus, library: Library) -> list[str]:
-    """What the examples import, the most used first, without the modules that the docs have readers write."""
-    if library.ecosystem == "npm":
-        return _not_installed_from_npm(corpus, library)
-    code = "\n".join(example.code for page in corpus.pages for example in page_examples(page.text))
-    imported = Counter(re.findall(r"^(?:from|import) ([a-zA-Z]\w*)", code, re.M))
-    present = {path.name.partition(".")[0] for path in library.site_packages.iterdir()}
-    files = {name for page in corpus.pages for name in re.findall(r"(?<![\w.])(\w+)\.py\b", page.text)}
-    return [
-        name for name, _ in imported.most_common() if name not in present | files | sys.stdlib_module_names
-    ]
-
-
-def _not_installed_from_npm(corpus: Corpus, library: Library) -> list[str]:
-    imported = Counter(
-        package_of(source.module)
-        for page in corpus.pages
-        for example in javascript_examples(page.text)
-        for source in set(imports(example.code).values())
-        if re.fullmatch(r"@?\w[\w./-]*", source.module)
+    if not example.code.strip() or is_about_old_versions(page, example.line):
+        return ExampleResult(*place_of(page, example.line), "skipped")
+    if example.tree and all(_only_names(node) for node in example.tree.body) and not example.is_session:
+        return ExampleResult(*place_of(page, example.line), "fragment")
+    run = runner.run(example, others, setup)
+    result = ExampleResult(*place_of(page, run.line or example.line), run.state, run.error)
+    if run.state == "failed" and run.undefined_name:
+        # Supply the imports, so that they hide no other error.
+        earlier = (one.defined for one in others if one.line < example.line)
+        lacking = example.undefined.difference(names_in(setup).defines, *earlier)
+        imports = sorted(filter(None, (language.import_of(name, example.code) for name in lacking)))
+        again = (
+            runner.run(example, others, setup + "".join(f"{line}\n" for line in imports)) if imports else run
+        )
+        if again.undefined_name or again.state == "fragment":
+            return replace(result, state="fragment")
+        if again.state == "failed":
+            result = ExampleResult(*place_of(page, again.line), "failed", again.error)
+        result = replace(result, change=" ".join(f"Add `{line}`." for line in imports))
+    imported = imported_earlier(example, others)
+    values = {name for one in prerequisites(example, others) for name in one.defined} - imported
+    return replace(
+        result, earlier_imports=tuple(sorted(imported)), stands_alone=not values & example.undefined
     )
-    built_in = {path.name.partition(".")[0] for path in library.site_packages.glob("@types/node/*.d.ts")}
-    return [
-        name
-        for name, _ in imported.most_common()
-        if name not in built_in and not (library.site_packages / name).exists()
-    ]
 
 
-def known_packages(names: Sequence[str], corpus: Corpus, library: Library) -> list[str]:
-    """Those that the library depends on in an extra, or that the docs tell readers to install.
-
-    Any other name may be a tutorial's own module, and on the registry a stranger's package.
-    """
-    commands = r"\b(?:pip3?|uv|poetry|conda|npm|pnpm|yarn|bun) +(?:install|add|i) +([^`\n]*)"
-    told = [
-        word for page in corpus.pages for line in re.findall(commands, page.text) for word in line.split()
-    ]
-    installed = distributions(name=library.name, path=[str(library.site_packages)])
-    declared = [requirement for one in installed for requirement in one.requires or ()]
-    known = {requirement_name(word.strip("'\"")).lower().replace("_", "-") for word in (*told, *declared)}
-    return [name for name in names if name.lower().replace("_", "-") in known]
+def _only_names(statement: ast.stmt) -> bool:
+    """Whether it names something and does nothing, as an entry in a list of classes does."""
+    return isinstance(statement, ast.Expr) and not any(
+        isinstance(one, ast.Call) for one in ast.walk(statement)
+    )

@@ -2,57 +2,60 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
-from typing import Literal
-from urllib.parse import urlsplit
+from importlib.metadata import distributions
+from textwrap import shorten
+from typing import Literal, get_args
 
-from contexts.corpus.addresses import is_url, without_login
-from contexts.corpus.examples.page_examples import page_examples
-from contexts.corpus.fetching.llms_txt import Link, parse_links
-from contexts.corpus.links import page_for
+from contexts.corpus.examples.blocks import code_blocks
 from contexts.corpus.pages import Corpus
-from contexts.corpus.sources import load_corpus, read_document
-from orchestrator.docs.audit.examples import (
-    Blocks,
-    ExampleResult,
-    count_blocks,
-    known_packages,
-    not_installed,
-    run_examples,
-)
-from orchestrator.docs.audit.repairs import Repairer
+from contexts.corpus.sources import load_corpus
+from contexts.library import Library
+from orchestrator.docs.audit.examples import ExampleResult, run_examples
+from orchestrator.docs.audit.findings import Finding, Kind
+from orchestrator.docs.audit.index import IndexProblem, dead_links, poor_descriptions, read_index
 from orchestrator.docs.audit.runner import ExampleRunner
+from orchestrator.docs.audit.settings import Settings
 from orchestrator.docs.audit.stale import (
+    LANGUAGES,
     Deprecated,
+    NotChecked,
     Stale,
     StaleOverride,
+    StaticCheck,
     check_examples,
-    imported_modules,
-    stale_overrides,
 )
+from orchestrator.docs.audit.stale_python import PythonExamples
 from orchestrator.ecosystems.api import Symbol
-from orchestrator.ecosystems.packages import install, with_registry
-from orchestrator.ecosystems.registry import ECOSYSTEMS, api_checker
+from orchestrator.ecosystems.packages import install, requirement_name, with_registry
+from orchestrator.ecosystems.registry import api_checker
 from orchestrator.errors import BadInput, ScoringError
 from orchestrator.gateway.models import DEFAULT_MODELS, window
 from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning.consent import agree_to_sandbox
+from orchestrator.planning.loading_docs import warn_of
 from orchestrator.report.console import progress, warn
 from orchestrator.sandbox.confinement import Sandbox
 
-_NOT_A_PAGE = re.compile(r"\.(txt|xml|json|ya?ml|py|pdf|png|jpe?g|svg|gif|zip)$")
-# Reasons for leaving a link out of a corpus that are no fault of the link.
-_ALIVE = ("not a docs page", "not a web address", "a web page without code", "over the limit")
+_SURE_ERRORS = re.compile(r"(Import|ModuleNotFound|Attribute|Type|Syntax)Error: (?!.*NoneType)")
+"""Others may come from what the sandbox lacks, or from set-up that the page describes in words."""
+_NO_SETTINGS = Settings()
 
 
 @dataclass(frozen=True)
-class IndexProblem:
-    line: int
-    url: str
-    problem: str
+class Blocks:
+    total: int
+    checked: int
+    unresolved: int
+    """They use a name that may be the library's, on a value of unknown type or without defining it."""
+    not_valid: int
+    """They do not parse. Only their imports are checked."""
+    excused: int
+    """They use old or missing API on purpose."""
+    other: int
+    """In another language than the library's, or output, or a signature."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,12 @@ class Audit:
     package: str
     version: str
     pages: int
+    gaps: int
+    """How many parts of the site the pages lack."""
+    findings: list[Finding]
+    """Errors first, and the surest first."""
+    ignored: int
+    not_checked: list[NotChecked]
     stale: list[Stale]
     deprecated: list[Deprecated]
     not_installed: list[str]
@@ -96,11 +105,12 @@ def audit(
     *,
     run: bool = False,
     sandbox_choice: Literal["auto", "none"] = "auto",
+    settings: Settings = _NO_SETTINGS,
 ) -> Audit:
-    """`beside` are other packages that the examples use, which are then checked too."""
-    environment, library = install(with_registry(package), as_of, beside)
-    is_python = library.ecosystem == "pypi"
-    if run and not ECOSYSTEMS[library.ecosystem].run_example:
+    """Audit the docs. `beside` are other packages that the examples use, which are then checked too."""
+    environment, library = install(with_registry(package), as_of, [*settings.beside, *beside])
+    kind = LANGUAGES[library.ecosystem]
+    if run and kind is not PythonExamples:
         raise BadInput("--run runs Python examples only. Leave it out, and the examples are type-checked.")
     corpus = load_corpus(
         source,
@@ -109,103 +119,134 @@ def audit(
             library if name in (package, library.name) else install(with_registry(name), as_of)[1]
         ),
         library=library,
+        include=settings.include,
+        exclude=settings.exclude,
     )
+    warn_of(corpus)
     sandbox = Sandbox.detect(sandbox_choice)
-    for warning in filter(None, (*corpus.warnings, sandbox.problem)):
-        warn(warning)
+    if sandbox.problem:
+        warn(sandbox.problem)
     if run:
         agree_to_sandbox(sandbox, trusted=False)
+    imports = Counter(
+        name
+        for page in corpus.pages
+        for one in kind.examples_in(page.text)
+        for name in sorted(kind.imported(one.code))
+    )
+    own = sorted(name for name in imports if imports[name] > 1 and name.partition(".")[0] in library.modules)
     examples = None
     try:
-        with api_checker(environment, sandbox, imported_modules(corpus, library.modules)) as checker:
-            api = checker.public_api(library.modules)
-            stale, deprecated = check_examples(corpus, checker, library.modules, library.ecosystem)
-            overrides = stale_overrides(corpus, checker, library.modules) if is_python else []
-            if run:
-                shown = [example for page in corpus.pages for example in page_examples(page.text)]
-                with ExampleRunner(environment, sandbox, library.modules) as runner:
-                    repairer = Repairer(runner, checker, library.modules, api, shown)
-                    examples = run_examples(corpus, runner, repairer)
+        with api_checker(environment, sandbox, own if kind is PythonExamples else ()) as checker:
+            if not (api := checker.public_api(library.modules)):
+                warn(f"{library.name} declares no types, so little is checked. Try --with @types/NAME.")
+            language = kind(corpus, library.modules, api)
+            static = check_examples(corpus, checker, language, api, settings.setup_of)
+        if run and isinstance(language, PythonExamples):
+            with ExampleRunner(environment, sandbox, library.modules) as runner:
+                examples = run_examples(corpus, runner, language, settings.setup_of)
     except ScoringError as error:
-        fix = f'If it needs an extra, name that too: --package "{library.name}[EXTRA]"'
-        raise BadInput(str(error) if library.ecosystem == "npm" else f"{error}\n{fix}") from error
-    if library.ecosystem == "npm" and not api:
-        warn(f"{library.name} declares no types, so little is checked. Add them by --with @types/NAME.")
-    index, links = _index(source)
+        fix = f'\nIf it needs an extra, name that too: --package "{library.name}[EXTRA]"'
+        raise BadInput(str(error) + fix * (kind is PythonExamples)) from error
+    index, links = read_index(source)
+    dead = dead_links(corpus, links)
+    found = [*_static_findings(corpus, static), *_failures(examples or (), static)]
+    found += [
+        Finding("warning", "link", "llms.txt", one.line, one.url, f"{one.url}: {one.problem}") for one in dead
+    ]
+    kept = [one for one in found if not settings.ignores(one.file, one.symbol)]
     tokens = sum(count_tokens(page.text) for page in corpus.pages)
-    absent = not_installed(corpus, library)
+    absent = kind.not_installed([name for name, _ in imports.most_common()], corpus, library)
     return Audit(
         package=library.name,
         version=library.version,
         pages=len(corpus.pages),
-        stale=stale,
-        deprecated=deprecated,
+        gaps=sum(len(page.gaps) for page in corpus.pages),
+        findings=sorted(kept, key=lambda one: (one.level, get_args(Kind).index(one.kind))),
+        ignored=len(found) - len(kept),
+        not_checked=static.not_checked,
+        stale=static.stale,
+        deprecated=static.deprecated,
         not_installed=absent,
         public_symbols=len(api),
-        unmentioned=unmentioned(corpus, api),
+        unmentioned=unmentioned(corpus, api, [*library.modules, *imports]),
         index=index,
-        dead_links=dead_links(corpus, links),
+        dead_links=dead,
         descriptions=poor_descriptions(links),
         tokens=tokens,
         windows=[Fit(model, window(model), tokens <= window(model)) for model in DEFAULT_MODELS.values()],
-        blocks=count_blocks(corpus, library),
-        overrides=overrides,
-        installable=known_packages(absent, corpus, library),
+        blocks=_count_blocks(corpus, static),
+        overrides=static.overrides,
+        installable=_known_packages(absent, corpus, library),
         examples=examples,
     )
 
 
-def unmentioned(corpus: Corpus, api: Sequence[Symbol]) -> list[str]:
-    """By the last part of a name, as a whole word. A class that is left out stands for its members."""
-    words = {word for page in corpus.pages for word in re.findall(r"\w+", page.text)}
-    words |= {word for page in corpus.pages for word in re.findall(r"\$\w+", page.text)}
+def _static_findings(corpus: Corpus, static: StaticCheck) -> Iterator[Finding]:
+    for skip in (skip for skip in corpus.skipped if skip.unreadable):
+        yield Finding("error", "unreadable", skip.source, 1, "", f"the page cannot be read: {skip.reason}")
+    # An option is the least sure, because a function may take more than its signature says.
+    for one in sorted(static.stale, key=lambda one: one.symbol.endswith("=)")):
+        nearest = f" (nearest: {one.nearest})" if one.nearest else ""
+        yield Finding(
+            "error", "stale", one.file, one.line, one.symbol, f"{one.symbol} does not exist{nearest}"
+        )
+    for own in static.overrides:
+        message = f"{own.symbol} takes ({own.expected}), and the example's override takes ({own.shown})"
+        yield Finding("warning", "override", own.file, own.line, own.symbol, message)
+    for use in static.deprecated:
+        message = f"{use.symbol} is deprecated: {shorten(use.message, 160)}"
+        yield Finding("warning", "deprecated", use.file, use.line, use.symbol, message)
+
+
+def _failures(examples: Sequence[ExampleResult], static: StaticCheck) -> Iterator[Finding]:
+    reported = {(one.file, one.line) for one in static.stale}
+    for one in (one for one in examples if one.state == "failed"):
+        if one.change:
+            yield Finding(
+                "warning", "import", one.file, one.line, one.change, f"an import is missing. {one.change}"
+            )
+        if not one.error.startswith("NameError") and (one.file, one.line) not in reported:
+            is_sure = one.stands_alone and _SURE_ERRORS.match(one.error)
+            symbol = one.error.partition(":")[0]
+            yield Finding("error" if is_sure else "warning", "fails", one.file, one.line, symbol, one.error)
+
+
+def _count_blocks(corpus: Corpus, static: StaticCheck) -> Blocks:
+    total = sum(len(code_blocks(page.text)) for page in corpus.pages)
+    apart = Counter(one.reason for one in static.not_checked)
+    other = total - static.checked - apart.total()
+    return Blocks(total, static.checked, apart["unresolved"], apart["not_valid"], apart["excused"], other)
+
+
+def unmentioned(corpus: Corpus, api: Sequence[Symbol], modules: Sequence[str]) -> list[str]:
+    """Return the classes, functions and members whose last name is on no page.
+
+    Only those of `modules` count: what the docs never import from is internal.
+    A class stands for its members.
+    """
+    words = {word for page in corpus.pages for word in re.findall(r"\$\w+|\w+", page.text)}
+    tops = {name for one in api for name in (one.name, *one.aliases) if name.rpartition(".")[0] in modules}
     absent = {
-        symbol.name
-        for symbol in api
-        if not any(name.rpartition(".")[2] in words for name in (symbol.name, *symbol.aliases))
+        one.name
+        for one in api
+        if one.kind != "value" and not one.name.rpartition(".")[2].startswith("_")
+        if any(name in tops or name.rpartition(".")[0] in tops for name in (one.name, *one.aliases))
+        if not any(name.rpartition(".")[2] in words for name in (one.name, *one.aliases))
     }
     return sorted(name for name in absent if name.rpartition(".")[0] not in absent)
 
 
-def _index(source: str) -> tuple[str | None, list[Link]]:
-    location = source
-    if not is_url(source) and Path(source).expanduser().is_dir():
-        location = str(Path(source).expanduser() / "llms.txt")
-        if not Path(location).is_file():
-            return None, []
-    name = urlsplit(location).path if is_url(location) else location
-    if not name.endswith(".txt") or name.endswith("full.txt"):
-        return None, []
-    text, address = read_document(location)
-    return without_login(location), parse_links(text, address if is_url(address) else None)
+def _known_packages(names: Sequence[str], corpus: Corpus, library: Library) -> list[str]:
+    """Return those that the library depends on in an extra, or that the docs tell readers to install.
 
-
-def dead_links(corpus: Corpus, links: Sequence[Link]) -> list[IndexProblem]:
-    """Links that lead to no page. One to another site is judged only if it was followed."""
-    reasons = {skip.source: skip.reason for skip in corpus.skipped}
-    ours = {"", *(urlsplit(link.url).netloc for link in links if page_for(corpus, link.url))}
-    found = []
-    for link in (link for link in links if not page_for(corpus, link.url)):
-        address = urlsplit(link.url)
-        reason = reasons.get(without_login(link.url)) or reasons.get(link.url.partition("#")[0])
-        is_page = address.scheme != "mailto" and address.path and not _NOT_A_PAGE.search(address.path)
-        if reason is None and address.netloc in ours and is_page:
-            reason = "there is no such page"
-        if reason and not reason.startswith(_ALIVE):
-            found.append(IndexProblem(link.line, without_login(link.url), reason))
-    return found
-
-
-def poor_descriptions(links: Sequence[Link]) -> list[IndexProblem]:
-    """An assistant picks pages by these, so one that is empty or shared by several pages tells it nothing."""
-    pairs = {(_plain(link.description), link.url) for link in links}
-    pages = Counter(description for description, _ in pairs)
-    return [
-        IndexProblem(link.line, without_login(link.url), "repeated" if _plain(link.description) else "empty")
-        for link in links
-        if not _plain(link.description) or pages[_plain(link.description)] > 1
+    Any other name may be a tutorial's own module, and on the registry a stranger's package.
+    """
+    commands = r"\b(?:pip3?|uv|poetry|conda|npm|pnpm|yarn|bun) +(?:install|add|i) +([^`\n]*)"
+    told = [
+        word for page in corpus.pages for line in re.findall(commands, page.text) for word in line.split()
     ]
-
-
-def _plain(description: str) -> str:
-    return " ".join(re.findall(r"\w+", description.casefold()))
+    installed = distributions(name=library.name, path=[str(library.site_packages)])
+    declared = [requirement for one in installed for requirement in one.requires or ()]
+    known = {requirement_name(word.strip("'\"")).lower().replace("_", "-") for word in (*told, *declared)}
+    return [name for name in names if name.lower().replace("_", "-") in known]

@@ -15,7 +15,7 @@ from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.pool import ServerPool
 
 SECONDS = 10
-State = Literal["ran", "failed", "network", "file", "package", "input", "time", "fragment"]
+State = Literal["ran", "failed", "network", "file", "package", "input", "time", "fragment", "skipped"]
 NOT_RUN: dict[State, str] = {
     "network": "needs a network",
     "file": "needs a file",
@@ -23,6 +23,7 @@ NOT_RUN: dict[State, str] = {
     "input": "needs input, arguments or a variable",
     "time": f"did not end within {SECONDS} s",
     "fragment": "is a fragment",
+    "skipped": "is marked +SKIP, or shows an old version",
 }
 """Why an example did not run to its end, where that is no fault of the example."""
 _LEFT_OUT = re.compile(r"\.\.\.|…|<[\w -]+>")
@@ -56,14 +57,15 @@ class ExampleRunner:
     def close(self) -> None:
         self._pool.close()
 
-    def run(self, example: PageExample, page: Sequence[PageExample] = ()) -> ExampleRun:
-        """After the page's examples that define its names. If it fails so, after all that come before it."""
+    def run(self, example: PageExample, page: Sequence[PageExample] = (), setup: str = "") -> ExampleRun:
+        """Run it after `setup` and the examples that define its names, and if it fails, after all before."""
         if problem := _syntax_error(example):
             state: State = "fragment" if _is_partial(example) else "failed"
             return ExampleRun(state, example.line + (problem.lineno or 1) - 1, f"SyntaxError: {problem.msg}")
-        needed = prerequisites(example, page)
+        first = [PageExample(0, setup, "", frozenset())] if setup else []
+        needed = [*first, *prerequisites(example, page)]
         outcome = self._after(needed, example)
-        earlier = [one for one in page if one.line < example.line]
+        earlier = [*first, *(one for one in page if one.line < example.line)]
         if outcome.state == "failed" and len(earlier) > len(needed):
             return again if (again := self._after(earlier, example)).state == "ran" else outcome
         return outcome

@@ -1,154 +1,184 @@
-"""Find the code examples in the docs that use missing or deprecated API, for `docs audit`."""
+"""Find the examples that use missing or deprecated API, and those that could not be checked."""
 
-import ast
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cache
+from typing import Literal
 
-from contexts.corpus.examples.blocks import Example, python_examples
-from contexts.corpus.examples.javascript import javascript_examples
-from contexts.corpus.examples.names import parse_python
+from contexts.corpus.changelog import is_about_old_versions
+from contexts.corpus.examples.blocks import Example
 from contexts.corpus.pages import Corpus, Page
-from orchestrator.docs.audit.stale_typescript import checked_pages
-from orchestrator.ecosystems.api import ApiChecker, Findings
+from orchestrator.docs.audit.checked_page import CheckedPage
+from orchestrator.docs.audit.stale_python import PythonExamples
+from orchestrator.docs.audit.stale_typescript import TypeScriptExamples
+from orchestrator.ecosystems.api import ApiChecker, Symbol
+from orchestrator.report.console import progress
+
+Language = PythonExamples | TypeScriptExamples
+LANGUAGES: dict[str, type[Language]] = {"pypi": PythonExamples, "npm": TypeScriptExamples}
+Reason = Literal["unresolved", "not_valid", "excused"]
+
+_BLOCK_MEANT_TO_FAIL = re.compile(r"^\s*// @(errors:|noErrors)", re.M)
+_LINE_MEANT_TO_FAIL = re.compile(r"@ts-expect-error|@ts-ignore")
 
 
 @dataclass(frozen=True)
-class Stale:
+class Place:
     page: str
     line: int
     """The line to edit in `file`. For a page converted from HTML, the line in the page."""
+    file: str
+
+
+@dataclass(frozen=True)
+class Stale(Place):
     symbol: str
     nearest: str | None
-    file: str
 
 
 @dataclass(frozen=True)
-class Deprecated:
-    page: str
-    line: int
+class Deprecated(Place):
     symbol: str
     message: str
-    file: str
 
 
 @dataclass(frozen=True)
-class StaleOverride:
-    page: str
-    line: int
+class StaleOverride(Place):
     symbol: str
     """The library's method that the example overrides."""
     expected: str
     shown: str
     """The parameters of that method, and of the example's."""
-    file: str
 
 
-def stale_overrides(corpus: Corpus, checker: ApiChecker, modules: Sequence[str]) -> list[StaleOverride]:
-    programs = {page.path: _program(page) for page in corpus.pages}
-    implied, found = _implied_imports(programs.values(), modules), []
-    for page in corpus.pages:
-        source = f"{implied}\n{programs[page.path]}"
-        if re.search(r"^\s*class \w+\(", source, re.M) and parse_python(source):
-            for at, symbol, expected, shown in checker.overrides(source, modules):
-                file, line = page.origin(at - 1)
-                found.append(StaleOverride(page.path, line or at - 1, symbol, expected, shown, file))
-    return found
+@dataclass(frozen=True)
+class NotChecked(Place):
+    reason: Reason
+    names: tuple[str, ...]
+    """Those that may be the library's, and could not be resolved."""
+
+
+@dataclass
+class StaticCheck:
+    checked: int = 0
+    stale: list[Stale] = field(default_factory=list)
+    deprecated: list[Deprecated] = field(default_factory=list)
+    overrides: list[StaleOverride] = field(default_factory=list)
+    not_checked: list[NotChecked] = field(default_factory=list)
+
+
+def place_of(page: Page, line: int) -> tuple[str, int, str]:
+    """Return the fields of a `Place` for a line of the page's text."""
+    file, number = page.origin(line)
+    return page.path, number or line, file
 
 
 def check_examples(
-    corpus: Corpus, checker: ApiChecker, modules: Sequence[str], ecosystem: str = "pypi"
-) -> tuple[list[Stale], list[Deprecated]]:
-    if ecosystem == "npm":
-        checked, added_lines, examples_of = (
-            list(checked_pages(corpus, checker, modules)),
-            0,
-            javascript_examples,
+    corpus: Corpus,
+    checker: ApiChecker,
+    language: Language,
+    api: Sequence[Symbol],
+    setup_of: Callable[[Page], str] = lambda page: page.setup,
+) -> StaticCheck:
+    pages = [page for page in corpus.pages if language.examples_in(page.text)]
+    checked = []
+    with progress("Checking the examples of pages", len(pages)) as advance:
+        for page in pages:
+            checked.append(language.check(page, setup_of(page), checker))
+            advance(1)
+    judge = _Judge(api, {_last(name) for one in checked for name in one.findings.used})
+    for page, one in zip(pages, checked, strict=True):
+        for example in one.examples:
+            judge.add(page, one, example)
+    return judge.result
+
+
+class _Judge:
+    """Decides what the checker's results say about each example."""
+
+    def __init__(self, api: Sequence[Symbol], used: set[str]) -> None:
+        self.result = StaticCheck()
+        self._members = used | {_last(one.name) for one in api if one.kind in ("method", "property")}
+        names = self._members | {_last(name) for one in api for name in (one.name, *one.aliases)}
+        self._is_like_api = cache(lambda name: name in names or bool(get_close_matches(name, names, 1, 0.8)))
+
+    def add(self, page: Page, checked: CheckedPage, example: Example) -> None:
+        lines, found = ["", *example.code.split("\n")], checked.findings
+        own = {
+            example.line + index
+            for index in range(example.code.count("\n"))
+            if not _LINE_MEANT_TO_FAIL.search(lines[index])
+        }
+        unresolved = {
+            name for _, at, name in found.unresolved if at in own and self._may_be_api(name, example)
+        }
+        stale = []
+        for misuse in (misuse for misuse in found.misuses if misuse.line in own):
+            name = _last(misuse.symbol)
+            if misuse.kind == "attribute" and name in self._members and _is_loose(checked, example, name):
+                unresolved.add(name)
+            else:
+                stale.append(Stale(*place_of(page, misuse.line), misuse.symbol, misuse.nearest))
+        overrides = [
+            StaleOverride(*place_of(page, at), *rest) for at, *rest in checked.overrides if at in own
+        ]
+        deprecated = [
+            Deprecated(*place_of(page, use.line), str(use.symbol), use.message)
+            for use in found.deprecations
+            if use.line in own and not _says_deprecated(page, _last(str(use.symbol)))
+        ]
+        reason: Reason | None = (
+            "not_valid" if example in checked.invalid else "unresolved" if unresolved else None
         )
-    else:
-        checked, added_lines, examples_of = _checked_python(corpus, checker, modules), 1, python_examples
-    working = {name.rpartition(".")[2] for _, findings in checked for name in findings.used}
-    found, deprecated = [], []
-    for page, findings in checked:
-        for use in sorted(findings.deprecations, key=lambda use: use.line or 0):
-            at = (use.line or 0) - added_lines
-            file, line = page.origin(at)
-            deprecated.append(Deprecated(page.path, line or at, str(use.symbol), use.message, file))
-        for misuse in findings.misuses:
-            at, name = misuse.line - added_lines, misuse.symbol.rpartition(".")[2]
-            if not (
-                misuse.kind == "attribute"
-                and name in working
-                and _assigned_in_another_block(examples_of(page.text), at, name)
-            ):
-                file, line = page.origin(at)
-                found.append(Stale(page.path, line or at, misuse.symbol, misuse.nearest, file))
-    return found, deprecated
+        if is_about_old_versions(page, example.line) or _BLOCK_MEANT_TO_FAIL.search(example.code):
+            reason = "excused" if stale or overrides or deprecated else reason
+        else:
+            self.result.stale += stale
+            self.result.overrides += overrides
+            self.result.deprecated += deprecated
+        if reason:
+            self.result.not_checked.append(
+                NotChecked(*place_of(page, example.line), reason, tuple(sorted(unresolved)))
+            )
+        else:
+            self.result.checked += 1
+
+    def _may_be_api(self, name: str, example: Example) -> bool:
+        """Whether an unresolved name is spelt like one of the library's, or has a method called on it."""
+        word = re.escape(name)
+        is_used = name[0].isupper() or re.search(rf"[.@]{word}(?![\w$])|{word}[(<.]", example.code)
+        is_receiver = re.search(rf"(?<![\w$.]){word}\s*\.[\w$.]+[(<]|@{word}\.", example.code)
+        return name.endswith("=") or bool(is_receiver or (is_used and self._is_like_api(name)))
 
 
-def _checked_python(
-    corpus: Corpus, checker: ApiChecker, modules: Sequence[str]
-) -> list[tuple[Page, Findings]]:
-    """Each page is checked after one added line of imports."""
-    programs = {page.path: _program(page) for page in corpus.pages}
-    implied = _implied_imports(programs.values(), modules)
-    return [
-        (page, checker.check(f"{implied}\n{programs[page.path]}", modules=modules))
-        for page in corpus.pages
-        if programs[page.path].strip()
-    ]
+def _last(symbol: str) -> str:
+    return symbol.rpartition(".")[2]
 
 
-def _assigned_in_another_block(examples: Sequence[Example], line: int, attribute: str) -> bool:
-    """Fragments use names loosely: `graph` may be a builder in one block and what it builds in the next.
+def _is_loose(checked: CheckedPage, example: Example, member: str) -> bool:
+    """Whether a member's holder may be of another class than the check infers.
 
-    So a method that the docs use rightly elsewhere is not stale on a variable from another block.
+    `graph` may be a builder in one block and what it builds in the next, and an attribute such as
+    `db.storage` may hold a wrapper that forwards to the declared class.
     """
-    block = next(example for example in reversed(examples) if example.line <= line)
-    holders = re.findall(rf"(\w+)\.{attribute}\b", block.code.split("\n")[line - block.line])
-    before = "\n".join(block.code.split("\n")[: line - block.line])
-    earlier = "\n".join(example.code for example in examples if example.line < block.line)
-    assignments = [re.compile(rf"^\s*(?:(?:const|let|var) )?{holder}\s*=", re.M) for holder in holders]
-    return any(one.search(earlier) and not one.search(before) for one in assignments)
+    earlier = "\n".join(one.code for one in checked.examples if one.line < example.line)
+    for dot, holder in re.findall(rf"(\.?)([a-z_]\w*)\.{re.escape(member)}\b", example.code):
+        assignment = re.compile(rf"^\s*(?:(?:const|let|var) )?{holder}\s*=", re.M)
+        if dot or (assignment.search(earlier) and not assignment.search(example.code)):
+            return True
+    return False
 
 
-def _program(page: Page) -> str:
-    """A page's examples as one script, each on the lines that it has in the page."""
-    lines: list[str] = []
-    for example in python_examples(page.text):
-        lines += [""] * (example.line - 1 - len(lines))
-        lines += _checkable_lines(example.code.rstrip().split("\n"))
-    return "\n".join(lines) + "\n"
+def _says_deprecated(page: Page, name: str) -> bool:
+    """Whether the page calls the name deprecated: in one paragraph, or under a heading that has the name."""
+    return any(re.search(rf"(?<![\w$]){re.escape(name)}(?![\w$])", one) for one in _deprecation_notices(page))
 
 
-def imported_modules(corpus: Corpus, modules: Sequence[str]) -> list[str]:
-    """The library's modules that several pages import, and so are worth loading only once."""
-    pages = defaultdict(set)
-    for page in corpus.pages:
-        for node in ast.walk(parse_python(_program(page)) or ast.Pass()):
-            if isinstance(node, ast.ImportFrom) and node.module and node.module.partition(".")[0] in modules:
-                pages[node.module].add(page.path)
-    return sorted(name for name in pages if len(pages[name]) > 1)
-
-
-def _implied_imports(programs: Iterable[str], modules: Sequence[str]) -> str:
-    """Docs often leave out `import polars as pl`. An alias with one meaning holds on every page."""
-    meanings = defaultdict(set)
-    for program in programs:
-        for node in ast.walk(parse_python(program) or ast.Pass()):
-            for alias in node.names if isinstance(node, ast.Import) else ():
-                meanings[alias.asname].add(alias.name)
-    aliases = [
-        f"import {name} as {alias}"
-        for alias, (name, *others) in meanings.items()
-        if alias and not others and name in modules
-    ]
-    return "; ".join([*(f"import {module}" for module in modules), *aliases])
-
-
-def _checkable_lines(lines: list[str]) -> list[str]:
-    """Of a block that is not valid Python, the imports can still be checked."""
-    if parse_python("\n".join(lines)):
-        return lines
-    return [line if line.startswith(("from ", "import ")) and parse_python(line) else "" for line in lines]
+def _deprecation_notices(page: Page) -> Iterator[str]:
+    heading = page.title
+    for paragraph in page.text.split("\n\n"):
+        heading = (re.findall(r"^#+ .*", paragraph, re.M) or [heading])[-1]
+        if re.search("deprecat", paragraph, re.I):
+            yield f"{heading}\n{paragraph}"

@@ -1,86 +1,147 @@
 """Check the TypeScript and JavaScript examples of the docs against the library, for `docs audit`."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from contexts.corpus.examples import javascript
 from contexts.corpus.examples.blocks import Example
+from contexts.corpus.examples.imports import usual_classes
 from contexts.corpus.examples.javascript import COMPONENTS, Import, javascript_examples, package_of
 from contexts.corpus.pages import Corpus, Page
-from orchestrator.ecosystems.api import ApiChecker, Findings
-from orchestrator.store.records import Deprecation, Misuse
+from contexts.library import Library
+from contexts.syntax import parse_javascript
+from orchestrator.docs.audit.checked_page import CheckedPage
+from orchestrator.ecosystems.api import ApiChecker, Symbol
+from orchestrator.errors import BadInput
 
-Found = TypeVar("Found", Misuse, Deprecation)
-
-_ELLIPSIS = re.compile(r"(?:\.\.\.|…),?(?=[ \t]*(?:[)\]};]|//|$))", re.M)
+_ELLIPSIS = re.compile(
+    r"((?:=>|[=:?]|\breturn)\s*)?(?:\.\.\.|…)(,?)(?=[ \t]*(?:[)\]};>]|/[/*>]|$)|(?<=,))", re.M
+)
 _HEADING = re.compile(r"^#+ ", re.M)
-_MEANT_TO_FAIL = re.compile(r"@ts-expect-error|@ts-ignore")
+_SETUP = "setup.ts"
+_GLOBALS = ("Array", "Date", "Error", "Map", "Promise", "Request", "Response", "Set", "URL", "fetch")
+"""Names that a library may export, and that mean the runtime's own where the docs never import them."""
 
 
-def checked_pages(
-    corpus: Corpus, checker: ApiChecker, modules: Sequence[str]
-) -> Iterator[tuple[Page, Findings]]:
-    """The findings have the lines of the page."""
-    implied = implied_imports(corpus.pages, modules)
-    for page in corpus.pages:
-        if examples := javascript_examples(page.text):
-            yield page, _check_page(examples, implied, checker, modules)
+class TypeScriptExamples:
+    def __init__(self, corpus: Corpus, modules: Sequence[str], api: Sequence[Symbol]) -> None:
+        self._modules = modules
+        codes = [example.code for page in corpus.pages for example in javascript_examples(page.text)]
+        names = [
+            name for one in api if one.kind in ("class", "function") for name in (one.name, *one.aliases)
+        ]
+        imported = Counter(name for code in codes for name in javascript.imports(code))
+        declared = Counter(name for code in codes for name in javascript.declared(code))
+        # A name that the docs mostly declare themselves is the reader's own.
+        likely = javascript.likely_imports(codes, names, modules)
+        self._likely = {name: one for name, one in likely.items() if declared[name] <= imported[name]}
+        self._shown = set(imported)
+        usual = usual_classes(codes, (one.name.rpartition(".")[2] for one in api if one.kind == "class"))
+        self._usual = {name: self._likely[made] for name, made in usual.items() if made in self._likely}
 
+    def check(self, page: Page, setup: str, checker: ApiChecker) -> CheckedPage:
+        """Check each block as a module, which imports what it lacks from the set-up and earlier blocks."""
+        examples, invalid = javascript_examples(page.text), []
+        blocks = {_SETUP: Example("ts", setup, -setup.count("\n"), "")}
+        blocks |= {f"block{index}.{_ending(example)}": example for index, example in enumerate(examples)}
+        codes = {file: _completed(example.code) for file, example in blocks.items()}
+        while True:
+            files = self._as_modules(codes, blocks)
+            found = checker.check("", file="page.ts", modules=self._modules, local=files, also=list(files))
+            if not found.unparsable:
+                break
+            if (file := found.unparsable.partition(":")[0]) == _SETUP:
+                raise BadInput(f"the set-up code for {page.source} does not parse. Correct it:\n{setup}")
+            # Of a block that does not parse, the imports can still be checked.
+            codes[file] = "" if blocks[file] in invalid else _only_imports(codes[file])
+            invalid.append(blocks[file])
 
-def implied_imports(pages: Sequence[Page], modules: Sequence[str]) -> dict[str, Import]:
-    """Docs often leave out imports. A name that always comes from the same module holds on every page."""
-    meanings = defaultdict(list)
-    for example in (example for page in pages for example in javascript_examples(page.text)):
-        for name, source in javascript.imports(example.code).items():
-            meanings[name].append(source)
-    return {
-        name: max(sources, key=sources.count)
-        for name, sources in meanings.items()
-        if len({source.module for source in sources}) == 1 and package_of(sources[0].module) in modules
-    }
+        def on_page(file: str, line: int | None) -> int:
+            return blocks[file].line + line - 1 if line and line <= blocks[file].code.count("\n") else 0
 
+        # The compiler does not read a component's markup, so what that calls is unresolved.
+        in_markup = [
+            ("", one.line, name)
+            for one in examples
+            if one.language in COMPONENTS
+            for name in re.findall(
+                rf"({javascript.NAME})\(", re.sub(r"(?s)<script.*?</script>", "", one.code)
+            )
+        ]
+        found = replace(
+            found,
+            misuses=tuple(
+                one.model_copy(update={"line": on_page(one.file, one.line)}) for one in found.misuses
+            ),
+            deprecations=tuple(
+                one.model_copy(update={"line": on_page(one.file, one.line)}) for one in found.deprecations
+            ),
+            unresolved=[
+                *in_markup,
+                *(("", on_page(file, line), name) for file, line, name in found.unresolved),
+            ],
+        )
+        return CheckedPage(examples, found, invalid)
 
-def _check_page(
-    examples: Sequence[Example],
-    implied: Mapping[str, Import],
-    checker: ApiChecker,
-    modules: Sequence[str],
-) -> Findings:
-    blocks = {f"block{index}.{_ending(example)}": example for index, example in enumerate(examples)}
-    codes = {file: _completed(example.code) for file, example in blocks.items()}
-    while True:
-        files = _as_modules(codes, blocks, implied)
-        findings = checker.check("", file="page.ts", modules=modules, local=files, also=list(files))
-        if not findings.unparsable:
-            break
-        # Of a block that does not parse, the imports can still be checked.
-        file = findings.unparsable.partition(":")[0]
-        if (imports := _only_imports(codes[file])) != codes[file]:
-            codes[file] = imports
-        else:
-            del codes[file]
+    def _as_modules(self, codes: Mapping[str, str], blocks: Mapping[str, Example]) -> dict[str, bytes]:
+        """Add each block's imports and exports. They come last, so that the other lines keep their numbers.
 
-    def is_shown(file: str, line: int | None) -> bool:
-        """Not for an import that was added here, nor a line that the docs mark as an error."""
-        lines = ["", "", *blocks[file].code.split("\n")[:-1]]
-        return bool(line and line + 1 < len(lines) and not _MEANT_TO_FAIL.search(lines[line]))
+        Docs reuse names such as `result`, so one that several blocks declare holds up to the next heading.
+        """
+        declarations = Counter(name for code in codes.values() for name in javascript.declared(code))
+        files, lasting, recent = {}, dict[str, Import](), dict[str, Import]()
+        for file, code in codes.items():
+            if _HEADING.search(blocks[file].prose):
+                recent = {}
+            lacking, own = javascript.outside_names(code), sorted(javascript.declared(code))
+            known = (
+                {name: self._likely[name] for name in lacking if self._is_api(name, code)} | lasting | recent
+            )
+            added = "".join(f"\n;{known[name].statement(name)}" for name in sorted(lacking & known.keys()))
+            for name in sorted(lacking & self._usual.keys() - known.keys()):
+                added += f"\n;{self._usual[name].statement(f'{name}_class')} var {name} = new {name}_class();"
+            lasting |= javascript.imports(code)
+            if file.endswith(COMPONENTS):
+                files[file] = f"{code}<script>{added}</script>".encode(errors="replace")
+                continue
+            added += "".join(f"\n;export {{ {name} as shared_{name} }};" for name in own)
+            files[file] = (code + added).encode(errors="replace")
+            for name in own:
+                is_lasting = declarations[name] == 1 or file == _SETUP
+                (lasting if is_lasting else recent)[name] = Import(f"./{file}", f"shared_{name}")
+        return files
 
-    def on_page(found: Found) -> Found:
-        return found.model_copy(update={"line": blocks[found.file].line + (found.line or 1) - 1})
+    def _is_api(self, name: str, code: str) -> bool:
+        """Whether the docs import it from the library somewhere, or it is an export that the code calls."""
+        is_called = re.search(rf"(?<![\w$.]){re.escape(name)}[(<]", code) and name not in _GLOBALS
+        return name in self._likely and bool(name in self._shown or is_called)
 
-    return replace(
-        findings,
-        misuses=tuple(on_page(one) for one in findings.misuses if is_shown(one.file, one.line)),
-        deprecations=tuple(on_page(one) for one in findings.deprecations if is_shown(one.file, one.line)),
-    )
+    examples_in = staticmethod(javascript_examples)
+
+    @staticmethod
+    def imported(code: str) -> set[str]:
+        return {
+            one.module
+            for one in javascript.imports(code).values()
+            if re.fullmatch(r"@?\w[\w./-]*", one.module)
+        }
+
+    @staticmethod
+    def not_installed(modules: Sequence[str], corpus: Corpus, library: Library) -> list[str]:
+        packages = library.site_packages
+        built_in = {path.name.partition(".")[0] for path in packages.glob("@types/node/*.d.ts")}
+        names = dict.fromkeys(map(package_of, modules))
+        return [name for name in names if name not in built_in and not (packages / name).exists()]
 
 
 def _completed(code: str) -> str:
-    """Without the `...` of parts left out, and with a receiver if the block starts at `.method()`."""
-    return re.sub(r"\A(\s*)(?=\.\w)", r"\1unknown", _ELLIPSIS.sub("", code))
+    """Return the code without the `...` of parts left out, and inside what a fragment needs to parse."""
+    code = _ELLIPSIS.sub(lambda found: f"{found[1]}omitted{found[2]}" if found[1] else "", code)
+    code = re.sub(r"\A(\s*)(?=\.\w)", r"\1omitted", code)
+    attempts = (code, f"({code}\n)", f"({{{code}\n}})", f"(class {{{code}\n}})")
+    return next((one for one in attempts if not parse_javascript(one).has_error), code)
 
 
 def _ending(example: Example) -> str:
@@ -90,32 +151,6 @@ def _ending(example: Example) -> str:
     if re.search(r"\brequire\(", example.code) and "j" in example.language:
         return "jsx"
     return "tsx" if re.search(r"/>|</", example.code) else "ts"
-
-
-def _as_modules(
-    codes: Mapping[str, str], blocks: Mapping[str, Example], implied: Mapping[str, Import]
-) -> dict[str, bytes]:
-    """Each block as a module, which imports the names that it lacks from the blocks before it.
-
-    The added lines come last, so that the others keep their numbers. Docs reuse names such as `result`,
-    so one that several blocks declare holds only up to the next heading.
-    """
-    declarations = Counter(name for code in codes.values() for name in javascript.declared(code))
-    imported, files = dict(implied), {}
-    shared: dict[str, Import] = {}
-    for file, code in codes.items():
-        if _HEADING.search(blocks[file].prose):
-            shared = {name: source for name, source in shared.items() if declarations[name] == 1}
-        if file.endswith(COMPONENTS):
-            files[file] = code.encode(errors="replace")
-            continue
-        known, own = shared | imported, sorted(javascript.declared(code))
-        added = [known[name].statement(name) for name in sorted(javascript.outside_names(code) & set(known))]
-        added += [f"export {{ {name} as shared_{name} }};" for name in own]
-        files[file] = "\n".join([code, ";", *added]).encode(errors="replace")
-        imported |= javascript.imports(code)
-        shared |= {name: Import(f"./{file}", f"shared_{name}") for name in own}
-    return files
 
 
 def _only_imports(code: str) -> str:

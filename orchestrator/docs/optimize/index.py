@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from contexts.corpus.fetching.llms_txt import Link, every_link, parse_links
 from contexts.corpus.pages import Corpus, Page
 from contexts.page_index import entries, write_index
-from orchestrator.docs.audit.job import poor_descriptions
+from orchestrator.docs.audit.index import poor_descriptions
 from orchestrator.docs.fix.leaks import words
 
 

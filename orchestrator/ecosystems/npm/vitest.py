@@ -10,11 +10,10 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
-from contexts.corpus.examples.javascript import SUFFIXES
+from contexts.corpus.examples.javascript import SUFFIXES, scripts_of
 from contexts.syntax import parse_javascript, text_of, walk
 from orchestrator.ecosystems.ecosystem import CheckRun, Execution, Solution, skipped_check
 from orchestrator.ecosystems.npm.environment import FEWER_COLLECTIONS, PROBE
-from orchestrator.ecosystems.npm.outline import scripts_of
 from orchestrator.ecosystems.npm.workspace import run_in_workspace
 from orchestrator.sandbox.forkserver import JobResult
 from orchestrator.store.records import Failure

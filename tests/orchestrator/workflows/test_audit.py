@@ -54,7 +54,7 @@ def test_the_report_names_the_file_and_line_to_edit(project, capsys):
         dispatch(["docs", "audit", str(project / "docs"), "--package", str(project), "--with", "toolz"]) == 0
     )
     said = capsys.readouterr().out
-    assert "start.md:5: kettle.boil(liters=) (nearest: kettle.boil(litres=))" in said
+    assert "start.md:5: kettle.boil(liters=) does not exist (nearest: kettle.boil(litres=))" in said
     assert "bare.md:7: toolz.gone" in said
 
 
@@ -77,7 +77,10 @@ def test_a_page_of_pydantic_1_code_is_found_deprecated(tmp_path, capsys):
         (6, "pydantic.BaseModel.parse_obj")
     ]
     assert dispatch(line) == 0
-    assert "old.md:6: pydantic.BaseModel.parse_obj: The `parse_obj` method" in capsys.readouterr().out
+    assert (
+        "old.md:6: pydantic.BaseModel.parse_obj is deprecated: The `parse_obj` method"
+        in capsys.readouterr().out
+    )
 
 
 EXAMPLES = {
@@ -113,7 +116,14 @@ def test_examples_are_run_as_a_reader_would_copy_them(tmp_path, capsys):
     ]
     assert found["examples"][13]["change"] == "Add `from decimal import Decimal`."
     assert found["examples"][1]["earlier_imports"] == ["toolz"]
-    assert found["blocks"] == {"total": 17, "checked": 14, "not_valid": 2, "other": 1}
+    assert found["blocks"] == {
+        "total": 17,
+        "checked": 13,
+        "unresolved": 1,
+        "excused": 0,
+        "not_valid": 2,
+        "other": 1,
+    }
     assert (found["not_installed"], found["installable"]) == (["myapp", "numpy"], ["numpy"])
     assert [(one["symbol"], one["expected"], one["shown"]) for one in found["overrides"]] == [
         ("toolz.curry._should_curry", "args, kwargs, exc", "a, b, c, d")

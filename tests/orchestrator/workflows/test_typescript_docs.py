@@ -9,6 +9,7 @@ from contexts.attachment import Attachment
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.diagnosis.causes import failures
 from orchestrator.docs.audit.stale import check_examples
+from orchestrator.docs.audit.stale_typescript import TypeScriptExamples
 from orchestrator.ecosystems.environments import library_environment
 from orchestrator.ecosystems.packages import with_registry
 from orchestrator.ecosystems.registry import api_checker
@@ -54,7 +55,9 @@ CORPUS = Corpus(title="zod", source="docs", pages=[Page(path="a.md", title="a", 
 @needs_npm
 def test_the_audit_finds_stale_lines_across_blocks_and_in_fragments():
     with api_checker(library_environment(ZOD), sandbox()) as checker:
-        stale, deprecated = check_examples(CORPUS, checker, ["zod"], "npm")
+        api = checker.public_api(["zod"])
+        found = check_examples(CORPUS, checker, TypeScriptExamples(CORPUS, ["zod"], api), api)
+    stale, deprecated = found.stale, found.deprecated
     assert [(one.line, one.symbol) for one in stale] == [
         (9, "zod.ZodString.ip"),
         (13, "zod.string(required_error=)"),

@@ -3,8 +3,9 @@ import { assignedNames, deprecationOf, misuseOf, nodeAt } from "./diagnostics.mj
 import { Marks } from "./marks.mjs";
 import { Names } from "./names.mjs";
 import { codeOf, COMPONENT, compile, packageIn, ts } from "./program.mjs";
-import { isImport, lineOf, matcher, mayBe, nodesOf, parseRule, useAt } from "./uses.mjs";
+import { isImport, isMember, lineOf, matcher, mayBe, nodesOf, parseRule, useAt } from "./uses.mjs";
 
+const UNDEFINED = [2304, 2503, 2552];
 const NEVER_READ = 6133;
 const UNREACHABLE = 7027;
 
@@ -28,7 +29,7 @@ export function check({ files, before, changed, start, script, modules, require,
     .filter(([, source]) => source);
   const assigned = assignedNames(sources.map(([, source]) => source));
 
-  const [misuses, deprecations, counted] = [[], [], []];
+  const [misuses, deprecations, counted, unresolved] = [[], [], [], []];
   for (const [file, source] of sources) {
     const keep = (found) => found.filter(Boolean).map((one) => ({ ...one, file }));
     const [error] = service.getSyntacticDiagnostics(source.fileName);
@@ -36,15 +37,21 @@ export function check({ files, before, changed, start, script, modules, require,
       const line = source.getLineAndCharacterOfPosition(error.start).line + 1;
       return { unparsable: `${file}:${line}: ${ts.flattenDiagnosticMessageText(error.messageText, " ")}` };
     }
-    misuses.push(
-      ...keep(service.getSemanticDiagnostics(source.fileName).map((one) => misuseOf(one, names, assigned))),
-    );
+    const errors = service.getSemanticDiagnostics(source.fileName);
+    misuses.push(...keep(errors.map((one) => misuseOf(one, names, assigned))));
+    for (const { start } of errors.filter(({ code }) => UNDEFINED.includes(code))) {
+      const node = nodeAt(source, start);
+      unresolved.push([file, lineOf(node), node.getText()]);
+    }
     const hints = service.getSuggestionDiagnostics(source.fileName);
     deprecations.push(...keep(hints.map((one) => deprecationOf(one, names))));
 
     const uses = [...nodesOf(source)]
       .filter(ts.isIdentifier)
       .map((node) => ({ ...useAt(node, names), file }));
+    for (const { node, symbol } of uses) {
+      if (isMember(node) && !symbol?.declarations?.length) unresolved.push([file, lineOf(node), node.text]);
+    }
     for (const symbol of forbid) {
       const found = uses.filter(matches.get(symbol));
       const beyondImports = found.filter((use) => !isImport(use.node));
@@ -69,6 +76,7 @@ export function check({ files, before, changed, start, script, modules, require,
   return {
     misuses,
     deprecations,
+    unresolved,
     proofs: Object.fromEntries(proofs.filter(([, found]) => found.length)),
     places: marks.places,
     marked: marks.applied(files),

@@ -16,6 +16,7 @@ export const lineOf = (node) => node.getSourceFile().getLineAndCharacterOfPositi
 export const isImport = (node) => Boolean(ts.findAncestor(node, ts.isImportDeclaration));
 const isAccess = (node) => ts.isPropertyAccessExpression(node) || ts.isQualifiedName(node);
 const halves = (node) => (ts.isQualifiedName(node) ? [node.left, node.right] : [node.expression, node.name]);
+export const isMember = (node) => isAccess(node.parent) && halves(node.parent)[1] === node;
 
 /** The module that an expression loads, as in `require("zod")` and `await import("zod")`. */
 function loaded(node) {
@@ -51,13 +52,12 @@ export function nameOfValue(node, names) {
 export function useAt(node, names) {
   const { checker } = names;
   const { parent } = node;
-  const isMember = isAccess(parent) && halves(parent)[1] === node;
-  const expression = isMember ? parent : node;
+  const expression = isMember(node) ? parent : node;
   let symbol = checker.getSymbolAtLocation(node);
   if (ts.isShorthandPropertyAssignment(parent)) symbol = checker.getShorthandAssignmentValueSymbol(parent);
   const isUnpacked = ts.isBindingElement(parent) && (parent.propertyName ?? parent.name) === node;
   if (isUnpacked) symbol = checker.getTypeAtLocation(parent.parent).getProperty(node.text);
-  const holder = isMember ? halves(parent)[0] : isUnpacked && parent.parent;
+  const holder = isMember(node) ? halves(parent)[0] : isUnpacked && parent.parent;
   symbol = names.target(symbol);
   const name = names.owns(symbol)
     ? names.of(symbol, holder ? nameOfValue(holder, names) : undefined)
@@ -116,7 +116,6 @@ export function matcher(rule, names, { modules, imports }) {
 
 /** Whether a use is a member of the rule's name on a value that is not known to be the library's. */
 export function mayBe(rule, { node, name, call }, { checker }) {
-  const isMember = ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
-  if (!isMember || name || node.text !== rule.path.at(-1)) return false;
+  if (!isMember(node) || ts.isQualifiedName(node.parent) || name || node.text !== rule.path.at(-1)) return false;
   return !rule.option || Boolean(call && optionsOf(call, checker).includes(rule.option));
 }

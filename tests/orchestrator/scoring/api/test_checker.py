@@ -4,6 +4,7 @@ import pytest
 
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.docs.audit.stale import Stale, check_examples
+from orchestrator.docs.audit.stale_python import PythonExamples
 from orchestrator.ecosystems.registry import api_checker
 from orchestrator.errors import ScoringError
 from orchestrator.sandbox.confinement import Sandbox
@@ -176,6 +177,11 @@ def test_a_library_that_cannot_be_imported_is_an_error_and_not_a_clean_result(ch
         checker.check("x = 1", modules=["shop.extra"])
 
 
+def stale_in(checker, *pages):
+    corpus = Corpus(title="Shop", source="docs", pages=pages)
+    return check_examples(corpus, checker, PythonExamples(corpus, ["shop"], []), []).stale
+
+
 def test_blocks_of_a_page_share_names_and_a_stale_line_is_the_one_to_edit(checker):
     first = "```python\nimport shop as sh\ncart = sh.Cart()\n```\nThen:\n```pycon\n>>> cart.ad(1)\n```\n"
     second = "```python\ncart.ad(1)\nsh.Kart()\n```\n```python\nfrom shop import Money\nif <this>:\n```\n"
@@ -185,10 +191,10 @@ def test_blocks_of_a_page_share_names_and_a_stale_line_is_the_one_to_edit(checke
         ),
         Page(path="b.md", title="B", text=second, source="b.md"),
     )
-    assert check_examples(Corpus(title="Shop", source="docs", pages=pages), checker, ["shop"])[0] == [
-        Stale("a.md", 21, "shop.Cart.ad", "shop.Cart.add", "part.rst"),
-        Stale("b.md", 3, "shop.Kart", "shop.Cart", "b.md"),
-        Stale("b.md", 6, "shop.Money", "shop.money.Money", "b.md"),
+    assert stale_in(checker, *pages) == [
+        Stale("a.md", 21, "part.rst", "shop.Cart.ad", "shop.Cart.add"),
+        Stale("b.md", 3, "b.md", "shop.Kart", "shop.Cart"),
+        Stale("b.md", 6, "b.md", "shop.Money", "shop.money.Money"),
     ]
 
 
@@ -197,5 +203,5 @@ def test_a_name_that_fragments_use_loosely_is_not_stale(checker):
     page = Page(
         path="a.md", title="A", text="".join(f"```python\n{one}\n```\n" for one in blocks), source="a.md"
     )
-    found, _ = check_examples(Corpus(title="Shop", source="docs", pages=(page,)), checker, ["shop"])
+    found = stale_in(checker, page)
     assert [(one.line, one.symbol) for one in found] == [(10, "shop.Cart.label")]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import difflib
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
@@ -99,6 +100,8 @@ class Lookups:
                 self.misuse(
                     "attribute", symbol, line, lambda: nearest.attribute(one, name, self._script.library)
                 )
+        elif lacking and not found[len(plain) :]:
+            self._script.unresolved.append((self._file, node.end_lineno or node.lineno, name))
         return either(found)
 
     def _member(self, holder: Known, node: ast.Attribute, certain: bool) -> Known | None:
@@ -166,6 +169,8 @@ class Lookups:
         for keyword in node.keywords:
             if keyword.arg and targets and all(self._refuses(one, keyword.arg) for one in targets):
                 self._wrong_keyword(targets[0], keyword.arg, keyword.lineno)
+            elif keyword.arg and any(_swallows(one, keyword.arg) for one in targets):
+                self._script.unresolved.append((self._file, keyword.lineno, f"{keyword.arg}="))
         if spread:
             return applied(callee, ())
         return applied(callee, arguments, [str(keyword.arg) for keyword in node.keywords])
@@ -189,6 +194,12 @@ class Lookups:
             return False
         overrides = [vars(kind)[name] for kind in members.subclasses(receiver.kind) if name in vars(kind)]
         return not any(calls.accepts(getattr(one, "__func__", one), keyword) for one in overrides)
+
+
+def _swallows(callee: Known, keyword: str) -> bool:
+    """Whether only `**kwargs` takes a keyword that is spelt much like one of the callee's parameters."""
+    declared = list(calls.parameters(calls.entry(callee)))
+    return keyword not in declared and bool(difflib.get_close_matches(keyword, declared, 1, 0.8))
 
 
 def applied(

@@ -45,6 +45,7 @@ class Script:
         self.library, self._walker, self._roots = library, walker, roots
         self.misuses: list[dict[str, Any]] = []
         self.uses: list[Use] = []
+        self.unresolved: list[tuple[str, int, str]] = []
         self.imported: set[str] = set()
         self.facts = Facts()
         self.trees: dict[str, ast.Module] = {}

@@ -48,6 +48,10 @@ def _check(request: dict[str, Any]) -> dict[str, object]:
     return {
         "misuses": [unique[key] for key in sorted(unique)],
         "used": sorted({use.name for use in script.uses if use.certain and script.in_library(use.name)}),
+        "unresolved": [
+            *script.unresolved,
+            *((use.file, use.line, use.name[2:]) for use in script.uses if use.name.startswith("?.")),
+        ],
         "deprecations": list(rules.deprecated(script)),
         **proofs.of_requirements(request["require"], script, texts, lines),
     }
