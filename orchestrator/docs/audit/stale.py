@@ -99,10 +99,10 @@ class _Judge:
     """Decides what the checker's results say about each example."""
 
     def __init__(self, api: Sequence[Symbol], used: set[str]) -> None:
-        self.result = StaticCheck()
+        self.result, self._used = StaticCheck(), used
         self._members = used | {_last(one.name) for one in api if one.kind in ("method", "property")}
         names = self._members | {_last(name) for one in api for name in (one.name, *one.aliases)}
-        self._is_like_api = cache(lambda name: name in names or bool(get_close_matches(name, names, 1, 0.8)))
+        self._alike = cache(lambda name: [name] if name in names else get_close_matches(name, names, 3, 0.8))
 
     def add(self, page: Page, checked: CheckedPage, example: Example) -> None:
         lines, found = ["", *example.code.split("\n")], checked.findings
@@ -117,7 +117,7 @@ class _Judge:
         stale = []
         for misuse in (misuse for misuse in found.misuses if misuse.line in own):
             name = _last(misuse.symbol)
-            if misuse.kind == "attribute" and name in self._members and _is_loose(checked, example, name):
+            if misuse.kind == "attribute" and self._is_loose(checked, example, name):
                 unresolved.add(name)
             else:
                 stale.append(Stale(*place_of(page, misuse.line), misuse.symbol, misuse.nearest))
@@ -145,30 +145,31 @@ class _Judge:
         else:
             self.result.checked += 1
 
+    def _is_loose(self, checked: CheckedPage, example: Example, member: str) -> bool:
+        """Whether another class of the library has the member, and its holder may be of that class.
+
+        `graph` may be a builder in one block and what it builds in the next, and an attribute such as
+        `db.storage` may hold a wrapper that forwards to the declared class.
+        """
+        earlier = "\n".join(one.code for one in checked.examples if one.line < example.line)
+        for dot, holder in re.findall(rf"(\.?)([a-z_]\w*)\.{re.escape(member)}\b", example.code):
+            assignment = re.compile(rf"^\s*(?:(?:const|let|var) )?{holder}\s*=", re.M)
+            is_from_earlier = assignment.search(earlier) and not assignment.search(example.code)
+            if (dot and member in self._members) or (is_from_earlier and member in self._used):
+                return True
+        return False
+
     def _may_be_api(self, name: str, example: Example) -> bool:
         """Whether an unresolved name is spelt like one of the library's, or has a method called on it."""
         word = re.escape(name)
         is_used = name[0].isupper() or re.search(rf"[.@]{word}(?![\w$])|{word}[(<.]", example.code)
         is_receiver = re.search(rf"(?<![\w$.]){word}\s*\.[\w$.]+[(<]|@{word}\.", example.code)
-        return name.endswith("=") or bool(is_receiver or (is_used and self._is_like_api(name)))
+        is_alike = is_used and any(one[0].isupper() == name[0].isupper() for one in self._alike(name))
+        return name.endswith("=") or bool(is_receiver or is_alike)
 
 
 def _last(symbol: str) -> str:
     return symbol.rpartition(".")[2]
-
-
-def _is_loose(checked: CheckedPage, example: Example, member: str) -> bool:
-    """Whether a member's holder may be of another class than the check infers.
-
-    `graph` may be a builder in one block and what it builds in the next, and an attribute such as
-    `db.storage` may hold a wrapper that forwards to the declared class.
-    """
-    earlier = "\n".join(one.code for one in checked.examples if one.line < example.line)
-    for dot, holder in re.findall(rf"(\.?)([a-z_]\w*)\.{re.escape(member)}\b", example.code):
-        assignment = re.compile(rf"^\s*(?:(?:const|let|var) )?{holder}\s*=", re.M)
-        if dot or (assignment.search(earlier) and not assignment.search(example.code)):
-            return True
-    return False
 
 
 def _says_deprecated(page: Page, name: str) -> bool:

@@ -118,8 +118,8 @@ def test_examples_are_run_as_a_reader_would_copy_them(tmp_path, capsys):
     assert found["examples"][1]["earlier_imports"] == ["toolz"]
     assert found["blocks"] == {
         "total": 17,
-        "checked": 13,
-        "unresolved": 1,
+        "checked": 14,
+        "unresolved": 0,
         "excused": 0,
         "not_valid": 2,
         "other": 1,
