@@ -92,7 +92,9 @@ def command(
     day = as_of.date() if as_of else None
     flags = options.given(sandbox=sandbox, models=model, budget=budget, base_url=base_url)
     study = Study.from_flags(**flags, as_of=day)
-    found = audit(source, package, day, beside or (), run=run, sandbox_choice=study.sandbox, settings=settings)
+    found = audit(
+        source, package, day, beside or (), run=run, sandbox_choice=study.sandbox, settings=settings
+    )
     if baseline:
         if update_baseline:
             write_baseline(baseline, found.findings)
