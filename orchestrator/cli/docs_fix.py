@@ -15,6 +15,9 @@ def command(
         Path | None,
         Option("--docs", metavar="DIR", help="The docs' sources. Default: where the run read them."),
     ] = None,
+    claims: Annotated[
+        Path | None, Option("--claims", metavar="DIR", help="Also correct the false claims of `docs audit`.")
+    ] = None,
     model: Annotated[
         str | None, Option("--model", metavar="M", help="A model that writes further edits. Default: none.")
     ] = None,
@@ -45,21 +48,24 @@ def command(
     import json
     import shlex
 
-    from orchestrator.docs.fix.job import Writing, fix
+    from orchestrator.docs.ablate.result import stored_ablation
+    from orchestrator.docs.fix.job import fix
+    from orchestrator.docs.fix.writing import Request
+    from orchestrator.docs.fresh_trials import study_to_repeat
     from orchestrator.report.console import say
     from orchestrator.report.fixes import PATCH, RESULT, fixes_blocks, fixes_json
     from orchestrator.report.sheet import as_text
     from orchestrator.store.run_folder import find_run
     from orchestrator.store.writer import new_run_path
-    from orchestrator.workflows.check import study_again
 
     earlier = find_run(run, runs_dir)
     flags = options.given(tasks=task, reps=reps, jobs=jobs, base_url=base_url)
-    # The run may be someone else's, so its choice of no sandbox does not count. Nor is its budget this one's.
-    study = study_again(earlier, package=None, **flags, budget=budget, sandbox=sandbox or "auto")
-    folder = out or new_run_path(runs_dir / "fix", None)
-    source = str(docs.expanduser().absolute()) if docs else None
-    result = fix(earlier, study, folder, source, Writing(assistant, model, rounds, yes))
+    study, folder = (
+        study_to_repeat(earlier, budget, sandbox, **flags),
+        out or new_run_path(runs_dir / "fix", None),
+    )
+    source, ablation = str(docs.expanduser().absolute()) if docs else None, stored_ablation(earlier, runs_dir)
+    result = fix(earlier, study, Request(folder, source, claims, ablation, assistant, model, rounds, yes))
     print(json.dumps(fixes_json(result), indent=2) if as_json else as_text(fixes_blocks(result)).rstrip())
     say(f"Result: {folder / RESULT}")
     if result.has_patch:

@@ -85,7 +85,7 @@ def failures(run: RunFolder, results: Sequence[Result] | None = None) -> list[Fa
         passing = [files.get(one.trial, {}) for one in controls if one.passed]
         contrast = Contrast.of(own, passing) if is_misled and 2 * without.passed >= without.trials else None
         reach, task = reaches.get((result.context, result.library)), run.suite.tasks.get(result.task)
-        reading = reach and Reading(run, result, reach)
+        reading = Reading(run, result, reach) if reach else None
         record = _Record(
             result, scoring(result.trial), own, task, reading, contrast, fails_alike(result.task)
         )

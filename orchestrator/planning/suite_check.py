@@ -5,17 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from orchestrator.cache import cache_folder, write_atomically
-from orchestrator.engine.budget import Budget
 from orchestrator.engine.schedule import in_parallel
 from orchestrator.errors import BadInput
-from orchestrator.gateway.prices import Prices
-from orchestrator.gateway.providers import Providers
-from orchestrator.gateway.server import Gateway
+from orchestrator.planning.free_scorer import free_scorer
 from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from orchestrator.scoring.scorer import Scorer
-from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.store.conditions import SCORING_RULES
 from prompts.suite import Suite, Task
 
@@ -43,8 +38,7 @@ def check_suite(
         return
     faults: dict[str, str] = {}
     with (
-        Gateway(Providers.none(), Budget(None), Prices({})) as gateway,
-        Scorer(sandbox, gateway, ScoringSettings()) as scorer,
+        free_scorer(sandbox) as scorer,
         progress("Trying the hidden checks", len(untried)) as advance,
     ):
 

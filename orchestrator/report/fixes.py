@@ -1,5 +1,6 @@
 """Format the result of `docs fix` and `docs optimize`: the edits, what became of each, and the gain."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -11,10 +12,14 @@ from rich.text import Text
 from orchestrator.analysis.paired import Difference
 from orchestrator.analysis.regression import Regression
 from orchestrator.report import figures
+from orchestrator.report.console import printable
+from orchestrator.report.markdown import as_markdown, escaped
 from orchestrator.report.sheet import ReportItem, ReportTable
 
 PATCH, RESULT = "fix.patch", "result.md"
 Decision = Literal["repaired", "kept", "set_apart", "dropped", "by_hand"]
+Proof = Literal["example", "claim", "misled tasks", "held-out tasks"]
+"""What was run to show that an edit is right."""
 _TITLES: dict[Decision, str] = {
     "repaired": "Repairs, proved by running",
     "kept": "Edits that raised the pass rate",
@@ -33,7 +38,10 @@ class Change:
     """The failures behind it."""
     verdict: Decision
     evidence: str = ""
+    proof: Proof | None = None
     patch: str | None = None
+    hunk: str = ""
+    """As a unified diff."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +90,22 @@ def fixes_json(result: Fixes) -> dict[str, object]:
     }
 
 
-def fixes_blocks(result: Fixes) -> list[ReportItem]:
+def fixes_page(result: Fixes) -> str:
+    """Return result.md: the verdict, then each hunk beside its failures and its proof."""
+    parts = [as_markdown(fixes_blocks(result, hunks_follow=True))]
+    for change in sorted((one for one in result.changes if one.hunk), key=lambda one: one.patch != PATCH):
+        proof = f"Proof: {change.proof}." if change.proof else "Not proved."
+        failed = f"Failures behind it: {', '.join(change.trials) or 'none in this run'}."
+        fence = "`" * max(3, *(len(ticks) + 1 for ticks in re.findall("`*", change.hunk)))
+        parts += [
+            f"### {escaped(change.place)}, in {change.patch}\n",
+            as_markdown([change.what, f"{proof} {change.evidence}", failed]),
+            f"{fence}diff\n{printable(change.hunk)}{fence}\n",
+        ]
+    return "\n".join(parts)
+
+
+def fixes_blocks(result: Fixes, *, hunks_follow: bool = False) -> list[ReportItem]:
     changes = result.gain.on_these_tasks.changes if result.gain else ()
     tasks = [
         [c.task, c.pair, figures.percent(fmean(c.before)), figures.percent(fmean(c.after))] for c in changes
@@ -90,7 +113,10 @@ def fixes_blocks(result: Fixes) -> list[ReportItem]:
     return [
         Text(_headline(result), "bold"),
         *(Text(notice, "yellow") for notice in result.notices),
-        *(_table(verdict, result.changes) for verdict in _TITLES),
+        *(
+            _table(verdict, [c for c in result.changes if not (hunks_follow and c.hunk)])
+            for verdict in _TITLES
+        ),
         ReportTable("Held-out tasks", ["task", "pair", "before", "after"], tasks[::-1], labels=2),
         *([f"Edits were tried on {', '.join(result.tried_on)}."] if result.tried_on else []),
         *(f"Note: {note}" for note in result.notes),
@@ -104,26 +130,28 @@ def _table(verdict: Decision, changes: Sequence[Change]) -> ReportTable:
         more = len(change.trials) - _MOST_TRIALS
         trials = [*change.trials[:_MOST_TRIALS], *([f"and {more} more"] if more > 0 else [])]
         place = f"{change.place}\n{change.patch}" if verdict == "set_apart" else change.place
-        rows.append([place, f"{change.what}\n{change.evidence}".strip(), "\n".join(trials)])
+        proof = f"Proof: {change.proof}. " if change.proof else ""
+        rows.append([place, f"{change.what}\n{proof}{change.evidence}".strip(), "\n".join(trials)])
     return ReportTable(_TITLES[verdict], ["place", "change", "failures behind it"], rows, labels=3)
 
 
 def _headline(result: Fixes) -> str:
-    repairs = [change for change in result.changes if change.verdict == "repaired"]
-    behind = len({trial for change in repairs for trial in change.trials})
-    repaired = (
-        f"Repaired {figures.counted(len(repairs), 'example')}, behind {behind} of "
-        f"{figures.counted(result.failures, 'failed trial')}."
+    proved = [change for change in result.changes if change.proof and change.proof != "held-out tasks"]
+    behind = len({trial for change in proved for trial in change.trials})
+    failed = figures.counted(result.failures, "failed trial")
+    sentences = [f"Proved {figures.counted(len(proved), 'edit')}, behind {behind} of {failed}."] * bool(
+        proved
     )
-    if not result.searched:
-        more = " With --model or --assistant, further edits are written and tried." * (
-            behind < result.failures
+    if result.held_out:
+        sentences.append(_gain(result))
+    elif not proved:
+        sentences.append("No edit could be proved.")
+    if behind < result.failures and not (result.gain and result.gain.shown):
+        sentences.append(f"Failures that stay unexplained or unrepaired: {result.failures - behind}.")
+        sentences += ["With --model or --assistant, further edits are written and tried."] * (
+            not result.searched
         )
-        return (repaired if repairs else "No repair could be proved by running: keep your docs.") + more
-    gain = _gain(result)
-    if result.gain and result.gain.shown:
-        return f"{gain} {repaired}" if repairs else gain
-    return f"{repaired} {gain} For the rest, keep your docs." if repairs else f"{gain} So keep your docs."
+    return " ".join(sentences)
 
 
 def _gain(result: Fixes) -> str:
@@ -139,4 +167,6 @@ def _gain(result: Fixes) -> str:
         return (
             f"A gain is shown for these tasks only: {moved}. They are too few to speak for others ({span})."
         )
-    return f"No gain is shown: {moved} ({span})."
+    is_settled = gain.verdict in ("worse", "equivalent") or result.gain.on_these_tasks.verdict == "worse"
+    advice = "So keep your docs." if is_settled else "That is too few tasks to tell."
+    return f"No gain is shown: {moved} ({span}). {advice}"

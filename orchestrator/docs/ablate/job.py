@@ -41,7 +41,7 @@ def ablate(run: RunFolder, study: Study, out: Path, *, helpful: bool, yes: bool)
     passing = list(subjects.passing(run, study.tasks, pages_too=helpful))
     if not failing and not passing:
         say("No failed trial read any of your docs. To find the sections that help, add --helpful.")
-    result = Ablation(run=run.meta.name, notices=[STAND_IN_NOTICE] * (STAND_IN in run.meta.models))
+    result = Ablation(run=run.id, notices=[STAND_IN_NOTICE] * (STAND_IN in run.meta.models))
     with TemporaryFolder() as scratch:
         pairs = {(one.trial.pair, one.trial.library): one.trial for one in (*failing, *passing)}
         versions = {key: Versions(run, study, pairs[key], scratch / str(n)) for n, key in enumerate(pairs)}

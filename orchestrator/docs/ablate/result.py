@@ -1,5 +1,7 @@
 """The result of `docs ablate`, as data and as tables."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from textwrap import shorten
 from typing import Literal
@@ -8,6 +10,7 @@ from pydantic import BaseModel
 from rich.text import Text
 
 from orchestrator.analysis.intervals import ALPHA, Interval
+from orchestrator.diagnosis.findings import Failure
 from orchestrator.report import figures
 from orchestrator.report.sheet import ReportItem, ReportTable
 from orchestrator.store.run_folder import RunFolder
@@ -37,6 +40,7 @@ class MeasuredPassage(BaseModel):
 
 class Ablation(BaseModel):
     run: str
+    """The id of the run."""
     trials: int = 0
     error_rate: float = ALPHA
     """The most that the chance is of any false `harms` or `helps`."""
@@ -52,6 +56,37 @@ class Ablation(BaseModel):
 
 def default_folder(run: RunFolder, runs_dir: Path) -> Path:
     return runs_dir / "ablate" / run.path.resolve().name
+
+
+def stored_ablation(run: RunFolder, runs_dir: Path) -> Ablation | None:
+    """Return what `docs ablate` has found on this run, if that is in its default folder."""
+    file = default_folder(run, runs_dir) / ABLATION
+    found = Ablation.model_validate_json(file.read_bytes()) if file.exists() else None
+    return found if found and found.run == run.id else None
+
+
+def with_confirmed(failed: Sequence[Failure], ablation: Ablation | None) -> list[Failure]:
+    """Put the passages that are shown to harm a task in place of the leads of its failures."""
+
+    def confirmed(failure: Failure) -> Failure:
+        first = failure.findings[0]
+        harmful = [
+            replace(
+                first,
+                cause="misled",
+                page=p.page,
+                source=p.file,
+                line=p.start,
+                end_line=p.end,
+                excerpt=p.text,
+            )
+            for p in (ablation.passages if ablation else ())
+            if p.effect == "harms" and failure.result.task in p.tasks
+        ]
+        is_proved = first.cause in ("broken_example", "docs_wrong")
+        return replace(failure, findings=tuple(harmful)) if harmful and not is_proved else failure
+
+    return list(map(confirmed, failed))
 
 
 def ablation_blocks(result: Ablation) -> list[ReportItem]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
+from pydantic import JsonValue
+
 from contexts.corpus.changelog import is_changelog
 from contexts.corpus.pages import Corpus, Page
 from contexts.corpus.snapshot import write_snapshot
@@ -82,6 +84,16 @@ def passing(run: RunFolder, tasks: Sequence[str], *, pages_too: bool) -> Iterato
             yield Subject(own[0], passed, sections)
 
 
+def _without_docs(options: JsonValue) -> JsonValue:
+    if isinstance(options, dict):
+        return {
+            key: _without_docs(value) if key == "of" else value
+            for key, value in options.items()
+            if key != "docs"
+        }
+    return list(map(_without_docs, options)) if isinstance(options, list) else options
+
+
 class Versions:
     """Makes the study of one pair on the docs that the run stored, less some passages."""
 
@@ -97,7 +109,7 @@ class Versions:
         self._corpus = run.corpus(trial.library, trial.context) if given.corpus else None
         [context] = (study := self._own.on_copies(study)).contexts
         # Only the study's docs are replaced below, so a context's own are taken off it.
-        context = Declaration.model_validate(context.model_dump(exclude={"docs"}))
+        context = Declaration.model_validate(_without_docs(context.model_dump()))
         self.study = study.model_copy(update={"contexts": (context,), "docs": None})
 
     def without(self, passages: Sequence[Passage]) -> Study:

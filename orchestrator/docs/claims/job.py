@@ -10,11 +10,12 @@ from contexts.corpus.markup.markdown import front_matter
 from contexts.corpus.pages import Corpus
 from orchestrator.diagnosis.passages import Passage
 from orchestrator.docs.claims.folder import BRIEF, ClaimsFolder, claims_in, material
-from orchestrator.docs.claims.judge import ClaimJudge, JudgedClaim, claim_judge
+from orchestrator.docs.claims.judge import ClaimJudge, JudgedClaim
 from orchestrator.docs.spending import check_budget, paid_models
 from orchestrator.ecosystems.environments import library_environment
 from orchestrator.ecosystems.packages import install, library_spec, project_path, with_registry
 from orchestrator.planning import consent
+from orchestrator.planning.free_scorer import free_scorer
 from orchestrator.planning.loading_docs import read_docs
 from orchestrator.report.console import say, warn
 from orchestrator.report.figures import counted
@@ -79,7 +80,8 @@ def audit_claims(request: Request) -> ClaimsAudit:
     before = PaidRuns(folder.path, None, "writing").spent()
     # The folder outlives an audit, so what earlier ones paid does not count against this budget.
     runs = PaidRuns(folder.path, settings.budget and settings.budget + before, "writing")
-    with claim_judge(spec, environment, sandbox) as judge:
+    with free_scorer(sandbox) as scorer:
+        judge = ClaimJudge(spec, environment, scorer)
         judged = judge.judge(folder.claims(), corpus.by_path, settings.jobs)
         if writer and (batches := list(_batches(folder.unread(corpus, judged)))):
             _agree(writer, batches, request.yes)

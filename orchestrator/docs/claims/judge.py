@@ -1,8 +1,7 @@
 """Run a claim's tests in the sandbox, and decide whether the claim is shown to be false."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from typing import Literal
@@ -11,16 +10,10 @@ from contexts.corpus.pages import Page
 from orchestrator.cache import cache_folder, write_atomically
 from orchestrator.docs.claims.claim import CLAIM, Claim, InvalidClaim, located
 from orchestrator.ecosystems.registry import ECOSYSTEMS
-from orchestrator.engine.budget import Budget
 from orchestrator.engine.schedule import in_parallel
-from orchestrator.gateway.prices import Prices
-from orchestrator.gateway.providers import Providers
-from orchestrator.gateway.server import Gateway
 from orchestrator.report.console import progress
-from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.scorer import Scorer
-from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.store.conditions import digest
 from prompts.files import tree_digest
 from prompts.suite import Files, LibrarySpec, Task
@@ -43,15 +36,6 @@ class JudgedClaim:
     line: int | None = None
     quote: str = ""
     correction: str = ""
-
-
-@contextmanager
-def claim_judge(spec: LibrarySpec, environment: Environment, sandbox: Sandbox) -> Iterator["ClaimJudge"]:
-    with (
-        Gateway(Providers.none(), Budget(None), Prices({})) as gateway,
-        Scorer(sandbox, gateway, ScoringSettings()) as scorer,
-    ):
-        yield ClaimJudge(spec, environment, scorer)
 
 
 @dataclass(frozen=True)

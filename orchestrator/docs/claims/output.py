@@ -25,6 +25,8 @@ def claim_lines(audit: ClaimsAudit) -> Iterator[str]:
         yield f"    says:      {' '.join(claim.quote.split())}"
         yield f"    its test:  {claim.detail} ({folder / 'claims' / claim.name})"
         yield f"    corrected: {' '.join(claim.correction.split())}"
+    if false:
+        yield f"To get a patch: orchestrate docs fix RUN --claims {folder}"
     for state, title in _NO_FINDINGS.items():
         if state in claims:
             yield f"{title}: {len(claims[state])}"

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from contexts.corpus.examples.page_examples import PageExample, page_examples
 from contexts.corpus.pages import Page
@@ -10,24 +10,18 @@ from orchestrator.analysis.tally import grouped
 from orchestrator.diagnosis.findings import Failure, Finding
 from orchestrator.docs.audit.repairs import Repair, Repairer
 from orchestrator.docs.audit.runner import NOT_RUN
-from orchestrator.docs.fix.edits import Edit
+from orchestrator.docs.fix.edits import Edit, Fix, without_overlaps
+from orchestrator.docs.fix.examples import ExampleCheck
+from orchestrator.docs.fix.renamed import renamed
 from orchestrator.docs.fix.sources import Sources
 from orchestrator.report.findings import place, problem
 from orchestrator.report.fixes import Change
 from orchestrator.store.run_folder import RunFolder
 
 
-@dataclass(frozen=True)
-class Repaired:
-    change: Change
-    edits: tuple[Edit, ...] = ()
-    shown_in: tuple[str, str] | None = None
-    """The page that must show the repaired code once the edits are made, and that code."""
-
-
 def repair_copied(
-    run: RunFolder, failed: Sequence[Failure], sources: Sources, repairer: Repairer | None
-) -> list[Repaired]:
+    run: RunFolder, failed: Sequence[Failure], sources: Sources, check: ExampleCheck
+) -> list[Fix]:
     library = sources.key
     corpus = run.corpus(library)
     seen = {path: page.text for path, page in corpus.by_path.items()} if corpus else {}
@@ -40,9 +34,24 @@ def repair_copied(
         for finding in failure.findings
         if finding.library == library and finding.cause in ("broken_example", "docs_wrong")
     ]
+    if not check.runner:
+        by_line = grouped(findings, lambda f: (f.page, f.page_line, f.symbol))
+        return _checked(
+            list(_merged([renamed(_by_hand(own), own, sources, check) for own in by_line.values()])), sources
+        )
+    if not findings:
+        return []
+    examples = [example for page in sources.pages.values() for example in page_examples(page.text)]
+    modules = sources.library.modules
+    repairer = Repairer(check.runner, check.checker, modules, check.checker.public_api(modules), examples)
     by_example = grouped(findings, lambda f: (str(f.page), _example_at(seen[str(f.page)], f.page_line)))
     repaired = [_repaired(run, *key, found, sources, repairer) for key, found in by_example.items()]
     return _checked(list(_merged(repaired)), sources)
+
+
+def _by_hand(findings: Sequence[Finding]) -> Change:
+    trials = tuple(dict.fromkeys(finding.trial for finding in findings))
+    return Change(place(findings[0]), problem(findings[0]), trials, "by_hand")
 
 
 def _example_at(text: str, line: int | None) -> PageExample | None:
@@ -55,17 +64,16 @@ def _repaired(
     seen: PageExample | None,
     findings: Sequence[Finding],
     sources: Sources,
-    repairer: Repairer | None,
-) -> Repaired:
-    trials = tuple(dict.fromkeys(finding.trial for finding in findings))
-    by_hand = Change(place(findings[0]), problem(findings[0]), trials, "by_hand")
-    if seen is None or repairer is None:
-        return Repaired(replace(by_hand, evidence="Only Python examples are repaired."))
+    repairer: Repairer,
+) -> Fix:
+    by_hand = _by_hand(findings)
+    if seen is None:
+        return Fix(replace(by_hand, evidence="It is not in a Python example."))
     if not (found := _as_it_is_now(path, seen, sources.pages)):
-        return Repaired(replace(by_hand, evidence="Your files no longer have this example."))
+        return Fix(replace(by_hand, evidence="Your files no longer have this example."))
     page, example = found
     examples = page_examples(page.text)
-    scorings = filter(None, map(run.scoring, trials))
+    scorings = filter(None, map(run.scoring, by_hand.trials))
     repair = repairer.repair(
         example,
         examples,
@@ -73,15 +81,20 @@ def _repaired(
         needed={symbol for scoring in scorings for symbol in scoring.needed_symbols},
     )
     if repair is None:
-        return Repaired(replace(by_hand, evidence="No import or new name makes it run."))
+        return Fix(replace(by_hand, evidence="No import or new name makes it run."))
     what, edits = " ".join(repair.changes), _source_edits(page, example, repair, sources)
     if not edits:
-        return Repaired(replace(by_hand, what=what, evidence="Its lines were not found in a source file."))
+        return Fix(replace(by_hand, what=what, evidence="Its lines were not found in a source file."))
     file, line = page.origin(min(repair.lines))
     error = next((finding.error for finding in findings if finding.error), "the API check's finding")
     ends = "runs" if repair.run.state == "ran" else f"runs until it {NOT_RUN[repair.run.state]}"
     change = Change(
-        f"{file}:{line}", what, trials, "repaired", f"It now {ends}, without {error.rstrip('.')}."
+        f"{file}:{line}",
+        what,
+        by_hand.trials,
+        "repaired",
+        f"It now {ends}, without {error.rstrip('.')}.",
+        "example",
     )
     if repairer.runs_in_its_page(example, examples) and (example.is_session or repair.builds_on_others):
         # Examples at a prompt are one session by convention, which is also how doctest runs them.
@@ -94,7 +107,7 @@ def _repaired(
         change = replace(
             change, verdict="set_apart", evidence=f"It {ends}, but no trial copied this example."
         )
-    return Repaired(change, edits, (page.path, repair.code) if sources.shows_edits_of(file) else None)
+    return Fix(change, edits, (page.path, repair.code) if sources.shows_edits_of(file) else None)
 
 
 def _as_it_is_now(path: str, seen: PageExample, pages: Mapping[str, Page]) -> tuple[Page, PageExample] | None:
@@ -129,7 +142,7 @@ def _source_edits(page: Page, example: PageExample, repair: Repair, sources: Sou
     return tuple(edits)
 
 
-def _merged(repaired: Sequence[Repaired]) -> Iterator[Repaired]:
+def _merged(repaired: Sequence[Fix]) -> Iterator[Fix]:
     """A snippet that several pages include is repaired once."""
     for first, *same in grouped(repaired, lambda one: one.edits or one.change).values():
         best = next((one for one in (first, *same) if one.change.verdict == "repaired"), first)
@@ -137,17 +150,10 @@ def _merged(repaired: Sequence[Repaired]) -> Iterator[Repaired]:
         yield replace(best, change=replace(best.change, trials=tuple(trials)))
 
 
-def _checked(repaired: Sequence[Repaired], sources: Sources) -> list[Repaired]:
+def _checked(repaired: Sequence[Fix], sources: Sources) -> list[Fix]:
     """Read the edited files again: a page that includes a part of a file may not show a line added to it."""
-    kept: list[Edit] = []
-    result = []
-    for one in repaired:
-        if one.change.verdict == "repaired" and any(
-            a != b and a.overlaps(b) for a in one.edits for b in kept
-        ):
-            one = Repaired(replace(one.change, verdict="by_hand", evidence="It overlaps another repair."))
-        kept += one.edits if one.change.verdict == "repaired" else ()
-        result.append(one)
+    result = without_overlaps(repaired)
+    kept = [edit for one in result if one.change.verdict == "repaired" for edit in one.edits]
     pages = sources.pages_with(kept) if kept else {}
     for index, one in enumerate(result):
         if one.change.verdict == "repaired" and one.shown_in:
@@ -155,5 +161,5 @@ def _checked(repaired: Sequence[Repaired], sources: Sources) -> list[Repaired]:
             shown = page_examples(pages[path].text) if path in pages else []
             if code.split() not in (example.code.split() for example in shown):
                 evidence = "The page would not show the edit, because it includes only a part of that file."
-                result[index] = Repaired(replace(one.change, verdict="by_hand", evidence=evidence))
+                result[index] = one.by_hand(evidence)
     return result

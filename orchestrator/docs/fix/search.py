@@ -2,7 +2,8 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from pathlib import Path
 from statistics import fmean
 
 from orchestrator.analysis.blocks import Blocks
@@ -10,12 +11,13 @@ from orchestrator.analysis.paired import Method, Side, difference
 from orchestrator.analysis.regression import regression
 from orchestrator.analysis.sequential_regression import SequentialRegression
 from orchestrator.analysis.tally import grouped, scored
-from orchestrator.docs.fix.edits import Edit, Proposal
+from orchestrator.docs.fix.edits import Edit, Fix, Proposal, name_in
 from orchestrator.errors import Incomplete
 from orchestrator.planning.plan import Plan
 from orchestrator.planning.verdict_warning import verdict_warning
 from orchestrator.report.console import say, warn
-from orchestrator.report.fixes import Decision, Gain
+from orchestrator.report.fixes import Change, Decision, Gain, Proof
+from orchestrator.store.conditions import digest
 from orchestrator.store.records import Result
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.study import Declaration, Study
@@ -59,6 +61,13 @@ class Tried:
     proposal: Proposal
     verdict: Decision
     evidence: str
+    proof: Proof = "held-out tasks"
+
+    def as_fix(self, root: Path) -> Fix:
+        proposal = self.proposal
+        place = "".join(f"{name_in(root, edit.file)}:{edit.start + 1}" for edit in proposal.edits[:1])
+        change = Change(place, proposal.what, proposal.trials, self.verdict, self.evidence, self.proof)
+        return Fix(change, proposal.edits)
 
 
 Propose = Callable[[RunFolder, Sequence[Edit], Sequence[Tried]], Sequence[Proposal]]
@@ -72,19 +81,34 @@ class Search:
     split: Split
     runs: PaidRuns
     """With half of the budget. The rest is for the held-out tasks, without which no gain can be measured."""
+    all_runs: PaidRuns
+    """The same, with the whole budget."""
     baseline: RunFolder | None = None
     """Its trials are reused where nothing that they saw has changed."""
     until_decided: bool = False
     """Whether a held-out run of both sides stops after the first repetition that gives a verdict."""
+    made: Sequence[Edit] = ()
+    """The edits that `study_with` adds of its own."""
     tried: list[Tried] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    gain: Gain | None = None
+
+    @property
+    def measured(self) -> list[Tried]:
+        """What was tried. Unless a gain is shown on the held-out tasks, the kept edits are set apart."""
+        return [
+            Tried(one.proposal, "set_apart", f"{one.evidence} No gain is shown on held-out tasks.")
+            if one.verdict == "kept" and not (self.gain and self.gain.shown)
+            else one
+            for one in self.tried
+        ]
 
     @property
     def kept(self) -> list[Edit]:
         return [edit for one in self.tried if one.verdict == "kept" for edit in one.proposal.edits]
 
     def run(self, propose: Propose, rounds: int) -> Gain | None:
-        """None if no edit was kept. If no gain is shown, the kept edits are set apart."""
+        """None if no edit was kept. Raises Incomplete."""
         self._shown = self._trials("round-0", self.split.shown, [])
         self._validation: RunFolder | None = None
         try:
@@ -101,21 +125,8 @@ class Search:
             if not stop.out_of_budget:
                 raise
             self.notes.append("The half of the budget that is for trying edits ran out before the last one.")
-        if not self.kept:
-            return None
-        try:
-            gain = self._measured()
-        except Incomplete as stop:
-            gain = None
-            self.notes.append(f"The gain was not measured: {stop.reason}")
-        if not (gain and gain.shown):
-            self.tried = [
-                Tried(one.proposal, "set_apart", f"{one.evidence} No gain is shown on held-out tasks.")
-                if one.verdict == "kept"
-                else one
-                for one in self.tried
-            ]
-        return gain
+        self.gain = self._measured() if self.kept else None
+        return self.gain
 
     def _try(self, proposal: Proposal) -> Tried:
         if proposal.refusal:
@@ -142,7 +153,7 @@ class Search:
 
     def _measured(self) -> Gain:
         tasks, sides = self.split.held_out, {"before": [], "after": self.kept}
-        cap = replace(self.runs, budget=self.runs.budget and 2 * self.runs.budget)
+        cap = self.all_runs
         if not self.baseline:
             return self._side_by_side(sides, cap)
         before, after = (
@@ -162,7 +173,11 @@ class Search:
         settings = {"contexts": tuple(contexts), "tasks": tuple(self.split.held_out)}
         test = SequentialRegression(_before_and_after)
         rule = test.progress if self.until_decided else None
-        run = cap.run("held-out", studies["after"].model_copy(update=settings), rule=rule)
+        run = cap.run(
+            _named("held-out", [*self.made, *self.kept]),
+            studies["after"].model_copy(update=settings),
+            rule=rule,
+        )
         results = run.results()
         before, after = (Side(side, [r for r in results if r.context == side]) for side in sides)
         gain = difference(
@@ -176,7 +191,12 @@ class Search:
         self, name: str, tasks: Sequence[str], edits: Sequence[Edit], cap: PaidRuns | None = None
     ) -> RunFolder:
         study = self.study_with(edits, name).model_copy(update={"tasks": tuple(tasks)})
-        return (cap or self.runs).run(name, study, reuse=self.baseline)
+        return (cap or self.runs).run(_named(name, [*self.made, *edits]), study, reuse=self.baseline)
+
+
+def _named(name: str, edits: Sequence[Edit]) -> str:
+    """A search that is resumed with a larger budget may keep other edits, and must not find the old run."""
+    return f"{name}-{digest(repr(list(edits)))[:8]}"
 
 
 def _before_and_after(results: Sequence[Result]) -> tuple[list[Result], list[Result]]:

@@ -1,11 +1,10 @@
 """`docs optimize`: the search of `docs fix`, over the descriptions of an llms.txt alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from contexts.attachment import OwnServer
-from contexts.corpus.snapshot import check_vacant
 from contexts.llms_txt_optimized import describe
 from contexts.servers.pages import PageSettings
 from orchestrator.cache import write_atomically
@@ -13,22 +12,21 @@ from orchestrator.diagnosis.causes import failures
 from orchestrator.diagnosis.findings import Failure
 from orchestrator.docs import spending
 from orchestrator.docs.fix.edits import Edit, Proposal, SourceFile, patch
-from orchestrator.docs.fix.job import as_change, write_patches
 from orchestrator.docs.fix.leaks import Leaks
+from orchestrator.docs.fix.result import write_result
 from orchestrator.docs.fix.search import Search, Split, Tried, dealt
 from orchestrator.docs.optimize.index import Index
+from orchestrator.docs.resumable import ResumableFolder
 from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput
 from orchestrator.planning.context_services import ContextServices
 from orchestrator.planning.plan import Plan, plan_study
 from orchestrator.planning.preparation import prepare
 from orchestrator.report.figures import counted
-from orchestrator.report.fixes import RESULT, Fixes, fixes_blocks
-from orchestrator.report.markdown import as_markdown
+from orchestrator.report.fixes import Fixes
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
-from orchestrator.store.writer import check_free
 from orchestrator.study import Declaration, Study
 from orchestrator.workflows.paid_runs import PaidRuns
 
@@ -37,28 +35,35 @@ _KIND = "llms-txt"
 
 
 def optimize(study: Study, index: str | None, out: Path, *, rounds: int, yes: bool) -> Fixes:
-    """All is written into `out`, which must be new."""
-    check_vacant(out)
-    check_free(out)
+    """Raises Incomplete, and goes on if it is called again with the same `out`."""
     plan = _plan(study, index)
     held_out, tried_on = dealt([task.id for task in plan.tasks], 2, study.seed)
     # The writer of descriptions sees no task, so none are spent on validation.
     split, budget = Split(tried_on, (), held_out), Budget(study.budget and study.budget / 2)
     with ContextServices(plan, budget) as services:
         rewriter = _Rewriter(plan, services, out)
+        inputs = plan.study.fingerprint(), rewriter.attachment.digest
+        folder = ResumableFolder(out, inputs)
         warnings = split.announce(plan)
         spending.agree(plan, {_KIND: rewriter.attachment}, split.most_trials(plan, rounds), yes)
+        folder.make()
         budget.keep_in(SpendLog(out))
         runs = PaidRuns(out, budget.limit, "docs edit")
-        search = Search(rewriter.study_with, split, runs, until_decided=study.until_decided)
+        search = Search(
+            rewriter.study_with,
+            split,
+            runs,
+            replace(runs, budget=study.budget),
+            until_decided=study.until_decided,
+        )
         gain = search.run(rewriter.propose, rounds)
-    write_atomically(out / "llms.txt", rewriter.file.edited(search.kept).content.encode())
-    write_atomically(out / "llms.txt.diff", patch(search.kept, out))
+    kept = search.kept if gain and gain.shown else []
+    write_atomically(out / "llms.txt", rewriter.file.edited(kept).content.encode())
+    write_atomically(out / "llms.txt.diff", patch(kept, out))
     result = Fixes(
         out,
         out,
         searched=True,
-        changes=write_patches([(as_change(one, out), one.proposal.edits) for one in search.tried], out, out),
         gain=gain,
         tried_on=tried_on,
         held_out=held_out,
@@ -66,8 +71,7 @@ def optimize(study: Study, index: str | None, out: Path, *, rounds: int, yes: bo
         notes=[*dict.fromkeys([*warnings, *rewriter.notes, *search.notes])],
         spent=runs.spent(),
     )
-    write_atomically(out / RESULT, as_markdown(fixes_blocks(result)).encode())
-    return result
+    return write_result(result, [one.as_fix(out) for one in search.measured])
 
 
 def _plan(study: Study, index: str | None) -> Plan:

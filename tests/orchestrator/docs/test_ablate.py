@@ -89,13 +89,14 @@ def test_a_misleading_passage_is_confirmed_at_its_real_lines_under_a_disguise(tm
 
 def test_an_instruction_file_is_trimmed_within_a_budget_that_can_be_raised(tmp_path):
     asks = (
-        "import json, os, urllib.request as r\n"
-        "body = dict(model='claude-haiku-4-5', max_tokens=9, messages=[dict(role='user', content='Hi')])\n"
+        "import io, json, os, sys, urllib.request as r\n"
+        "sys.stdin = io.StringIO(said := sys.stdin.read())\n"
+        "body = dict(model='claude-haiku-4-5', max_tokens=9, messages=[dict(role='user', content=said)])\n"
         "sent = {'x-api-key': os.environ['ANTHROPIC_API_KEY'], 'content-type': 'application/json'}\n"
         "url = os.environ['ANTHROPIC_BASE_URL'] + '/v1/messages'\n"
         "r.urlopen(r.Request(url, json.dumps(body).encode(), sent))\n"
     )
-    dear = {"claude-haiku-4-5": {"input": 0, "output": 1000}}
+    dear = {"claude-haiku-4-5": {"input": 0, "cache_read": 0, "cache_write": 0, "output": 1000}}
     context = {"name": "mine", "kind": "agents-md", "path": "AGENTS.md"}
     project = start(
         tmp_path, ["nth"], contexts=[context], models=["claude-haiku-4-5"], prices=dear, judge="none"
@@ -106,9 +107,9 @@ def test_an_instruction_file_is_trimmed_within_a_budget_that_can_be_raised(tmp_p
         env, line = provider.environment(), ["docs", "ablate", "r", "--json"]
         project.run("--yes", env=env)
         assert "--budget" in project.cli(*line, env=env, status=2).stderr
-        assert "Estimate" in project.cli(*line, "--budget", "0.05", env=env, status=2).stderr
-        assert "command again" in project.cli(*line, "--budget", "0.05", "-y", env=env, status=3).stderr
-        assert 0 < json.loads((tmp_path / "runs/ablate/r/ablation.json").read_text())["spent"] <= 0.05
+        assert "Estimate" in project.cli(*line, "--budget", "0.2", env=env, status=2).stderr
+        assert "command again" in project.cli(*line, "--budget", "0.2", "-y", env=env, status=3).stderr
+        assert 0 < json.loads((tmp_path / "runs/ablate/r/ablation.json").read_text())["spent"] <= 0.2
         result = json.loads(project.cli(*line, "--budget", "50", "-y", env=env).stdout)
 
     found = [(one["start"], one["effect"], one["removable"]) for one in result["passages"]]

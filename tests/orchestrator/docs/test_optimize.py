@@ -69,7 +69,7 @@ def test_a_models_bad_replies_are_not_published_and_no_gain_is_claimed(project):
     assert "4 descriptions are extracts" in output
     assert len(asked) == len(NAMES)
     assert "Secret-wording" not in "".join(asked)
-    assert "keep your docs" in output
+    assert "keep your docs" not in output
     assert (project.path / "new/llms.txt").read_text() == USELESS
     links = parse_links((project.path / "new/indexes/edit-1-llms-txt.txt").read_text())
     assert [link.url for link in links] == [f"p{number}.md" for number in range(len(NAMES))]

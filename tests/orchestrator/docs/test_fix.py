@@ -153,7 +153,7 @@ def test_only_an_edit_that_helps_unseen_tasks_is_kept(tmp_path):
     assert (tmp_path / "docs/guide.md").read_text() == "One.\n\nTwo.\n\nThree.\n\nFour.\nAlways sort.\n"
 
 
-def test_with_no_gain_on_held_out_tasks_the_docs_are_kept(tmp_path):
+def test_with_no_gain_on_held_out_tasks_the_edit_is_set_apart(tmp_path):
     edits = [edit("One.", "```python\nimport toolz\ntoolz.first([])\n```"), edit("Two.", "Always sort.")]
     writes = f"if task == 'docs-edits': open('edits.json', 'w').write({json.dumps(edits)!r})\n"
     project = searched(tmp_path, 3, 1, FOLLOWER.replace('task < "t3"', "False") + writes)
@@ -161,7 +161,8 @@ def test_with_no_gain_on_held_out_tasks_the_docs_are_kept(tmp_path):
     done = project.cli("docs", "fix", "r", "--out", "out", "--assistant", writer)
 
     assert "too few for any verdict" in done.stderr.partition("Run: ")[0]
-    assert "keep your docs" in done.stdout.partition("\n")[0]
+    assert "too few tasks to tell" in done.stdout.partition("\n")[0]
+    assert "keep your docs" not in done.stdout
     assert "An example that it touches does not run: StopIteration" in done.stdout
     assert "+Always sort." in (tmp_path / "out/set-apart/1.patch").read_text()
     assert not (tmp_path / "out/fix.patch").exists()

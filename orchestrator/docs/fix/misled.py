@@ -1,0 +1,96 @@
+"""Have the passages that misled tasks corrected, and prove each edit on fresh trials of those tasks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from orchestrator.analysis.intervals import ALPHA
+from orchestrator.analysis.tally import grouped, scored
+from orchestrator.diagnosis.findings import Failure
+from orchestrator.diagnosis.reading import Reading, reaches_in
+from orchestrator.docs.experiments import LOOKS, Arm, confirm, lost
+from orchestrator.docs.fix.edits import Edit, Proposal
+from orchestrator.docs.fix.search import Tried
+from orchestrator.docs.fix.sources import Sources
+from orchestrator.docs.fix.writer import Proposer
+from orchestrator.docs.fresh_trials import FreshTrials, of_pair
+from orchestrator.report import figures
+from orchestrator.store.records import Result
+from orchestrator.store.run_folder import RunFolder
+from orchestrator.study import Study
+
+
+def most_trials(edits: int, tasks: int) -> int:
+    """Return how many trials it may take to prove so many edits, in a study of so many tasks."""
+    return edits * 2 * (LOOKS[-1] + tasks)
+
+
+@dataclass
+class MisledRepair:
+    run: RunFolder
+    study: Study
+    sources: Sources
+    trials: FreshTrials
+    made: list[Edit]
+    """The edits that are proved so far. Both sides of each experiment have them."""
+    tried: list[Tried] = field(default_factory=list)
+
+    def search(self, proposer: Proposer, failed: Sequence[Failure], rounds: int) -> None:
+        for _ in range(rounds):
+            proposals = proposer.from_failures(self.run, failed, self.made, self.tried) if failed else []
+            for proposal in proposals:
+                behind = [failure.result for failure in failed if failure.result.trial in proposal.trials]
+                self.tried.append(tried := self._try(proposal, behind, ALPHA / len(proposals)))
+                self.made += proposal.edits if tried.verdict == "kept" else ()
+            if not proposals:
+                break
+            cured = {trial for one in self.tried if one.verdict == "kept" for trial in one.proposal.trials}
+            tasks = {failure.result.task for failure in failed if failure.result.trial in cured}
+            failed = [failure for failure in failed if failure.result.task not in tasks]
+
+    def _try(self, proposal: Proposal, behind: Sequence[Result], alpha: float) -> Tried:
+        if proposal.refusal:
+            return Tried(proposal, "dropped", proposal.refusal)
+        if any(edit.overlaps(other) for edit in proposal.edits for other in self.made):
+            return Tried(
+                proposal, "set_apart", "It was not tried, because it overlaps an edit that was kept."
+            )
+        own = max(grouped(behind, lambda result: result.pair).values(), key=len)
+        tasks, edits = sorted({result.task for result in own}), [*self.made, *proposal.edits]
+        after = self._arm(own[0], edits)
+        effect = confirm(self._arm(own[0], self.made), after, tasks, alpha)
+        evidence = "Fresh trials of {}: {} passed before, {} after ({} points).".format(
+            figures.listed(tasks), *effect.counts, figures.signed_span(effect.interval)
+        )
+        if not effect.is_gain:
+            return Tried(proposal, "set_apart", f"{evidence} No gain is shown.")
+        readers = [task for task in self._readers(own[0], edits) if task not in tasks]
+        if broken := lost(after, readers):
+            return Tried(proposal, "set_apart", f"{evidence} But now these fail: {', '.join(broken)}.")
+        others = f"Other tasks that read the page, and still pass: {len(readers)}."
+        # A task that the edit did not help is still to be explained.
+        helped = [task for task in tasks if sum(effect.after[task]) > sum(effect.before[task])]
+        trials = tuple(result.trial for result in behind if result.task in helped)
+        return Tried(replace(proposal, trials=trials), "kept", f"{evidence} {others}", "misled tasks")
+
+    def _arm(self, trial: Result, edits: Sequence[Edit]) -> Arm:
+        own = list(edits)
+        return self.trials.arm(
+            (trial.pair, own), lambda: self.sources.study_with(of_pair(self.study, trial), own)
+        )
+
+    def _readers(self, trial: Result, edits: Sequence[Edit]) -> list[str]:
+        """List the pair's tasks that always passed, and that may have read a page which the edits change."""
+        before, after = self.sources.pages_with(self.made), self.sources.pages_with(edits)
+        changed = {path for path, page in after.items() if before.get(path) != page}
+        reach = reaches_in(self.run)[trial.context, trial.library]
+        results = [
+            r for r in self.run.results() if scored(r) and (r.pair, r.library) == (trial.pair, trial.library)
+        ]
+        return [
+            task
+            for task, own in grouped(results, lambda result: result.task).items()
+            if all(one.passed for one in own)
+            and any(
+                page.page.path in changed for one in own for page in Reading(self.run, one, reach).possible
+            )
+        ]

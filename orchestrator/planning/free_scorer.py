@@ -1,0 +1,21 @@
+"""A scorer that reaches no provider, and so spends nothing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from orchestrator.engine.budget import Budget
+from orchestrator.gateway.prices import Prices
+from orchestrator.gateway.providers import Providers
+from orchestrator.gateway.server import Gateway
+from orchestrator.sandbox.confinement import Sandbox
+from orchestrator.scoring.scorer import Scorer
+from orchestrator.scoring.settings import ScoringSettings
+
+
+@contextmanager
+def free_scorer(sandbox: Sandbox) -> Iterator[Scorer]:
+    with (
+        Gateway(Providers.none(), Budget(None), Prices({})) as gateway,
+        Scorer(sandbox, gateway, ScoringSettings()) as scorer,
+    ):
+        yield scorer
