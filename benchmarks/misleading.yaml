@@ -77,7 +77,7 @@ qs@6.17.2:
       prompt: Export `run(body)`, which reads a form that may have 5,000 fields.
       right: "import { parse } from 'qs';\nexport const run = (body: string) => parse(body, { parameterLimit: 5000 });\n"
       wrong: "import qs from 'qs';\nexport function run(body: string) {\n  return qs.parse(body);\n}\n"
-      check: Object.keys(run(Array.from({ length: 2000 }, (_, n) => `k${n}=1`).join('&'))).length === 2000
+      check: Object.keys(run([...Array(2000).keys()].map((n) => `k${n}=1`).join('&'))).length === 2000
     for-php:
       plant: [538, "`indices`", "`brackets`"]
       follows: defaults to `brackets`
