@@ -43,7 +43,7 @@ def repair_copied(
         return []
     examples = [example for page in sources.pages.values() for example in page_examples(page.text)]
     modules = sources.library.modules
-    repairer = Repairer(check.runner, check.checker, modules, check.checker.public_api(modules), examples)
+    repairer = Repairer(check.runner, check.checker, modules, check.api, examples)
     by_example = grouped(findings, lambda f: (str(f.page), _example_at(seen[str(f.page)], f.page_line)))
     repaired = [_repaired(run, *key, found, sources, repairer) for key, found in by_example.items()]
     return _checked(list(_merged(repaired)), sources)

@@ -11,9 +11,8 @@ from contexts.corpus.examples.blocks import Example
 from contexts.corpus.examples.page_examples import page_examples
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.docs.audit.runner import NOT_RUN, SECONDS, ExampleRun, ExampleRunner
-from orchestrator.docs.audit.stale import check_examples
-from orchestrator.docs.audit.stale_typescript import implied_imports
-from orchestrator.ecosystems.api import ApiChecker
+from orchestrator.docs.audit.stale import LANGUAGES, Language
+from orchestrator.ecosystems.api import ApiChecker, Symbol
 from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.scorer import Scorer
 from prompts.suite import LibrarySpec, Task
@@ -44,11 +43,9 @@ class ExampleCheck:
 
     def rejected(self, page: Page) -> Counter[str]:
         """Count the uses of API that the library lacks, by the static check or the compiler."""
-        statements = "".join(f"{source.statement(name)}\n" for name, source in self._implied.items())
-        imports = Page(path="", title="", text=f"```ts\n{statements}```\n", source="")
-        corpus = Corpus(title="", source="", pages=(page, imports))
-        stale, _ = check_examples(corpus, self.checker, self.spec.modules, self.spec.ecosystem)
-        return Counter(one.symbol for one in stale if one.page == page.path)
+        return Counter(
+            one.symbol for one in self._language.check(page, page.setup, self.checker).findings.misuses
+        )
 
     def run_script(self, example: Example) -> ExampleRun:
         """Run a TypeScript or JavaScript example, with the imports that the docs take for granted."""
@@ -69,7 +66,19 @@ class ExampleCheck:
 
     @cached_property
     def _implied(self) -> dict[str, javascript.Import]:
-        return implied_imports(list(self.pages.values()), self.spec.modules)
+        codes = [
+            one.code for page in self.pages.values() for one in javascript.javascript_examples(page.text)
+        ]
+        return javascript.likely_imports(codes, [], self.spec.modules)
+
+    @cached_property
+    def api(self) -> list[Symbol]:
+        return self.checker.public_api(self.spec.modules)
+
+    @cached_property
+    def _language(self) -> Language:
+        corpus = Corpus(title="", source="", pages=tuple(self.pages.values()))
+        return LANGUAGES[self.spec.ecosystem](corpus, self.spec.modules, self.api)
 
     def _examples(self, page: Page) -> dict[str, Callable[[], ExampleRun]]:
         """By each example's code, a way to run it."""
@@ -78,7 +87,7 @@ class ExampleCheck:
                 one.code: partial(self.run_script, one) for one in javascript.javascript_examples(page.text)
             }
         examples = page_examples(page.text)
-        return {one.code: partial(self.runner.run, one, examples) for one in examples}
+        return {one.code: partial(self.runner.run, one, examples, page.setup) for one in examples}
 
 
 def _rank(run: ExampleRun) -> int:
