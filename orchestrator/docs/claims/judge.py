@@ -90,8 +90,8 @@ class ClaimJudge:
         outline = ECOSYSTEMS[self.spec.ecosystem].outline(b"".join(test.values()).decode(errors="replace"))
         own = tuple(f"{module}{mark}" for module in self.spec.modules for mark in "./")
         imported = {name: f"{module}.".startswith(own) for module, name in outline.imports}
-        if not any(is_own and name in outline.used for name, is_own in imported.items()):
-            raise InvalidClaim(f"Its {kind} test does not parse, or does not use {self.spec.name}.")
+        if not any(imported.values()):
+            raise InvalidClaim(f"Its {kind} test does not parse, or does not import {self.spec.name}.")
         return {name for name in outline.used if imported.get(name, True)}
 
     def _failure(self, test: Files, attempt: int = 1) -> str:

@@ -23,6 +23,12 @@ CLAIMS = {
     "pads": (PADS, "`partition` drops it.", GROUPS.format("[(1, None)]"), GROUPS.format("[]")),
     "true": ("`first` gives the first item.", "It does not.", FIRST.format(1), FIRST.format(1)),
     "on-its-word": ("`last` gives", "`last` takes", "def test_it():\n    assert 0\n", FIRST.format(1)),
+    "only-imports": (
+        "`last` gives",
+        "`last` takes",
+        "import toolz\ndef test_it():\n    assert 0\n",
+        FIRST.format(1),
+    ),
     "slip": ("`second` gives", "`second` takes", FIRST.format("one"), FIRST.format(1)),
     "both-fail": ("`nth` counts from 0.", "`nth` counts from 1.", FIRST.format(2), FIRST.format(3)),
     "invented": ("It never fails.", "It may.", FIRST.format(2), FIRST.format(1)),
