@@ -3,6 +3,7 @@
 import argparse
 import re
 
+from contexts.corpus.addresses import path_key
 from contexts.corpus.examples.blocks import code_blocks
 from orchestrator.planning.loading_docs import open_docs
 
@@ -24,7 +25,12 @@ def main() -> None:
     missing = [(page, block) for page, block in shown if compact(block.code) not in held]
     for page, block in missing:
         print(f"missing: {page.source}: {block.code[:70]!r}")
-    print(f"{len(shown) - len(missing)} of {len(shown)} code blocks; {len(corpus.warnings)} warnings")
+    published = {
+        key[start:] for page in site.pages for key in [path_key(page.path)] for start in range(len(key) + 1)
+    }
+    extra = [page.source for page in corpus.pages if path_key(page.path) not in published]
+    gaps = sum(len(page.gaps) for page in corpus.pages)
+    print(f"{len(shown) - len(missing)} of {len(shown)} code blocks; {gaps} gaps; not on the site: {extra}")
 
 
 if __name__ == "__main__":

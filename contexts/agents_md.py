@@ -1,13 +1,11 @@
 """The `agents-md` context: docs pages on disk, indexed in the assistant's CLAUDE.md or AGENTS.md."""
 
-from dataclasses import replace
-
 from contexts.attachment import Attachment
 from contexts.context import Options, Services
 from contexts.instruction_file import read_instructions
 from contexts.library import Library
 from contexts.naming import slug
-from contexts.page_index import entries, write_index
+from contexts.page_index import short_index
 from contexts.settings import Folder
 
 
@@ -25,17 +23,19 @@ class AgentsMd(Options):
             return own
         corpus = services.corpus(library)
         folder = f"{slug(library.name)}-docs/"
-        # It is sent with every request, so it has titles and no descriptions.
-        listed = [replace(entry, description="") for entry in entries(corpus, folder)]
         about = f"The pages below are files in the folder `{folder}`."
+        # It is sent with every request, so it has titles and no descriptions.
+        index, indexes = short_index(
+            f"Documentation of {library.name}", about, corpus, folder, describe=False
+        )
         return Attachment(
             instruction=(
                 f"The documentation of {library.name} is in the folder `{folder}`, and your project "
                 "instructions list its pages. Read those that fit the task before you write code, and base "
                 "the code on them."
             ),
-            memory=write_index(f"Documentation of {library.name}", listed, about),
-            files={folder + page.path: page.text for page in corpus.pages},
+            memory=index,
+            files={folder + page.path: page.text for page in corpus.pages} | indexes,
             corpus=corpus.digest,
             pages=tuple(page.path for page in corpus.pages),
         )

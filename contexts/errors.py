@@ -7,3 +7,7 @@ class ContextError(Exception):
 
 class Unreachable(ContextError):
     """The docs' address did not answer, or answered with an error."""
+
+
+class NotAPage(ContextError):
+    """A file in a docs folder is left out on purpose, and not because it cannot be read."""

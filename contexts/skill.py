@@ -5,7 +5,7 @@ from contexts.context import Options, Services
 from contexts.corpus.pages import Corpus
 from contexts.library import Library
 from contexts.naming import slug
-from contexts.page_index import entries, write_index
+from contexts.page_index import short_index
 from contexts.settings import Folder
 from contexts.skill_files import read_skill, write_skill
 
@@ -39,10 +39,11 @@ def _docs_skill(library: str, corpus: Corpus) -> Skill:
         f"The pages below are files in this skill's folder `{_REFERENCES}`. Read those that fit the task, "
         "or search the folder for a name. Where a page differs from what you remember, the page is right."
     )
+    index, indexes = short_index(f"Documentation of {library}", about, corpus, _REFERENCES, describe=True)
     return write_skill(
         f"{slug(library)}-docs",
         f"The documentation of {library}, with examples. Use it whenever you write or fix code that uses "
         f"{library}.",
-        write_index(f"Documentation of {library}", entries(corpus, _REFERENCES), about),
-        {_REFERENCES + page.path: page.text for page in corpus.pages},
+        index,
+        {_REFERENCES + page.path: page.text for page in corpus.pages} | indexes,
     )

@@ -30,6 +30,11 @@ def path_key(path: str) -> tuple[str, ...]:
     return tuple(parts[:-1] if parts and parts[-1].lower() in ("index", "readme") else parts)
 
 
+def without_groups(parts: tuple[str, ...]) -> tuple[str, ...]:
+    """Drop the folders in brackets, such as `(guides)`, which web frameworks leave out of an address."""
+    return tuple(part for part in parts if not re.fullmatch(r"\(.*\)", part))
+
+
 def address_key(url: str) -> tuple[str, ...]:
     """The host, then the path's parts, then the query if it may choose the page."""
     try:

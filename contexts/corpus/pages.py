@@ -65,6 +65,10 @@ class Corpus(BaseModel):
     warnings: tuple[str, ...] = ()
     summary: str = ""
     """What the site's settings say that it is about."""
+    editions: tuple[str, ...] = ()
+    """The language and the version that the site's settings name as its default."""
+    build: str = ""
+    """How to get what the pages lack. Empty if nothing would help, or the user has taken a snapshot."""
     reader: int = 1
     """The `READER` that made it."""
 

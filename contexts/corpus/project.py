@@ -7,7 +7,7 @@ from pathlib import Path
 
 from contexts.corpus.documents import read_file
 from contexts.corpus.lines import Line, source_lines
-from contexts.errors import ContextError
+from contexts.errors import ContextError, NotAPage
 
 _ROOT_MARKERS = (".git", "pyproject.toml", "setup.py"), ("mkdocs.yml", "mkdocs.yaml", "package.json")
 _SECRET_NAME = re.compile(
@@ -22,6 +22,8 @@ _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----\s+[\w+/]{40}")
 class Project:
     docs: Path
     root: Path
+    named_folders: tuple[Path, ...] = ()
+    """Where the site's settings say that included files are."""
 
     @classmethod
     def around(cls, docs: Path) -> "Project":
@@ -40,19 +42,20 @@ class Project:
         except ValueError as error:
             raise ContextError("not a file name") from error
         if not real.is_relative_to(self.root):
-            raise ContextError("outside the project")
+            raise NotAPage("outside the project")
         inside = real.relative_to(self.docs if real.is_relative_to(self.docs) else self.root)
         if any(part[0] == "." and _SECRET_NAME.fullmatch(part) for part in inside.parts):
-            raise ContextError("a hidden file, which may hold secrets")
+            raise NotAPage("a hidden file, which may hold secrets")
         if _SECRET_NAME.fullmatch(real.name) or _PRIVATE_KEY.search(text := read_file(real).text):
-            raise ContextError("it may hold secrets")
+            raise NotAPage("it may hold secrets")
         return text
 
     def included(self, target: str, by: Line) -> list[Line]:
         """Each tool has its own rule for what a path is relative to, so look from the page outwards."""
         page = self.docs / by.file
         bases = [page.parent, self.docs, *(up for up in self.docs.parents if up.is_relative_to(self.root))]
-        relative = re.sub(r"^(@site|@)?/", "", target)
+        bases += [self.root / "src", *self.named_folders]
+        relative = re.sub(r"^(@\w*|~|<rootDir>)?/", "", target)
         files = [Path(os.path.normpath(base / relative)) for base in bases[relative != target :]]
         others = (file for file in files if file != page and os.path.isfile(file))  # noqa: PTH113
         file = next(others, files[0])

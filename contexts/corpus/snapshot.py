@@ -72,7 +72,7 @@ def read_snapshot(folder: Path) -> Corpus:
             )
             edited = name in known and known[name]["sha256"] != _digest(text)
             pages.append(page.model_copy(update={"source": name, "origins": ()}) if edited else page)
-        return Corpus(**{**manifest, "pages": pages})
+        return Corpus(**{**manifest, "pages": pages, "build": ""})
     except (OSError, ValueError, KeyError, TypeError, ContextError) as error:
         reason = error if isinstance(error, ContextError) else "it is damaged"
         raise ContextError(f"cannot read {folder / name}: {reason}. Take the snapshot again.") from error

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from contexts.attachment import Attachment, OwnServer
 from contexts.corpus.pages import Corpus
+from contexts.corpus.selection import require_faithful
 from contexts.library import Library
 from contexts.llms_full import FILE
 from contexts.registry import build_context
@@ -44,7 +45,7 @@ def from_source(read_docs: Callable[[], Corpus], form: str, context: str | None,
             f'from a SOURCE, --as {form} is made by {" or ".join(_FROM_SOURCE[form])}, and not by "{kind}". '
             "For another context, try it in a run, and give that with --run."
         )
-    corpus = read_docs()
+    require_faithful(corpus := read_docs())
     options = build_context(kind, {"delivery": "file"} if kind == "llms-full" else {}, Path.cwd(), {})
     library = Library(name or corpus.title, "", (), Path(), Path())
     return Chosen(kind, options.attach(library, _DocsAlone(corpus)), corpus)

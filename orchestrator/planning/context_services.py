@@ -9,6 +9,7 @@ from typing import Self, TypeVar, cast
 
 from contexts.context import Services
 from contexts.corpus.pages import Corpus
+from contexts.corpus.selection import require_faithful
 from contexts.errors import ContextError
 from contexts.library import Library
 from orchestrator.cache import cache_folder, write_atomically
@@ -110,6 +111,7 @@ class ContextServices:
         return read_docs(source, library, self._plan.study.include, self._plan.study.exclude)
 
     def _ready(self, name: str, corpus: Corpus) -> Corpus:
+        require_faithful(corpus)
         console.say(f"Docs of {name}: {len(corpus.pages)} pages from {corpus.source}")
         for warning in corpus.warnings[:_SHOWN_SKIPS]:
             self.warn(warning)

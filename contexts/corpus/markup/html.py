@@ -48,7 +48,11 @@ _TABS = (
     ),
 )
 """Selectors of a group of tabs, its labels and its panels, for MkDocs, Sphinx, VitePress and ARIA."""
-_LINE_CLASSES = {"token-line", "ec-line", "cm-line", "code-line"}
+_OVERLAY = re.compile(
+    r"(?<!has-)pop-?(up|over)|popper__|tooltip-?(text|content)|twoslash-(\w+-line|completion-list|error-box)"
+    r"|error-behind|language-id|select-none|(display|user-select): ?none"
+)
+_LINE_CLASSES = {"line", "token-line", "ec-line", "cm-line", "code-line"}
 
 
 @dataclass(frozen=True)
@@ -158,15 +162,31 @@ def _simplify(article: Tag, url: str | None) -> None:
 
 def _code_block(pre: Tag) -> str:
     language = _language(pre)
+    for extra in [tag for tag in pre.find_all(True) if _is_overlay(tag, pre)]:
+        extra.extract()
     for line in pre.find_all(lambda tag: bool(_LINE_CLASSES.intersection(tag.get_attribute_list("class")))):
         following = line.next_sibling
-        if not (line.find("br") or line.get_text().endswith("\n") or str(following).startswith("\n")):
+        if not (
+            line.find("br")
+            or getattr(following, "name", "") == "br"
+            or line.get_text().endswith("\n")
+            or str(following).startswith("\n")
+        ):
             line.append("\n")
     for line_break in pre.find_all("br"):
         line_break.replace_with("\n")
     code = pre.get_text().replace("\xa0", " ").strip("\n")
     fence = fence_for(code)
     return f"{fence}{language}\n{code}\n{fence}" if code.strip() else ""
+
+
+def _is_overlay(tag: Tag, pre: Tag) -> bool:
+    """Whether a part of a code block is not its code: a pop-up, a note, or what a reader cannot select."""
+    outer = tag.find_parent(["code", "pre"])
+    is_nested = tag.name == "pre" or (tag.name == "code" and outer is not pre)
+    is_hidden = tag.has_attr("hidden") or tag.get("aria-hidden") == "true" or tag.get("role") == "tooltip"
+    said = " ".join([*filter(None, tag.get_attribute_list("class")), str(tag.get("style", ""))])
+    return bool(is_nested or is_hidden or _OVERLAY.search(said)) and tag.get_text() != pre.get_text()
 
 
 def _language(pre: Tag) -> str:

@@ -13,6 +13,7 @@ from contexts.corpus.examples.names import parse_python
 from contexts.corpus.lines import Line, block_end, dedented, fenced, indent_of, text_of, trimmed
 
 _DIRECTIVE = re.compile(r"\s*\.\. +([\w:.-]+?) ?::(?:\s+(.*))?$")
+_LIST_ITEM = re.compile(r"\s*(?:(?:[-*+•]|\(?(?:\d+|#)[.)]) +)+")
 _RULE = re.compile(r"""([=\-~^"'`#*+_:.])\1{2,}\s*$""")
 _ROLE = re.compile(r"(?<![\w`]):((?:[\w-]+:)?[\w-]+):`([^`]+)`")
 _MYST_ROLE = re.compile(r"\{([a-z][\w:+.-]*)\}`([^`]+)`|(`+).+?\3")
@@ -116,6 +117,8 @@ class Rst:
                 self._underlines.append(style)
             level = min(self._underlines.index(style) + self.top_level, 6)
             return [title.with_text(f"{'#' * level} {_inline(title.text.strip())}")], index + overlined + 2
+        # In a list item, the block is what is indented beyond the item's text.
+        margin = item.end() if (item := _LIST_ITEM.match(line.text)) else margin
         if text.endswith("::") and (end := block_end(lines, index + 1, margin)) > index + 1:
             lead = _inline(re.sub(r"(^|\s)::$|(?<=:):$", "", line.text.rstrip()))
             code = fenced(dedented(lines[index + 1 : end]), self._language_of(lines[index + 1 : end]))
@@ -154,7 +157,8 @@ class Rst:
             code = fenced(directive.body, language or self._language_of(directive.body))
             return [at.with_text(f"**{tab.strip()}**"), at.with_text(""), *code] if tab.strip() else code
         if name in _TEXT or name in _PYTHON:
-            return fenced(directive.body, "python" if name in _PYTHON else "text")
+            is_skipped = "+SKIP" in directive.options.get("options", "") or "skipif" in directive.options
+            return fenced(directive.body, "python" + " +SKIP" * is_skipped if name in _PYTHON else "text")
         label = {"versionadded": "Added in", "versionchanged": "Changed in", "seealso": "See also"}.get(name)
         lead = f"**{label or name.capitalize()}:** {_inline(argument)}".rstrip()
         if name in _OBJECTS:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
@@ -9,12 +10,19 @@ from typing import TYPE_CHECKING
 import yaml
 
 from contexts.corpus import limits
-from contexts.corpus.examples.blocks import fenced_lines, fences
+from contexts.corpus.examples.blocks import fenced_lines, fences, python_examples
 from contexts.corpus.lines import Line, block_end, dedented, fenced, indent_of, indented, text_of
 from contexts.corpus.markup.markdown import front_matter
 from contexts.corpus.markup.rst import Directive, Rst, directive_from, is_standard, myst_inline
 from contexts.corpus.project import Project
-from contexts.corpus.sites.excerpts import line_ranges, snippet_excerpt, sphinx_excerpt, vitepress_excerpt
+from contexts.corpus.sites.embeds import Embed, embeds, file_in
+from contexts.corpus.sites.excerpts import (
+    line_ranges,
+    marked_excerpt,
+    snippet_excerpt,
+    sphinx_excerpt,
+    vitepress_excerpt,
+)
 from contexts.errors import ContextError
 from contexts.library import Library
 
@@ -30,42 +38,40 @@ _VITEPRESS_INCLUDE = re.compile(r"\s*<!--\s*@include:\s*(.+?)(?:#([\w-]+))?(?:\{
 _MYST_TARGET = re.compile(r"\([\w.:-]+\)=\s*$")
 _MKDOCSTRINGS = re.compile(r"\s*(?:#{1,6} *)?::: +([A-Za-z_][\w.]*)\s*$")
 _CONTAINERS = {"tip", "info", "note", "warning", "danger", "details", "caution", "important", "raw", "tabs"}
-_MDX_IMPORT = re.compile(r"""import\s+(\w+)\s+from\s+["'](?:!!raw-loader!(.+?)|(.+?\.mdx?))["']""")
-_MDX_USE = re.compile(
-    r"\s*(?:<CodeBlock[^>]*>\s*\{(\w+)\}\s*</CodeBlock>|<(\w+)(?:\s[^<>]*)?(?:/>|>\s*</\2>)|\{(\w+)\})\s*"
-)
 _AUTODOC = re.compile(
     r"auto(module|class|function|method|attribute|data|exception|decorator|property|summary)"
 )
 _LANGUAGES = {".py": "python", ".pyi": "python", ".md": "markdown", ".yml": "yaml", ".txt": "text"}
+_TAG_IN_CODE = re.compile(r"\s*\{\{ ?[#<%] ?(\w*include\w*|readfile) .*\}\}\s*")
+_IS_FILE = re.compile(r"[\w./-]+\.(py|ts|js|json|ya?ml|toml|sh|txt)")
+_LONGEST_TAG = 200
 _MOST_INCLUDED_LINES = 200_000
 
 
 class Directives:
-    """For the pages of one folder. What cannot be resolved stays as written, and is named in `warnings`."""
+    """For the pages of one folder. What cannot be expanded stays as written, and is listed in `gaps`."""
 
     def __init__(self, project: Project, library: Library | None, *, myst: bool = False) -> None:
         """With `myst`, every fence that has a name in braces is a directive. Quarto's are code."""
-        self.warnings: list[str] = []
         self._is_myst = myst
-        self._unknown: dict[str, list[Line]] = {}
         self._project = project
         self._library = library
         self._open: list[Line] = []
-        self._included = 0
-        self._module = ""
+        self.start_page()
+
+    def start_page(self) -> None:
+        self.gaps: list[tuple[Line, str]] = []
+        self.setup = ""
+        """The code that the page runs before its examples, and does not show."""
+        self._included, self._module = 0, ""
 
     def page(self, lines: list[Line], suffix: str) -> list[Line]:
-        self._included, self._module = 0, ""
         return Rst(self._sphinx).convert(lines) if suffix == ".rst" else self._markdown(lines)
 
-    def unknown(self) -> list[str]:
-        """A warning for each directive of a Sphinx extension."""
-        return [
-            f'{uses[0].file}:{uses[0].number}: "{name}" ({len(uses)} in all) is read as it is written, '
-            "without what its Sphinx extension makes of it"
-            for name, uses in self._unknown.items()
-        ]
+    def messages(self) -> tuple[str, ...]:
+        """Return a message for each gap of the page."""
+        places = ((f"{at.file}:{at.number}" if at.number else at.file, why) for at, why in self.gaps)
+        return tuple(dict.fromkeys(f"{place}: {why}" for place, why in places))
 
     def _attempt(self, at: Line, target: str, resolve: Callable[[], list[Line]]) -> list[Line] | None:
         try:
@@ -79,8 +85,7 @@ class Directives:
             finally:
                 self._open.pop()
         except ContextError as error:
-            place = f"{at.file}:{at.number}" if at.number else at.file
-            self.warnings.append(f'{place}: "{target}" is not included: {error}')
+            self.gaps.append((at, f'"{target}" is not included: {error}'))
             self._included += 100
             return None
         self._included += len(lines) + 1
@@ -92,15 +97,23 @@ class Directives:
         myst = {
             fence.opening: fence for fence in fences(texts, admonitions=True) if fence.info.startswith("{")
         }
-        imports = {
-            m[1]: m for i, text in enumerate(texts) if i not in code and (m := _MDX_IMPORT.match(text))
+        filled = {
+            fence.opening: (fence, named)
+            for fence in fences(texts)
+            if (named := file_in(fence.info.partition(" ")[2])) and "=" in fence.info
+            if not "".join(texts[fence.opening + 1 : fence.closing]).strip()
         }
+        tags = _tags_by_line(texts, code)
         made: list[Line] = []
         index = 0
         while index < len(lines):
             line, end = lines[index], index + 1
             if fence := myst.get(index):
                 resolved = self._myst(fence.info, lines[end : fence.closing], line)
+                end = end if resolved is None else fence.closing + 1
+            elif index in filled:
+                fence, named = filled[index]
+                resolved = self._embedded(Embed(fence.info, 0, 0, *named, as_code=True), line)
                 end = end if resolved is None else fence.closing + 1
             elif snippet := _SNIPPET.match(line.text):
                 if not snippet[2]:
@@ -115,8 +128,8 @@ class Directives:
             ):
                 end = block_end(lines, end, indent_of(line.text))
                 resolved = self._mkdocstrings(found[1], lines[index + 1 : end], line)
-            else:
-                resolved = self._one_line(line, imports, in_code=index in code)
+            elif (resolved := self._one_line(line, in_code=index in code)) is None and index in tags:
+                resolved, end = self._with_tags(tags[index], lines, index, in_code=index in code)
             if resolved is None and self._is_myst and index not in code and end == index + 1:
                 made += [] if _MYST_TARGET.match(line.text) else [line.with_text(myst_inline(line.text))]
             else:
@@ -138,8 +151,10 @@ class Directives:
         parts = [snippet(entry) for entry in entries if entry.text.strip()[:1] not in ("", ";")]
         return [line for part in parts for line in part or ()] if any(parts) else None
 
-    def _one_line(self, line: Line, imports: dict[str, re.Match[str]], *, in_code: bool) -> list[Line] | None:
-        if (found := _INCLUDE.match(line.text)) and not (in_code and found[2] and found[2].endswith(".html")):
+    def _one_line(self, line: Line, *, in_code: bool) -> list[Line] | None:
+        if (found := _INCLUDE.match(line.text)) and not (
+            in_code and found[2] and self._is_shown(found[2], line)
+        ):
             marks = dict(re.findall(r"""(start|end)=["'](.*?)["']""", found[3] or ""))
             options = {
                 {"start": "start-after", "end": "end-before"}[key]: mark for key, mark in marks.items()
@@ -156,14 +171,43 @@ class Directives:
             region = re.match(r"#([\w-]+)", found[4] or "")
             chosen = region and region[1], ranges[1] if ranges else "1:"
             return self._attempt(line, target, lambda: self._code(target, *chosen, line))
-        used = _MDX_USE.fullmatch(line.text)
-        if used and (source := imports.get(used[1] or used[2] or used[3])):
-            name = "literalinclude" if source[2] else "include"
-            return self._sphinx(Directive(name, source[2] or source[3], {}, [], line), as_markdown=True)
-        for name in sorted(imports.keys() & re.findall(r"[<{](\w+)", line.text)):
-            self.warnings.append(
-                f'{line.file}:{line.number}: "{name}" is not included: it is not alone on its line'
-            )
+        return None
+
+    def _is_shown(self, target: str, at: Line) -> bool:
+        """Whether an include within a code block is itself the example, as in a template engine's docs."""
+        try:
+            return target.endswith(".html") or not self._project.included(target, at)
+        except ContextError:
+            return True
+
+    def _with_tags(
+        self, tags: Sequence[Embed], lines: list[Line], index: int, *, in_code: bool
+    ) -> tuple[list[Line] | None, int]:
+        """Expand the tags that start on a line. Return what takes its place, and the index after them."""
+        line, known = lines[index], {at for at, _ in self.gaps}
+        if line in known:
+            return None, index + 1
+        shown = [self._embedded(tag, line, in_code=in_code) for tag in tags]
+        if not all(shown):
+            return None, index + 1
+        text = text_of(lines[index : index + _LONGEST_TAG])
+        end = index + text.count("\n", 0, tags[-1].end) + 1
+        rest = text[: tags[0].start] + text[tags[-1].end :].partition("\n")[0]
+        around = [line.with_text(rest.strip()), line.with_text("")] if rest.strip() else []
+        return [*around, *(one for part in shown for one in part or ())], end
+
+    def _embedded(self, embed: Embed, at: Line, *, in_code: bool = False) -> list[Line] | None:
+        def resolve() -> list[Line]:
+            lines = marked_excerpt(self._project.included(embed.file, at), embed.selection)
+            if in_code:
+                return lines
+            if embed.as_code or not embed.file.endswith((".md", ".mdx", ".qmd")):
+                return fenced(lines, _language(embed.file))
+            return self._markdown(lines[-front_matter(text_of(lines))[1].count("\n") - 1 :])
+
+        if embed.file:
+            return self._attempt(at, embed.file, resolve)
+        self.gaps.append((at, f'"{embed.name}" is not expanded: it needs a build'))
         return None
 
     def _code(self, target: str, region: str | None, ranges: str, at: Line) -> list[Line]:
@@ -196,6 +240,15 @@ class Directives:
             self._module = target
         if name in ("include", "literalinclude", "mdinclude") and not target.startswith("<"):
             return self._attempt(at, target, lambda: self._include(directive, as_markdown))
+        if name == "testsetup" or (name in ("testcode", "doctest") and "hide" in directive.options):
+            self.setup += "".join(
+                one.code for one in python_examples(text_of(fenced(directive.body, "python")))
+            )
+            return []
+        if name == "testoutput" and "hide" in directive.options:
+            return []
+        if not is_standard(name) and not directive.body and note_unknown and _IS_FILE.fullmatch(target):
+            return self._embedded(Embed(name, 0, 0, target), at)
         if name == "autosummary":
             names = [line for line in directive.body if line.text.strip()]
             # With `toctree` each name gets a page of its own, and with `recursive` each module below it too.
@@ -220,9 +273,11 @@ class Directives:
             )
             return found and [*found, *Rst(self._sphinx, top_level=3).convert(directive.body)]
         if re.fullmatch(r"auto\w+|doxygen\w+|click|argparse|program-output|command-output", name):
-            self.warnings.append(f'{at.file}:{at.number}: "{name}" is not resolved: it needs a Sphinx build')
+            self.gaps.append((at, f'"{name}" is not resolved: it needs a Sphinx build'))
         elif note_unknown and not is_standard(name) and name != "include":
-            self._unknown.setdefault(name, []).append(at)
+            self.gaps.append(
+                (at, f'"{name}" is read as it is written, without what its Sphinx extension makes of it')
+            )
         return None
 
     def _include(self, directive: Directive, as_markdown: bool) -> list[Line]:
@@ -281,6 +336,26 @@ class Directives:
         # The installed library comes first: it is the version that the scripts run against.
         installed: list[Path] = [self._library.site_packages] if self._library else []
         return Api([*installed, self._project.root / "src", self._project.root], self._project)
+
+
+def _tags_by_line(texts: Sequence[str], code: set[int]) -> dict[int, list[Embed]]:
+    """Return the tags by the index of their first line, with positions from the start of that line."""
+    # Some tools fill a code block from a tag that stands alone in it.
+    visible = (
+        " " * len(text) if i in code and not _TAG_IN_CODE.fullmatch(text) else text
+        for i, text in enumerate(texts)
+    )
+    prose = re.sub(
+        r"(?s)<!--.*?-->|\{% raw %\}.*?\{% endraw %\}|(?<![={`])(`+)[^`\n]+\1",
+        lambda found: re.sub(".", " ", found[0]),
+        "\n".join(visible),
+    )
+    tags: dict[int, list[Embed]] = {}
+    for tag in embeds(prose):
+        index, margin = prose.count("\n", 0, tag.start), prose.rfind("\n", 0, tag.start) + 1
+        if tag.file or index not in code:
+            tags.setdefault(index, []).append(replace(tag, start=tag.start - margin, end=tag.end - margin))
+    return tags
 
 
 def _language(target: str) -> str:

@@ -46,6 +46,19 @@ def snippet_excerpt(lines: list[Line], selection: str) -> list[Line]:
     return [line for line in lines if not _SECTION_MARK.search(line.text)]
 
 
+def marked_excerpt(lines: list[Line], selection: str) -> list[Line]:
+    """Choose lines as `4:6`, or those between the two comments that name a region, whatever their words."""
+    if not selection or re.fullmatch(r"[\d:]+", selection):
+        return line_ranges(lines, selection or "1:", ":")
+    comment = re.compile(
+        rf"^\s*(#|//|/\*|<!--|--).*(?<![\w-]){re.escape(selection)}(?![\w-])\W*(start|end)?\W*$", re.I
+    )
+    if not (marks := [index for index, line in enumerate(lines) if comment.search(line.text)]):
+        raise ContextError(f'it has no region "{selection}"')
+    ends = (i for i in range(marks[0], len(lines)) if i in marks[1:] or "endregion" in lines[i].text)
+    return dedented(lines[marks[0] + 1 : next(ends, None)])
+
+
 def vitepress_excerpt(lines: list[Line], region: str | None, ranges: str | None = None) -> list[Line]:
     """VitePress chooses a region that the file marks, or a heading's section, and then lines as `3,10`."""
     if region:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from contexts.corpus import limits
-from contexts.corpus.addresses import page_path, path_key
+from contexts.corpus.addresses import page_path, path_key, without_groups
 from contexts.corpus.documents import Document
 from contexts.corpus.lines import Line, source_lines, text_of
 from contexts.corpus.markup.formats import PAGE_SUFFIXES, markdown_lines
@@ -15,10 +15,11 @@ from contexts.corpus.markup.markdown import front_matter, page_of
 from contexts.corpus.pages import Corpus, Page, Skipped
 from contexts.corpus.project import Project
 from contexts.corpus.selection import patterns
+from contexts.corpus.sites.built import BuiltSite
 from contexts.corpus.sites.directives import Directives
 from contexts.corpus.sites.navigation import Item
 from contexts.corpus.sites.site import Site, read_site
-from contexts.errors import ContextError
+from contexts.errors import ContextError, NotAPage
 from contexts.library import Library
 from contexts.progress import Progress
 
@@ -31,6 +32,12 @@ _NOT_A_PAGE = re.compile(
     re.I,
 )
 _HTML = (".html", ".htm")
+_DRAFT = re.compile(
+    r"""(---|\+\+\+)[ \t]*\n(?:(?!\1).*\n)*?"""
+    r"""(draft *[:=] *["']?(true|yes)|published *[:=] *["']?(false|no))\b""",
+    re.I,
+)
+"""In front matter of YAML or TOML."""
 
 
 def read_folder(folder: Path, library: Library | None, progress: Progress) -> Corpus:
@@ -39,12 +46,11 @@ def read_folder(folder: Path, library: Library | None, progress: Progress) -> Co
     project, problems = Project.around(folder), []
     try:
         site = read_site(project, files) if any(file.suffix not in _HTML for file in files) else Site()
-        unpublished = set(
-            filter(lambda file: patterns(site.unpublished).match_file(project.name_of(file)), files)
-        )
+        spec = patterns(site.unpublished)
+        unpublished = {file for file in files if spec.match_file(project.name_of(file))}
     except ContextError as error:
         site, unpublished, problems = Site(), set(), [f"the site's navigation is not used: {error}"]
-    reason = f"{site.tool} does not publish it"
+    reason = f"{site.tool or 'the site'} does not publish it"
     skipped += [Skipped(source=project.name_of(file), reason=reason) for file in sorted(unpublished)]
     if not site.items and (folder / "index.html") in files:
         site = replace(site, items=_linked_pages(project, folder / "index.html"))
@@ -72,36 +78,54 @@ def read_files(
     site: Site | None = None,
 ) -> Corpus:
     site = site or Site()
-    directives = Directives(project, library, myst=site.tool == "Sphinx")
+    project = replace(project, named_folders=tuple(site.included_from))
+    directives, built = (
+        Directives(project, library, myst=site.tool in ("Sphinx", "Jupyter Book")),
+        BuiltSite(project),
+    )
     pages: list[Page] = []
     taken: set[str] = set()
     size = 0
     with progress("Reading docs", len(files)) as advance:
         for file in files:
             name = project.name_of(file).encode(errors="replace").decode()
+            directives.start_page()
             try:
                 lines, title = _read(file, name, project, directives)
-                path = page_path(Path(name).with_suffix("").parts, taken)
-                pages.append(page_of(lines, path, name, title))
-                size += len(pages[-1].text)
             except ContextError as error:
-                skipped.append(Skipped(source=name, reason=str(error)))
+                skipped.append(
+                    Skipped(source=name, reason=str(error), unreadable=not isinstance(error, NotAPage))
+                )
+            else:
+                path = page_path(without_groups(Path(name).with_suffix("").parts), taken)
+                places = {(at.file, at.number) for at, _ in directives.gaps}
+                filled = built.filled(lines, path, places) if places else None
+                hidden = {
+                    "setup": site.setup + directives.setup,
+                    "gaps": () if filled else directives.messages(),
+                }
+                pages.append(page_of(filled or lines, path, name, title).model_copy(update=hidden))
+                size += len(pages[-1].text)
             limits.check_size(str(project.docs), size=size)
             advance(1)
     pages = _in_site_order(_without_fragments(pages, site, skipped), site)
-    not_run = [f"what these {site.tool} plug-ins add is missing: {', '.join(site.plugins)}"] * bool(
-        site.plugins
+    command = f" with `{site.command}`" if site.command else ""
+    build = f"Build the site{command}, and it fills the gaps. Or name the built folder as the docs"
+    build = (
+        f"To read the site as it was last built, name {built.folder} as the docs" if built.folder else build
     )
-    warnings = [*not_run, *directives.unknown(), *dict.fromkeys(directives.warnings)]
-    if warnings and site.tool:
-        warnings.insert(0, f"parts of these docs need a build. {site.how_to_read_the_build}")
+    plugins = f"what these {site.tool} plug-ins add is missing: {', '.join(site.plugins)}. {build}"
     return Corpus(
         title=site.title or _title(project, pages),
         summary=site.summary,
         source=str(project.docs),
         pages=tuple(pages),
         skipped=tuple(skipped),
-        warnings=tuple(warnings),
+        warnings=tuple(
+            dict.fromkeys([*[plugins] * bool(site.plugins), *(gap for one in pages for gap in one.gaps)])
+        ),
+        editions=tuple(site.defaults),
+        build=build,
     )
 
 
@@ -145,21 +169,23 @@ def _title(project: Project, pages: list[Page]) -> str:
 
 def _read(file: Path, name: str, project: Project, directives: Directives) -> tuple[list[Line], str]:
     text, suffix, title = project.read(file), file.suffix.lower(), ""
+    if _DRAFT.match(text):
+        raise NotAPage("a draft")
     if suffix == ".txt" and re.search(r"^\.\. [\w:-]+::", text, re.M):
         suffix = ".rst"
     if suffix in _HTML:
         from contexts.corpus.markup.html import read_html
 
         if not Document(name, text).is_html and re.search(r"\{%|\{\{", text):
-            raise ContextError("a template")
+            raise NotAPage("a template")
         page = read_html(text)
         if page.moved_to:
-            raise ContextError(f"it redirects to {page.moved_to}")
+            raise NotAPage(f"it redirects to {page.moved_to}")
         lines, title = source_lines(page.text, name, None), page.title
     else:
         lines = markdown_lines(text, name, suffix, directives.page)
     if not text_of(lines).strip():
-        raise ContextError("empty")
+        raise NotAPage("empty")
     return lines, title
 
 

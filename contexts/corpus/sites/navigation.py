@@ -1,11 +1,11 @@
 """Read the order, titles and sections of a docs site's pages from its navigation."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from posixpath import dirname, join, normpath
 
-from contexts.corpus.addresses import is_url, path_key
+from contexts.corpus.addresses import is_url, path_key, without_groups
 from contexts.corpus.examples.blocks import fenced_lines
 
 Key = tuple[str, ...]
@@ -36,6 +36,21 @@ def mkdocs_items(nav: object, sections: tuple[str, ...] = ()) -> Iterator[Item]:
                 yield from mkdocs_items(target, (*sections, title))
             elif not is_url(target):
                 yield Item(path_key(target), title, ": ".join(sections[:2]))
+
+
+def menu_items(menu: str, pages: Sequence[Key]) -> Iterator[Item]:
+    """From a Markdown list of links under headings, such as mdBook's SUMMARY.md."""
+    by_end = {
+        address[start:]: key
+        for key in sorted(pages, key=len, reverse=True)
+        for address in [without_groups(key)]
+        for start in range(len(address) or 1)
+    }
+    section = ""
+    for heading, title, target in re.findall(r"^#+ +(.+)|\[([^\]]+)\]\(([^)#\s]+)", menu, re.M):
+        section = heading or section
+        if target and (key := by_end.get(path_key(target))) is not None:
+            yield Item(key, title, section)
 
 
 def sphinx_items(root: str, sources: Mapping[str, Callable[[], str]]) -> list[Item]:

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 import re
 import tomllib
 from collections.abc import Callable, Sequence
@@ -10,7 +11,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
 from pathlib import Path
-from typing import Any
+from textwrap import dedent
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -18,15 +20,16 @@ from contexts.corpus.addresses import path_key
 from contexts.corpus.examples.names import parse_python
 from contexts.corpus.markup.markdown import front_matter
 from contexts.corpus.project import Project
-from contexts.corpus.sites.navigation import Item, Key, mkdocs_items, script_items, sphinx_items
+from contexts.corpus.sites.navigation import Item, Key, menu_items, mkdocs_items, script_items, sphinx_items
+from contexts.corpus.sites.settings_files import Values, data_in, text_in, values_in
 from contexts.errors import ContextError
 
 # Plug-ins that we resolve ourselves, or that add no text to a page.
 _HARMLESS = re.compile(
     r"(material/)?(search|mkdocstrings|autorefs|include-markdown|redirects|minify|social|tags|privacy|offline"
-    r"|optimize|typeset|glightbox|section-index|mike|llmstxt|git-.*)"
+    r"|optimize|typeset|glightbox|section-index|mike|exclude|i18n|llmstxt|git-.*)"
 )
-_BUILT = ("site", "_build/html", "build/html", ".vitepress/dist", "build")
+_MENUS = ("SUMMARY.md", "_sidebar.md", "menu.md")
 
 
 @dataclass(frozen=True)
@@ -39,71 +42,106 @@ class Site:
     """Patterns as in .gitignore."""
     plugins: Sequence[str] = ()
     """Those that may add or change text, and that we do not run."""
-    folder: Path | None = None
-    """Of its settings."""
+    command: str = ""
+    """What builds it."""
+    defaults: Sequence[str] = ()
+    """The language and the version that it shows first."""
+    included_from: Sequence[Path] = ()
+    setup: str = ""
+    """Code that it runs before every example."""
 
-    @property
-    def how_to_read_the_build(self) -> str:
-        folders = [self.folder / name for name in _BUILT] if self.folder else []
-        built = next((folder for folder in folders if (folder / "index.html").is_file()), None)
-        if built:
-            return f"To read the site as it was last built, name {built} as the docs"
-        return "To read the site as its visitors see it, build it and name the built folder as the docs"
+
+class _Tool(NamedTuple):
+    name: str
+    settings: str
+    """The name of its settings file, as a pattern."""
+    command: str
+    excluding: Sequence[str] = ()
+    """The keys whose patterns leave pages out."""
+    choosing: Sequence[str] = ()
+    """The keys in which a pattern that starts with `!` does so."""
+    unpublished: Sequence[str] = ()
+
+
+_TOOLS = (
+    _Tool("VitePress", ".vitepress/config.*", "npx vitepress build", ["srcExclude"], (), ["/public/"]),
+    _Tool("VitePress", ".vitepress/config/index.*", "npx vitepress build", ["srcExclude"], (), ["/public/"]),
+    _Tool("Docusaurus", "docusaurus.config.*", "npx docusaurus build", ["docs.exclude"], (), ["_*"]),
+    _Tool("Docusaurus", "siteConfig.js", "npx docusaurus-build", (), (), ["_*"]),
+    _Tool("VuePress", ".vuepress/config.*", "npx vuepress build", (), ["pagePatterns", "patterns"]),
+    _Tool("Astro", "astro.config.*", "npx astro build", (), (), ["_*"]),
+    _Tool("Rspress", "rspress.config.*", "npx rspress build", ["route.exclude"], (), ["_*"]),
+    _Tool("Quarto", "_quarto.y*ml", "quarto render", (), ["project.render"], ["_*", "README.*"]),
+    _Tool("mdBook", "book.toml", "mdbook build"),
+    _Tool("Hugo", "hugo.*", "hugo", ["excludeFiles"]),
+    _Tool("Jupyter Book", "_toc.yml", "jupyter-book build ."),
+    _Tool(
+        "Jekyll or Hexo",
+        "_config.y*ml",
+        "",
+        ["exclude", "ignore", "skip_render"],
+        (),
+        ["_drafts/", "_includes/", "_layouts/"],
+    ),
+)
+"""Tools that need no reader of their own. MkDocs and Sphinx have one below."""
 
 
 def read_site(project: Project, files: Sequence[Path]) -> Site:
     """Raises ContextError if the settings cannot be read."""
-    for read in (_mkdocs, _sphinx, _vitepress, _docusaurus):
-        if site := read(project, files):
-            return replace(site, summary=site.summary or _package_summary(project))
-    return Site(summary=_package_summary(project))
+    site = _mkdocs(project) or _sphinx(project, files) or _other_tool(project, files) or Site()
+    menus = [file for file in files if file.name in _MENUS]
+    if menus and not site.items:
+        keys = [path_key(project.name_of(file)) for file in files]
+        items = [item for menu in menus for item in menu_items(text_in(menu), keys)]
+        unpublished = [*site.unpublished, *_MENUS]
+        if site.tool == "mdBook":
+            listed = {item.key for item in items}
+            unpublished += [
+                f"/{name}" for name in map(project.name_of, files) if path_key(name) not in listed
+            ]
+        site = replace(site, items=items, unpublished=unpublished) if items else site
+    return replace(site, summary=site.summary or _package_summary(project))
 
 
 def _package_summary(project: Project) -> str:
     with suppress(ValueError, ContextError, KeyError, TypeError):
         if (file := project.root / "pyproject.toml").is_file():
-            return str(tomllib.loads(_text(file))["project"]["description"])
-        return str(json.loads(_text(project.root / "package.json"))["description"])
+            return str(tomllib.loads(text_in(file))["project"]["description"])
+        return str(json.loads(text_in(project.root / "package.json"))["description"])
     return ""
 
 
 def _settings(project: Project, *names: str) -> Path | None:
-    folders = dict.fromkeys((project.docs, project.docs.parent, project.root, project.root / "website"))
+    """Return the nearest file of one of these names, from the docs up to the project's root."""
+    folders = (project.docs, *project.docs.parents, project.root / "website")
     inside = (folder for folder in folders if folder.is_relative_to(project.root))
     return next((file for folder in inside for name in names for file in sorted(folder.glob(name))), None)
 
 
-def _text(file: Path) -> str:
-    try:
-        return file.read_text("utf-8-sig", errors="replace")
-    except OSError as error:
-        raise ContextError(f"cannot read {file.name}: {error.strerror}") from error
-
-
-def _mkdocs(project: Project, files: Sequence[Path]) -> Site | None:
+def _mkdocs(project: Project) -> Site | None:
     if not (file := _settings(project, "mkdocs.y*ml", "zensical.toml")):
         return None
-    try:
-        is_toml = file.suffix == ".toml"
-        said = (
-            tomllib.loads(_text(file)).get("project") if is_toml else yaml.load(_text(file), yaml.BaseLoader)
-        )
-    except (yaml.YAMLError, tomllib.TOMLDecodeError) as error:
-        raise ContextError(f"{file.name} is not valid ({' '.join(str(error).split())[:200]})") from error
+    said = data_in(file)
+    said = said.get("project", said) if isinstance(said, dict) else None
     if (
         not isinstance(said, dict)
         or (file.parent / str(said.get("docs_dir", "docs"))).resolve() != project.docs
     ):
         return None
     plugins = [next(iter(one), "") if isinstance(one, dict) else one for one in said.get("plugins") or ()]
+    values = values_in(file)
+    excluded = "\n".join(values.under("exclude_docs", "draft_docs", "exclude.glob")).splitlines()
     return Site(
         "MkDocs",
         str(said.get("site_name", "")),
         str(said.get("site_description", "")),
         list(mkdocs_items(said.get("nav"))),
-        [*f"{said.get('exclude_docs', '')}\n{said.get('draft_docs', '')}".splitlines(), "/templates/"],
+        ["*.rst", "*.txt", *excluded, "/templates/"],
         [*(name for name in map(str, plugins) if not _HARMLESS.fullmatch(name)), *said.get("hooks", ())],
-        file.parent,
+        "zensical build" if file.suffix == ".toml" else "mkdocs build",
+        values.under("theme.language", "default_language"),
+        [file.parent / one for one in values.under("base_path")],
     )
 
 
@@ -111,36 +149,65 @@ def _sphinx(project: Project, files: Sequence[Path]) -> Site | None:
     if not (file := project.docs / "conf.py").is_file():
         return None
     said: dict[str, Any] = {}
-    for statement in getattr(parse_python(_text(file)), "body", ()):
+    unpublished = []
+    for statement in getattr(parse_python(script := text_in(file)), "body", ()):
         if isinstance(statement, ast.Assign) and isinstance(name := statement.targets[0], ast.Name):
             with suppress(ValueError, TypeError):
                 said[name.id] = ast.literal_eval(statement.value)
+        if re.match(r"(exclude_patterns|templates_path|html_(static|extra)_path)\b", ast.unparse(statement)):
+            unpublished += [f"/{one.value!s}" for one in ast.walk(statement) if isinstance(one, ast.Constant)]
+    if not re.search(r"myst|recommonmark|m2r|\.md\b|import \*|exec\(", script) and any(
+        f.suffix == ".rst" for f in files
+    ):
+        unpublished.append("*.md")
     sources: dict[str, Callable[[], str]] = {
-        project.name_of(page.with_suffix("")): partial(_text, page) for page in files
+        project.name_of(page.with_suffix("")): partial(text_in, page) for page in files
     }
-    root = str(said.get("root_doc") or said.get("master_doc") or "index")
-    unpublished = [f"/{pattern}" for pattern in said.get("exclude_patterns", ())]
-    title = str(said.get("project", ""))
-    return Site("Sphinx", title, "", sphinx_items(root, sources), unpublished, (), project.docs)
+    items = sphinx_items(str(said.get("root_doc") or said.get("master_doc") or "index"), sources)
+    command, setup = (
+        f"sphinx-build {project.docs} {project.docs}/_build/html",
+        str(said.get("doctest_global_setup", "")),
+    )
+    return Site(
+        "Sphinx", str(said.get("project", "")), "", items, unpublished, (), command, setup=dedent(setup)
+    )
 
 
-def _vitepress(project: Project, files: Sequence[Path]) -> Site | None:
-    if not (file := _settings(project, ".vitepress/config.*", ".vitepress/config/index.*")):
+def _other_tool(project: Project, files: Sequence[Path]) -> Site | None:
+    found = ((tool, file) for tool in _TOOLS if (file := _settings(project, tool.settings)))
+    if not (nearest := max(found, key=lambda pair: len(pair[1].parts), default=None)):
         return None
-    home = next(folder for folder in file.parents if folder.name == ".vitepress")
-    beside = (one for one in sorted(home.rglob("*sidebar*.*")) if not {"dist", "cache"} & set(one.parts))
-    script = "\n".join(map(_text, [file, *(one for one in beside if one.suffix.endswith("s"))]))
-    excluded = re.search(r"srcExclude *: *\[(.*?)\]", script, re.S)
-    unpublished = ["/public/", *re.findall(r"""["'](.+?)["']""", excluded[1] if excluded else "")]
-    title, summary = _string(script, "title"), _string(script, "description")
-    return Site("VitePress", title, summary, list(script_items(script)), unpublished, (), home.parent)
+    tool, file = nearest
+    values = values_in(file)
+    excluded = [
+        *values.under(*tool.excluding),
+        *(one[1:] for one in values.under(*tool.choosing) if one[:1] == "!"),
+    ]
+    # A pattern may start at the settings' folder, or at the docs.
+    inside = f"{os.path.relpath(project.docs, file.parent)}/"
+    unpublished = [*tool.unpublished, *(one.removeprefix("./").removeprefix(inside) for one in excluded)]
+    defaults = values.under("defaultLocale", "defaultContentLanguage", "book.language", "root.lang")
+    items: Sequence[Item] = ()
+    if tool.name == "Docusaurus":
+        items = _docusaurus_items(project, files, file.parent)
+        defaults += _docusaurus_version(values, file.parent)
+    elif tool.name == "VitePress":
+        home = next(folder for folder in file.parents if folder.name == ".vitepress")
+        beside = (one for one in sorted(home.rglob("*sidebar*.*s")) if not {"dist", "cache"} & set(one.parts))
+        items = list(script_items("\n".join(map(text_in, [file, *beside]))))
+    summary = values.first("tagline") or values.first("description")
+    return Site(tool.name, values.first("title"), summary, items, unpublished, (), tool.command, defaults)
 
 
-def _docusaurus(project: Project, files: Sequence[Path]) -> Site | None:
-    if not (file := _settings(project, "docusaurus.config.*", "siteConfig.js")):
-        return None
-    script, sidebars = _text(file), next(iter(sorted(file.parent.glob("sidebars.*"))), None)
-    values = {page: front_matter(_text(page))[0] for page in files}
+def _docusaurus_version(values: Values, folder: Path) -> list[str]:
+    released = Values([]) if not (folder / "versions.json").is_file() else values_in(folder / "versions.json")
+    last = values.first("lastVersion") or next((version for _, version in released.found), "current")
+    return [] if last == "current" else [f"version-{last}"]
+
+
+def _docusaurus_items(project: Project, files: Sequence[Path], home: Path) -> list[Item]:
+    sidebars = next(iter(sorted(home.glob("sidebars.*"))), None)
+    values = {page: front_matter(text_in(page))[0] for page in files}
     in_order = sorted(files, key=lambda page: _position(page, values[page], project))
     keys = {page: path_key(project.name_of(page)) for page in in_order}
     # A sidebar names a page by its id, which has no number prefixes and which the page may set itself.
@@ -154,17 +221,14 @@ def _docusaurus(project: Project, files: Sequence[Path]) -> Site | None:
     def expand(folder: str) -> list[Key]:
         return [key for key in keys.values() if key[: len(path_key(folder))] == path_key(folder)]
 
-    found = script_items(_text(sidebars), expand) if sidebars else map(Item, expand("."))
+    found = script_items(text_in(sidebars), expand) if sidebars else map(Item, expand("."))
     items = [replace(item, key=ids.get(item.key, item.key)) for item in found]
-    items = [
+    return [
         item
         if item.section or len(item.key) < 2
         else replace(item, section=_label(project.docs / item.key[0]))
         for item in items
     ]
-    drafts = [f"/{project.name_of(page)}" for page in files if values[page].get("draft") == "true"]
-    title, summary = _string(script, "title"), _string(script, "tagline")
-    return Site("Docusaurus", title, summary, items, ["_*", *drafts], (), file.parent)
 
 
 def _position(page: Path, values: dict[str, str], project: Project) -> list[tuple[float, str]]:
@@ -181,11 +245,6 @@ def _label(folder: Path) -> str:
 def _category(folder: Path) -> dict[str, Any]:
     for file in folder.glob("_category_.*"):
         with suppress(ValueError, yaml.YAMLError):
-            said = json.loads(_text(file)) if file.suffix == ".json" else yaml.safe_load(_text(file))
+            said = json.loads(text_in(file)) if file.suffix == ".json" else yaml.safe_load(text_in(file))
             return said if isinstance(said, dict) else {}
     return {}
-
-
-def _string(script: str, key: str) -> str:
-    found = re.search(rf"""\b{key} *:\s*(["'`])((?:\\.|(?!\1).)*)\1""", script)
-    return re.sub(r"\\(.)", r"\1", found[2]) if found else ""

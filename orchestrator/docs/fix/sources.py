@@ -8,6 +8,7 @@ from pathlib import Path
 
 from contexts.corpus.pages import Page
 from contexts.corpus.project import Project
+from contexts.corpus.sites.built import built_folder
 from contexts.corpus.snapshot import MANIFEST
 from contexts.errors import ContextError
 from contexts.library import Library
@@ -116,11 +117,14 @@ class Sources:
         copy = clean_copy(self._project.root, self._scratch)
         if not (docs := copy / self._project.docs.relative_to(self._project.root)).exists():
             shutil.copytree(self._project.docs, docs)
-        # A site's navigation may be in a hidden folder, which a clean copy leaves out.
-        for config in self._project.docs.glob(".vitepress/config*"):
-            if config.is_file():
-                (docs / ".vitepress").mkdir(exist_ok=True)
-                shutil.copyfile(config, docs / ".vitepress" / config.name)
+        # A clean copy leaves out hidden folders and build output, on which the pages may depend.
+        built = built_folder(self._project)
+        for file in (*self._project.docs.glob(".v*press/config*"), *(built.rglob("*.html") if built else ())):
+            if file.is_file():
+                (target := copy / file.relative_to(self._project.root)).parent.mkdir(
+                    parents=True, exist_ok=True
+                )
+                shutil.copyfile(file, target)
         return copy
 
 

@@ -55,7 +55,7 @@ def test_an_include_that_must_not_be_read_is_named(tmp_path, target):
     write(tmp_path, {"p/docs/a.md": f'--8<-- "{target}"'})
     corpus = load(tmp_path / "p/docs")
     assert "private" not in corpus.pages[0].text
-    assert corpus.warnings[0].startswith(f'a.md:1: "{target}" is not included')
+    assert corpus.warnings[1].startswith(f'a.md:1: "{target}" is not included')
 
 
 def test_markdown_is_kept_and_its_build_output_is_not(tmp_path):
@@ -115,12 +115,11 @@ def test_a_directive_chooses_among_inherited_members(tmp_path, name, text, shown
 
 
 @pytest.mark.parametrize("use", ["<Part />", '<Part lang="py" />', "<Part></Part>", "<Tab><Part /></Tab>"])
-def test_an_mdx_import_is_included_or_named(tmp_path, use):
+def test_an_mdx_import_is_included(tmp_path, use):
     page = f"import Part from '/snippets/part.mdx';\n\n{use}"
     write(tmp_path, {"package.json": "", "snippets/part.mdx": "Shared words.", "docs/a.mdx": page})
     corpus = load(tmp_path / "docs")
-    named = ['a.mdx:3: "Part" is not included: it is not alone on its line'] if "Tab" in use else []
-    assert (list(corpus.warnings), "Shared words." in corpus.pages[0].text) == (named, not named)
+    assert (corpus.warnings, "Shared words." in corpus.pages[0].text) == ((), True)
 
 
 def test_a_long_readme_is_cut_at_its_headings(tmp_path):

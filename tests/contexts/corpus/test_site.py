@@ -93,10 +93,12 @@ def test_a_plug_in_and_an_extensions_directive_are_named_and_the_build_is_offere
     assert read.text.startswith("# A\n\nSee `Kettle` and this.\n\n**Note:**")
     examples = [(e.code, read.origin(e.line)[1]) for e in python_examples(read.text)]
     assert examples == [("one()\n", 9), ("two()\n", 16)]
-    assert "_build/html as the docs" in corpus.warnings[0] and '"click:example" (1' in corpus.warnings[1]
+    assert "_build/html as the docs" in corpus.warnings[0] and '"click:example"' in corpus.warnings[1]
 
     write(tmp_path / "b", {"mkdocs.yml": "plugins: [search, {macros: {}}]", "docs/a.md": "# A"})
-    assert load(tmp_path / "b/docs").warnings[1].endswith("is missing: macros")
+    assert (
+        load(tmp_path / "b/docs").warnings[0].startswith("what these MkDocs plug-ins add is missing: macros.")
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,88 @@
+"""Fill the gaps in a page's source from the site as it was last built."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+from pathlib import Path
+
+from contexts.corpus.addresses import path_key
+from contexts.corpus.documents import read_file
+from contexts.corpus.examples.blocks import fences
+from contexts.corpus.lines import Line, source_lines, text_of
+from contexts.corpus.project import Project
+from contexts.errors import ContextError
+
+_FOLDERS = (
+    *("site", "_site", "_build/html", "build/html", ".vitepress/dist", ".vuepress/dist"),
+    *("build", "dist", "out", "public", "book", "doc_build"),
+)
+
+
+def built_folder(project: Project) -> Path | None:
+    """Return the nearest folder of build output, from the docs up to the project's root."""
+    around = (one for one in (project.docs, *project.docs.parents) if one.is_relative_to(project.root))
+    folders = (folder / name for folder in around for name in _FOLDERS)
+    return next((one for one in folders if (one / "index.html").is_file() and not one.is_symlink()), None)
+
+
+class BuiltSite:
+    def __init__(self, project: Project) -> None:
+        self.folder = built_folder(project)
+
+    @cached_property
+    def _files(self) -> dict[tuple[str, ...], Path]:
+        files = sorted(self.folder.rglob("*.html"), key=lambda file: len(file.parts)) if self.folder else []
+        return {
+            path_key(file.relative_to(self.folder or "").as_posix()): file
+            for file in files
+            if not file.is_symlink()
+        }
+
+    def filled(
+        self, lines: list[Line], path: str, gaps: Collection[tuple[str, int | None]]
+    ) -> list[Line] | None:
+        """Return the lines with the built page's text in place of the gaps. None if it has no such page.
+
+        All else stays as the source has it, so that an edit shows without a new build and keeps its line.
+        """
+        key = tuple(re.sub(r"^\d+[-_. ]+", "", part) for part in path_key(path))
+        fitting = (
+            file for end, file in self._files.items() if end == key or (key and end[-len(key) :] == key)
+        )
+        if not (file := next(fitting, self._files.get(path_key(path)))):
+            return None
+        from contexts.corpus.markup.html import read_html
+
+        try:
+            built = list(_units(source_lines(read_html(read_file(file).text).text, lines[0].file, None)))
+        except ContextError:
+            return None
+        source, made, found = list(_units(lines)), list[Line](), 0
+        matcher = SequenceMatcher(None, [*map(_words, source)], [*map(_words, built)], autojunk=False)
+        for _, start, end, first, last in matcher.get_opcodes():
+            own, theirs = source[start:end], built[first:last]
+            if is_gap := [unit for unit in own if any((line.file, line.number) in gaps for line in unit)]:
+                shown = {word for unit in theirs for word in _words(unit)}
+                own = [
+                    unit for unit in own if unit not in is_gap and not shown.issuperset(_words(unit))
+                ] + theirs
+                found += bool(theirs)
+            made += [line for unit in own for line in unit]
+        return made if found and any(size for *_, size in matcher.get_matching_blocks()) else None
+
+
+def _units(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    """Yield each code block and each other line, with the blank lines that follow it."""
+    ends = {fence.opening: fence.closing for fence in fences([line.text for line in lines])}
+    start = 0
+    while start < len(lines):
+        end = ends.get(start, start) + 1
+        while end < len(lines) and not lines[end].text.strip():
+            end += 1
+        yield list(lines[start:end])
+        start = end
+
+
+def _words(unit: Sequence[Line]) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W_]+", re.sub(r"\]\([^)]*\)|```.*", " ", text_of(unit))))
