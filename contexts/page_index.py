@@ -63,6 +63,9 @@ def short_index(
     groups: dict[str, list[Entry]] = {"guides": [], "reference": [], "other": []}
     for entry in entries(corpus, folder):
         groups[_kind(entry.page)].append(entry)
+    everything = [entry for group in groups.values() for entry in group]
+    if len(write_index(title, everything).encode()) < _MOST_BYTES / 4:
+        groups = {"guides": everything}  # a second index would cost a step and save little
     first = next((kind for kind in groups if groups[kind]), "guides")
     listed = groups[first]
     if not describe or len(write_index(title, listed).encode()) > _MOST_BYTES:

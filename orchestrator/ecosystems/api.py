@@ -58,6 +58,13 @@ class Symbol:
     """The other public names of the same object."""
 
 
+def importable(api: Sequence[Symbol]) -> list[str]:
+    """Return all dotted names of the symbols that are not members of a class."""
+    return [
+        name for one in api if one.kind not in ("method", "property") for name in (one.name, *one.aliases)
+    ]
+
+
 class ApiChecker(ABC):
     """Thread-safe. `preload` is imported once for all checks. By default, the library's modules are."""
 

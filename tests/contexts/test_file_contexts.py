@@ -16,12 +16,16 @@ def linked(index, files):
 
 def test_agents_md_links_to_every_page_on_disk(services):
     attachment = attach("agents-md", services)
-    assert linked(attachment.memory, attachment.files) == [page.text for page in services.docs.pages]
+    assert sorted(linked(attachment.memory, attachment.files)) == sorted(
+        page.text for page in services.docs.pages
+    )
 
 
 def test_the_skill_links_to_every_page_and_is_a_valid_skill(services):
     (skill,) = attach("skill", services, library=replace(LIBRARY, name="My: Kettle_2")).skills
-    assert linked(skill.files["SKILL.md"], skill.files) == [page.text for page in services.docs.pages]
+    assert sorted(linked(skill.files["SKILL.md"], skill.files)) == sorted(
+        page.text for page in services.docs.pages
+    )
     (services.cache / "SKILL.md").write_text(skill.files["SKILL.md"])
     read, _ = read_skill(services.cache)
     assert (read.name, read.description) == ("my-kettle-2-docs", skill.description)

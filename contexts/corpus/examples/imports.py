@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 
-class Import(NamedTuple):
+class Binding(NamedTuple):
     """What a name is bound to. Each language's subclass writes the statement."""
 
     module: str
@@ -17,10 +17,10 @@ class Import(NamedTuple):
         return any(self.module == one or self.module.startswith((f"{one}.", f"{one}/")) for one in modules)
 
 
-Source = TypeVar("Source", bound=Import)
+Source = TypeVar("Source", bound=Binding)
 
 
-def likely_imports(
+def ranked_imports(
     shown: Iterable[tuple[str, Source]], exported: Iterable[Source], modules: Sequence[str]
 ) -> dict[str, list[Source]]:
     """Return what each name may be imported as, the likeliest first.

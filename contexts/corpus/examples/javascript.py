@@ -10,9 +10,9 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from contexts.corpus.examples import imports as guessing
 from contexts.corpus.examples.blocks import Example, code_blocks
 from contexts.corpus.examples.earlier import Names, defining
+from contexts.corpus.examples.imports import Binding, ranked_imports
 from contexts.syntax import parse_javascript, text_of, walk
 
 SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".svelte", ".vue")
@@ -33,7 +33,7 @@ _BINDING_FIELD = dict.fromkeys((*_DECLARING, "type_parameter", "function_express
 """By the type of a node, its field that binds names."""
 
 
-class Import(guessing.Import):
+class Import(Binding):
     """Its `name` may also be `default`."""
 
     def statement(self, local: str) -> str:
@@ -175,7 +175,7 @@ def likely_imports(codes: Iterable[str], api: Iterable[str], modules: Sequence[s
     # A dot after the package's name leads to a member, which cannot be imported.
     exports = [one for one in exports if package_of(one.module) in modules and one.name != "default"]
     exports = [one for one in exports if "." not in one.module.removeprefix(package_of(one.module))]
-    likely = guessing.likely_imports(shown, exports, modules)
+    likely = ranked_imports(shown, exports, modules)
     return {name: first for name, (first, *_) in likely.items() if first.is_from(modules)}
 
 

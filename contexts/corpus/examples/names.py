@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from importlib import import_module
 
-from contexts.corpus.examples import imports as guessing
 from contexts.corpus.examples.earlier import Names, defining
+from contexts.corpus.examples.imports import Binding, ranked_imports
 
 _STANDARD = (
     *("datetime", "dataclasses", "pathlib", "collections", "typing", "contextlib", "functools", "itertools"),
@@ -19,7 +19,7 @@ _STANDARD = (
 """Modules whose names examples often import one by one."""
 
 
-class Import(guessing.Import):
+class Import(Binding):
     def statement(self, local: str) -> str:
         if self.name == "*":
             return f"import {self.module}" + f" as {local}" * (local != self.module.partition(".")[0])
@@ -67,7 +67,7 @@ def likely_imports(
     exports = [Import(*name.rpartition(".")[::2]) for name in api]
     inner = {Import(*one.module.rpartition(".")[::2]) for one in exports if "." in one.module}
     exports += sorted((one for one in inner if one.name not in sys.stdlib_module_names), key=str)
-    found = guessing.likely_imports([*shown, *((one, Import(one, "*")) for one in modules)], exports, modules)
+    found = ranked_imports([*shown, *((one, Import(one, "*")) for one in modules)], exports, modules)
     standard = [(module, Import(module, "*")) for module in sys.stdlib_module_names]
     for module in _STANDARD:
         names = vars(import_module(module))

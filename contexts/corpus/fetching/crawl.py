@@ -66,13 +66,11 @@ class Crawl:
                 f"no page of {start.address} can be fetched: {self._unreached[0]}. "
                 "Check the network and any proxy, or name a local copy of the docs."
             )
-        incomplete = f"the docs are incomplete: {len(self._unreached)} pages could not be fetched just now"
         return Corpus(
             title=("" if is_sitemap(start) else title_of(start.text)) or _host(start.address) or "Docs",
             source=start.address,
             pages=tuple(pages),
             skipped=tuple(self._skipped),
-            warnings=(incomplete,) if self._unreached else (),
         )
 
     def _follow(self, links: list[Link]) -> None:
@@ -126,8 +124,9 @@ class Crawl:
                     if isinstance(found, FetchedPage):
                         self._fetched.append(found)
                     elif isinstance(found, ContextError):
-                        self._skip(link, str(found))
-                        if isinstance(found, Unreachable) and not isinstance(found, DeadLink):
+                        is_unreached = isinstance(found, Unreachable) and not isinstance(found, DeadLink)
+                        self._skip(link, str(found), unreadable=is_unreached)
+                        if is_unreached:
                             self._unreached.append(f"{without_login(link.url)}: {found}")
                     elif found.address == link.url or found.address not in self._seen:
                         self._seen.add(found.address)
@@ -197,8 +196,8 @@ class Crawl:
             raise ContextError("an error or sign-in page")
         return FetchedPage(replace(link, url=without_login(link.url)), address, lines, title)
 
-    def _skip(self, link: Link, reason: str) -> None:
-        self._skipped.append(Skipped(source=without_login(link.url), reason=reason))
+    def _skip(self, link: Link, reason: str, *, unreadable: bool = False) -> None:
+        self._skipped.append(Skipped(source=without_login(link.url), reason=reason, unreadable=unreadable))
 
 
 def _host(url: str) -> str:

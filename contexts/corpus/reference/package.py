@@ -50,7 +50,11 @@ def _read_npm_package(library: Library, source: str) -> Corpus:
         pages += _readme_pages(lines, library, taken)
     packages = dict.fromkeys(map(package_of, (library.name, *library.modules)))
     modules = {module: files for name in packages for module, files in declaration_files(root, name).items()}
+    major = re.match(r"\d*", library.version)
     for module, files in modules.items():
+        # A path such as `zod/v3` is an earlier version's API, which the package ships for old programs.
+        if (own := re.search(r"/v(\d+)(/|$)", module)) and major and int(own[1]) < int(major[0] or 0):
+            continue
         imports = {name: Import(module, name) for file in files[:1] for name in exported_names(file)}
         paths = {file: file.relative_to(root).as_posix() for file in files}
         parts = [part for file in files for part in declaration_sections(file, paths[file], imports)]

@@ -23,6 +23,7 @@ from contexts.corpus.sites.excerpts import (
     sphinx_excerpt,
     vitepress_excerpt,
 )
+from contexts.corpus.sites.site import Site
 from contexts.errors import ContextError
 from contexts.library import Library
 
@@ -51,9 +52,10 @@ _MOST_INCLUDED_LINES = 200_000
 class Directives:
     """For the pages of one folder. What cannot be expanded stays as written, and is listed in `gaps`."""
 
-    def __init__(self, project: Project, library: Library | None, *, myst: bool = False) -> None:
-        """With `myst`, every fence that has a name in braces is a directive. Quarto's are code."""
-        self._is_myst = myst
+    def __init__(self, project: Project, library: Library | None, site: Site) -> None:
+        # In MyST, every fence that has a name in braces is a directive. Quarto's are code.
+        self._is_myst = site.tool in ("Sphinx", "Jupyter Book")
+        self._defaults = site.api_options
         self._project = project
         self._library = library
         self._open: list[Line] = []
@@ -264,9 +266,13 @@ class Directives:
             parts = map(summarised, names)
             return [line for part in parts for line in part]
         if _AUTODOC.fullmatch(name):
-            listed, inherited = directive.options.get("members"), "inherited-members" in directive.options
+            options = {
+                key: one for key, one in self._defaults.items() if f"no-{key}" not in directive.options
+            }
+            options |= directive.options
+            listed, inherited = options.get("members"), "inherited-members" in options
             members = re.findall(r"\w+", listed) if listed else listed is not None or inherited
-            excluded = re.findall(r"\w+", directive.options.get("exclude-members", ""))
+            excluded = re.findall(r"\w+", options.get("exclude-members", ""))
             path = target.partition("(")[0]
             found = self._attempt(
                 at, target, lambda: self._object(path, members, excluded, inherited=inherited)
@@ -290,7 +296,7 @@ class Directives:
         return Rst(self._sphinx).convert(lines)
 
     def _mkdocstrings(self, target: str, body: list[Line], at: Line) -> list[Line] | None:
-        submodules = bool(re.search(r"show_submodules: *true", text_of(body), re.I))
+        submodules = self._is_on("show_submodules", body)
         listed = re.search(r"^( *):?members:(.*(?:\n\1(?: +|-).*)*)", text_of(body), re.M)
         try:
             chosen = yaml.safe_load(listed[2]) if listed else None
@@ -298,10 +304,14 @@ class Directives:
             chosen = None
         members = chosen.split() if isinstance(chosen, str) else chosen
         wanted = members if isinstance(members, list) else members is not False
-        inherited = bool(re.search(r"inherited_members: *true", text_of(body), re.I))
+        inherited = self._is_on("inherited_members", body)
         return self._attempt(
             at, target, lambda: self._object(target, wanted, inherited=inherited, submodules=submodules)
         )
+
+    def _is_on(self, option: str, body: list[Line]) -> bool:
+        own = re.search(rf"{option}: *(\w+)", text_of(body))
+        return (own[1] if own else self._defaults.get(option, "")).lower() == "true"
 
     def _object(
         self,

@@ -16,7 +16,7 @@ _EMBED = re.compile(
     r"|^[ \t]*\{\{-?\s*(?P<macro>[\w.]+)(?P<call>.*?)\}\}[ \t]*$"
     r"|^[ \t]*(?P<link>@\[\w+[^\]]*\]\((?P<linked>[^()\s]+)\)"
     r"|\[[^\]]*\]\((?P<docsify>\S+) ':include.*\))"
-    r"|^[ \t]*(?P<value>\{\w+\})[ \t]*$",
+    r"|^[ \t]*(?P<value>\{\w+\})[ \t]*$|\{props\.\w+\}",
     re.M,
 )
 _PATH = r"(?:@\w*|~|<rootDir>)?[\w./@()\[\]-]*\.[A-Za-z]\w*"

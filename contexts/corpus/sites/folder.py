@@ -79,10 +79,7 @@ def read_files(
 ) -> Corpus:
     site = site or Site()
     project = replace(project, named_folders=tuple(site.included_from))
-    directives, built = (
-        Directives(project, library, myst=site.tool in ("Sphinx", "Jupyter Book")),
-        BuiltSite(project),
-    )
+    directives, built = Directives(project, library, site), BuiltSite(project)
     pages: list[Page] = []
     taken: set[str] = set()
     size = 0
@@ -125,7 +122,7 @@ def read_files(
             dict.fromkeys([*[plugins] * bool(site.plugins), *(gap for one in pages for gap in one.gaps)])
         ),
         editions=tuple(site.defaults),
-        build=build,
+        build=build if any(page.gaps for page in pages) else "",
     )
 
 
@@ -184,6 +181,9 @@ def _read(file: Path, name: str, project: Project, directives: Directives) -> tu
         lines, title = source_lines(page.text, name, None), page.title
     else:
         lines = markdown_lines(text, name, suffix, directives.page)
+    damaged = next((line for line in lines if "\ufffd" in line.text and line.file == name), None)
+    if damaged and "\ufffd".encode() not in file.read_bytes():
+        directives.gaps.append((damaged, "it has bytes that are not UTF-8. Save the file as UTF-8"))
     if not text_of(lines).strip():
         raise NotAPage("empty")
     return lines, title

@@ -5,9 +5,9 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from math import inf
 from pathlib import Path
@@ -47,6 +47,8 @@ class Site:
     defaults: Sequence[str] = ()
     """The language and the version that it shows first."""
     included_from: Sequence[Path] = ()
+    api_options: Mapping[str, str] = field(default_factory=dict)
+    """The defaults of its API directives."""
     setup: str = ""
     """Code that it runs before every example."""
 
@@ -142,6 +144,7 @@ def _mkdocs(project: Project) -> Site | None:
         "zensical build" if file.suffix == ".toml" else "mkdocs build",
         values.under("theme.language", "default_language"),
         [file.parent / one for one in values.under("base_path")],
+        {key: values.first(f"options.{key}") for key in ("inherited_members", "show_submodules")},
     )
 
 
@@ -163,13 +166,24 @@ def _sphinx(project: Project, files: Sequence[Path]) -> Site | None:
     sources: dict[str, Callable[[], str]] = {
         project.name_of(page.with_suffix("")): partial(text_in, page) for page in files
     }
+    given = said.get("autodoc_default_options")
+    chosen = given.items() if isinstance(given, dict) else ()
+    options = {key: value if isinstance(value, str) else "" for key, value in chosen if value is not False}
     items = sphinx_items(str(said.get("root_doc") or said.get("master_doc") or "index"), sources)
     command, setup = (
         f"sphinx-build {project.docs} {project.docs}/_build/html",
         str(said.get("doctest_global_setup", "")),
     )
     return Site(
-        "Sphinx", str(said.get("project", "")), "", items, unpublished, (), command, setup=dedent(setup)
+        "Sphinx",
+        str(said.get("project", "")),
+        "",
+        items,
+        unpublished,
+        (),
+        command,
+        api_options=options,
+        setup=dedent(setup),
     )
 
 

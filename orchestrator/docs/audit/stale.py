@@ -120,6 +120,7 @@ class _Judge:
             if misuse.kind == "attribute" and self._is_loose(checked, example, name):
                 unresolved.add(name)
             else:
+                unresolved.discard(name)
                 stale.append(Stale(*place_of(page, misuse.line), misuse.symbol, misuse.nearest))
         overrides = [
             StaleOverride(*place_of(page, at), *rest) for at, *rest in checked.overrides if at in own

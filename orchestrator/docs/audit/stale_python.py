@@ -12,7 +12,7 @@ from contexts.corpus.examples.names import imports_of, likely_imports, names_in,
 from contexts.corpus.pages import Corpus, Page
 from contexts.library import Library
 from orchestrator.docs.audit.checked_page import CheckedPage
-from orchestrator.ecosystems.api import ApiChecker, Symbol
+from orchestrator.ecosystems.api import ApiChecker, Symbol, importable
 from orchestrator.errors import BadInput
 
 _LEFT_OUT = re.compile(r"(?<=[,({\[])(\s*)(?:\.\.\.|…)[ \t]*,?(?=\s*[)}\]#]|\s*\w+ ?=|\s*\n)")
@@ -22,10 +22,7 @@ class PythonExamples:
     def __init__(self, corpus: Corpus, modules: Sequence[str], api: Sequence[Symbol]) -> None:
         self._modules = modules
         codes = [_checkable(one.code)[0] for page in corpus.pages for one in python_examples(page.text)]
-        names = [
-            name for one in api if one.kind not in ("method", "property") for name in (one.name, *one.aliases)
-        ]
-        self._likely = likely_imports(codes, names, modules)
+        self._likely = likely_imports(codes, importable(api), modules)
         self._usual = usual_classes(
             codes, (one.name.rpartition(".")[2] for one in api if one.kind == "class")
         )

@@ -61,7 +61,7 @@ def test_a_failing_server_is_asked_again_and_leaves_the_docs_incomplete(monkeypa
     with docs_site({**routes, "/llms.txt": index("/a", "/b", f"{refused}/c", "/dead")}) as site:
         corpus = load(f"{site}/llms.txt")
     assert [page.text for page in corpus.pages] == ["# A"]
-    assert corpus.warnings == ("the docs are incomplete: 2 pages could not be fetched just now",)
+    assert corpus.warnings[0].startswith("the docs lack pages that cannot be read: 2, such as http")
 
 
 def test_pages_are_fetched_through_the_proxy(monkeypatch, refused):

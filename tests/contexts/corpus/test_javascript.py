@@ -3,7 +3,15 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from contexts.corpus.examples.javascript import Import, bare_code, imports, javascript_examples, whole_program
+from contexts.corpus.examples.javascript import (
+    Import,
+    bare_code,
+    declared,
+    imports,
+    javascript_examples,
+    outside_names,
+    whole_program,
+)
 from contexts.corpus.reference.package import read_package
 from contexts.library import Library
 from orchestrator.diagnosis.mentions import Uses
@@ -28,6 +36,12 @@ const { x: y } = require("n");
     }
 
 
+def test_a_regular_expression_hides_nothing_and_a_template_holds_code():
+    code = "const é = /https?:\\/\\//.test(url), b = `a ${pour(cup)} c`; // d\nconst f = (cup) => cup;"
+    assert " ".join(bare_code(code).split()).startswith("const é = .test(url), b = ` ${pour(cup)} `; const f")
+    assert (outside_names(code), declared(code)) == ({"url", "pour", "cup"}, {"é", "b", "f"})
+
+
 def test_a_program_gets_only_the_declarations_and_imports_that_it_needs():
     first = 'import { pot, cup } from "tea";\nconst big = pot({\n  size: 2,\n});\nconst result = cup();\n'
     assert whole_program([first, "const result = big.pour({ cup: 'cup' });"]) == (
@@ -50,7 +64,9 @@ def test_any_fragment_is_read_and_keeps_its_positions(code):
 
 def test_a_packages_docs_are_its_readme_and_the_declarations_that_it_exports(tmp_path):
     files = {
-        "tea/package.json": json.dumps({"exports": {".": {"import": "./index.js"}, "./cups": "./cups.mjs"}}),
+        "tea/package.json": json.dumps(
+            {"exports": {".": {"import": "./index.js"}, "./cups": "./cups.mjs", "./v0": "./unexported.js"}}
+        ),
         "tea/README.md": "# Tea\n",
         "tea/index.d.ts": 'export * from "./pot.js";\nexport * from "leaves";\nexport * from "../../secret";',
         "tea/pot.d.ts": """/**

@@ -202,6 +202,31 @@ def test_only_magics_and_output_are_blanked(shown, code):
     assert python_examples(f"```python\n{shown}\n```")[0].code == code + "\n"
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "docs/conf.py": "autodoc_default_options = {'inherited-members': True}",
+            "docs/a.rst": ".. autoclass:: kiln.Oven",
+        },
+        {
+            "mkdocs.yml": "plugins:\n- mkdocstrings:\n    options: {inherited_members: true}",
+            "docs/a.md": "::: kiln.Oven",
+        },
+    ],
+)
+def test_the_sites_defaults_apply_to_api_directives(tmp_path, files):
+    source = 'class Base:\n    def ramp(self):\n        """Heats."""\nclass Oven(Base): ...'
+    write(tmp_path, {"pyproject.toml": "", "kiln.py": source, **files})
+    assert "Oven.ramp" in load(tmp_path / "docs").pages[0].text
+
+
+def test_damaged_text_and_a_property_that_is_not_filled_in_are_gaps(tmp_path):
+    write(tmp_path, {"docs/b.mdx": "Hello, {props.name}."})
+    (tmp_path / "docs/a.md").write_text("# A\n\n80 °C", "latin-1")
+    assert [page.gaps[0][:7] for page in load(tmp_path / "docs").pages] == ["a.md:3:", "b.mdx:1"]
+
+
 def test_a_skills_index_is_short_starts_with_guides_and_leads_to_every_page():
     paths = [
         "blog/news.md",

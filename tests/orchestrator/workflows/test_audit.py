@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -20,7 +21,8 @@ def project(tmp_path_factory):
         "pyproject.toml": '[project]\nname = "tea-kettle"\nversion = "2.0"\n'
         '[build-system]\nrequires = ["hatchling"]\nbuild-backend = "hatchling.build"\n'
         '[tool.hatch.build.targets.wheel]\npackages = ["kettle"]\n',
-        "kettle/__init__.py": "def boil(litres): ...\ndef descale(): ...\n",
+        "kettle/__init__.py": "def boil(litres): ...\ndef descale(): ...\nLITRES = 1\n",
+        "kettle/wiring.py": "def solder(): ...\n",
         "docs/llms.txt": INDEX,
         "docs/start.md": "# Start\n\n```python\nimport kettle\nkettle.boil(liters=1)\n```\n",
         "docs/again.md": "# Again\n\nCall `boil` again.\n",
@@ -64,11 +66,71 @@ def test_a_package_that_is_none_is_refused(package, said, capsys):
     assert said in capsys.readouterr().err
 
 
+def audited(project, folder, pages, capsys, *more):
+    for name, text in pages.items():
+        (folder / name).write_text(text)
+    status = dispatch(["docs", "audit", str(folder), "--package", str(project), *more])
+    return status, capsys.readouterr().out
+
+
+def test_only_a_new_finding_fails_and_is_annotated(project, tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path.parent))
+    stored, wrong = (
+        Path(__file__).parents[2] / "stored/audit-baseline-1.json",
+        "```python\nboil(liters=1)\n```\n",
+    )
+    ci = ["--fail-on", "error", "--format", "github", "--baseline"]
+    new = tmp_path / "known.json"
+    assert audited(project, tmp_path, {"a, b.md": wrong}, capsys, *ci, str(new), "--update-baseline")[0] == 0
+    assert new.read_text() == stored.read_text()
+
+    status, said = audited(
+        project, tmp_path, {"a, b.md": f"# Moved\n{wrong}{wrong}"}, capsys, *ci, str(stored)
+    )
+    assert status == 1 and said.splitlines()[:2] == [
+        f"::error file={tmp_path.name}/a%2C b.md,line=6,title=docs audit::"
+        "kettle.boil(liters=) does not exist (nearest: kettle.boil(litres=))",
+        "tea-kettle 2.0. Pages: 1. Errors: 1. Warnings: 0. 1 more in the baseline.",
+    ]
+
+
+def test_findings_follow_the_settings_and_what_the_docs_say(project, tmp_path, capsys):
+    def block(code):
+        return f"```python\n{code}\n```\n"
+
+    (tmp_path / "wide.md").write_text("# Wide", "utf-16")
+    pages = {
+        "orchestrate-audit.yaml": "setup: import kettle as k\nexclude: [old.md]\nignore: ['*.steep']\n",
+        "a.md": block("k.pour()\nk.steep()") + block("boil(json.dumps(1), 2)") + block("pot.descale()"),
+        "b.rst": ".. testsetup::\n\n   cups = 1\n\n>>> k.boil(cups)\n>>> k.boil()  # doctest: +SKIP\n",
+        "old.md": block("k.gone()"),
+        "changelog.md": block("k.gone()"),
+        "guide.md": f"# Guide\n## Migrating from 1.0\n{block('k.gone()')}## Migrations\n{block('k.lost()')}",
+    }
+    found = json.loads(audited(project, tmp_path, pages, capsys, "--run", "--json")[1])
+    assert [(one["level"], one["file"], one["symbol"]) for one in found["findings"]] == [
+        ("error", "wide.md", ""),
+        ("error", "a.md", "kettle.pour"),
+        ("error", "guide.md", "kettle.lost"),
+        ("error", "a.md", "TypeError"),
+        ("warning", "a.md", "Add `from kettle import boil`. Add `import json`."),
+    ]
+    assert [one["state"] for one in found["examples"] if one["file"] == "b.rst"] == ["ran"]
+    assert [one["reason"] for one in found["not_checked"]] == ["unresolved", "excused", "excused"]
+
+
+def test_a_misspelt_setting_is_refused_with_its_line(tmp_path, capsys):
+    (tmp_path / "orchestrate-audit.yaml").write_text("exclude:\nignor: [a]")
+    assert dispatch(["docs", "audit", str(tmp_path), "--package", "toolz"]) == 2
+    assert 'yaml:2: unknown key "ignor". Did you mean "ignore"?' in capsys.readouterr().err
+
+
 def test_a_page_of_pydantic_1_code_is_found_deprecated(tmp_path, capsys):
     code = (
         "from pydantic import BaseModel\nclass User(BaseModel): ...\nUser.parse_obj({})\nUser().model_dump()"
     )
     (tmp_path / "old.md").write_text(f"# Users\n\n```python\n{code}\n```\n")
+    (tmp_path / "said.md").write_text(f"# parse_obj\n\nIt is deprecated.\n\n```python\n{code}\n```\n")
     line = ["docs", "audit", str(tmp_path), "--package", "pydantic"]
 
     assert dispatch([*line, "--json"]) == 0

@@ -66,6 +66,32 @@ def test_the_audit_finds_stale_lines_across_blocks_and_in_fragments():
     assert [(one.line, one.symbol) for one in deprecated] == [(24, "zod.ZodString.email")]
 
 
+@needs_npm
+def test_an_alias_means_the_library_and_an_unresolved_block_is_not_checked():
+    blocks = {
+        "a": 'import * as z from "zod";\nz.string();',
+        "other": 'import * as z from "@zod/zod";\nz.string();',
+        "alias": "z.strin();",
+        "arrow": "z.string().email().refine((text) => ...);",
+        "member": "name: z.numbr(),",
+        "twoslash": "// @errors: 2551\nz.strin();",
+        "loose": "schema.parse(input);",
+    }
+    pages = [
+        Page(path=f"{n}.md", title="", text=f"```ts\n{code}\n```", source=n) for n, code in blocks.items()
+    ]
+    corpus = CORPUS.changed(pages=pages)
+    with api_checker(library_environment(ZOD), sandbox()) as checker:
+        api = checker.public_api(["zod"])
+        found = check_examples(corpus, checker, TypeScriptExamples(corpus, ["zod"], api), api)
+    assert [one.file for one in (*found.stale, *found.deprecated)] == ["alias", "member", "arrow"]
+    reasons = {one.file: one.reason for one in found.not_checked}
+    assert (found.checked, reasons) == (
+        4,
+        {"other": "unresolved", "twoslash": "excused", "loose": "unresolved"},
+    )
+
+
 def test_the_stand_in_copies_an_example_in_the_language_of_the_task():
     python = "# Check an address\n```python\naddress = check()\n```\n"
     assert best_example("address version", [python, GUIDE], "ts") == (

@@ -4,26 +4,18 @@ import ast
 import builtins
 import copy
 import re
-import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from contexts.corpus.examples.names import parse_python
+from contexts.corpus.examples.earlier import Names, defining
+from contexts.corpus.examples.names import likely_imports, parse_python
 from orchestrator.authoring.drills.drafts import Source
 from orchestrator.diagnosis.mentions import last_name
-from orchestrator.ecosystems.api import Symbol
+from orchestrator.ecosystems.api import Symbol, importable
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_ALIAS = re.compile(r"^import [\w.]+ as (\w+)$", re.M)
-_STANDARD = {
-    **dict.fromkeys(("date", "timedelta", "timezone"), "datetime"),
-    **dict.fromkeys(("Counter", "OrderedDict", "defaultdict", "deque", "namedtuple"), "collections"),
-    **dict.fromkeys(("chain", "count", "cycle", "islice", "repeat"), "itertools"),
-    **{"Decimal": "decimal", "Fraction": "fractions", "Path": "pathlib", "dataclass": "dataclasses"},
-    **{"partial": "functools", "reduce": "functools", "StringIO": "io"},
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,19 +47,8 @@ class Vocabulary:
             for name, lists in methods.items()
         }
         """Where methods of one name differ in a parameter's name, that is empty."""
-        imports = {name: f"import {name}" for name in sys.stdlib_module_names}
-        imports |= {name: f"from {module} import {name}" for name, module in _STANDARD.items()}
-        tops = [
-            name for one in api if one.kind not in ("method", "property") for name in (*one.aliases, one.name)
-        ]
-        inner_modules = {name.rpartition(".")[0] for name in tops if name.count(".") > 1}
-        for name in sorted(
-            [*inner_modules - {one for one in inner_modules if last_name(one) in imports}, *tops],
-            key=lambda name: -name.count("."),
-        ):
-            imports[last_name(name)] = f"from {name.rpartition('.')[0]} import {last_name(name)}"
-        imports |= {found[1]: found[0] for source in sources for found in _ALIAS.finditer(source.code)}
-        self.imports = imports | {module: f"import {module}" for module in modules}
+        likely = likely_imports([source.code for source in sources], importable(api), modules)
+        self.imports = {name: first.statement(name) for name, (first, *_) in likely.items()}
 
     def features(self, nodes: Iterable[ast.AST]) -> frozenset[str]:
         found = set()
@@ -112,14 +93,13 @@ class Example:
 
     def slice(self, names: Iterable[str], before: Sequence[Step]) -> tuple[list[Step], set[str]]:
         """The steps that these names depend on, and the names that none of the steps defines."""
-        wanted, chosen = set(names), []
-        for step in reversed(before):
+
+        def names_of(step: Step) -> Names:
             is_near = step in self.own or isinstance(step.statement, DEFINITIONS)
-            changes = {name for name in step.changes & wanted if is_near and not self.import_of(name)}
-            if step.statement and not step.fails and (step.defines & wanted or changes):
-                chosen.append(step)
-                wanted = (wanted - step.defines) | step.needs
-        return chosen[::-1], wanted
+            changes = {name for name in step.changes if is_near and not self.import_of(name)}
+            return Names(step.defines, step.needs, changes)
+
+        return defining(names, [step for step in before if step.statement and not step.fails], names_of)
 
     def imports(self, names: Collection[str]) -> list[str] | None:
         """None if a name is undefined, or comes from something private or from the project's tests."""
