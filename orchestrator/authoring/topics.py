@@ -62,7 +62,8 @@ def recent_releases(
     for release in (release for text in texts for release in releases(text) if release.notes):
         found.setdefault(_ordered(release.version), release)
     first, last = _ordered(since or "0"), _ordered(now or "")
-    return [found[key] for key in sorted(found, reverse=True) if first < key <= last]
+    between = [found[key] for key in sorted(found, reverse=True) if first < key <= last]
+    return between if since else between[: 2 * _MOST_RELEASES]
 
 
 def _ordered(version: str) -> tuple[int, ...]:
