@@ -8,6 +8,8 @@ from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
+from contexts.redaction import redact
+
 log = logging.getLogger("orchestrate")
 log.addHandler(logging.NullHandler())
 
@@ -18,9 +20,7 @@ class _WithoutSecrets(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         text = re.sub(r"orchestrate-[0-9a-f]{40}|(?<=://)[^/@\s]+(?=@)", "[redacted]", super().format(record))
         values = " ".join(value for name, value in os.environ.items() if _SECRET_VARIABLE.search(name))
-        for secret in sorted((word for word in values.split() if len(word) >= 8), key=len, reverse=True):
-            text = text.replace(secret, "[redacted]")
-        return text
+        return redact(text, values.split())
 
 
 class ErrorLog(logging.Handler):

@@ -142,7 +142,7 @@ def _anchored(folder: Path, requirement: str) -> str:
 
 def anchored_source(folder: Path, source: str) -> str:
     """A docs source as typed in a file in `folder`, made independent of the working directory."""
-    if re.match(r"https?://|package:", source, re.IGNORECASE):
+    if re.match(r"https?://|package:|sdist:", source, re.IGNORECASE):
         return source
     return os.path.normpath(folder.absolute() / Path(source).expanduser())
 

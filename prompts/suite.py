@@ -55,7 +55,8 @@ class LibrarySpec(Data):
     library_class: str | None = Field(None, alias="class")
     """A group to report by, such as `niche`, `churned` or `control`."""
     docs: str | None = None
-    """Where its docs are, unless the study says otherwise. Default: `package:NAME`."""
+    """Where its docs are, unless the study says otherwise. Default: `package:NAME`.
+    `sdist:FOLDER` is a folder in its source release."""
     python: str | None = None
     """The Python version of its environment. Default: the one that runs orchestrate."""
     preload: tuple[str, ...] = ()

@@ -11,6 +11,7 @@ import openai
 from contexts.certificates import ssl_context
 from contexts.corpus.addresses import without_login
 from contexts.errors import ContextError
+from contexts.redaction import redact
 from contexts.search.embedder import Vectors
 
 _USD_PER_MILLION = {"text-embedding-3-large": 0.13, "text-embedding-3-small": 0.02}
@@ -42,7 +43,7 @@ class OpenAiEmbedder:
             said = str(error)
             if isinstance(error, openai.APIStatusError):
                 said = f"HTTP {error.status_code}: {error.response.text}"
-            said = " ".join(without_login(said).replace(self._key, "[key]").split())[:300]
+            said = " ".join(redact(without_login(said), [self._key]).split())[:300]
             raise ContextError(
                 f"cannot get embeddings from openai:{self._model} ({said}). Check "
                 "OPENAI_API_KEY, the model's name and the network. Those already paid for are kept."

@@ -13,7 +13,6 @@ from orchestrator.authoring import files
 from orchestrator.authoring.author import Author
 from orchestrator.authoring.drills.generate import Installed, make_drills
 from orchestrator.authoring.finding_docs import find_docs
-from orchestrator.authoring.release import source_release
 from orchestrator.authoring.topics import Topic, file_topics, library_topics, recent_releases
 from orchestrator.ecosystems.packages import (
     ecosystem_of,
@@ -24,6 +23,7 @@ from orchestrator.ecosystems.packages import (
     requirement_of,
     with_registry,
 )
+from orchestrator.ecosystems.python.release import source_release
 from orchestrator.ecosystems.registry import api_checker
 from orchestrator.errors import BadInput, Incomplete, ScoringError
 from orchestrator.gateway.models import api_of

@@ -139,7 +139,8 @@ def _prove_right(task: Task, score_all: _ScoreAll, result: Validation, only_refe
     for name, scoring in scorings.items():
         for metric, measure in () if scoring.passed else scoring.losses.items():
             why = measure.error or "\n".join(measure.evidence.strip().splitlines()[-25:])
-            result.problems.append(f"{name} fails {metric}: {why}")
+            cause = f"{measure.failure.type}: {measure.failure.message[:300]}\n" if measure.failure else ""
+            result.problems.append(f"{name} fails {metric}: {cause}{why}")
     if solvable and again and not again.passed:
         result.problems.append("the reference passed once and then failed, so the task is not repeatable")
         return False

@@ -1,7 +1,7 @@
 """Choose what tasks should be about, with no model: the user's files, what is new, and then the guides."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,9 +15,11 @@ from contexts.naming import slug
 from orchestrator.diagnosis.mentions import last_name
 from orchestrator.ecosystems.api import Symbol
 from orchestrator.errors import BadInput
+from orchestrator.report.figures import listed
 from prompts.suite import Task
 
 _MOST_NEW, _MOST_RELEASES, _MOST_GUIDES = 30, 8, 60
+_MOST_ALONE = 6
 _LONGEST_NOTES, _LONGEST_FILE = 4_000, 200_000
 
 
@@ -118,7 +120,8 @@ def _changes(old: Sequence[Symbol], new: Sequence[Symbol]) -> Iterator[tuple[Top
 
     was = {symbol: before_as(symbol) for symbol in new}
     added = {symbol.name for symbol in new if not was[symbol]}
-    gained = defaultdict(list)
+    gained, groups = defaultdict(list), defaultdict(list)
+    siblings = Counter(name.rpartition(".")[0] for name in added)
     for symbol in new:
         own, earlier = last_name(symbol.name), was[symbol]
         if earlier:
@@ -126,15 +129,20 @@ def _changes(old: Sequence[Symbol], new: Sequence[Symbol]) -> Iterator[tuple[Top
             was_open = re.fullmatch(r"\(\*\w+, \*\*\w+\)|\(\.\.\.\)", earlier.signature)
             for parameter in () if was_open else sorted(_parameters(symbol) - _parameters(earlier)):
                 gained[parameter].append(symbol.name)
-        elif symbol.name.rpartition(".")[0] not in added:
-            title = f"`{symbol.name}` is a new {symbol.kind}"
-            yield Topic(f"new-{slug(symbol.name, 60)}", title, symbols=(symbol.name,)), {own}
-    for parameter, names in gained.items():
-        symbols = tuple(f"{name}({parameter}=)" for name in names[:5])
-        title = f"`{parameter}` is a new parameter of {', '.join(f'`{name}`' for name in names[:5])}"
+        elif (owner := symbol.name.rpartition(".")[0]) not in added:
+            # One topic does for a submodule with many new names, and for a member that many classes gained.
+            is_submodule = siblings[owner] > _MOST_ALONE and re.search(r"[./]", owner.removeprefix("@"))
+            groups[owner if is_submodule else own if owner in aliases else symbol.name].append(symbol)
+    for first, *others in groups.values():
+        names = tuple(symbol.name for symbol in (first, *others))
+        title = f"`{first.name}` is a new {first.kind}" + f", like {listed(names[1:], 12)}" * bool(others)
+        yield Topic(f"new-{slug(first.name, 60)}", title, symbols=names), {last_name(first.name)}
+    for parameter, owners in gained.items():
+        symbols = tuple(f"{name}({parameter}=)" for name in owners[:5])
+        title = f"`{parameter}` is a new parameter of {', '.join(f'`{name}`' for name in owners[:5])}"
         yield (
             Topic(f"new-{slug(parameter, 50)}-parameter", title, symbols=symbols),
-            {parameter, last_name(names[0])},
+            {parameter, last_name(owners[0])},
         )
 
 

@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable, Iterable
 
 from assistants.transcript import Event
+from contexts.redaction import SHORTEST_SECRET
 from orchestrator.engine.spec import Sink
-from orchestrator.gateway.providers import SHORTEST_SECRET
 from orchestrator.store.run_folder import TRANSCRIPT
 
 _REDACTED = b"[redacted]"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
 from assistants.assistant import Api
+from contexts.redaction import SHORTEST_SECRET, redact
 from orchestrator.errors import BadInput
 from orchestrator.gateway.models import api_of
 from orchestrator.network import LOOPBACK
@@ -32,8 +33,6 @@ KEY_HEADERS: dict[Api, str] = {
     "gemini": "x-goog-api-key",
 }
 AUTH_TOKEN, CUSTOM_HEADERS = "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS"
-SHORTEST_SECRET = 8
-"""A local server takes any word as its key, and hiding `x` or `ollama` would mangle the records."""
 
 
 @dataclass(frozen=True)
@@ -151,9 +150,7 @@ class Providers:
     def redact(self, data: bytes) -> bytes:
         """For a provider's error, which may quote any header that we sent."""
         values = [value.rpartition(" ")[2] for value in self._headers["anthropic"].values()]
-        for secret in (*self.secrets, *(value for value in values if len(value) >= SHORTEST_SECRET)):
-            data = data.replace(secret.encode(), b"[redacted]")
-        return data
+        return redact(data, [*self.secrets, *values])
 
 
 def _variables(names: Mapping[Api, str]) -> list[tuple[Api, str, str]]:

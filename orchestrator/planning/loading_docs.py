@@ -8,6 +8,8 @@ from contexts.corpus.snapshot import check_vacant, write_snapshot
 from contexts.corpus.sources import load_corpus
 from contexts.library import Library
 from orchestrator.ecosystems.packages import installed_library, with_registry
+from orchestrator.ecosystems.python.release import source_release
+from orchestrator.errors import BadInput
 from orchestrator.report.console import progress, warn
 
 _MOST_WARNINGS = 10
@@ -17,6 +19,14 @@ def read_docs(
     source: str, library: Library, include: Sequence[str] = (), exclude: Sequence[str] = ()
 ) -> Corpus:
     """The docs of a library that is installed already, which `package:NAME` then means."""
+
+    if source.startswith("sdist:"):
+        release = source_release(library) if library.ecosystem == "pypi" else None
+        if not release or not (folder := release / source.removeprefix("sdist:")).resolve().is_relative_to(
+            release.resolve()
+        ):
+            raise BadInput(f"{library.name} {library.version} has no {source}. Name its docs with --docs.")
+        source = str(folder)
 
     def package(name: str) -> Library:
         if name in (library.name, *library.modules):

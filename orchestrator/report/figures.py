@@ -68,7 +68,7 @@ def listed(names: Sequence[str], most: int = 3) -> str:
     shown = (
         [*names[: most - 1], counted(len(names) - most + 1, "other")] if len(names) > most else list(names)
     )
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def outcome_name(outcome: ComparedScore) -> str:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from importlib import import_module
 from typing import Self
 
+from contexts.redaction import redact
 from orchestrator.ecosystems.scripts import find_script
 from orchestrator.errors import ScoringError
 from orchestrator.gateway.server import Gateway
@@ -151,8 +152,7 @@ class Scorer:
         return measure.model_copy(update={"error": error_text, "evidence": evidence, "failure": failure})
 
     def _storable(self, text: str, size: int) -> str:
-        for secret in self._resources.gateway.providers.secrets:
-            text = text.replace(secret, "[key]")
+        text = redact(text, self._resources.gateway.providers.secrets)
         text = _COLOURS.sub("", text).encode(errors="replace").decode()
         return text if len(text) <= size else f"{text[: size // 2 - 4]}\n[...]\n{text[4 - size // 2 :]}"
 

@@ -1,11 +1,11 @@
 """Recognise the format of the user's tasks, convert them, and write the suite into a new folder."""
 
-import os
 import re
 import shutil
 import tempfile
 from pathlib import Path
 
+from contexts.corpus.snapshot import check_vacant
 from orchestrator.authoring.importing import agent_eval, plugin_evals, skill_evals
 from orchestrator.authoring.importing.converted import Converted
 from orchestrator.errors import BadInput
@@ -15,8 +15,7 @@ _LIBRARY = re.compile(r"(npm|pypi):((?:(?<=npm:)@\w[\w.-]*/)?[A-Za-z0-9][\w.-]*)
 
 
 def import_tasks(path: Path, out: Path, library: str | None = None) -> Converted:
-    if os.path.lexists(out) and (not out.is_dir() or any(out.iterdir())):
-        raise BadInput(f"{out} already exists. Name a new or empty folder with --out.")
+    check_vacant(out)
     converted = _convert(path.expanduser().resolve())
     if not converted.tasks:
         raise BadInput("\n".join([f"no task in {path} can be imported.", *converted.notes]))

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from contexts.errors import ContextError
 from orchestrator.authoring.importing.convert import import_tasks
 from orchestrator.errors import BadInput
 from orchestrator.study import Study
@@ -81,7 +82,7 @@ def test_bad_input_is_refused_and_nothing_is_written(tmp_path, files, library, m
 
 def test_nothing_is_overwritten(tmp_path):
     out = write(tmp_path / "out", {"suite.yaml": "mine"})
-    with pytest.raises(BadInput, match="already exists"):
+    with pytest.raises(ContextError, match="already exists"):
         import_tasks(write(tmp_path / "from", one_eval("a")), out)
     assert (out / "suite.yaml").read_text() == "mine"
 

@@ -12,7 +12,7 @@ import yaml
 from uv import find_uv_bin
 
 from orchestrator.authoring.files import BRIEF, OWN_FOLDER, SKILL, default_folder
-from orchestrator.authoring.release import _unpack
+from orchestrator.ecosystems.python.release import _unpack
 from prompts.loader import load_suite
 from tests.fakes import teapot
 from tests.project import Project

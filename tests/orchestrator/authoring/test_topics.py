@@ -54,3 +54,11 @@ def test_a_users_file_is_quoted_and_adds_no_topic_of_its_own(tmp_path):
     (tmp_path / "issue 7.md").write_bytes(b"\xef\xbb\xbf## Crash\r\nIt broke.")
     text = as_markdown("", file_topics([tmp_path / "issue 7.md"]))
     assert text.endswith("## from-1-issue-7\n\nWhat issue 7.md is about.\n\n> ## Crash\n> It broke.\n")
+
+
+def test_a_new_submodule_is_one_topic_and_so_is_a_member_that_many_classes_gained():
+    old = [Symbol(f"kiln.{name}", "class", "()") for name in "AB"]
+    new = [*old, *(Symbol(f"kiln.tools.f{n}", "function", "()") for n in range(9))]
+    new += [Symbol(f"kiln.{name}.extra", "method", "()") for name in "AB"]
+    topics, _ = library_topics(corpus(api="f0 extra"), old, new, [])
+    assert [len(topic.symbols) for topic in topics] == [9, 2]

@@ -23,7 +23,7 @@ def test_a_scripts_call_reaches_the_provider_and_the_script_never_holds_the_key(
     found, provider = score(ASK + "print(ask('Hi', key='placeholder'), os.environ)")
 
     assert found.measures["run"].evidence.startswith("Hello.")
-    assert KEY not in found.model_dump_json() and "[key]" not in found.model_dump_json()
+    assert KEY not in found.model_dump_json() and "[redacted]" not in found.model_dump_json()
     assert (found.script_model, len(provider.requests)) == (None, 1)
 
 

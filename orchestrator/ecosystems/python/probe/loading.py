@@ -52,7 +52,9 @@ def explain(error: BaseException) -> str:
 
 
 def described(error: BaseException) -> dict[str, str]:
-    """Return an exception's type and message."""
+    """Return an exception's type and message. A group that holds only one is described by that."""
+    while type(error).__name__.endswith("ExceptionGroup") and len(getattr(error, "exceptions", ())) == 1:
+        error = error.exceptions[0]  # type: ignore[attr-defined]
     try:
         message = str(error)[:2_000]
     except Exception:

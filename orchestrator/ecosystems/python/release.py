@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import sys
 import tarfile
 import tempfile
 import tomllib
@@ -14,7 +15,6 @@ from contexts.library import Library
 from orchestrator.cache import cache_folder
 from orchestrator.ecosystems.python.environment import run_uv
 from orchestrator.errors import BadInput
-from orchestrator.report.console import warn
 
 _LARGEST_ARCHIVE, _LARGEST_FILE = 100 * 2**20, 2**20
 
@@ -38,7 +38,8 @@ def source_release(library: Library) -> Path | None:
             if not folder.exists():
                 unpacked.rename(folder)
         except (BadInput, OSError, ValueError, EOFError, httpx.HTTPError, tarfile.TarError) as error:
-            warn(f"passing over the source release of {library.name}: {str(error).splitlines()[0]}")
+            reason = str(error).splitlines()[0]
+            print(f"warning: passing over the source release of {library.name}: {reason}", file=sys.stderr)
             return None
     return folder
 
