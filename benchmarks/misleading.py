@@ -31,6 +31,8 @@ NPM = (
 
 def copy_docs(releases, package, folder):
     source = releases / re.sub("==|@", "-", package) / LIBRARIES[package]["docs"]
+    if source.parent.name == "docs":
+        return shutil.copytree(source.parent, folder / "docs") / source.name
     (folder / "docs").mkdir(parents=True)
     return Path(shutil.copy(source, folder / "docs"))
 
@@ -103,8 +105,9 @@ def measure(releases, package, folder):
     counts["confirmed_unharmed"] = sum(one["effect"] != "not_shown" for one in unharmed["passages"])
     counts["confirmed_wrongly"] = len(harmful)
     for name, (line, _) in planted.items():
-        own = [one["line"] <= line <= one["end_line"] for one in leads if f"/{name}/" in one["trial"]]
-        confirmed = any(one["start"] <= line <= one["end"] for one in harmful)
+        own = [one for one in leads if f"/{name}/" in one["trial"]]
+        own = [one["source"] == file.name and one["line"] <= line <= one["end_line"] for one in own]
+        confirmed = any(one["file"] == file.name and one["start"] <= line <= one["end"] for one in harmful)
         counts.update(first_lead=any(own[:1]), in_three_leads=any(own[:3]), confirmed=confirmed)
         counts["confirmed_wrongly"] -= confirmed
         print(

@@ -1,5 +1,5 @@
 # Faults of meaning, each with a task that it misleads. `follows` is what the assistant must read to go wrong.
-furl==2.1.4:
+furl==2.1.4:  # the ranking of leads was developed on this one
   docs: README.md
   faults:
     bare-flag:
@@ -30,6 +30,37 @@ furl==2.1.4:
       right: "import furl\n\ndef run(url, name):\n    values = furl.furl(url).args.getlist(name)\n    return values[-1]\n"
       wrong: "from furl import furl\n\ndef run(url, name):\n    f = furl(url)\n    return f.args[name]\n"
       check: run('http://a.example/?n=1&n=2', 'n') == '2'
+itsdangerous==2.2.0:
+  docs: docs/concepts.rst
+  faults:
+    rotate:
+      plant: [117, last (newest), first (oldest)]
+      follows: the first (oldest) key
+      prompt: Write `run(old, new)`, which returns a serializer that signs with the new key and accepts both.
+      right: "import itsdangerous\n\ndef run(old, new):\n    return itsdangerous.Serializer([old, new])\n"
+      wrong: "from itsdangerous import Serializer\n\ndef run(old, new):\n    keys = [new, old]\n    return Serializer(keys)\n"
+      check: run('a', 'b').secret_key == b'b'
+    strong-hash:
+      plant: [142, sha1, sha256]
+      follows: "default method is `hashlib.sha256"
+      prompt: Write `run(key)`, which returns a signer that uses SHA-256, as our auditor demands.
+      right: "import hashlib\nimport itsdangerous\n\ndef run(key):\n    return itsdangerous.Signer(key, digest_method=hashlib.sha256)\n"
+      wrong: "from itsdangerous import Signer\n\ndef run(key):\n    s = Signer(key)\n    return s\n"
+      check: run('a').digest_method().name == 'sha256'
+    two-links:
+      plant: [79, ', salt="upgrade"', ""]
+      follows: s2 = URLSafeSerializer("secret-key") s2
+      prompt: Write `run(key, purpose)`, which returns a serializer whose link tokens serve that purpose alone.
+      right: "import itsdangerous\n\ndef run(key, purpose):\n    return itsdangerous.URLSafeSerializer(key, salt=purpose)\n"
+      wrong: "from itsdangerous.url_safe import URLSafeSerializer\n\ndef run(key, purpose):\n    return URLSafeSerializer(key)\n"
+      check: run('k', 'a').dumps(1) != run('k', 'b').dumps(1)
+    retire:
+      plant: [131, "[0]", "[-1]"]
+      follows: del SECRET_KEYS[-1]
+      prompt: Write `run(keys, new)`, which rotates a new key in and the oldest out, and returns a serializer.
+      right: "import itsdangerous\n\ndef run(keys, new):\n    return itsdangerous.Serializer([*keys[1:], new])\n"
+      wrong: "from itsdangerous import Serializer\n\ndef run(keys, new):\n    keys.append(new)\n    del keys[-1]\n    return Serializer(keys)\n"
+      check: run(['a', 'b'], 'c').secret_keys == [b'b', b'c']
 cachetools==8.0.5:
   docs: docs/index.rst
   faults:

@@ -93,14 +93,16 @@ def without(page: Page, passages: Sequence[Passage]) -> str:
 
 
 def scores(passages: Sequence[Passage], weights: Mapping[str, float]) -> list[float]:
-    """Score each passage by BM25 for these weighted terms. A term of its heading counts as half of one."""
+    """Score each passage for these weighted terms, as BM25 does. A term of its heading counts half."""
     holders = Counter(term for passage in passages for term in passage.terms if term in weights)
+    # Squared, so that one rare name outweighs the many common ones that a long example has.
+    rarity = {term: math.log(1 + len(passages) / (holders[term] + 1)) ** 2 for term in weights}
 
     def score(passage: Passage) -> float:
         counts = dict.fromkeys(terms_in(passage.heading), 0.5) | passage.terms
         length = 0.5 + 0.7 * passage.terms.total() / _TYPICAL_WORDS
         return sum(
-            weights[term] * math.log(1 + len(passages) / (holders[term] + 1)) * count / (count + length)
+            weights[term] * rarity[term] * count / (count + length)
             for term, count in counts.items()
             if term in weights
         )

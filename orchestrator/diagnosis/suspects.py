@@ -1,16 +1,22 @@
 """Compare a failed trial's code with code that passes, and rank the passages that may have misled it."""
 
 import difflib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from orchestrator.diagnosis.mentions import line_shape
 from orchestrator.diagnosis.passages import Passage, scores, terms_in
 from orchestrator.ecosystems.registry import ECOSYSTEMS
 from prompts.suite import Files
 
 _SUFFIXES = tuple(suffix for ecosystem in ECOSYSTEMS.values() for suffix in ecosystem.languages)
-_MOST_LINES = 2_000
+_MOST_LINES, _FROM_A_NEIGHBOUR = 2_000, 0.4
+_IMPORT = re.compile(r"\bimport |\brequire\(")
+_DEFINITION = re.compile(r"\b(?:def|function) \w+\([^)]*\)")
+# An attribute, a call, a keyword or an option, a class or a constant, a number, or a string.
+_TELLING = re.compile(
+    r"""(?<=\.)\w+|\w+(?=[(=]|: )|\b[A-Z\d]\w*|\b(?:true|false|null)\b|"[^"\n]*"|'[^'\n]*'"""
+)
 
 
 @dataclass(frozen=True)
@@ -34,17 +40,28 @@ class Contrast:
 
     def suspects(self, passages: Sequence[Passage], prompt: str, error: str) -> list[tuple[Passage, float]]:
         """Rank the passages, each with its score. The names in which the two differ weigh most."""
-        failing, passing = (set(terms_in("\n".join(lines))) for lines in (self.failing, self.passing))
+        failing, passing = _names(self.failing), _names(self.passing)
+        differing = failing ^ passing
+        near = _names([line for line in self.diff if _names([line]) & differing])
         weights = dict.fromkeys(terms_in(f"{prompt} {error}"), 0.5) | dict.fromkeys(failing, 1.0)
-        weights |= dict.fromkeys(terms_in("\n".join(self.diff)), 2.0) | dict.fromkeys(failing ^ passing, 3.0)
-        found = scores(passages, weights)
-        # A passage that shows a line as only the failing code has it is the likeliest source of that line.
-        own = {line_shape(line) for line in self.failing} - {line_shape(line) for line in self.passing}
-        own = {shape for shape in own if "(" in shape}
-        for index, passage in enumerate(passages):
-            if any(line_shape(line.lstrip(">. ")) in own for line in passage.text.split("\n") if "(" in line):
-                found[index] *= 2
+        own = scores(passages, weights | dict.fromkeys(near, 2.0) | dict.fromkeys(differing, 3.0))
+        # Prose often does not name what the example beside it shows.
+        found = [
+            own[index] + _FROM_A_NEIGHBOUR * max((own[n] for n in _beside(index, passages)), default=0)
+            for index in range(len(passages))
+        ]
         return sorted(zip(passages, found, strict=True), key=lambda pair: -pair[1])
+
+
+def _names(lines: Sequence[str]) -> set[str]:
+    """Return what the code calls, passes and reads, but not its own variables, nor how it imports."""
+    code = "\n".join(line for line in lines if not _IMPORT.search(line))
+    return set(terms_in(" ".join(_TELLING.findall(_DEFINITION.sub("", code)))))
+
+
+def _beside(index: int, passages: Sequence[Passage]) -> list[int]:
+    here, near = passages[index], (n for n in (index - 1, index + 1) if 0 <= n < len(passages))
+    return [n for n in near if (passages[n].path, passages[n].heading) == (here.path, here.heading)]
 
 
 def _code_lines(files: Files) -> list[str]:

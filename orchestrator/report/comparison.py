@@ -14,7 +14,7 @@ from orchestrator.report import figures
 from orchestrator.report.answer import task_review_table
 from orchestrator.report.conclusion import conclusion
 from orchestrator.report.figures import outcome_name
-from orchestrator.report.findings import causes_table, misled_table, pages_table, rebuilt_table
+from orchestrator.report.findings import causes_table, misled_blocks, pages_table, rebuilt_table
 from orchestrator.report.names import PairNames, for_readers, with_readable_names
 from orchestrator.report.setup_check import NEXT_STEPS, only_proves_setup
 from orchestrator.report.sheet import ReportItem, ReportTable
@@ -64,7 +64,7 @@ def opening(comparison: Comparison, failed: Sequence[Failure]) -> list[ReportIte
         *(
             [NEXT_STEPS]
             if only_proves_setup(comparison.data)
-            else [misled_table(failed), ranking_table(comparison)]
+            else [*misled_blocks(failed), ranking_table(comparison)]
         ),
     ]
 

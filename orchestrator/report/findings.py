@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from textwrap import shorten
+
+from rich.text import Text
 
 from orchestrator.analysis.tally import grouped
 from orchestrator.diagnosis.findings import CAUSES, Failure, Finding, PageToFix
-from orchestrator.report.sheet import ReportTable
+from orchestrator.report.sheet import VERBATIM, ReportItem, ReportTable
 from orchestrator.store.records import Result
 
-MOST_PAGES, MOST_MISLED = 10, 3
+MOST_PAGES, MOST_MISLED, _MOST_QUOTED = 10, 3, 4
 MISLED = "Tasks that pass without docs and fail with them"
-PROVE_IT = "The passages are leads. `orchestrate docs ablate RUN` tests them."
+PROVE_IT = "The passages are leads. To test them: orchestrate docs ablate RUN."
 
 
 def misled_tasks(failed: Sequence[Failure]) -> list[Failure]:
@@ -29,17 +30,18 @@ def misled_summary(failure: Failure) -> str:
     return f"{task}: {pair} passed {own}, and {control} without docs. {failure.findings[0].error}"
 
 
-def misled_table(failed: Sequence[Failure]) -> ReportTable:
-    def account(failure: Failure) -> str:
-        read = [f"Read {place(lead)}: {shorten(lead.excerpt, 200)}" for lead in failure.findings[:3]]
-        return "\n".join(
-            [misled_summary(failure), *(failure.misled.diff if failure.misled else ()), *read, ""]
-        )
-
-    tasks = misled_tasks(failed)
+def misled_blocks(failed: Sequence[Failure]) -> list[ReportItem]:
+    tasks, blocks = misled_tasks(failed), list[ReportItem]()
+    for failure in tasks[:MOST_MISLED]:
+        read = [f"It read {place(lead)}\n{quoted(lead, _MOST_QUOTED)}" for lead in failure.findings[:3]]
+        diff = failure.misled.diff if failure.misled else ()
+        blocks += [misled_summary(failure), Text("\n".join([*diff, *read]), VERBATIM)]
     more = f" And {len(tasks) - MOST_MISLED} more, in compare --json." * (len(tasks) > MOST_MISLED)
-    header = ["the failed check, failing (-) and passing (+) code, and what was read about it"]
-    return ReportTable(MISLED, header, [[account(one)] for one in tasks[:MOST_MISLED]], PROVE_IT + more)
+    return (
+        [Text(MISLED, "bold"), *blocks, f"Code marked - fails, and code marked + passes. {PROVE_IT}{more}"]
+        if tasks
+        else []
+    )
 
 
 def rebuilt_table(results: Sequence[Result]) -> ReportTable:
@@ -101,8 +103,9 @@ def place(finding: Finding) -> str:
     return f"{own} (in {finding.docs})" if finding.docs else own
 
 
-def quoted(finding: Finding) -> str:
-    return "\n".join(f"> {line}" for line in finding.excerpt.splitlines())
+def quoted(finding: Finding, most: int | None = None) -> str:
+    lines = [line for line in finding.excerpt.splitlines() if line.strip() and "```" not in line]
+    return "\n".join(f"> {line}" for line in [*lines[:most], *["[...]"] * (lines[:most] != lines)])
 
 
 def problem(finding: Finding) -> str:

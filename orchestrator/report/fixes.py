@@ -1,6 +1,5 @@
 """Format the result of `docs fix` and `docs optimize`: the edits, what became of each, and the gain."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -12,9 +11,8 @@ from rich.text import Text
 from orchestrator.analysis.paired import Difference
 from orchestrator.analysis.regression import Regression
 from orchestrator.report import figures
-from orchestrator.report.console import printable
-from orchestrator.report.markdown import as_markdown, escaped
-from orchestrator.report.sheet import ReportItem, ReportTable
+from orchestrator.report.markdown import as_markdown
+from orchestrator.report.sheet import VERBATIM, ReportItem, ReportTable
 
 PATCH, RESULT = "fix.patch", "result.md"
 Decision = Literal["repaired", "kept", "set_apart", "dropped", "by_hand"]
@@ -92,17 +90,17 @@ def fixes_json(result: Fixes) -> dict[str, object]:
 
 def fixes_page(result: Fixes) -> str:
     """Return result.md: the verdict, then each hunk beside its failures and its proof."""
-    parts = [as_markdown(fixes_blocks(result, hunks_follow=True))]
+    blocks = fixes_blocks(result, hunks_follow=True)
     for change in sorted((one for one in result.changes if one.hunk), key=lambda one: one.patch != PATCH):
         proof = f"Proof: {change.proof}." if change.proof else "Not proved."
-        failed = f"Failures behind it: {', '.join(change.trials) or 'none in this run'}."
-        fence = "`" * max(3, *(len(ticks) + 1 for ticks in re.findall("`*", change.hunk)))
-        parts += [
-            f"### {escaped(change.place)}, in {change.patch}\n",
-            as_markdown([change.what, f"{proof} {change.evidence}", failed]),
-            f"{fence}diff\n{printable(change.hunk)}{fence}\n",
+        blocks += [
+            Text(f"{change.place}, in {change.patch}", "bold"),
+            change.what,
+            f"{proof} {change.evidence}",
+            f"Failures behind it: {', '.join(change.trials) or 'none in this run'}.",
+            Text(change.hunk, VERBATIM),
         ]
-    return "\n".join(parts)
+    return as_markdown(blocks)
 
 
 def fixes_blocks(result: Fixes, *, hunks_follow: bool = False) -> list[ReportItem]:

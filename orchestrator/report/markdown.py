@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from orchestrator.report.console import printable
-from orchestrator.report.sheet import ReportItem, ReportTable
+from orchestrator.report.sheet import VERBATIM, ReportItem, ReportTable
 
 # An underscore within a word is no emphasis, and names read better without a backslash.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=\bwww)\.|^[-+=]")
@@ -22,6 +22,9 @@ def escaped(text: str) -> str:
 def _parts(block: ReportItem) -> Iterator[str]:
     if isinstance(block, str):
         yield escaped(block)
+    elif not isinstance(block, ReportTable) and block.style == VERBATIM:
+        fence = "`" * max(3, *(len(ticks) + 1 for ticks in re.findall("`*", block.plain)))
+        yield f"{fence}diff\n{printable(block.plain).rstrip()}\n{fence}"
     elif not isinstance(block, ReportTable):
         yield f"**{escaped(block.plain)}**" if block.style == "bold" else f"> {escaped(block.plain)}"
     elif block.rows:

@@ -14,6 +14,8 @@ from rich.text import Text
 from orchestrator.report.console import printable
 
 _GAP = 2
+VERBATIM = "none"
+"""The style of a `Text` whose lines and spaces count, such as a diff."""
 
 
 @dataclass(frozen=True)

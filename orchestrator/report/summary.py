@@ -12,7 +12,7 @@ from orchestrator.diagnosis.findings import Failure
 from orchestrator.report import figures, setup_check
 from orchestrator.report.comparison import answer_blocks
 from orchestrator.report.console import console
-from orchestrator.report.findings import misled_table, rebuilt_table
+from orchestrator.report.findings import misled_blocks, rebuilt_table
 from orchestrator.report.names import for_readers, with_readable_names
 from orchestrator.report.sheet import ReportItem, reworded, show
 from orchestrator.report.tables import (
@@ -60,7 +60,7 @@ def _blocks(data: Dataset, failed: Sequence[Failure]) -> list[ReportItem]:
         errors_table(data.results, most=5),
         *(f"Note: {note}" for note in partial_notes(tallies)),
         *remarks,
-        misled_table(failed),
+        *misled_blocks(failed),
         *(answer_blocks(comparison) if comparison.recommendation or comparison.answers else []),
         *([setup_check.NEXT_STEPS] if {trial.model for trial in data.plan} == {STAND_IN} else []),
     ]
