@@ -91,7 +91,7 @@ def command(
     settings = read_settings(config) if config else Settings()
     day = as_of.date() if as_of else None
     flags = options.given(sandbox=sandbox, models=model, budget=budget, base_url=base_url)
-    study = Study.from_flags(**flags, as_of=day)
+    study = Study.from_flags(**flags, as_of=day, include=settings.include, exclude=settings.exclude)
     found = audit(
         source, package, day, beside or (), run=run, sandbox_choice=study.sandbox, settings=settings
     )
@@ -102,6 +102,7 @@ def command(
         found = replace(found, findings=against(read_baseline(baseline), found.findings))
     document = asdict(found)
     lines = list(annotations(found, source) if form == "github" else report_lines(found, show_all))
+    levels = {one.level for one in found.findings if not one.known}
     if assistant or model or claims:
         from orchestrator.docs.claims.job import Request, audit_claims
         from orchestrator.docs.claims.output import claim_lines
@@ -110,6 +111,7 @@ def command(
         others = [*settings.beside, *(beside or ())]
         tested = audit_claims(Request(source, package, others, folder, study, writer, yes))
         document, lines = document | asdict(tested), [*lines, *claim_lines(tested)]
+        levels |= tested.levels
     print(json.dumps(document, indent=2) if as_json else printable("\n".join(lines)))
     failing = {"never": (), "error": ("error",), "warning": ("error", "warning")}[fail_on]
-    raise typer.Exit(int(any(one.level in failing and not one.known for one in found.findings)))
+    raise typer.Exit(int(not levels.isdisjoint(failing)))

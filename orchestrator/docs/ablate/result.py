@@ -1,12 +1,13 @@
 """The result of `docs ablate`, as data and as tables."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from textwrap import shorten
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 from rich.text import Text
 
 from orchestrator.analysis.intervals import ALPHA, Interval
@@ -60,9 +61,10 @@ def default_folder(run: RunFolder, runs_dir: Path) -> Path:
 
 def stored_ablation(run: RunFolder, runs_dir: Path) -> Ablation | None:
     """Return what `docs ablate` has found on this run, if that is in its default folder."""
-    file = default_folder(run, runs_dir) / ABLATION
-    found = Ablation.model_validate_json(file.read_bytes()) if file.exists() else None
-    return found if found and found.run == run.id else None
+    with suppress(OSError, ValidationError):
+        found = Ablation.model_validate_json((default_folder(run, runs_dir) / ABLATION).read_bytes())
+        return found if found.run == run.id else None
+    return None
 
 
 def with_confirmed(failed: Sequence[Failure], ablation: Ablation | None) -> list[Failure]:

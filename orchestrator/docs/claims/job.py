@@ -4,10 +4,12 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from assistants.transcript import Tokens
 from contexts.corpus.markup.markdown import front_matter
 from contexts.corpus.pages import Corpus
+from contexts.corpus.selection import selected
 from orchestrator.diagnosis.passages import Passage
 from orchestrator.docs.claims.folder import BRIEF, ClaimsFolder, claims_in, material
 from orchestrator.docs.claims.judge import ClaimJudge, JudgedClaim
@@ -42,7 +44,7 @@ class Request:
     beside: Sequence[str]
     folder: Path
     settings: Study
-    """Its models, budget, sandbox and `as_of` count."""
+    """Its models, budget, sandbox, choice of pages and `as_of` count."""
     assistant: str | None
     """With None, the kept claims are tested and nothing is paid."""
     yes: bool
@@ -65,12 +67,19 @@ class ClaimsAudit:
     unread_sections: int
     spent: float
 
+    @property
+    def levels(self) -> set[Literal["error", "warning"]]:
+        """For `--fail-on`: a false claim is an error, and one whose test fails unproved is a warning."""
+        failing = {claim.state for claim in self.claims} & {"false", "unproved"}
+        return {"error" if state == "false" else "warning" for state in failing}
+
 
 def audit_claims(request: Request) -> ClaimsAudit:
     """Raises Incomplete if the writer is stopped. The same request then goes on from there."""
     settings, folder, package = request.settings, ClaimsFolder(request.folder), with_registry(request.package)
     _, library = install(package, settings.as_of, request.beside)
-    spec, corpus = library_spec(package, library, request.beside), read_docs(request.source, library)
+    spec = library_spec(package, library, request.beside)
+    corpus = selected(read_docs(request.source, library), settings.include, settings.exclude)
     writer = None
     if request.assistant:
         model = next(iter(settings.models), None)

@@ -90,5 +90,5 @@ def test_a_persons_own_assistant_gets_the_skill_and_a_command_that_judges_its_cl
         "claims/pads/claim.yaml", json.dumps({"page": "p.md", "quote": PADS, "correction": "It drops."})
     )
     command = (mine.path / "todo.md").read_text().partition("    orchestrate ")[2].partition("\n")[0]
-    assert "False: 1.\n  p.md:3\n" in mine.cli(*shlex.split(command)).stdout
+    assert "False: 1.\n  p.md:3\n" in mine.cli(*shlex.split(command), "--fail-on", "error", status=1).stdout
     assert "Parts" not in (mine.path / "todo.md").read_text()

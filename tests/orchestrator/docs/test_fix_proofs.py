@@ -1,7 +1,9 @@
 """`docs fix` on faults that raise nothing, and on TypeScript."""
 
 import json
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +11,6 @@ from orchestrator.docs.claims.judge import JudgedClaim
 from orchestrator.docs.fix.corrections import _edits
 from orchestrator.docs.fix.edits import SourceFile
 from tests.fakes.npm import REQUIREMENTS
-from tests.orchestrator.docs.test_claims import CLAIMS, PADS
 from tests.project import Project
 
 GUIDE = """# Items
@@ -57,13 +58,8 @@ def test_a_fragment_is_proved_by_the_misled_task_and_prose_by_its_claim(tmp_path
     library, contexts = {"toolz": {"requirements": ["toolz==1.0.0"]}}, ["none", "llms-full"]
     project = start(tmp_path, library, "s.py", FOLLOWER, GUIDE, ["head", "keys"], contexts=contexts)
     correction = "`partition` drops a short last group by default."
-    project.write("c/read.json", "{}")
-    project.write(
-        "c/claims/p/claim.yaml", json.dumps({"page": "guide.md", "quote": PADS, "correction": correction})
-    )
-    for name, test in zip(("stated", "corrected"), CLAIMS["pads"][2:], strict=True):
-        project.write(f"c/claims/p/test_{name}.py", test)
-    line = ["docs", "fix", "r", "--out", "out", "--claims", "c", "--assistant", "mine", "--json"]
+    shutil.unpack_archive(Path(__file__).parents[2] / "stored" / "claims-1.tar.gz", tmp_path)
+    line = ["docs", "fix", "r", "--out", "out", "--claims", "claims-1", "--assistant", "mine", "--json"]
     result = json.loads(project.cli(*line).stdout)
 
     claim, invented, harmful, exact = result["changes"]
