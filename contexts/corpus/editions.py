@@ -49,10 +49,11 @@ def _others(
         names[label_of(page)] |= {_name(page, label_of(page))} - {""}
 
     def mirrors(label: str) -> bool:
-        """A folder's name is not enough: at least half of its pages must be in another edition too."""
-        shared = names[label] & {name for other in names if other != label for name in names[other]}
+        """A folder's name is not enough: five pages, or half of them, must be in another edition too."""
+        rest = {name for other in names if other != label for name in names[other]}
+        shared, fewer = names[label] & rest, min(len(names[label]), len(rest))
         is_original = not label and len(shared) >= 2
-        return is_original or len(shared) >= max(len(names[label]) / 2, 1 if what == "language" else 2)
+        return is_original or len(shared) >= max(min(fewer / 2, 5), 1 if what == "language" else 2)
 
     others = {label for label in names if mirrors(label)}
     if not others - {""}:

@@ -26,7 +26,9 @@ class Findings:
     unparsable: str | None = None
     deprecations: tuple[Deprecation, ...] = ()
     unresolved: Sequence[tuple[str, int, str]] = ()
-    """The file, line and name of each name, member or option that could be neither found nor refuted."""
+    """The file, line and name of each name, member or option that could be neither found nor refuted.
+
+    A dotted name is known to be the library's, and an option ends with `=`."""
     places: Sequence[Mapping[str, object]] = ()
     """The parts of the script's files that `proofs` refers to by number."""
     proofs: Mapping[str, Sequence[Sequence[int]]] = field(default_factory=dict)

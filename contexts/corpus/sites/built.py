@@ -17,6 +17,8 @@ _FOLDERS = (
     *("site", "_site", "_build/html", "build/html", ".vitepress/dist", ".vuepress/dist"),
     *("build", "dist", "out", "public", "book", "doc_build"),
 )
+Place = tuple[str, int | None]
+"""A line's file and number."""
 
 
 def built_folder(project: Project) -> Path | None:
@@ -39,37 +41,38 @@ class BuiltSite:
             if not file.is_symlink()
         }
 
-    def filled(
-        self, lines: list[Line], path: str, gaps: Collection[tuple[str, int | None]]
-    ) -> list[Line] | None:
-        """Return the lines with the built page's text in place of the gaps. None if it has no such page.
+    def filled(self, lines: list[Line], path: str, gaps: Collection[Place]) -> tuple[list[Line], set[Place]]:
+        """Return the lines with the built page's text in place of the gaps, and the gaps that are left.
 
         All else stays as the source has it, so that an edit shows without a new build and keeps its line.
         """
+        left = set(gaps)
         key = tuple(re.sub(r"^\d+[-_. ]+", "", part) for part in path_key(path))
         fitting = (
             file for end, file in self._files.items() if end == key or (key and end[-len(key) :] == key)
         )
         if not (file := next(fitting, self._files.get(path_key(path)))):
-            return None
+            return lines, left
         from contexts.corpus.markup.html import read_html
 
         try:
             built = list(_units(source_lines(read_html(read_file(file).text).text, lines[0].file, None)))
         except ContextError:
-            return None
-        source, made, found = list(_units(lines)), list[Line](), 0
+            return lines, left
+        source, made = list(_units(lines)), list[Line]()
         matcher = SequenceMatcher(None, [*map(_words, source)], [*map(_words, built)], autojunk=False)
+        if not any(size for *_, size in matcher.get_matching_blocks()):
+            return lines, left  # it is another page of the same name
         for _, start, end, first, last in matcher.get_opcodes():
             own, theirs = source[start:end], built[first:last]
-            if is_gap := [unit for unit in own if any((line.file, line.number) in gaps for line in unit)]:
+            if theirs and (lacking := [unit for unit in own if any(line[1:] in gaps for line in unit)]):
+                left -= {line[1:] for unit in lacking for line in unit}
                 shown = {word for unit in theirs for word in _words(unit)}
                 own = [
-                    unit for unit in own if unit not in is_gap and not shown.issuperset(_words(unit))
+                    unit for unit in own if unit not in lacking and not shown.issuperset(_words(unit))
                 ] + theirs
-                found += bool(theirs)
             made += [line for unit in own for line in unit]
-        return made if found and any(size for *_, size in matcher.get_matching_blocks()) else None
+        return made, left
 
 
 def _units(lines: Sequence[Line]) -> Iterator[list[Line]]:

@@ -95,13 +95,11 @@ def read_files(
                 )
             else:
                 path = page_path(without_groups(Path(name).with_suffix("").parts), taken)
-                places = {(at.file, at.number) for at, _ in directives.gaps}
-                filled = built.filled(lines, path, places) if places else None
-                hidden = {
-                    "setup": site.setup + directives.setup,
-                    "gaps": () if filled else directives.messages(),
-                }
-                pages.append(page_of(filled or lines, path, name, title).model_copy(update=hidden))
+                if directives.gaps:
+                    lines, left = built.filled(lines, path, {at[1:] for at, _ in directives.gaps})
+                    directives.gaps = [gap for gap in directives.gaps if gap[0][1:] in left]
+                hidden = {"setup": site.setup + directives.setup, "gaps": directives.messages()}
+                pages.append(page_of(lines, path, name, title).model_copy(update=hidden))
                 size += len(pages[-1].text)
             limits.check_size(str(project.docs), size=size)
             advance(1)

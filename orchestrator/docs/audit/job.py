@@ -9,6 +9,7 @@ from importlib.metadata import distributions
 from textwrap import shorten
 from typing import Literal, get_args
 
+from contexts.corpus.addresses import is_url
 from contexts.corpus.examples.blocks import code_blocks
 from contexts.corpus.pages import Corpus
 from contexts.corpus.sources import load_corpus
@@ -151,9 +152,10 @@ def audit(
     index, links = read_index(source)
     dead = dead_links(corpus, links)
     found = [*_static_findings(corpus, static), *_failures(examples or (), static)]
-    found += [
-        Finding("warning", "link", "llms.txt", one.line, one.url, f"{one.url}: {one.problem}") for one in dead
-    ]
+    # The published site may have pages that its sources lack, because its build makes them.
+    for link in (link for link in dead if is_url(source) or not is_url(link.url)):
+        file = str(index).rpartition("/")[2]
+        found.append(Finding("warning", "link", file, link.line, link.url, f"{link.url}: {link.problem}"))
     kept = [one for one in found if not settings.ignores(one.file, one.symbol)]
     tokens = sum(count_tokens(page.text) for page in corpus.pages)
     absent = kind.not_installed([name for name, _ in imports.most_common()], corpus, library)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from contexts.corpus.project import Project
 from orchestrator.docs.audit.examples import ExampleResult
 from orchestrator.docs.audit.findings import Finding, annotation
 from orchestrator.docs.audit.job import Audit
@@ -14,10 +15,14 @@ _ERRORS_SHOWN, _OTHERS_SHOWN = 30, 5
 
 
 def annotations(found: Audit, source: str) -> Iterator[str]:
-    docs = Path(source).expanduser()
-    folder, root = docs if docs.is_dir() else docs.parent, os.environ.get("GITHUB_WORKSPACE") or "."
+    docs, top = Path(source).expanduser().resolve(), os.environ.get("GITHUB_WORKSPACE") or "."
+    project = Project.around(docs if docs.is_dir() else docs.parent)
     for one in (one for one in found.findings if not one.known):
-        yield annotation(one, os.path.relpath(folder / one.file, root) if docs.exists() else one.file)
+        # A docstring's file is named from its package.
+        files = (folder / one.file for folder in (project.docs, project.root / "src", project.root))
+        yield annotation(
+            one, next((os.path.relpath(file, top) for file in files if file.is_file()), one.file)
+        )
     yield from _summary(found)
 
 

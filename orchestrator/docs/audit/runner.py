@@ -98,7 +98,8 @@ def _is_partial(example: PageExample) -> bool:
     indent = re.sub(r"\S.*", "", example.code.rstrip().rpartition("\n")[2])
     endings = (f"\n{indent}def rest(): pass", f"\n{indent} pass")
     completed = any(parse_python(example.code + ending) for ending in endings)
-    return bool(completed or example.tree or _LEFT_OUT.search(example.code))
+    is_code = re.search(r"[(=]", example.code)  # and not a shell command that is marked as Python
+    return bool(completed or not is_code or example.tree or _LEFT_OUT.search(example.code))
 
 
 def _syntax_error(example: PageExample) -> SyntaxError | None:

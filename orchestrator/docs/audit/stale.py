@@ -120,7 +120,7 @@ class _Judge:
             if misuse.kind == "attribute" and self._is_loose(checked, example, name):
                 unresolved.add(name)
             else:
-                unresolved.discard(name)
+                unresolved = {one for one in unresolved if _last(one) != name}
                 stale.append(Stale(*place_of(page, misuse.line), misuse.symbol, misuse.nearest))
         overrides = [
             StaleOverride(*place_of(page, at), *rest) for at, *rest in checked.overrides if at in own
@@ -133,8 +133,11 @@ class _Judge:
         reason: Reason | None = (
             "not_valid" if example in checked.invalid else "unresolved" if unresolved else None
         )
-        if is_about_old_versions(page, example.line) or _BLOCK_MEANT_TO_FAIL.search(example.code):
-            reason = "excused" if stale or overrides or deprecated else reason
+        is_wrong = stale or overrides or deprecated
+        if is_wrong and (
+            _BLOCK_MEANT_TO_FAIL.search(example.code) or is_about_old_versions(page, example.line)
+        ):
+            reason = "excused"
         else:
             self.result.stale += stale
             self.result.overrides += overrides
@@ -166,7 +169,7 @@ class _Judge:
         is_used = name[0].isupper() or re.search(rf"[.@]{word}(?![\w$])|{word}[(<.]", example.code)
         is_receiver = re.search(rf"(?<![\w$.]){word}\s*\.[\w$.]+[(<]|@{word}\.", example.code)
         is_alike = is_used and any(one[0].isupper() == name[0].isupper() for one in self._alike(name))
-        return name.endswith("=") or bool(is_receiver or is_alike)
+        return "." in name or name.endswith("=") or bool(is_receiver or is_alike)
 
 
 def _last(symbol: str) -> str:

@@ -149,6 +149,7 @@ def corpus_of(paths, **more):
         ("de/a de/b en/a en/b", ["de/"], [], "de/a de/b"),
         ("de/a de/b en/a en/b", [], ["de"], "de/a de/b"),
         ("a b c d e zh-CN/a", [], [], "a b c d e"),
+        ("a b zh/a zh/b zh/c zh/d zh/e", [], [], "a b"),
         ("a a.fr b b.fr", [], [], "a b"),
         ("v2/a v2/b v10/a v10/b", [], [], "v10/a v10/b"),
         ("docs/a docs/b old/version-1.0/a old/version-1.0/b", [], [], "docs/a docs/b"),

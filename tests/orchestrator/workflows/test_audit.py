@@ -22,6 +22,7 @@ def project(tmp_path_factory):
         '[build-system]\nrequires = ["hatchling"]\nbuild-backend = "hatchling.build"\n'
         '[tool.hatch.build.targets.wheel]\npackages = ["kettle"]\n',
         "kettle/__init__.py": "def boil(litres): ...\ndef descale(): ...\nLITRES = 1\n",
+        "kettle/gas.py": "import absent_extra\ndef light(): ...\n",
         "kettle/wiring.py": "def solder(): ...\n",
         "docs/llms.txt": INDEX,
         "docs/start.md": "# Start\n\n```python\nimport kettle\nkettle.boil(liters=1)\n```\n",
@@ -102,6 +103,7 @@ def test_findings_follow_the_settings_and_what_the_docs_say(project, tmp_path, c
     pages = {
         "orchestrate-audit.yaml": "setup: import kettle as k\nexclude: [old.md]\nignore: ['*.steep']\n",
         "a.md": block("k.pour()\nk.steep()") + block("boil(json.dumps(1), 2)") + block("pot.descale()"),
+        "c.md": block("from kettle.gas import light\nlight()"),
         "b.rst": ".. testsetup::\n\n   cups = 1\n\n>>> k.boil(cups)\n>>> k.boil()  # doctest: +SKIP\n",
         "old.md": block("k.gone()"),
         "changelog.md": block("k.gone()"),
@@ -116,7 +118,7 @@ def test_findings_follow_the_settings_and_what_the_docs_say(project, tmp_path, c
         ("warning", "a.md", "Add `from kettle import boil`. Add `import json`."),
     ]
     assert [one["state"] for one in found["examples"] if one["file"] == "b.rst"] == ["ran"]
-    assert [one["reason"] for one in found["not_checked"]] == ["unresolved", "excused", "excused"]
+    assert [one["reason"] for one in found["not_checked"]] == ["unresolved"] * 2 + ["excused"] * 2
 
 
 def test_a_misspelt_setting_is_refused_with_its_line(tmp_path, capsys):
@@ -161,6 +163,8 @@ EXAMPLES = {
     "toolz.first(your_list)": "fragment",
     "print(Decimal(1))": "failed",
     "@toolz.curry": "fragment",
+    "import socket, contextlib\nwhile True:\n  with contextlib.suppress(Exception):\n"
+    "    socket.create_connection(('127.0.0.1', 9))": "network",
     "class Mine(toolz.curry):\n    def bind(self): ...\n    def _should_curry(self, a, b, c, d): ...": "ran",
 }
 
@@ -179,8 +183,8 @@ def test_examples_are_run_as_a_reader_would_copy_them(tmp_path, capsys):
     assert found["examples"][13]["change"] == "Add `from decimal import Decimal`."
     assert found["examples"][1]["earlier_imports"] == ["toolz"]
     assert found["blocks"] == {
-        "total": 17,
-        "checked": 14,
+        "total": 18,
+        "checked": 15,
         "unresolved": 0,
         "excused": 0,
         "not_valid": 2,

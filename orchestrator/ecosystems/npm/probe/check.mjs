@@ -49,8 +49,9 @@ export function check({ files, before, changed, start, script, modules, require,
     const uses = [...nodesOf(source)]
       .filter(ts.isIdentifier)
       .map((node) => ({ ...useAt(node, names), file }));
-    for (const { node, symbol } of uses) {
-      if (isMember(node) && !symbol?.declarations?.length) unresolved.push([file, lineOf(node), node.text]);
+    for (const { node, spelt } of uses.filter(({ symbol }) => !symbol?.declarations?.length)) {
+      const isLibrary = modules.some((name) => [".", "/"].some((end) => `${spelt}.`.startsWith(name + end)));
+      if (isLibrary || isMember(node)) unresolved.push([file, lineOf(node), isLibrary ? spelt : node.text]);
     }
     for (const symbol of forbid) {
       const found = uses.filter(matches.get(symbol));

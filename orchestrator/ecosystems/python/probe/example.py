@@ -7,17 +7,20 @@ import ast
 import asyncio
 import inspect
 import linecache
+import signal
 import sys
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from .loading import Report
 
 _FILE = "example.py"
 _CONNECTING = ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto")
+_RETRYING_SECONDS = 0.3
+"""A database's client would go on trying to connect until the time limit."""
 
 
 def main(job: dict[str, Any], report: Report) -> int:
@@ -26,6 +29,8 @@ def main(job: dict[str, Any], report: Report) -> int:
 
     def refuse_network(event: str, _: object) -> None:
         if event in _CONNECTING:
+            if not attempts:
+                signal.setitimer(signal.ITIMER_REAL, _RETRYING_SECONDS)
             attempts.append(event)
             raise ConnectionRefusedError("examples are run without a network")
 
@@ -33,6 +38,7 @@ def main(job: dict[str, Any], report: Report) -> int:
     module = sys.modules["__main__"] = ModuleType("__main__")
     module.__file__, sys.argv = str(Path(_FILE).absolute()), [_FILE]
     linecache.checkcache()
+    signal.signal(signal.SIGALRM, _stop_retrying)
     sys.addaudithook(refuse_network)
     stopped_earlier = ""
     for block in job["blocks"]:
@@ -40,6 +46,7 @@ def main(job: dict[str, Any], report: Report) -> int:
         for line, code in _statements("\n" * (first - 1) + "\n".join(lines[first - 1 : last])):
             attempts.clear()
             error = _error_of(code, vars(module))
+            signal.setitimer(signal.ITIMER_REAL, 0)
             if error is None or {kind.__name__ for kind in type(error).__mro__[:-3]} & set(block["remarks"]):
                 continue
             need = "network" if attempts else _need(error)
@@ -56,6 +63,11 @@ def main(job: dict[str, Any], report: Report) -> int:
             return 1
     report(ran=True)
     return 0
+
+
+def _stop_retrying(_: int, frame: FrameType | None) -> None:
+    if any(one.f_code is _error_of.__code__ for one, _ in traceback.walk_stack(frame)):
+        raise KeyboardInterrupt("examples are run without a network")
 
 
 def _is_ours(code: CodeType) -> bool:

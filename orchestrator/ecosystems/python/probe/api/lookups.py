@@ -25,6 +25,8 @@ class Lookups:
         self.stars: list[Real] = []
         self.origins: dict[str, str] = {}
         """The dotted names behind imports that could not be followed."""
+        self.unloaded: dict[str, str] = {}
+        """The same for the library's, which may be missing or need an extra."""
 
     @contextmanager
     def excusing(self, kinds: frozenset[str]) -> Iterator[None]:
@@ -71,6 +73,8 @@ class Lookups:
     def named(self, node: ast.Name, value: Known | None) -> None:
         if value is None and node.id in self.origins:
             self._use(node, self.origins[node.id], [])
+        elif value is None and node.id in self.unloaded:
+            self._script.unresolved.append((self._file, node.lineno, self.unloaded[node.id]))
         for one in options(value):
             if isinstance(one, Real):
                 identity = rules.identity(one, one.name.rpartition(".")[2])

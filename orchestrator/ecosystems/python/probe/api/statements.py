@@ -85,6 +85,8 @@ class Statements(Expressions):
         self.scope.bind(name, value)
         if value is None and modules.standard(origin):
             self.lookups.origins[name] = origin
+        elif value is None and self.script.in_library(origin):
+            self.lookups.unloaded[name] = origin
 
     def _import_all(self, module: Real | OwnModule | None) -> None:
         if isinstance(module, OwnModule):
