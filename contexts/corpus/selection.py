@@ -24,12 +24,11 @@ def patterns(lines: Sequence[str]) -> GitIgnoreSpec:
 
 
 def selected(corpus: Corpus, include: Sequence[str], exclude: Sequence[str]) -> Corpus:
-    """A pattern is matched against a page's path, and against its source file."""
+    """Return the chosen pages, with warnings on what they lack. Patterns match a path or a source file."""
 
     def wanted(skip: Skipped) -> bool:
-        return not patterns(exclude).match_file(skip.source) and patterns(include or ["*"]).match_file(
-            skip.source
-        )
+        is_included = not include or patterns(include).match_file(skip.source)
+        return is_included and not patterns(exclude).match_file(skip.source)
 
     def matching(lines: Sequence[str]) -> list[Page]:
         spec = patterns(lines)

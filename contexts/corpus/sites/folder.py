@@ -104,11 +104,7 @@ def read_files(
             limits.check_size(str(project.docs), size=size)
             advance(1)
     pages = _in_site_order(_without_fragments(pages, site, skipped), site)
-    command = f" with `{site.command}`" if site.command else ""
-    build = f"Build the site{command}, and it fills the gaps. Or name the built folder as the docs"
-    build = (
-        f"To read the site as it was last built, name {built.folder} as the docs" if built.folder else build
-    )
+    build = _how_to_fill_gaps(site, built.folder)
     plugins = f"what these {site.tool} plug-ins add is missing: {', '.join(site.plugins)}. {build}"
     return Corpus(
         title=site.title or _title(project, pages),
@@ -122,6 +118,13 @@ def read_files(
         editions=tuple(site.defaults),
         build=build if any(page.gaps for page in pages) else "",
     )
+
+
+def _how_to_fill_gaps(site: Site, built: Path | None) -> str:
+    if built:
+        return f"To read the site as it was last built, name {built} as the docs"
+    command = f" with `{site.command}`" if site.command else ""
+    return f"Build the site{command}, and it fills the gaps. Or name the built folder as the docs"
 
 
 def _without_fragments(pages: list[Page], site: Site, skipped: list[Skipped]) -> list[Page]:

@@ -41,9 +41,8 @@ def _summary(found: Audit) -> Iterator[str]:
         "of output or another language": blocks.other,
     }
     unchecked = ", ".join(f"{count} {reason}" for reason, count in reasons.items() if count)
-    yield f"Code blocks checked: {blocks.checked} of {blocks.total}." + f" Not checked: {unchecked}." * bool(
-        unchecked
-    )
+    checked = f"Code blocks checked: {blocks.checked} of {blocks.total}."
+    yield f"{checked} Not checked: {unchecked}." if unchecked else checked
     if found.gaps:
         yield f"Parts of the site that could not be expanded, and so were not checked: {found.gaps}."
 

@@ -28,6 +28,7 @@ class Sources:
     def __init__(self, run: RunFolder, key: str, library: Library, docs: str | None, scratch: Path) -> None:
         """`key` is the library's key in the suite, which may differ from its package's name."""
         self.key, self.library, self._scratch = key, library, scratch
+        self._chosen = run.study.include, run.study.exclude
         self.origin = docs or run.meta.libraries[key].docs or ""
         path = Path(self.origin).resolve()
         is_source = path.is_dir() or (path.is_file() and path.suffix not in (".txt", ".xml"))
@@ -67,7 +68,7 @@ class Sources:
     def _pages(self, docs: Path | None, edits: Sequence[Edit]) -> dict[str, Page]:
         own = {name: self._read(path).edited(edits).text for name, path in self._own.items()}
         pages = {name: Page(path=name, title=name, text=text, source=name) for name, text in own.items()}
-        return (read_docs(str(docs), self.library).by_path if docs else {}) | pages
+        return (read_docs(str(docs), self.library, *self._chosen).by_path if docs else {}) | pages
 
     def file(self, name: str) -> SourceFile | None:
         """The file that a page's `source` or `origin` names. A docstring's is looked for in the project."""
