@@ -9,7 +9,6 @@ from typing import Literal
 from assistants.transcript import Tokens
 from contexts.corpus.markup.markdown import front_matter
 from contexts.corpus.pages import Corpus
-from contexts.corpus.selection import selected
 from orchestrator.diagnosis.passages import Passage
 from orchestrator.docs.claims.folder import BRIEF, ClaimsFolder, claims_in, material
 from orchestrator.docs.claims.judge import ClaimJudge, JudgedClaim
@@ -79,7 +78,7 @@ def audit_claims(request: Request) -> ClaimsAudit:
     settings, folder, package = request.settings, ClaimsFolder(request.folder), with_registry(request.package)
     _, library = install(package, settings.as_of, request.beside)
     spec = library_spec(package, library, request.beside)
-    corpus = selected(read_docs(request.source, library), settings.include, settings.exclude)
+    corpus = read_docs(request.source, library, settings.include, settings.exclude)
     writer = None
     if request.assistant:
         model = next(iter(settings.models), None)

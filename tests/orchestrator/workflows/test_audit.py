@@ -163,6 +163,7 @@ EXAMPLES = {
     "toolz.first(your_list)": "fragment",
     "print(Decimal(1))": "failed",
     "@toolz.curry": "fragment",
+    "raise ImportError('orjson is not installed')": "package",
     "import socket, contextlib\nwhile True:\n  with contextlib.suppress(Exception):\n"
     "    socket.create_connection(('127.0.0.1', 9))": "network",
     "class Mine(toolz.curry):\n    def bind(self): ...\n    def _should_curry(self, a, b, c, d): ...": "ran",
@@ -183,8 +184,8 @@ def test_examples_are_run_as_a_reader_would_copy_them(tmp_path, capsys):
     assert found["examples"][13]["change"] == "Add `from decimal import Decimal`."
     assert found["examples"][1]["earlier_imports"] == ["toolz"]
     assert found["blocks"] == {
-        "total": 18,
-        "checked": 15,
+        "total": 19,
+        "checked": 16,
         "unresolved": 0,
         "excused": 0,
         "not_valid": 2,

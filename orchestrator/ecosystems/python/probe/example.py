@@ -103,6 +103,8 @@ def _need(error: BaseException) -> str:
             return "file"
         if isinstance(cause, ModuleNotFoundError) and "." not in (cause.name or "."):
             return "package"
+        if isinstance(cause, ImportError) and not cause.name:  # the library's own, for an extra
+            return "package"
         if isinstance(cause, EOFError):
             return "input"
         seen.append(cause)
