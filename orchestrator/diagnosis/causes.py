@@ -166,8 +166,8 @@ def _findings(record: _Record) -> list[Finding]:
             found.append(replace(closest, confidence="medium" if sure else "low"))
     if gaps := [one for one in found if one.cause == "undocumented" and one.confidence == "medium"]:
         return gaps
-    if record.contrast and not refused and (leads := _misleading(record, record.contrast, reading)):
-        return leads
+    if record.contrast and not refused:
+        return _misleading(record, record.contrast, reading) or [Finding(result.trial, "misled")]
     if record.fails_alike:
         return [Finding(result.trial, "task_suspect")]
     first = min((finding.cause for finding in found), key=ORDER, default=None)

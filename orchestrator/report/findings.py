@@ -33,7 +33,8 @@ def misled_summary(failure: Failure) -> str:
 def misled_blocks(failed: Sequence[Failure]) -> list[ReportItem]:
     tasks, blocks = misled_tasks(failed), list[ReportItem]()
     for failure in tasks[:MOST_MISLED]:
-        read = [f"It read {place(lead)}\n{quoted(lead, _MOST_QUOTED)}" for lead in failure.findings[:3]]
+        leads = [lead for lead in failure.findings[:3] if lead.page]
+        read = [f"It read {place(lead)}\n{quoted(lead, _MOST_QUOTED)}" for lead in leads]
         diff = failure.misled.diff if failure.misled else ()
         blocks += [misled_summary(failure), Text("\n".join([*diff, *read]), VERBATIM)]
     more = f" And {len(tasks) - MOST_MISLED} more, in compare --json." * (len(tasks) > MOST_MISLED)

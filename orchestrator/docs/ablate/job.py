@@ -137,7 +137,7 @@ class _Experiment:
             self._note(section, "helps" if effect.is_gain else "not_shown", effect)
         if gone:
             reps = max(2, math.ceil(LOOKS[1] / len(subject.tasks)))
-            effect = Effect(*(without(removed)(subject.tasks, reps) for removed in (gone, frozenset[int]())))
+            effect = Effect(without(gone)(subject.tasks, reps), without(frozenset())(subject.tasks, reps))
             sections = [subject.passages[number] for number in sorted(gone)]
             if removable := effect.chances[1] > ALPHA:
                 saved = sum(count_tokens(section.text) for section in sections)

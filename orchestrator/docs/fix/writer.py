@@ -199,7 +199,7 @@ def _account(run: RunFolder, failure: Failure) -> str:
     read = [
         f"<passage at={json.dumps(place(f))}>\n{f.excerpt}\n</passage>\n"
         for f in failure.findings
-        if f.cause == "misled"
+        if f.cause == "misled" and f.page
     ]
     body = "".join(f"<{tag}>\n{text}\n</{tag}>\n" for tag, text in parts.items() if text)
     return f"<trial name={json.dumps(result.trial)}>\n{body}{''.join(read)}</trial>"

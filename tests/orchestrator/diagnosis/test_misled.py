@@ -75,7 +75,7 @@ def test_a_misled_trial_gets_the_passage_about_where_its_code_differs(run):
 
 
 def test_a_passage_that_the_search_did_not_return_is_no_lead(run):
-    assert [lead.line for lead in of(run, "in-part").findings if lead.page == "rows.md"] == [3]
+    assert [(lead.cause, lead.page) for lead in of(run, "in-part").findings] == [("misled", None)]
 
 
 def test_where_every_set_up_fails_alike_no_page_is_blamed(run):

@@ -36,8 +36,8 @@ def test_of_two_sections_that_say_the_same_one_stays():
 # It knows how `get` is called, unless it is told otherwise. It knows `nth` only if it is told.
 FOLLOWER = r"""
 import os, re, sys
-docs = sys.stdin.read().rpartition("# Task")[0]
-module, get = re.search(r"from (\w+) import (\w+)", docs).groups() if "import" in docs else ("toolz", "get")
+docs = sys.stdin.read()
+module, get = [*re.findall(r"from (\w+) import (\w+)", docs), ("toolz", "get")][0]
 arguments = "[5, 6], 0" if "sequence first" in docs else "0, [5, 6]"
 code = f"from {module} import {get}\ndef head(): return {get}({arguments})"
 open("s.py", "w").write(code if os.environ["ORCHESTRATE_TASK"] == "head" or "from 0" in docs else "x = 1")
@@ -107,9 +107,9 @@ def test_an_instruction_file_is_trimmed_within_a_budget_that_can_be_raised(tmp_p
         env, line = provider.environment(), ["docs", "ablate", "r", "--json"]
         project.run("--yes", env=env)
         assert "--budget" in project.cli(*line, env=env, status=2).stderr
-        assert "Estimate" in project.cli(*line, "--budget", "0.2", env=env, status=2).stderr
-        assert "command again" in project.cli(*line, "--budget", "0.2", "-y", env=env, status=3).stderr
-        assert 0 < json.loads((tmp_path / "runs/ablate/r/ablation.json").read_text())["spent"] <= 0.2
+        assert "Estimate" in project.cli(*line, "--budget", "0.1", env=env, status=2).stderr
+        assert "command again" in project.cli(*line, "--budget", "0.1", "-y", env=env, status=3).stderr
+        assert 0 < json.loads((tmp_path / "runs/ablate/r/ablation.json").read_text())["spent"] <= 0.1
         result = json.loads(project.cli(*line, "--budget", "50", "-y", env=env).stdout)
 
     found = [(one["start"], one["effect"], one["removable"]) for one in result["passages"]]
