@@ -2,24 +2,18 @@
 
 import ast
 import re
-import sys
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from importlib import import_module
 from itertools import islice, product
 
+from contexts.corpus.examples.names import likely_imports
 from contexts.corpus.examples.page_examples import PageExample, imports_in, prerequisites
 from orchestrator.docs.audit.runner import ExampleRun, ExampleRunner
-from orchestrator.ecosystems.api import ApiChecker, Symbol
+from orchestrator.ecosystems.api import ApiChecker, Symbol, importable
 from orchestrator.store.records import Misuse
 
-_STANDARD = (
-    *("datetime", "dataclasses", "pathlib", "typing", "collections", "contextlib", "functools"),
-    *("decimal", "enum", "pprint", "io", "unittest.mock"),
-)
-"""Modules whose names examples often import one by one."""
 _MOST_TRIES = 6
 _MOST_RENAMES = 8
 _FROM_IMPORT = re.compile(r"(\s*)from ([\w.]+) import ([\w, ]+?)(\s*(?:#.*)?)")
@@ -54,18 +48,8 @@ class Repairer:
     ) -> None:
         """`examples` are those of all pages. They show how the docs import each name."""
         self._runner, self._checker, self._modules = runner, checker, modules
-        self._imports: dict[str, list[str]] = defaultdict(list)
-        usual = Counter(pair for example in examples for pair in imports_in(example))
-        public = [path.rpartition(".") for symbol in api for path in (symbol.name, *symbol.aliases)]
-        members = {symbol.name for symbol in api if symbol.kind in ("method", "property")}
-        for name, statement in (
-            *((module, f"import {module}") for module in modules),
-            *(pair for pair, _ in usual.most_common()),
-            *((n, f"from {home} import {n}") for home, _, n in public if f"{home}.{n}" not in members),
-            *((module, f"import {module}") for module in sys.stdlib_module_names),
-            *((n, f"from {module} import {n}") for module in _STANDARD for n in _defined_in(module)),
-        ):
-            self._imports[name].append(statement)
+        likely = likely_imports([example.code for example in examples], importable(api), modules)
+        self._imports = {name: [one.statement(name) for one in sources] for name, sources in likely.items()}
 
     def importable(self, name: str, example: PageExample, page: Sequence[PageExample]) -> list[str]:
         """The statements that may import a name. A placeholder such as `token` has none."""
@@ -159,11 +143,6 @@ class Repairer:
         homes = [text.split()[1] for text in self._imports.get(name, ()) if text.endswith(f" import {name}")]
         homes = [home for home in homes if home != imported[2] and home.partition(".")[0] in self._modules]
         return misuse.model_copy(update={"nearest": f"{homes[0]}.{name}"}) if homes else misuse
-
-
-def _defined_in(module: str) -> list[str]:
-    names = vars(import_module(module))
-    return [name for name in names.get("__all__", names) if not name.startswith("_")]
 
 
 def _joined(imports: Sequence[str]) -> list[str]:

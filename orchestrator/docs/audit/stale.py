@@ -1,6 +1,7 @@
 """Find the examples that use missing or deprecated API, and those that could not be checked."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -100,8 +101,10 @@ class _Judge:
 
     def __init__(self, api: Sequence[Symbol], used: set[str]) -> None:
         self.result, self._used = StaticCheck(), used
-        self._members = used | {_last(one.name) for one in api if one.kind in ("method", "property")}
-        names = self._members | {_last(name) for one in api for name in (one.name, *one.aliases)}
+        self._classes = defaultdict[str, set[str]](set)
+        for one in (one for one in api if one.kind in ("method", "property")):
+            self._classes[_last(one.name)].add(_last(one.name.rpartition(".")[0]))
+        names = used | {_last(name) for one in api for name in (one.name, *one.aliases)}
         self._alike = cache(lambda name: [name] if name in names else get_close_matches(name, names, 3, 0.8))
 
     def add(self, page: Page, checked: CheckedPage, example: Example) -> None:
@@ -117,7 +120,7 @@ class _Judge:
         stale = []
         for misuse in (misuse for misuse in found.misuses if misuse.line in own):
             name = _last(misuse.symbol)
-            if misuse.kind == "attribute" and self._is_loose(checked, example, name):
+            if misuse.kind == "attribute" and self._is_loose(checked, example, misuse.symbol):
                 unresolved.add(name)
             else:
                 unresolved = {one for one in unresolved if _last(one) != name}
@@ -149,17 +152,19 @@ class _Judge:
         else:
             self.result.checked += 1
 
-    def _is_loose(self, checked: CheckedPage, example: Example, member: str) -> bool:
+    def _is_loose(self, checked: CheckedPage, example: Example, symbol: str) -> bool:
         """Whether another class of the library has the member, and its holder may be of that class.
 
         `graph` may be a builder in one block and what it builds in the next, and an attribute such as
         `db.storage` may hold a wrapper that forwards to the declared class.
         """
+        owner, _, member = symbol.rpartition(".")
+        if member not in self._used and not self._classes[member] - {_last(owner)}:
+            return False
         earlier = "\n".join(one.code for one in checked.examples if one.line < example.line)
         for dot, holder in re.findall(rf"(\.?)([a-z_]\w*)\.{re.escape(member)}\b", example.code):
             assignment = re.compile(rf"^\s*(?:(?:const|let|var) )?{holder}\s*=", re.M)
-            is_from_earlier = assignment.search(earlier) and not assignment.search(example.code)
-            if (dot and member in self._members) or (is_from_earlier and member in self._used):
+            if dot or (assignment.search(earlier) and not assignment.search(example.code)):
                 return True
         return False
 
