@@ -115,4 +115,4 @@ def test_an_instruction_file_is_trimmed_within_a_budget_that_can_be_raised(tmp_p
     found = [(one["start"], one["effect"], one["removable"]) for one in result["passages"]]
     assert found == [(5, "helps", False), (1, "not_shown", True)]
     assert result["tokens_saved"] == result["passages"][1]["tokens"] > 0
-    assert len((tmp_path / "runs/ablate/r/spend.jsonl").read_text().splitlines()) == result["trials"]
+    assert len(list(tmp_path.glob("runs/ablate/r/runs/*/trials/*/*/*/trial.json"))) == result["trials"]
