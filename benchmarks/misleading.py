@@ -1,9 +1,10 @@
 """Plant faults of meaning in real docs, and count those that are named, confirmed and repaired.
 
-    ./dev python -m benchmarks.misleading RELEASES [LIBRARY...]
+    ./dev python -m benchmarks.misleading RELEASES [--leads] [LIBRARY...]
 
 RELEASES holds the unpacked source release of each library in misleading.yaml, in a folder such as qs-6.17.2.
-The assistant is scripted, and gets the whole docs in its prompt.
+The assistant is scripted, and gets the whole docs in its prompt. With --leads, only the free diagnosis is
+measured, on the faults of misleading_leads.yaml.
 """
 
 import json
@@ -20,6 +21,7 @@ import yaml
 from benchmarks.docs_fix import cli
 
 LIBRARIES = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text())
+FOR_LEADS = yaml.safe_load(Path(__file__).with_name("misleading_leads.yaml").read_text())
 PYTHON = "solution.py", "test_it.py", "from solution import run\n\ndef test_it():\n    assert {}\n"
 NPM = (
     "solution.ts",
@@ -83,6 +85,24 @@ def passing(folder, name):
     return {result["task"] for result in results if result["passed"] and result["context"] != "none"}
 
 
+def leads(folder, file, planted):
+    """Run the harmed docs, and count the faults that the free diagnosis names."""
+    assert not passing(folder, "harmed")
+    found, counts = json.loads(cli(folder, "compare", "harmed", "--json"))["failures"], Counter()
+    for name, (line, _) in planted.items():
+        own = [one for one in found if f"/{name}/" in one["trial"]]
+        own = [one["source"] == file.name and one["line"] <= line <= one["end_line"] for one in own]
+        counts.update(first_lead=any(own[:1]), in_three_leads=any(own[:3]))
+        print(f"  {name}: lead {own.index(True) + 1 if any(own) else None}", flush=True)
+    return counts
+
+
+def measure_leads(releases, package, folder):
+    faults, file = FOR_LEADS[package]["faults"], copy_docs(releases, package, folder)
+    write_study(folder, package, faults)
+    return leads(folder, file, plant(file, faults))
+
+
 def measure(releases, package, folder):
     faults, file = LIBRARIES[package]["faults"], copy_docs(releases, package, folder)
     # So that there is something to search for on the unharmed docs, one more task fails with any docs.
@@ -93,35 +113,30 @@ def measure(releases, package, folder):
     planted = plant(file, faults)
     shutil.rmtree(folder / "suite")
     write_study(folder, package, {name: faults[name] | {"repair": planted[name][1]} for name in faults})
-    assert not passing(folder, "harmed")
-    leads = json.loads(cli(folder, "compare", "harmed", "--json"))["failures"]
+    counts = leads(folder, file, planted)
     ablated = json.loads(cli(folder, "docs", "ablate", "harmed", "--json"))
     harmful = [one for one in ablated["passages"] if one["effect"] == "harms"]
     fixed = json.loads(cli(folder, "docs", "fix", "harmed", "--assistant", "follower", "--json"))
     subprocess.run(["git", "apply", folder / fixed["patch"]], cwd=fixed["apply_in"], check=True)
     repaired = passing(folder, "repaired")
 
-    counts = Counter(trials=ablated["trials"], trials_unharmed=unharmed["trials"], repaired=len(repaired))
+    counts.update(trials=ablated["trials"], trials_unharmed=unharmed["trials"], repaired=len(repaired))
     counts["confirmed_unharmed"] = sum(one["effect"] != "not_shown" for one in unharmed["passages"])
-    counts["confirmed_wrongly"] = len(harmful)
-    for name, (line, _) in planted.items():
-        own = [one for one in leads if f"/{name}/" in one["trial"]]
-        own = [one["source"] == file.name and one["line"] <= line <= one["end_line"] for one in own]
-        confirmed = any(one["file"] == file.name and one["start"] <= line <= one["end"] for one in harmful)
-        counts.update(first_lead=any(own[:1]), in_three_leads=any(own[:3]), confirmed=confirmed)
-        counts["confirmed_wrongly"] -= confirmed
-        print(
-            f"  {name}: lead {own.index(True) + 1 if any(own) else None}, confirmed {confirmed}", flush=True
-        )
+    counts["confirmed"] = sum(
+        any(one["file"] == file.name and one["start"] <= line <= one["end"] for one in harmful)
+        for line, _ in planted.values()
+    )
+    counts["confirmed_wrongly"] = len(harmful) - counts["confirmed"]
     return counts
 
 
-def main(releases, *names):
-    total = Counter()
-    for package in (package for package in LIBRARIES if package.startswith(names or "")):
+def main(releases, *arguments):
+    libraries, method = (FOR_LEADS, measure_leads) if "--leads" in arguments else (LIBRARIES, measure)
+    total, names = Counter(), tuple(word for word in arguments if word != "--leads")
+    for package in (package for package in libraries if package.startswith(names or "")):
         print(package, flush=True)
         with tempfile.TemporaryDirectory() as scratch:
-            total.update(measure(Path(releases), package, Path(scratch)))
+            total.update(method(Path(releases), package, Path(scratch)))
     print(dict(total))
 
 

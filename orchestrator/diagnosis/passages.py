@@ -41,8 +41,10 @@ class Passage:
 
 
 def terms_in(text: str) -> list[str]:
-    """List the names, words and numbers of prose or code, in lower case."""
-    return re.findall(r"\w+", text.casefold())
+    """List the names, words and numbers of prose or code, in lower case and without plain endings."""
+    return [
+        re.sub(r"(?<=\w{3})(ing|e?[sd]?)$", "", word, count=1) for word in re.findall(r"\w+", text.casefold())
+    ]
 
 
 def passages_of(page: Page) -> list[Passage]:

@@ -10,7 +10,7 @@ from orchestrator.ecosystems.registry import ECOSYSTEMS
 from prompts.suite import Files
 
 _SUFFIXES = tuple(suffix for ecosystem in ECOSYSTEMS.values() for suffix in ecosystem.languages)
-_MOST_LINES, _FROM_A_NEIGHBOUR = 2_000, 0.4
+_MOST_LINES, _FROM_A_NEIGHBOUR, _FROM_ITS_EXAMPLE = 2_000, 0.4, 0.8
 _IMPORT = re.compile(r"\bimport |\brequire\(")
 _DEFINITION = re.compile(r"\b(?:def|function) \w+\([^)]*\)")
 # An attribute, a call, a keyword or an option, a class or a constant, a number, or a string.
@@ -45,10 +45,12 @@ class Contrast:
         near = _names([line for line in self.diff if _names([line]) & differing])
         weights = dict.fromkeys(terms_in(f"{prompt} {error}"), 0.5) | dict.fromkeys(failing, 1.0)
         own = scores(passages, weights | dict.fromkeys(near, 2.0) | dict.fromkeys(differing, 3.0))
-        # Prose often does not name what the example beside it shows.
+        # Prose often does not name what the example below it shows, and a signature is the library's own.
         found = [
-            own[index] + _FROM_A_NEIGHBOUR * max((own[n] for n in _beside(index, passages)), default=0)
-            for index in range(len(passages))
+            0
+            if passage.text.startswith("```python-signature")
+            else own[index] + _borrowed(index, passages, own)
+            for index, passage in enumerate(passages)
         ]
         return sorted(zip(passages, found, strict=True), key=lambda pair: -pair[1])
 
@@ -59,9 +61,16 @@ def _names(lines: Sequence[str]) -> set[str]:
     return set(terms_in(" ".join(_TELLING.findall(_DEFINITION.sub("", code)))))
 
 
-def _beside(index: int, passages: Sequence[Passage]) -> list[int]:
+def _borrowed(index: int, passages: Sequence[Passage], own: Sequence[float]) -> float:
+    """Return the share that a passage gets of a neighbour's score. It is most for prose above an example."""
     here, near = passages[index], (n for n in (index - 1, index + 1) if 0 <= n < len(passages))
-    return [n for n in near if (passages[n].path, passages[n].heading) == (here.path, here.heading)]
+
+    def share(n: int) -> float:
+        introduces = n > index and "```" in passages[n].text and "```" not in here.text
+        return _FROM_ITS_EXAMPLE if introduces else _FROM_A_NEIGHBOUR
+
+    beside = [n for n in near if (passages[n].path, passages[n].heading) == (here.path, here.heading)]
+    return max((share(n) * own[n] for n in beside), default=0)
 
 
 def _code_lines(files: Files) -> list[str]:
