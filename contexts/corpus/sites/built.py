@@ -68,9 +68,12 @@ class BuiltSite:
             if theirs and (lacking := [unit for unit in own if any(line[1:] in gaps for line in unit)]):
                 left -= {line[1:] for unit in lacking for line in unit}
                 shown = {word for unit in theirs for word in _words(unit)}
-                own = [
-                    unit for unit in own if unit not in lacking and not shown.issuperset(_words(unit))
-                ] + theirs
+                at = own.index(lacking[0])
+                before, after = (
+                    [unit for unit in part if unit not in lacking and not shown.issuperset(_words(unit))]
+                    for part in (own[:at], own[at:])
+                )
+                own = [*before, *theirs, *after]
             made += [line for unit in own for line in unit]
         return made, left
 

@@ -110,7 +110,7 @@ def test_a_built_site_fills_the_gaps_and_other_lines_keep_their_source(tmp_path)
     made = read(tmp_path, COMPONENT, "api/(heat)/ramp.mdx")
     lines = made.text.split("\n")
     assert (made.path, made.gaps, "Property" in made.text) == ("api/ramp.md", (), False)
-    assert "- `rate`: number" in lines
+    assert lines.index("It heats.") < lines.index("- `rate`: number") < lines.index("Then wait.")
     assert made.origin(lines.index("Then wait.") + 1) == ("api/(heat)/ramp.mdx", 7)
 
 
