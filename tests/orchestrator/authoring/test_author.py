@@ -3,8 +3,10 @@
 import json
 import re
 import shlex
+import shutil
 import signal
 import threading
+from pathlib import Path
 
 import yaml
 
@@ -118,6 +120,7 @@ def test_screening_spends_little_and_the_study_runs_only_what_needs_docs(tmp_pat
 
     labels = {"boil-water": "known", "grind-beans": "needs_docs", "steep-leaves": "unsolved"}
     assert screened() == screened() == (labels, 6)
+    shutil.copy(Path(__file__).parents[2] / "stored/screening-1.json", tmp_path / "suite/screening.json")
     project.run()
     results = project.results().values()
     assert {(one["task"], one["reused_from"]) for one in results} == {("grind-beans", None)}

@@ -1,0 +1,6 @@
+import { stringify } from "es-toolkit/query-string";
+type Value = string | number | boolean | null | undefined;
+export function searchLink(path: string, filters: Record<string, Value | Value[]>): string {
+  const query = stringify(filters);
+  return query ? `${path}?${query}` : path;
+}

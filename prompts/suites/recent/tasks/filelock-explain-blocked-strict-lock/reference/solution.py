@@ -1,0 +1,5 @@
+from filelock import StrictSoftFileLock
+
+
+def blocked_by(lock_path):
+    return StrictSoftFileLock(lock_path).lock_path_occupant

@@ -1,0 +1,10 @@
+import { Hono } from "hono";
+import { createFactory } from "hono/factory";
+const factory = createFactory();
+export function createApp(input: any, output: any, save: (value: any) => Promise<any>) {
+  return new Hono().post("/users", factory.defineHandler({ json: input, response: output })(async (c, { json }) => {
+    const user = await save(json);
+    c.status(201);
+    return user;
+  }));
+}

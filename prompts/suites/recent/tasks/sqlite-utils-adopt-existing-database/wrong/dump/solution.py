@@ -1,0 +1,2 @@
+def first_step(db):
+    return f"db.executescript({db.schema!r})"

@@ -1,0 +1,7 @@
+from sqlite_utils.migrations import MigrationsFile
+
+
+def extend(path, name, statements):
+    file = MigrationsFile(path)
+    file.append_to_last(statements)
+    file.write()

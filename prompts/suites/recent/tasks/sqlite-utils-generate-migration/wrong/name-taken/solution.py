@@ -1,0 +1,8 @@
+from sqlite_utils.migrations import MigrationsFile
+
+
+def record(path, name, statements):
+    file = MigrationsFile(path)
+    name = file.add_migration(name, statements)
+    file.write()
+    return name
