@@ -104,7 +104,7 @@ def test_openai_is_tried_again_when_it_is_busy(services, openai):
 
 @pytest.mark.parametrize(
     ("reply", "said"),
-    [((401, {"error": f"bad {KEY}"}), r"401.*bad \[key\]"), ((200, {"data": []}), "does not hold")],
+    [((401, {"error": f"bad {KEY}"}), r"401.*bad \[redacted\]"), ((200, {"data": []}), "does not hold")],
 )
 def test_a_bad_reply_from_openai_stops_the_run_before_a_trial(services, openai, reply, said):
     openai.refusals["embeddings"] = [reply]
