@@ -96,7 +96,7 @@ class ClaimJudge:
 
     def _failure(self, test: Files, attempt: int = 1) -> str:
         """Return how a test fails, or nothing if it passes. The answer is kept for these very packages."""
-        key = digest(repr([version("orchestrate"), self.environment.digest, tree_digest(test), attempt]))
+        key = digest(repr([version("orchestrate-docs"), self.environment.digest, tree_digest(test), attempt]))
         kept = cache_folder() / "claims" / key
         if kept.exists():
             return str(json.loads(kept.read_bytes()))

@@ -62,7 +62,7 @@ class _WorkerHost:
         self._execution_id, self._channel, self._setup = execution_id, channel, channel.setup()
         setup = self._setup
         if version("orchestrate-docs") != setup.version:
-            raise BadInput(f"orchestrate is version {version('orchestrate')}. Install {setup.version}.")
+            raise BadInput(f"orchestrate is version {version('orchestrate-docs')}. Install {setup.version}.")
         sandbox = Sandbox.detect(setup.sandbox, hidden=[cache_folder()])
         if setup.must_confine and sandbox.name == "none":
             raise BadInput(f"there is no sandbox: {sandbox.problem or 'unset ORCHESTRATE_SANDBOX.'}")

@@ -15,3 +15,9 @@ def test_a_worker_whose_sandbox_is_switched_off_refuses_a_confined_run(monkeypat
     setup = WorkerSetup(HostSettings(), version("orchestrate-docs"), {}, "auto", True, None, UserFiles({}))
     with pytest.raises(BadInput, match="unset ORCHESTRATE_SANDBOX"):
         _WorkerHost("sitting", SimpleNamespace(setup=lambda: setup))
+
+
+def test_a_worker_of_another_version_names_both():
+    setup = WorkerSetup(HostSettings(), "0.0.0", {}, "auto", True, None, UserFiles({}))
+    with pytest.raises(BadInput, match=rf"is version {version('orchestrate-docs')}\. Install 0\.0\.0"):
+        _WorkerHost("sitting", SimpleNamespace(setup=lambda: setup))
