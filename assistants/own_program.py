@@ -26,7 +26,7 @@ class OwnProgram(Options):
     files: tuple[Path, ...] = ()
     """Further files and folders that it needs to read."""
     env: dict[str, str] = Field(default_factory=dict)
-    """Variables to give it. `${NAME}` stands for one of those that orchestrate gives it."""
+    """Variables to give it. `${NAME}` stands for one of `secrets`, or of those that orchestrate gives it."""
     secrets: tuple[str, ...] = ()
     """Names of your variables that it gets. Their values are never stored."""
 

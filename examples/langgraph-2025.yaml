@@ -1,4 +1,4 @@
-# The 2025 LangGraph study, as closely as today allows. docs/studies.md lists each difference.
+# The 2025 LangGraph study, as closely as today allows. README.md lists each difference.
 # It needs ANTHROPIC_API_KEY, OPENAI_API_KEY (the judge and the embeddings) and CURSOR_API_KEY.
 suite: langgraph
 reps: 1

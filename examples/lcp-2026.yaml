@@ -1,4 +1,4 @@
-# The 2026 LCP study, as closely as today allows. docs/studies.md lists each difference.
+# The 2026 LCP study, as closely as today allows. README.md lists each difference.
 # It is 5,040 trials. See the cost first: orchestrate --study examples/lcp-2026.yaml --dry-run
 suite: libraries
 assistants: [claude-code]

@@ -3,13 +3,18 @@
 import ast
 import importlib
 import inspect
+import json
+from collections import defaultdict
 from enum import EnumType
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
 import typer.main
+from pydantic import BaseModel
 
+from assistants import registry as assistants
+from contexts import registry as contexts
 from orchestrator.cli.app import COMMANDS, DOCS_COMMANDS
 from orchestrator.study import Study
 from prompts.suite import Entry, LibrarySpec, Task
@@ -72,14 +77,40 @@ def keys(model):
             and "From `" not in text.value.value
         ):
             info, said = model.model_fields[field.target.id], " ".join(text.value.value.split())
+            literals = [
+                one for one in (info.annotation, *get_args(info.annotation)) if get_origin(one) is Literal
+            ]
+            if (choices := [c for one in literals for c in get_args(one)]) and f"`{choices[0]}`" not in said:
+                said += f" One of {', '.join(f'`{choice}`' for choice in choices)}."
             if (
                 not info.is_required()
                 and isinstance(info.default, str | int | float)
                 and "Default" not in said
             ):
-                said += f" Default: `{str(info.default).lower()}`."
+                said += f" Default: `{json.dumps(info.default).strip(chr(34))}`."
             rows.append([f"`{info.alias or field.target.id}`", said])
     return rows
+
+
+def options(kinds, load):
+    """List each option once, beside the kinds that have it."""
+    owners = defaultdict(list)
+    for kind in kinds:
+        for model in reversed(load(kind).__mro__):
+            if issubclass(model, BaseModel) and model is not BaseModel:
+                owners[model].append(kind)
+    rows = []
+    for model, having in owners.items():
+        label = "any" if having == list(kinds) else ", ".join(f"`{kind}`" for kind in having)
+        rows += [[label, *row] for row in keys(model)]
+    return table(["Kind", "Option", "Meaning"], rows)
+
+
+def presets():
+    for name, kind in contexts._OURS.items():
+        if kind.preset:
+            values = ", ".join(f"`{key}: {str(value).lower()}`" for key, value in kind.preset.items())
+            yield f"- `{name}` starts from {values}.\n"
 
 
 def reference():
@@ -88,10 +119,13 @@ def reference():
         [
             OPENING,
             *(command(name, module) for name, module in commands.items()),
-            "## Study files\n\nPaths are relative to the file, and flags override it. "
-            "The options of each kind are in\n[Assistants](assistants.md#options) and "
-            "[Contexts](contexts.md#options).\n",
+            "## Study files\n\nPaths are relative to the file, and flags override it.\n",
             fields(Study),
+            "## Options of assistants\n",
+            options(assistants._OURS, assistants._load),
+            "## Options of contexts\n",
+            options(contexts._OURS, contexts._load),
+            "".join(presets()),
             "## Suite files\n\n`suite.yaml` has `name`, `description`, `parameters` and `libraries`. "
             "Under each library's name:\n",
             fields(LibrarySpec),

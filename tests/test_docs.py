@@ -18,7 +18,7 @@ from tests.project import WRITES_THE_FILE, Project
 from tests.reference import PAGE, reference
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, language):
@@ -30,12 +30,12 @@ def test_the_command_reference_is_what_the_code_says():
 
 
 def test_every_context_and_option_is_in_the_manual():
-    page = (ROOT / "docs/contexts.md").read_text("utf-8")
+    page = (ROOT / "docs/contexts.md").read_text("utf-8") + reference().partition("## Options of contexts")[2]
     names = {name for kind in registry.context_kinds() for name in (kind, *registry.option_names(kind))}
     assert {name for name in names if f"`{name}`" not in page} == set()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
         target = page.parent / file if file else page

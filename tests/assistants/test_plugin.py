@@ -55,7 +55,3 @@ def test_a_broken_plug_in_is_named_and_hides_no_other_assistant(tmp_path):
     assert "No module named 'nowhere'" in listed.stdout
     refused = orchestrate("--assistant", "broken", "--context", "none", site=info.parent)
     assert (refused.returncode, "cannot be loaded" in refused.stderr) == (2, True)
-
-
-def test_the_docs_show_the_example_as_it_is():
-    assert (PACKAGE / "one_shot.py").read_text() in (ROOT / "docs" / "assistants.md").read_text()

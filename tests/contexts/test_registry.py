@@ -2,14 +2,13 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from pydantic import ValidationError
 
 from contexts.attachment import Attachment
 from contexts.errors import ContextError
-from contexts.registry import build_context, context_kinds, option_names
+from contexts.registry import build_context, context_kinds
 from tests.fakes.docs_session import attach
 from tests.fakes.services import LIBRARY
 
@@ -104,9 +103,3 @@ def test_a_package_adds_a_context_and_a_broken_one_hides_no_other(tmp_path):
     kinds = json.loads(subprocess.check_output([sys.executable, "-c", code], env=env))
     assert (kinds["extra"], kinds["none"]) == ("More.", "No docs.")
     assert "cannot be loaded" in kinds["bad"]
-
-
-def test_the_manual_names_every_context_and_option():
-    manual = (Path(__file__).parents[2] / "docs" / "contexts.md").read_text("utf-8")
-    names = {name for kind in context_kinds() for name in (kind, *option_names(kind))}
-    assert [name for name in names if f"`{name}`" not in manual] == []
