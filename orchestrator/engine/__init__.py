@@ -1,1 +1,1 @@
-"""One trial, and the schedule that runs them all."""
+"""One trial, the schedule that runs them all, and the loop over a run's pending trials."""

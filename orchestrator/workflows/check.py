@@ -16,8 +16,8 @@ from orchestrator.diagnosis.causes import failures
 from orchestrator.diagnosis.changed_pages import changed_pages
 from orchestrator.diagnosis.findings import pages_to_fix
 from orchestrator.ecosystems.packages import pinned, project_path, requirement_name, requirement_of
+from orchestrator.engine.pending_trials import execute_for, execute_pending, resume_command
 from orchestrator.errors import BadInput, Incomplete
-from orchestrator.execution.pending_trials import execute_for, execute_pending, resume_command
 from orchestrator.planning.announcement import announce
 from orchestrator.planning.baseline import announce_baseline_work, baseline_work
 from orchestrator.planning.preparation import Prepared, library_records

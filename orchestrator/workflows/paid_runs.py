@@ -6,8 +6,8 @@ from pathlib import Path
 from orchestrator.analysis.stopping import Rule, leaving_out
 from orchestrator.cache import write_atomically
 from orchestrator.ecosystems.python.local_project import FIX_MARK
+from orchestrator.engine.pending_trials import execute_pending, unfinished
 from orchestrator.errors import Incomplete
-from orchestrator.execution.pending_trials import execute_pending, unfinished
 from orchestrator.store.records import Purpose
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from orchestrator.engine.budget import Budget
+from orchestrator.engine.pending_trials import sandbox_for, stored_settings
 from orchestrator.engine.schedule import in_parallel
 from orchestrator.engine.spec import SERVER_REPLIES, MemorySink, RecordedReplies, Specs, declared_assistant
 from orchestrator.engine.trial import LocalRunner
 from orchestrator.errors import BadInput
-from orchestrator.execution.pending_trials import sandbox_for, stored_settings
 from orchestrator.planning.consent import agree_to_sandbox
 from orchestrator.report.console import progress, warn
 from orchestrator.spend import STAND_IN

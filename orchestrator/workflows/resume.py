@@ -9,9 +9,9 @@ from contexts.corpus.sources import load_corpus
 from contexts.errors import ContextError
 from orchestrator.ecosystems.environments import rebuild_environment
 from orchestrator.ecosystems.packages import installed_library
+from orchestrator.engine.pending_trials import apply_rule, execute_pending, sandbox_for, unfinished
 from orchestrator.engine.spec import Specs, declared_assistant
 from orchestrator.errors import BadInput
-from orchestrator.execution.pending_trials import apply_rule, execute_pending, sandbox_for, unfinished
 from orchestrator.gateway.providers import Providers
 from orchestrator.planning.endpoints import ask_endpoints
 from orchestrator.planning.loading_suite import load_suite

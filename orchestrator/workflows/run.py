@@ -14,12 +14,12 @@ from orchestrator.analysis.stopping import Rule
 from orchestrator.cache import cache_folder
 from orchestrator.disguise.disguising import disguised
 from orchestrator.engine.budget import Budget
+from orchestrator.engine.pending_trials import execute_pending, sandbox_for
 from orchestrator.errors import BadInput
-from orchestrator.execution.cluster import fitted_to_cluster
-from orchestrator.execution.pending_trials import execute_pending, sandbox_for
 from orchestrator.log import log
 from orchestrator.planning import consent
 from orchestrator.planning.announcement import announce, cost_with_a_key
+from orchestrator.planning.cluster_fit import fitted_to_cluster
 from orchestrator.planning.context_services import ContextServices
 from orchestrator.planning.labels import without_known
 from orchestrator.planning.model_checks import check_priced, check_reachable

@@ -19,8 +19,8 @@ from orchestrator.docs.fix.writing import Request, Writing
 from orchestrator.docs.resumable import ResumableFolder
 from orchestrator.ecosystems.environments import rebuild_environment
 from orchestrator.ecosystems.registry import ECOSYSTEMS, api_checker
+from orchestrator.engine.pending_trials import sandbox_for
 from orchestrator.errors import BadInput, Incomplete
-from orchestrator.execution.pending_trials import sandbox_for
 from orchestrator.planning.consent import agree_to_sandbox
 from orchestrator.planning.free_scorer import free_scorer
 from orchestrator.report.fixes import Fixes

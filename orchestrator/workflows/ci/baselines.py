@@ -5,8 +5,8 @@ from pathlib import Path
 
 from contexts.corpus.documents import DeadLink, fetch, web_client
 from orchestrator.cache import write_atomically
+from orchestrator.engine.pending_trials import unfinished
 from orchestrator.errors import BadInput, Incomplete
-from orchestrator.execution.pending_trials import unfinished
 from orchestrator.planning.preparation import library_records
 from orchestrator.report.console import say, warn
 from orchestrator.store.run_folder import RunFolder, stored_runs

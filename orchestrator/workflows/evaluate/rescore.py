@@ -10,11 +10,11 @@ from orchestrator.ecosystems.registry import ECOSYSTEMS
 from orchestrator.ecosystems.scripts import loosely
 from orchestrator.engine.budget import Budget
 from orchestrator.engine.host import HostSettings
+from orchestrator.engine.pending_trials import sandbox_for, scoring_settings, work_and_report
 from orchestrator.engine.schedule import Schedule
 from orchestrator.engine.spec import Packages, ScoreSpec, Specs
 from orchestrator.engine.trial import LocalRunner
 from orchestrator.errors import BadInput, Incomplete
-from orchestrator.execution.pending_trials import sandbox_for, scoring_settings, work_and_report
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Providers
 from orchestrator.gateway.server import Gateway

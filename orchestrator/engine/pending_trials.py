@@ -11,12 +11,12 @@ from orchestrator.analysis.stopping import Rule, study_rule
 from orchestrator.analysis.tally import checked
 from orchestrator.cache import cache_folder
 from orchestrator.engine.budget import Budget
+from orchestrator.engine.cluster.connecting import on_cluster
 from orchestrator.engine.host import HostSettings
 from orchestrator.engine.schedule import Schedule
 from orchestrator.engine.spec import Runner, Specs
 from orchestrator.engine.trial import LocalRunner
 from orchestrator.errors import Incomplete
-from orchestrator.execution.cluster import on_cluster
 from orchestrator.report.console import progress, say
 from orchestrator.report.live import LiveProgress
 from orchestrator.sandbox.confinement import Sandbox

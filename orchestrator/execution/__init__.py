@@ -1,1 +1,0 @@
-"""Run a run's pending trials, here or on a cluster, and then merge and report."""
