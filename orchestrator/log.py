@@ -8,7 +8,7 @@ from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
-from contexts.redaction import redact
+from contexts.redaction import REDACTED, redact
 
 log = logging.getLogger("orchestrate")
 log.addHandler(logging.NullHandler())
@@ -18,7 +18,7 @@ _SECRET_VARIABLE = re.compile("KEY|TOKEN|SECRET|PASSWORD|HEADERS")
 
 class _WithoutSecrets(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        text = re.sub(r"orchestrate-[0-9a-f]{40}|(?<=://)[^/@\s]+(?=@)", "[redacted]", super().format(record))
+        text = re.sub(r"orchestrate-[0-9a-f]{40}|(?<=://)[^/\s]+(?=@)", REDACTED, super().format(record))
         values = " ".join(value for name, value in os.environ.items() if _SECRET_VARIABLE.search(name))
         return redact(text, values.split())
 

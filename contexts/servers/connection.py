@@ -24,7 +24,8 @@ from mcp.types import CONNECTION_CLOSED, CallToolResult, TextContent, Tool
 from contexts.attachment import HttpServer, StdioServer
 from contexts.certificates import certificate_files, ssl_context
 from contexts.errors import ContextError
-from contexts.servers.secrets import expand, redact
+from contexts.redaction import redact_variables
+from contexts.servers.secrets import expand
 
 START_SECONDS = 120
 _CALL_SECONDS = 360
@@ -108,9 +109,10 @@ def connect_stdio(server: StdioServer, secrets: dict[str, str], confine: Confine
             )
         except Exception as error:
             log.seek(0)
-            said = " ".join(redact(log.read(), secrets).split())[-400:]
+            said = " ".join(redact_variables(log.read(), secrets).split())[-400:]
+            said = said or redact_variables(_reason(error), secrets)
             raise ContextError(
-                f'the MCP server "{server.name}" did not start: {said or redact(_reason(error), secrets)}. '
+                f'the MCP server "{server.name}" did not start: {said}. '
                 "Check that its command runs, and speaks MCP on standard input and output."
             ) from None
         yield connection
@@ -138,8 +140,8 @@ def connect_http(server: HttpServer, secrets: dict[str, str]) -> Iterator[Connec
         except Exception as error:
             raise ContextError(
                 f'the MCP server "{server.name}" did not answer at {server.url}: '
-                f"{redact(_reason(error), secrets)}. Check its address and headers, and that it speaks "
-                "streamable HTTP."
+                f"{redact_variables(_reason(error), secrets)}. Check its address and headers, "
+                "and that it speaks streamable HTTP."
             ) from None
         yield connection
 

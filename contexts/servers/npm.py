@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from contexts.certificates import certificate_files
+from contexts.corpus.addresses import without_login
 from contexts.errors import ContextError
 
 # npm gets the user's registry, proxy and certificate settings, and no key.
@@ -53,7 +54,7 @@ def _install(package: str, folder: Path) -> None:
         subprocess.run(line, env=env, cwd=folder, capture_output=True, check=True, timeout=600)
     except (OSError, subprocess.SubprocessError) as error:
         said = (getattr(error, "stderr", None) or str(error).encode()).decode(errors="replace")
-        said = re.sub(r"//[^/@\s]+@", "//", " ".join(said.split()))[:300]
+        said = without_login(" ".join(said.split()))[:300]
         raise ContextError(
             f"cannot install {package} ({said}). Check that npm works, and the network."
         ) from None

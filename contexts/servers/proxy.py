@@ -13,9 +13,9 @@ from pydantic import BaseModel, JsonValue, TypeAdapter, ValidationError
 
 from contexts.attachment import OutsideServer
 from contexts.errors import ContextError
+from contexts.redaction import redact_variables
 from contexts.servers.backend import Answer, AnswerKind
 from contexts.servers.connection import Connection
-from contexts.servers.secrets import redact
 
 # Many servers send their errors as successes.
 _ERROR_OBJECT = re.compile(r'\s*\{\s*"error"\s*:\s*(?:\{|"[^"])')
@@ -93,7 +93,7 @@ class Proxy:
             return {key: self._redacted(item) for key, item in value.items()}
         if isinstance(value, list):
             return [self._redacted(item) for item in value]
-        return redact(value, self._secrets) if isinstance(value, str) else value
+        return redact_variables(value, self._secrets) if isinstance(value, str) else value
 
 
 class RecordedServer:

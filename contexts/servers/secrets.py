@@ -1,4 +1,4 @@
-"""Read the secrets that an MCP server needs from environment variables, and redact them."""
+"""Read the secrets that an MCP server needs from environment variables."""
 
 import os
 import re
@@ -29,10 +29,3 @@ def secret_values(server: StdioServer | HttpServer) -> dict[str, str]:
 
 def expand(text: str, secrets: dict[str, str]) -> str:
     return VARIABLE.sub(lambda match: secrets.get(match[1], match[0]), text)
-
-
-def redact(text: str, secrets: dict[str, str]) -> str:
-    # A value of a few characters is no secret, and would be found in ordinary words.
-    for name, value in sorted(secrets.items(), key=lambda item: -len(item[1])):
-        text = text.replace(value, f"${{{name}}}") if len(value) >= 6 else text
-    return text

@@ -1,16 +1,13 @@
 """Write a trial's transcript and raw output as they happen, with no secret in them."""
 
-import json
 import threading
 import time
 from collections.abc import Callable, Iterable
 
 from assistants.transcript import Event
-from contexts.redaction import SHORTEST_SECRET
+from contexts.redaction import REDACTED, SHORTEST_SECRET, redact, spellings
 from orchestrator.engine.spec import Sink
 from orchestrator.store.run_folder import TRANSCRIPT
-
-_REDACTED = b"[redacted]"
 
 
 class Recorder:
@@ -20,20 +17,19 @@ class Recorder:
         self.events: list[Event] = []
         self.failure: OSError | None = None
         self._sink, self._abort = sink, abort
-        self._secrets: list[bytes] = []
+        self._secrets: tuple[str, ...] = ()
+        self._spellings: list[bytes] = []
         self._held: dict[str, bytes] = {}
         self._lock = threading.Lock()
         self.start_clock()
         self.hide(*secrets)
 
     def hide(self, *secrets: str) -> None:
-        forms = {form for s in secrets if len(s) >= SHORTEST_SECRET for form in (s, json.dumps(s)[1:-1])}
-        self._secrets = sorted({*self._secrets, *(form.encode() for form in forms)}, key=len, reverse=True)
+        self._secrets += secrets
+        self._spellings = [form.encode() for form in spellings(self._secrets)]
 
     def redacted(self, content: bytes) -> bytes:
-        for secret in self._secrets:
-            content = content.replace(secret, _REDACTED)
-        return content
+        return redact(content, self._secrets)
 
     def start_clock(self, paused: Callable[[float], float] = lambda now: 0) -> None:
         """`paused` gives the seconds up to a moment that do not count."""
@@ -58,7 +54,7 @@ class Recorder:
                 if content:
                     self._held[name] = held
                 else:
-                    ready += held if len(held) < SHORTEST_SECRET else _REDACTED
+                    ready += held if len(held) < SHORTEST_SECRET else REDACTED.encode()
             if self.failure or not ready:
                 return
             try:
@@ -71,7 +67,7 @@ class Recorder:
         """The longest end of `content` with which a secret begins."""
         starts = (
             secret[:length]
-            for secret in self._secrets
+            for secret in self._spellings
             for length in range(1, len(secret))
             if secret[length - 1 : length] == content[-1:]
         )

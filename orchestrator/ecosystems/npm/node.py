@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from contexts.corpus.addresses import without_login
 from orchestrator.errors import BadInput
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.system_copies import copies_beside
@@ -76,7 +77,7 @@ class Node:
 
 def npm_error(output: str) -> str:
     text = re.sub(r"(?m)^npm (error|ERR!)( A complete log.*)?", "", output)
-    return re.sub(r"//[^/@\s]+@", "//", " ".join(text.split()))[:700]
+    return without_login(" ".join(text.split()))[:700]
 
 
 def find_node() -> Node:

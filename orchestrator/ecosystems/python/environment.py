@@ -16,6 +16,7 @@ from filelock import FileLock
 from packaging.utils import canonicalize_name
 from uv import find_uv_bin
 
+from contexts.corpus.addresses import without_login
 from contexts.library import Library
 from orchestrator.cache import cache_folder, mark_used, write_atomically
 from orchestrator.ecosystems.python.local_project import clean_copy, project_digest
@@ -196,7 +197,7 @@ def run_uv(*arguments: str | Path) -> None:
     line = [find_uv_bin(), "--quiet", "--color", "never", *map(str, arguments)]
     done = subprocess.run(line, env=env, cwd=cache_folder(), capture_output=True, text=True, errors="replace")
     if done.returncode:
-        said = re.sub(r"//[^/@\s]+@", "//", " ".join(done.stderr.split()))[-700:]
+        said = without_login(" ".join(done.stderr.split()))[-700:]
         raise BadInput(
             f"cannot build an environment: {said}\nCheck the requirements' names, and the network."
         )
