@@ -1,24 +1,29 @@
-"""Provide each trial's MCP servers: ours are shared, and third-party ones start for each trial."""
+"""Provide each trial's MCP servers: ours are shared, and third-party ones start for each trial.
+
+The MCP SDK is imported only when a server is needed, because that takes half a second.
+"""
+
+from __future__ import annotations
 
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from contexts.attachment import Attachment, HttpServer, OwnServer, StdioServer
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
 from contexts.progress import Progress
-from contexts.servers.backend import ToolBackend
-from contexts.servers.connection import Confine, connect_http, connect_stdio
-from contexts.servers.in_parts import InParts
 from contexts.servers.npm import npm_program
-from contexts.servers.own_backends import own_backend
-from contexts.servers.proxy import Proxy, RecordedServer
 from contexts.servers.secrets import secret_names, secret_values
-from contexts.servers.served import Served
+
+if TYPE_CHECKING:
+    from contexts.servers.backend import ToolBackend
+    from contexts.servers.connection import Confine
+    from contexts.servers.proxy import Proxy
+    from contexts.servers.served import Served
 
 
 class DocsServers:
@@ -61,6 +66,10 @@ class DocsServers:
         with ExitStack() as stack:
             served = []
             for server in attachment.servers:
+                from contexts.servers.in_parts import InParts
+                from contexts.servers.proxy import RecordedServer
+                from contexts.servers.served import Served
+
                 if isinstance(server, OwnServer):
                     backend = self._own_backend(server, corpus)
                 elif replay is not None:
@@ -77,6 +86,8 @@ class DocsServers:
         return [value for value in values if value]
 
     def _own_backend(self, server: OwnServer, corpus: Corpus | None) -> ToolBackend:
+        from contexts.servers.own_backends import own_backend
+
         if corpus is None:
             raise ContextError(f'the server "{server.name}" needs docs. Set `corpus` in its attachment.')
         key = (corpus.digest, server.model_dump_json())
@@ -87,6 +98,9 @@ class DocsServers:
 
     @contextmanager
     def _proxy(self, server: StdioServer | HttpServer, record: Callable[[bytes], None]) -> Iterator[Proxy]:
+        from contexts.servers.connection import connect_http, connect_stdio
+        from contexts.servers.proxy import Proxy
+
         secrets = secret_values(server)
         with (
             (

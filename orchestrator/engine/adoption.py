@@ -4,13 +4,16 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from assistants.transcript import Event, ToolCall, ToolResult
 from contexts.attachment import Attachment
 from contexts.corpus.pages import Corpus
 from contexts.pages_shown import pages_in
-from contexts.servers.served import Served
 from contexts.servers.website import Website
+
+if TYPE_CHECKING:
+    from contexts.servers.served import Served
 
 _WRITES = re.compile("write|edit|patch|replace|file_?change|todo", re.IGNORECASE)
 
@@ -28,7 +31,7 @@ class Adoption:
 def measure_adoption(
     attachment: Attachment,
     corpus: Corpus | None,
-    servers: Sequence[Served],
+    servers: Sequence["Served"],
     events: Sequence[Event],
     website: Website | None = None,
 ) -> Adoption:

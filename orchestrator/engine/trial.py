@@ -6,13 +6,13 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
+from typing import TYPE_CHECKING
 
 from assistants.assistant import Ending, Endpoint, Launch, Profile
 from assistants.transcript import Message
 from contexts.attachment import DOCS_URL, Attachment
 from contexts.errors import ContextError
 from contexts.servers import website
-from contexts.servers.served import Served
 from orchestrator.engine.adoption import measure_adoption
 from orchestrator.engine.host import Host
 from orchestrator.engine.recorder import Recorder
@@ -44,6 +44,9 @@ from orchestrator.sandbox.service import ServiceError
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import TrialRecord
 from orchestrator.store.run_folder import RECORDING
+
+if TYPE_CHECKING:
+    from contexts.servers.served import Served
 
 
 class LocalRunner(Host):
@@ -98,7 +101,7 @@ class _Trial:
         self.recorder = Recorder(sink, [*host.gateway.providers.secrets, *self.profile.secrets], cell.kill)
         self.collected = Collected()
 
-    def start_servers(self, running: ExitStack) -> list[Served]:
+    def start_servers(self, running: ExitStack) -> list["Served"]:
         playback = self.spec.playback
         if playback is None:
             self.recorder.hide(*self.host.servers.secrets(self.attachment))
@@ -132,7 +135,7 @@ class _Trial:
             on_usage=self.recorder.emit,
         )
 
-    def launch(self, access: Access, servers: Sequence[Served]) -> _Session:
+    def launch(self, access: Access, servers: Sequence["Served"]) -> _Session:
         spec, recorder, limit = self.spec, self.recorder, TimeLimit(self.spec.timeout, access.usage.requests)
         prompt = prompt_for(spec.task, self.attachment)
         if self.website:
@@ -203,7 +206,7 @@ class _Trial:
         return self.collected
 
     def judge(
-        self, session: _Session, access: Access, servers: Sequence[Served], made: Collected
+        self, session: _Session, access: Access, servers: Sequence["Served"], made: Collected
     ) -> TrialOutcome:
         if access.usage.fault and access.usage.fault.kind == "budget":
             raise Incomplete("the budget is spent", out_of_budget=True)
@@ -301,7 +304,7 @@ class _Trial:
 
 
 def _check_context(
-    access: Access, attachment: Attachment, servers: Sequence[Served], profile: Profile, ending: Ending
+    access: Access, attachment: Attachment, servers: Sequence["Served"], profile: Profile, ending: Ending
 ) -> ContextFinding:
     if profile.apis:
         return check_context(access, attachment, servers, profile.own_tools_known)
