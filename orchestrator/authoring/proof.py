@@ -107,14 +107,23 @@ def validate(
 
         def prove(task: Task) -> None:
             result = found[task.id] = Validation(task.id)
-            solvable = _prove_right(task, score_all, result, only_references)
-            if not only_references:
-                _prove_wrong(task, score_all, result)
-                if solvable:
-                    _prove_checks(task, score_all, result, most_mutants)
+            broken_rules: list[str] = []
+
+            def score_solutions() -> None:
+                solvable = _prove_right(task, score_all, result, only_references)
+                if not only_references:
+                    _prove_wrong(task, score_all, result)
+                    if solvable:
+                        _prove_checks(task, score_all, result, most_mutants)
+
+            def check_rules() -> None:
                 with reading:
                     modules = suite.libraries[task.library].modules
-                    result.problems += rule_problems(task, modules, partial(corpus, task.library))
+                    broken_rules.extend(rule_problems(task, modules, partial(corpus, task.library)))
+
+            steps = [score_solutions] if only_references else [score_solutions, check_rules]
+            in_parallel(lambda step: step(), steps, len(steps), host.stop)
+            result.problems += broken_rules
             if solution is not None:
                 result.solution = Attempt.of(score_all([(task, solution)])[0])
             show(result)

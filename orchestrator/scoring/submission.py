@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from orchestrator.ecosystems.api import Findings
 from orchestrator.ecosystems.ecosystem import CheckRun, Ecosystem, Execution, Solution
@@ -42,6 +42,20 @@ _NO_TELEMETRY = {
 }
 
 
+Value = TypeVar("Value")
+
+
+class _remembered(cached_property[Value]):
+    """A cached property without the lock that Python 3.11 shares among all instances.
+
+    With that lock, one trial's script or checks would run at a time, whatever `--jobs` says.
+    """
+
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
+        super().__init__(compute)
+        self.lock = nullcontext()
+
+
 @dataclass
 class Submission:
     resources: ScoringResources
@@ -70,7 +84,7 @@ class Submission:
     def ecosystem(self) -> Ecosystem:
         return ECOSYSTEMS[self.spec.ecosystem]
 
-    @cached_property
+    @_remembered
     def solution(self) -> Solution:
         """The trial's files, as they are run and checked."""
         return self.protected(for_commands=False)
@@ -98,7 +112,7 @@ class Submission:
             self.service,
         )
 
-    @cached_property
+    @_remembered
     def changed_lines(self) -> dict[str, set[int]]:
         """For each file that the assistant changed or added, the numbers of the lines that are its work."""
         changed = self.solution.changed_lines
@@ -141,7 +155,7 @@ class Submission:
             raise self.static_check
         return self.static_check or Findings()
 
-    @cached_property
+    @_remembered
     def static_check(self) -> Findings | ScoringError | None:
         wanted = "api" in self.task.metrics or self.fails_on_deprecated
         if not wanted or self.nothing_to_score:
@@ -181,7 +195,7 @@ class Submission:
         docstring = text.startswith('"""') and text.find('"""', 3) == len(text) - 3
         return f"{self.script} holds no code." if docstring or not text else None
 
-    @cached_property
+    @_remembered
     def execution(self) -> tuple[JobResult, ScoringError | None]:
         """The one run of the script that `import`, `run` and `judge` all read, and what went wrong for us."""
         chosen = self.resources.settings.script_model
@@ -213,7 +227,7 @@ class Submission:
                 return JobResult(), fault
             return outcome, _provider_fault(access, outcome)
 
-    @cached_property
+    @_remembered
     def checked(self) -> CheckRun:
         """The one run of the checks that is scored."""
         return self.run_checks()

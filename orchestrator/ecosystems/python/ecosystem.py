@@ -110,7 +110,7 @@ class Python:
         return PythonChecker(environment, pool, preload)
 
     def check_api(self, solution: Solution, pool: ServerPool) -> Findings:
-        return PythonChecker(solution.environment, pool, solution.spec.preload).check_solution(solution)
+        return PythonChecker(solution.environment, pool, running.preload(solution)).check_solution(solution)
 
     def unshadowed(self, solution: Solution, *, for_commands: bool) -> Files:
         return Project(solution).unshadowed(for_commands=for_commands)

@@ -69,7 +69,16 @@ def _run(step: str, solution: Solution, execution: Execution, more: Mapping[str,
         }
     checks = solution.task.checks if step == "checks" else {}
     job = Job(step, solution.files, arguments, execution.env, execution.seconds, checks, execution.service)
-    return execution.pool.run(solution.environment, solution.spec.preload, job)
+    return execution.pool.run(solution.environment, preload(solution), job)
+
+
+def preload(solution: Solution) -> tuple[str, ...]:
+    """List the modules that the solution's fork server imports once for all jobs."""
+    metrics = set(solution.task.metrics)
+    # A script that runs as a program must not find pytest imported, as it would not for its user.
+    only_checked = "behaviour" in metrics and metrics <= {"api", "behaviour", "commands"}
+    steps = ("_probe.checks", "_probe.api.step") if only_checked else ()
+    return (*solution.spec.preload, *steps)
 
 
 def _modules_to_provide(solution: Solution) -> list[str]:

@@ -1,10 +1,13 @@
 import ast
 import math
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from orchestrator.ecosystems.python import probe
+from orchestrator.sandbox.pool import ServerPool
 from orchestrator.scoring.scorer import passed
 from orchestrator.store.records import Measure
 from prompts.suite import ApiRules
@@ -131,3 +134,28 @@ def test_the_probe_is_written_for_python_3_9():
     for path in Path(probe.__file__).parent.glob("*.py"):
         tree = ast.parse(path.read_bytes(), feature_version=(3, 9))
         assert not any("orchestrator" in ast.dump(n) for n in tree.body if isinstance(n, ast.ImportFrom))
+
+
+@pytest.mark.parametrize(
+    ("metric", "step"), [("run", "program"), ("behaviour", "checks"), ("api", "api.step")]
+)
+def test_two_trials_are_scored_at_the_same_time(metric, step, monkeypatch):
+    both, run = threading.Barrier(2, timeout=60), ServerPool.run
+
+    def meeting(pool, environment, preload, job):
+        assert job.step == step
+        both.wait()
+        return run(pool, environment, preload, job)
+
+    monkeypatch.setattr(ServerPool, "run", meeting)
+    given = task(metric, checks={"test_it.py": "def test_it(solution): assert solution.x"})
+    with rig() as made, ThreadPoolExecutor(2) as threads:
+        assert [one.passed for one in threads.map(made.score, ["x = 1", "x = 2"], [given] * 2)] == [True] * 2
+
+
+def test_a_script_that_runs_as_a_program_does_not_find_pytest_imported():
+    given = task("run", "behaviour", checks={"test_it.py": "def test_it(): assert 1"})
+    with rig() as made:
+        assert values(made.score("x = 1", task("behaviour", checks=given.checks))) == {"behaviour": 1}
+        found = made.score("import sys\nassert 'pytest' not in sys.modules", given)
+    assert values(found) == {"run": 1, "behaviour": 1}

@@ -139,6 +139,13 @@ class _Tracer:
         return None if offset // 2 in waiting else _MONITORING.DISABLE
 
     def _enter(self, frame: FrameType, _event: str, _argument: object) -> Any:
+        code = frame.f_code
+        # Nearly every call is of no interest, and tracing slows each by what is done here.
+        elsewhere = self._files.get(code.co_filename) == []
+        required = code.co_name in self._entries or code.co_firstlineno in self._entries
+        if elsewhere and not required and self._events > 1:
+            self._events -= 1
+            return None
         if not self._go_on():
             return None
         self._note_call(frame)
