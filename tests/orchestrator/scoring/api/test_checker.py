@@ -124,6 +124,8 @@ def test_a_scripts_own_modules_shadow_the_library_and_are_checked_too(checker):
         ("shop.price(1, tax=2)", "shop.price(tax=)", True),
         ("shop.price(1, 2)", "shop.price(tax=)", True),
         ("shop.price(1)", "shop.price(tax=)", False),
+        ("def f(c): c.pack(1, wrapped=True)", "shop.Cart.pack(wrapped=)", True),
+        ("def f(c): c.pack(1, True)", "shop.Cart.pack(wrapped=)", False),
         ("shop.OTHER", "shop.LIMIT", False),
         ("from shop.money import Money\nMoney()", "shop.money", True),
         ("shop.Item()", ("shop.Cart", "shop.Item"), True),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -113,14 +114,27 @@ def meeting(rule: Rule, script: Script) -> Iterator[tuple[Use, bool]]:
     """Yield the uses that may be of the rule's symbol, and whether each is on a value of unknown type."""
     last = rule.name.rpartition(".")[2]
     inherited = identities(Instance(rule.owner), last, None) if rule.owner else []
+    any_position = not rule.positional and _may_go_by_position(rule)
     for use in script.uses:
-        by_position = rule.positional[: use.unnamed] if rule.positional else ["*"] * use.unnamed
+        by_position = ["*"] * use.unnamed if any_position else rule.positional[: use.unnamed]
         if not rule.keyword or {rule.keyword, "*"} & {*use.keywords, *use.filled, *by_position}:
             same = _names(rule, use) or rule.identity in use.identities
             if same or any(one in inherited for one in use.identities[:1]):
                 yield use, False
             elif use.name == f"?.{last}" and rule.identity is not None and not rule.is_module:
                 yield use, True
+
+
+def _may_go_by_position(rule: Rule) -> bool:
+    """False if the signature shows that the rule's keyword must be given by name."""
+    function: Any = getattr(rule.target, "__func__", rule.target)
+    try:
+        kinds = {name: one.kind for name, one in inspect.signature(function).parameters.items()}
+    except (TypeError, ValueError):  # compiled code may have no signature
+        return True
+    if rule.keyword in kinds:
+        return kinds[rule.keyword] is not inspect.Parameter.KEYWORD_ONLY
+    return inspect.Parameter.VAR_POSITIONAL in kinds.values()
 
 
 def feature(rule: Rule) -> dict[str, Any]:
