@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 from orchestrator.ecosystems.environments import task_environment
+from prompts.files import save_files
 from prompts.loader import load_suite
-from prompts.saving import save_files
 from tests.project import PROGRAM
 
 

@@ -1,4 +1,4 @@
-"""Trees of files in memory, with their executable bits and links: read and compare them."""
+"""Trees of files in memory, with their executable bits and links: read, write and compare them."""
 
 import hashlib
 import io
@@ -47,6 +47,35 @@ def read_archive(archive: bytes) -> Files:
             elif entry.isfile() and (file := tar.extractfile(entry)):
                 files[entry.name] = Executable(file.read()) if entry.mode & 0o100 else file.read()
     return files
+
+
+def path_in(folder: Path, name: str) -> Path:
+    """Return a file's path. Names are UTF-8 whatever the locale, and other bytes survive as surrogates."""
+    return folder / os.fsdecode(name.encode("utf-8", "surrogateescape"))
+
+
+def save_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write the files below `folder`. Links that are there already would be followed."""
+    # Links come last, so that no file is written through one.
+    for name, content in sorted(files.items(), key=lambda file: isinstance(file[1], Link)):
+        if leads_out(name):
+            raise ValueError(f"{name} would lie outside {folder}")
+        path = path_in(folder, name)
+        if isinstance(content, Link) and (
+            path.exists() or not path.resolve().is_relative_to(folder.resolve())
+        ):
+            continue
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, Link):
+            path.symlink_to(os.fsdecode(content))
+        else:
+            path.write_bytes(content)
+        if isinstance(content, Executable):
+            path.chmod(0o755)
+
+
+def leads_out(name: str) -> bool:
+    return name.startswith("/") or ".." in name.split("/")
 
 
 def below(files: Files, folder: str) -> Files:

@@ -1,12 +1,11 @@
 """Write suites and tasks as the folders that `loader.py` reads."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 
 import yaml
 
-from prompts.files import Executable, Files, Link
+from prompts.files import Files, save_files
 from prompts.suite import FOLDERS, LibrarySpec, Task
 
 
@@ -47,14 +46,3 @@ def save_suite(folder: Path, libraries: Mapping[str, LibrarySpec], files: Files,
         for name, spec in libraries.items()
     }
     save_files(folder, files | {"suite.yaml": as_yaml({**keys, "libraries": specs})})
-
-
-def save_files(folder: Path, files: Files) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        if isinstance(content, Link):
-            (folder / name).symlink_to(os.fsdecode(content))
-        else:
-            (folder / name).write_bytes(content)
-        if isinstance(content, Executable):
-            (folder / name).chmod(0o755)

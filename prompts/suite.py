@@ -6,8 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, PositiveFloat, model_validator
 from pydantic_core import to_json
 
-from prompts.files import Files as Files
-from prompts.files import tree_digest
+from prompts.files import Files, tree_digest
 from prompts.metrics import METRICS
 from prompts.yaml_file import unknown
 

@@ -8,7 +8,7 @@ from orchestrator.analysis.tally import grouped, scored
 from orchestrator.errors import BadInput
 from orchestrator.store.records import POINTS, Result
 from orchestrator.store.run_folder import RunFolder
-from prompts.suite import Files
+from prompts.files import Files
 
 
 def shared_failures(run: RunFolder, results: Sequence[Result]) -> Iterator[str]:

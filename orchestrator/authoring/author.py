@@ -29,10 +29,10 @@ from orchestrator.study import Study
 from orchestrator.temporary import TemporaryFolder
 from orchestrator.workflows.paid_runs import PaidRuns
 from orchestrator.workflows.writer import Writer
-from prompts.files import below
+from prompts.files import Files, below, save_files
 from prompts.loader import load_suite
-from prompts.saving import save_files, save_suite
-from prompts.suite import Files, SuiteError, Task
+from prompts.saving import save_suite
+from prompts.suite import SuiteError, Task
 
 _TASKS_A_BATCH, _TOPICS_A_BATCH, _REPAIRS, _EMPTY_BATCHES = 4, 8, 2, 2
 # A batch with its repairs: 40 requests, each adding to a conversation that is read from the cache.

@@ -13,9 +13,10 @@ from contexts.library import Library
 from orchestrator.authoring.topics import Topic, as_markdown
 from orchestrator.cache import write_atomically
 from orchestrator.errors import BadInput
+from orchestrator.output import write_new
 from orchestrator.planning.loading_suite import load_suite
 from orchestrator.planning.plan import Plan
-from prompts.saving import as_yaml, save_files
+from prompts.saving import as_yaml
 from prompts.suite import LibrarySpec, Task
 
 STUDY, SUITE, TOPICS = "study.yaml", "suite", "topics.md"
@@ -99,7 +100,7 @@ def write_study(
     }
     suite = as_yaml({"name": library.name, "libraries": {library.name: settings}})
     check_vacant(out)
-    save_files(out / SUITE, {"suite.yaml": suite, "conftest.py": _CONFTEST})
+    write_new(out / SUITE, [("suite.yaml", suite), ("conftest.py", _CONFTEST)])
     if not is_local:
         write_snapshot(corpus, out / SUITE / "docs")
     docs = json.dumps(_relative(source or f"./{SUITE}/docs", out), ensure_ascii=False)
@@ -109,7 +110,7 @@ def write_study(
         who = {"assistants": [declared.model_dump()]}
         who |= {} if "model" in declared.options else {"models": list(author.models)}
         who |= {"base_url": author.study.base_url} if author.study.base_url else {}
-    (out / STUDY).write_text(_STUDY.format(docs=docs, who=as_yaml(who).decode()), encoding="utf-8")
+    write_new(out, [(STUDY, _STUDY.format(docs=docs, who=as_yaml(who).decode()).encode())])
 
 
 def write_topics(out: Path, library: Library, since: str | None, topics: Sequence[Topic]) -> None:

@@ -15,8 +15,7 @@ from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.files import write_files
-from prompts.files import Executable, Files, below
-from prompts.saving import save_files
+from prompts.files import Executable, Files, below, save_files
 from prompts.suite import Suite, Task
 
 DIFFERENCES = (

@@ -4,7 +4,8 @@ import re
 import textwrap
 
 from orchestrator.ecosystems.registry import for_file
-from prompts.suite import Files, Task
+from prompts.files import Files
+from prompts.suite import Task
 
 NAMES_ONLY = "code that only names the symbols"
 REPEATS = "code that repeats what the prompt shows"

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from orchestrator.ecosystems.changes import changed_lines
 from orchestrator.ecosystems.ecosystem import Mutation
 from orchestrator.ecosystems.registry import for_file
-from prompts.suite import Files
+from prompts.files import Files
 
 MUTANTS = 8
 """How many a task gets, unless the user says otherwise."""

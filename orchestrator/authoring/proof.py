@@ -21,7 +21,8 @@ from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.store.records import Scoring
-from prompts.suite import Files, Suite, Task
+from prompts.files import Files
+from prompts.suite import Suite, Task
 
 
 @dataclass(frozen=True)

@@ -23,8 +23,9 @@ from orchestrator.store.run_folder import RunFolder
 from orchestrator.study import Declaration, Study
 from orchestrator.temporary import TemporaryFolder
 from orchestrator.workflows.paid_runs import PaidRuns
+from prompts.files import save_files
 from prompts.loader import find_suite, shipped_suites
-from prompts.saving import as_yaml, save_files, save_suite
+from prompts.saving import as_yaml, save_suite
 from prompts.suite import SCREENED, Task
 from prompts.yaml_file import YamlFile
 

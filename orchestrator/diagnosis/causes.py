@@ -18,7 +18,8 @@ from orchestrator.diagnosis.reading import Reading, reaches_in
 from orchestrator.diagnosis.suspects import Contrast
 from orchestrator.store.records import Misuse, Result, Scoring
 from orchestrator.store.run_folder import RunFolder
-from prompts.suite import Files, Task
+from prompts.files import Files
+from prompts.suite import Task
 
 # How Anthropic's API and OpenAI's turn down a model that is retired or unknown.
 _REFUSAL = re.compile(r"404\b.*?\bmodel(?:: | `)([\w.-]*\w)")

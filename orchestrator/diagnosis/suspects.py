@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from orchestrator.diagnosis.passages import Passage, scores, terms_in
 from orchestrator.ecosystems.registry import ECOSYSTEMS
-from prompts.suite import Files
+from prompts.files import Files
 
 _SUFFIXES = tuple(suffix for ecosystem in ECOSYSTEMS.values() for suffix in ecosystem.languages)
 _MOST_LINES, _FROM_A_NEIGHBOUR, _FROM_ITS_EXAMPLE = 2_000, 0.4, 0.8

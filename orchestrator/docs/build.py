@@ -1,10 +1,9 @@
 """Write a context's attachment as files that a library can ship."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NoReturn
 from urllib.parse import quote
 
@@ -17,6 +16,7 @@ from contexts.registry import build_context
 from contexts.servers.standalone import standalone
 from orchestrator.cache import cache_folder
 from orchestrator.errors import BadInput
+from orchestrator.output import write_new
 from orchestrator.report.console import progress, warn
 from orchestrator.store.run_folder import RunFolder
 from prompts.files import Executable
@@ -69,30 +69,7 @@ def from_run(run: RunFolder, form: str, context: str | None, library: str | None
 
 def write_out(chosen: Chosen, form: str, folder: Path, base_url: str | None = None) -> list[str]:
     """Write every file, or none."""
-    files = _files(chosen, form, base_url)
-    for name in files:
-        if PurePosixPath(name).is_absolute() or ".." in name.split("/"):
-            raise BadInput(
-                f"the path {name} leads out of {folder}, so the run is damaged. Restore it from a copy."
-            )
-        if os.path.lexists(folder / name):
-            raise BadInput(f"{folder / name} already exists. Choose another --out.")
-    written = []
-    try:
-        for name, content in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            with (folder / name).open("xb") as file:
-                written.append(name)
-                file.write(content)
-            if isinstance(content, Executable):
-                (folder / name).chmod(0o755)
-    except OSError as error:
-        for name in written:
-            (folder / name).unlink()
-        raise BadInput(
-            f"cannot write {error.filename or folder}: {error.strerror}. Choose another --out."
-        ) from None
-    return written
+    return write_new(folder, _files(chosen, form, base_url).items())
 
 
 def _one(what: str, wanted: str | None, names: Sequence[str]) -> str:

@@ -18,7 +18,8 @@ from orchestrator.sandbox.forkserver import JobResult
 from orchestrator.sandbox.pool import ServerPool
 from orchestrator.sandbox.service import RunningService
 from orchestrator.store.records import Failure
-from prompts.suite import Files, LibrarySpec, Task
+from prompts.files import Files
+from prompts.suite import LibrarySpec, Task
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Find the file that a task asks for among a trial's files."""
 
-from prompts.suite import Files, Task
+from prompts.files import Files
+from prompts.suite import Task
 
 
 def find_script(task: Task, files: Files, loose: bool) -> str | None:

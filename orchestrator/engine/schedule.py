@@ -18,7 +18,7 @@ from orchestrator.log import log
 from orchestrator.spend import STAND_IN, Spend
 from orchestrator.store.records import ERRORS, Scoring, Trial, TrialRecord
 from orchestrator.store.writer import RunWriter
-from prompts.suite import Files
+from prompts.files import Files
 
 SCORING_TRIES = 2
 PAID_ERRORS = 6

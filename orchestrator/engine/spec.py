@@ -13,7 +13,8 @@ from orchestrator.store.conditions import ScoringConditions
 from orchestrator.store.records import Scoring, Trial, TrialRecord
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.study import Declaration, ModelLimits, Study
-from prompts.suite import Files, LibrarySpec, Task
+from prompts.files import Files
+from prompts.suite import LibrarySpec, Task
 
 SERVER_REPLIES = "context-replies.jsonl"
 

@@ -19,8 +19,8 @@ from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.files import Collected, collect_files, write_files
 from orchestrator.store.records import TrialRecord
-from prompts.files import Executable, same_file
-from prompts.suite import Files, Task
+from prompts.files import Executable, Files, same_file
+from prompts.suite import Task
 
 _NEARLY_FULL = 8 * 2**20
 _LONGEST_DIFF = 200_000

@@ -7,7 +7,8 @@ from pathlib import Path
 from branches.source import source_archive
 from orchestrator.cache import cache_folder
 from prompts import loader
-from prompts.suite import Files, Suite
+from prompts.files import Files
+from prompts.suite import Suite
 
 
 def load_suite(

@@ -6,8 +6,7 @@ from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from orchestrator.temporary import remove_folder as remove_folder
-from prompts.files import Executable, Files, Link, read_file, same_file
+from prompts.files import Files, Link, path_in, read_file, same_file, save_files
 from prompts.suite import MAX_FILES
 
 MAX_FILE_BYTES = 10 * 2**20
@@ -33,31 +32,9 @@ class Collected:
             self.left_out.append(f"{shown}: {reason}")
 
 
-def _path_in(folder: Path, name: str) -> Path:
-    """Names are UTF-8 whatever the locale, and bytes that are not survive as surrogates."""
-    return folder / os.fsdecode(name.encode("utf-8", "surrogateescape"))
-
-
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    """`folder` must be new or emptied: links that were left in it would be followed."""
-    # Links come last, so that no file is written through one.
-    for name, content in sorted(files.items(), key=lambda file: isinstance(file[1], Link)):
-        if name.startswith("/") or ".." in name.split("/"):
-            raise ValueError(f"{name} would lie outside the workspace")
-        if _too_long(name):  # only a run of an earlier release holds such a file
-            continue
-        path = _path_in(folder, name)
-        if isinstance(content, Link) and (
-            path.exists() or not path.resolve().is_relative_to(folder.resolve())
-        ):
-            continue
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if isinstance(content, Link):
-            path.symlink_to(os.fsdecode(content))
-        else:
-            path.write_bytes(content)
-        if isinstance(content, Executable):
-            path.chmod(0o755)
+    """Fill a new or emptied folder of a sandbox, without the files whose paths are too long to collect."""
+    save_files(folder, {name: content for name, content in files.items() if not _too_long(name)})
 
 
 def collect_files(
@@ -123,7 +100,7 @@ def collect_files(
             if reason and name != ".git":
                 collected.leave_out(name, reason)
     for name in sorted(starter.keys() - collected.files.keys()):
-        path = _path_in(folder, name)
+        path = path_in(folder, name)
         if not _too_long(name) and not os.path.islink(path) and not os.path.isfile(path):  # noqa: PTH113, PTH114
             collected.deleted.append(name)
     return collected

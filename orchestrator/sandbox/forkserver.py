@@ -24,7 +24,7 @@ from orchestrator.sandbox.json_pipe import JsonPipe, json_object
 from orchestrator.sandbox.scratch_folders import ScratchFolders
 from orchestrator.sandbox.service import RunningService
 from orchestrator.temporary import TemporaryFolder
-from prompts.suite import Files
+from prompts.files import Files
 
 LIMITS = Limits()
 

@@ -19,8 +19,9 @@ from orchestrator.scoring.resources import ScoringResources
 from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.scoring.submission import Submission
 from orchestrator.store.records import POINTS, Failure, Measure, Scoring
+from prompts.files import Files
 from prompts.metrics import METRICS
-from prompts.suite import Files, LibrarySpec, Metric, Task
+from prompts.suite import LibrarySpec, Metric, Task
 
 MAX_EVIDENCE = 32_000
 _BEFORE_API: tuple[Metric, ...] = ("import", "run", "behaviour")

@@ -26,8 +26,8 @@ from orchestrator.scoring.resources import ScoringResources
 from orchestrator.scoring.translator import Translator
 from orchestrator.spend import STAND_IN
 from orchestrator.store.records import Deprecation, Failure, Measure
-from prompts.files import same_file
-from prompts.suite import Files, LibrarySpec, Metric, Task
+from prompts.files import Files, same_file
+from prompts.suite import LibrarySpec, Metric, Task
 
 MAX_REQUESTS = 100
 """A script that asks a model more often than this is looping, at the user's expense."""

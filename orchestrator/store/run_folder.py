@@ -27,9 +27,9 @@ from orchestrator.store.records import FORMAT_VERSION, Meta, Purpose, Result, Sc
 from orchestrator.store.renaming import FOLDER, Renaming, with_real_names
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.study import Declaration, Study
-from prompts.files import Executable
+from prompts.files import Executable, Files
 from prompts.loader import load_suite
-from prompts.suite import Files, Suite
+from prompts.suite import Suite
 from prompts.yaml_file import unknown
 
 RUNS = Path("runs")

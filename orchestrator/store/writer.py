@@ -29,8 +29,8 @@ from orchestrator.store.run_folder import NOT_NEEDED, PAUSED, RunFolder
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.study import Study
 from orchestrator.temporary import TemporaryFolder
-from prompts.files import Executable
-from prompts.suite import Files, Suite
+from prompts.files import Files, save_files
+from prompts.suite import Suite
 
 _UNSAVED = "unsaved.json"
 
@@ -98,11 +98,7 @@ def create_run(path: Path, inputs: Inputs) -> RunFolder:
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryFolder(path.parent, ".new-") as scratch:
         draft = Path(scratch, "run")
-        for name, content in _input_files(inputs):
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).write_bytes(content)
-            if isinstance(content, Executable):
-                (draft / name).chmod(0o755)
+        save_files(draft, dict(_input_files(inputs)))
         about = f"# {inputs.meta.name}\n\nWhat each trial wrote, as experiments/PAIR/TASK/REP/.\n"
         Repository.create(draft / "repo", about + (f"\n{STAND_IN_NOTICE}\n" if inputs.meta.stand_in else ""))
         check_free(path)

@@ -39,7 +39,6 @@ def publish(
         warn(f"the transcripts of {counted(len(gone), 'run')} were taken out of {out}")
     for name, text in files.items():
         write_atomically(out / name, text.encode(errors="replace"))
-        (out / name).chmod(0o644)
     return in_order
 
 

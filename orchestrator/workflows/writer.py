@@ -16,8 +16,9 @@ from orchestrator.store.run_folder import RunFolder
 from orchestrator.study import Declaration, Study
 from orchestrator.temporary import TemporaryFolder
 from orchestrator.workflows.paid_runs import PaidRuns
+from prompts.files import Files
 from prompts.saving import save_suite, task_files
-from prompts.suite import Files, LibrarySpec, Task
+from prompts.suite import LibrarySpec, Task
 
 _CARRIED_OVER = {"prices", "limits", "base_url", "sandbox", "allow_hosts", "as_of", "budget", "seed"}
 _SECONDS, _TURNS = 3600, 200

@@ -26,7 +26,8 @@ from orchestrator.planning.loading_docs import read_docs
 from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from prompts.saving import save_files, task_files
+from prompts.files import save_files
+from prompts.saving import task_files
 from prompts.suite import LibrarySpec, Suite, Task
 
 

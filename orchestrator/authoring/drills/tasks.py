@@ -12,7 +12,8 @@ from orchestrator.authoring.drills.drafts import DOCSTRING, FUNCTION, Proven
 from orchestrator.authoring.rules import names_it
 from orchestrator.diagnosis.mentions import last_name
 from orchestrator.ecosystems.registry import ECOSYSTEMS
-from prompts.suite import ApiRules, Files, Task
+from prompts.files import Files
+from prompts.suite import ApiRules, Task
 
 _PYTEST = """\
 \"\"\"What the reference did when this task was generated. The prompt shows the first {shown} cases.\"\"\"

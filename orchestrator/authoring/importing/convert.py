@@ -1,14 +1,14 @@
 """Recognise the format of the user's tasks, convert them, and write the suite into a new folder."""
 
 import re
-import shutil
-import tempfile
 from pathlib import Path
 
 from contexts.corpus.snapshot import check_vacant
 from orchestrator.authoring.importing import agent_eval, plugin_evals, skill_evals
 from orchestrator.authoring.importing.converted import Converted
 from orchestrator.errors import BadInput
+from orchestrator.output import write_new
+from prompts.files import read_file
 from prompts.saving import as_yaml
 
 _LIBRARY = re.compile(r"(npm|pypi):((?:(?<=npm:)@\w[\w.-]*/)?[A-Za-z0-9][\w.-]*)(.*)")
@@ -29,7 +29,9 @@ def import_tasks(path: Path, out: Path, library: str | None = None) -> Converted
     spec = {"name": name, "ecosystem": ecosystem, "requirements": [name + version]}
     libraries = {name: spec} if converted.library else {converted.subject: spec | {"modules": [name]}}
     about = {"description": f"Imported from {converted.format}.", "libraries": libraries}
-    _write(out, {"suite.yaml": as_yaml(about), **converted.files})
+    # suite.yaml comes last, so that an import that was killed leaves no suite with tasks missing.
+    files = {**converted.files, "suite.yaml": as_yaml(about)}
+    write_new(out, ((name, read_file(one) if isinstance(one, Path) else one) for name, one in files.items()))
     return converted
 
 
@@ -47,18 +49,3 @@ def _convert(path: Path) -> Converted:
         "nor a plugin's evals/CASE/prompt.md or case.yaml. "
         "Other formats must be rewritten as docs/suites.md shows."
     )
-
-
-def _write(out: Path, files: dict[str, bytes | Path]) -> None:
-    """suite.yaml comes last, so that an import that was stopped leaves no suite with tasks missing."""
-    out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out, prefix=".new-") as scratch:
-        for name, content in files.items():
-            target = Path(scratch, name)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            if isinstance(content, Path):
-                shutil.copy(content, target)
-            else:
-                target.write_bytes(content)
-        for entry in sorted(Path(scratch).iterdir(), key=lambda entry: entry.name == "suite.yaml"):
-            entry.rename(out / entry.name)

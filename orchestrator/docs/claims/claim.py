@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from contexts.corpus.pages import Page
 from orchestrator.diagnosis.passages import Passage
-from prompts.suite import Files
+from prompts.files import Files
 
 CLAIM = "claim.yaml"
 

@@ -16,9 +16,7 @@ from orchestrator.docs.claims.judge import JudgedClaim
 from orchestrator.ecosystems.python.local_project import FIX_MARK
 from orchestrator.errors import BadInput
 from orchestrator.store.conditions import digest
-from prompts.files import below
-from prompts.saving import save_files
-from prompts.suite import Files
+from prompts.files import Files, below, save_files
 
 BRIEF = Path(__file__).with_name("SKILL.md")
 SKILL = Path(".claude/skills/test-claims/SKILL.md")

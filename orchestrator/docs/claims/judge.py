@@ -15,8 +15,8 @@ from orchestrator.report.console import progress
 from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.scorer import Scorer
 from orchestrator.store.conditions import digest
-from prompts.files import tree_digest
-from prompts.suite import Files, LibrarySpec, Task
+from prompts.files import Files, tree_digest
+from prompts.suite import LibrarySpec, Task
 
 State = Literal["false", "holds", "unproved", "invalid", "gone"]
 _SECONDS = 20

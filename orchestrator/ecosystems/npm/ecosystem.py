@@ -30,7 +30,8 @@ from orchestrator.ecosystems.npm.program import run_program
 from orchestrator.ecosystems.npm.removal import without_feature
 from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.pool import ServerPool
-from prompts.suite import Files, LibrarySpec
+from prompts.files import Files
+from prompts.suite import LibrarySpec
 
 _BUILD_OUTPUT = re.compile(r"(dist|build|out|coverage|\.[\w-]+)/")
 _SCRIPTS = ("ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs")

@@ -17,7 +17,8 @@ from orchestrator.ecosystems.npm.environment import FEWER_COLLECTIONS, PROBE
 from orchestrator.ecosystems.npm.workspace import run_in_workspace
 from orchestrator.sandbox.forkserver import JobResult
 from orchestrator.store.records import Failure
-from prompts.suite import Files, Task
+from prompts.files import Files
+from prompts.suite import Task
 
 _STARTUP_SECONDS = 30
 _TIMES = re.compile(r"(?m)^ +(Start at|Duration) .*\n?| \d+ms$|^ RUN .*\n")

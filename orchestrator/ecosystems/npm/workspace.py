@@ -18,7 +18,7 @@ from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.files import write_files
 from orchestrator.sandbox.forkserver import JobResult
 from orchestrator.sandbox.json_pipe import json_object
-from prompts.suite import Files
+from prompts.files import Files
 
 # With these, a package.json could stand in for an installed package, or have a tool run the trial's code.
 _FROM_THE_STARTER = ("name", "scripts", "postcss", "babel")

@@ -10,7 +10,8 @@ from contexts.corpus.examples.names import parse_python
 from orchestrator.ecosystems.api import NO_RULES, ApiChecker, Findings
 from orchestrator.ecosystems.ecosystem import Solution
 from orchestrator.ecosystems.python.project import Project
-from prompts.suite import ApiRules, Files
+from prompts.files import Files
+from prompts.suite import ApiRules
 
 
 class PythonChecker(ApiChecker):

@@ -31,7 +31,8 @@ from orchestrator.errors import BadInput
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.pool import ServerPool
-from prompts.suite import Files, LibrarySpec
+from prompts.files import Files
+from prompts.suite import LibrarySpec
 
 _LANGUAGES = {".py": ("python", "python3", "py", "py3", "pycon", "ipython", "ipython3")}
 _HAS_EVERY_NAME = b"""\

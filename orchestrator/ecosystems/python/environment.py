@@ -25,7 +25,7 @@ from orchestrator.ecosystems.workspaces import needed_members
 from orchestrator.errors import BadInput
 from orchestrator.sandbox import programs
 from orchestrator.sandbox.cell import Cell
-from orchestrator.sandbox.files import remove_folder
+from orchestrator.temporary import remove_folder
 from prompts.suite import LibrarySpec
 
 # uv gets the user's index, proxy and certificate settings, and no key that a package's build could read.

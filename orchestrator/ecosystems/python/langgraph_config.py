@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from orchestrator.ecosystems.scripts import loosely
-from prompts.suite import Files
+from prompts.files import Files
 
 CONFIG = "langgraph.json"
 

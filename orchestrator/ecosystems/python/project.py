@@ -8,7 +8,7 @@ from importlib.metadata import distributions
 from pathlib import PurePosixPath
 
 from orchestrator.ecosystems.ecosystem import Solution
-from prompts.suite import Files
+from prompts.files import Files
 
 PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 NOT_THE_LIBRARY = {"tests", "test", "docs", "examples", "benchmarks", "scripts"}

@@ -13,7 +13,7 @@ from orchestrator.engine.spec import TrialOutcome
 from orchestrator.errors import Incomplete
 from orchestrator.spend import Admission, Reservation, Spend
 from orchestrator.store.records import Scoring
-from prompts.suite import Files
+from prompts.files import Files
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from orchestrator.engine.trial import LocalRunner
 from orchestrator.errors import BadInput, Incomplete
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.spend import Admission, Reservation, Spend
-from prompts.suite import Files
+from prompts.files import Files
 
 _SILENCE = 20
 """Seconds without a heartbeat from the coordinator, after which the worker stops spending."""

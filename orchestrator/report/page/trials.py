@@ -13,7 +13,7 @@ from orchestrator.report.console import printable
 from orchestrator.report.findings import place, problem, quoted
 from orchestrator.store.records import POINTS, Result, Scoring
 from orchestrator.store.run_folder import RunFolder
-from prompts.suite import Files
+from prompts.files import Files
 
 _LONGEST = 40_000
 _MOST_FILES = 40

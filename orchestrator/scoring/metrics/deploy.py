@@ -18,7 +18,7 @@ from orchestrator.errors import ScoringError
 from orchestrator.sandbox.forkserver import Job, JobResult
 from orchestrator.scoring.submission import Submission, variables
 from orchestrator.store.records import POINTS, Measure
-from prompts.suite import Files
+from prompts.files import Files
 
 BOOT_SECONDS = 90
 """For the server's own start, on top of the task's time limit."""

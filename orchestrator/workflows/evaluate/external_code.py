@@ -10,8 +10,8 @@ from orchestrator.errors import BadInput
 from orchestrator.report.console import warn
 from orchestrator.sandbox.files import Collected, collect_files
 from orchestrator.store.records import TrialRecord
-from prompts.files import same_file
-from prompts.suite import Files, Suite, Task
+from prompts.files import Files, same_file
+from prompts.suite import Suite, Task
 
 
 def read_experiments(

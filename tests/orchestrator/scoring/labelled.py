@@ -15,8 +15,9 @@ import yaml
 
 from orchestrator.gateway.models import DEFAULT_MODELS
 from orchestrator.store.records import POINTS
+from prompts.files import Files
 from prompts.loader import load_suite
-from prompts.suite import Files, Task
+from prompts.suite import Task
 
 STUDY_DAY = date(2025, 4, 2)
 
