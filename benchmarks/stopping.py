@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from orchestrator.analysis.blocks import Blocks
+from orchestrator.analysis.blocks import TrialBlocks
 from orchestrator.analysis.dataset import Dataset
 from orchestrator.analysis.intervals import ALPHA, UNDECIDED, verdict
 from orchestrator.analysis.paired import Method, Side
@@ -89,7 +89,7 @@ def play(arms: Sequence[Passes]) -> Played:
     ]
     due = {trial.trial for trial in progress(grid, grid).due}
     done = [each for each in grid if each.trial in due]
-    return Played([len(done) / len(grid)], verdicts(done, Blocks.of(grid, done)), verdicts(grid, None))
+    return Played([len(done) / len(grid)], verdicts(done, TrialBlocks.of(grid, done)), verdicts(grid, None))
 
 
 @cache
@@ -99,7 +99,7 @@ def result(arm: str, task: int, rep: int, passed: bool) -> Result:
     return Result(trial=trial, task=str(task), rep=rep, status="completed", passed=passed, **names)
 
 
-def verdicts(results: Sequence[Result], blocks: Blocks | None) -> list[str]:
+def verdicts(results: Sequence[Result], blocks: TrialBlocks | None) -> list[str]:
     """Of two arms, the first against the second. Of more, whether each is behind or the sole best."""
     sides = [Side(*side) for side in sorted(grouped(results, lambda each: each.pair).items())]
     found = recommend(Dataset("", results, results, blocks=blocks), sides, len(sides), "pair", Method())

@@ -16,7 +16,7 @@ def has_ended(result: Result) -> bool:
 
 
 @dataclass(frozen=True)
-class Blocks:
+class TrialBlocks:
     tasks: dict[str, int]
     """Each task's place in the first repetition."""
     looks: list[Look]

@@ -6,7 +6,7 @@ from itertools import combinations
 from statistics import fmean
 
 from orchestrator.analysis import intervals
-from orchestrator.analysis.blocks import Blocks
+from orchestrator.analysis.blocks import TrialBlocks
 from orchestrator.analysis.dataset import Dataset
 from orchestrator.analysis.hypotheses import Answer, answers
 from orchestrator.analysis.intervals import ALPHA, Interval
@@ -154,7 +154,7 @@ def _group(
     plan: Sequence[Trial],
     results: Sequence[Result],
     method: Method,
-    blocks: Blocks | None,
+    blocks: TrialBlocks | None,
 ) -> Group:
     tasks = list(shares_by_task(results, method.outcome).values())
     if not tasks:
@@ -166,7 +166,7 @@ def _group(
     return Group(name, category, plan, results, tally(plan, results), fmean(means), interval, level)
 
 
-def _level(results: Sequence[Result], method: Method, blocks: Blocks) -> float:
+def _level(results: Sequence[Result], method: Method, blocks: TrialBlocks) -> float:
     """The error rate at which a group's own interval allows for the stopping."""
     grid = blocks.empty_grid()
     for (task, rep), alike in grouped(results, lambda result: (result.task, result.rep)).items():
@@ -176,7 +176,7 @@ def _level(results: Sequence[Result], method: Method, blocks: Blocks) -> float:
     return float(looks[-1].level[0]) if looks else ALPHA
 
 
-def _of_class(group: Group, name: str, method: Method, blocks: Blocks | None) -> Group:
+def _of_class(group: Group, name: str, method: Method, blocks: TrialBlocks | None) -> Group:
     plan = [trial for trial in group.plan if trial.library_class == name]
     results = [result for result in group.results if result.library_class == name]
     return _group(group.name, group.category, plan, results, method, blocks)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from assistants.transcript import Event
-from orchestrator.analysis.blocks import Blocks
+from orchestrator.analysis.blocks import TrialBlocks
 from orchestrator.analysis.intervals import ALPHA
 from orchestrator.analysis.roles import USUAL_ROLES, Role, Roles, roles_in
 from orchestrator.analysis.shared_failures import shared_failures
@@ -51,7 +51,7 @@ class Dataset:
     roles: Roles = field(default_factory=lambda: USUAL_ROLES)
     not_needed: Sequence[Trial] = ()
     """Planned trials that an `until_decided` run left out."""
-    blocks: Blocks | None = None
+    blocks: TrialBlocks | None = None
     """Set where the run could stop early, which its intervals must then allow for."""
     level: float = ALPHA
     """The error rate that allows for stopping early, where there are no `blocks` to tell it."""
@@ -137,7 +137,7 @@ def dataset_of(run: RunFolder) -> Dataset:
         roles=roles_in(run.study),
         triggering=list(triggering(run, results)),
         not_needed=[trial for trial in planned if trial.trial in left_out],
-        blocks=Blocks.of(run.plan, results) if could_stop else None,
+        blocks=TrialBlocks.of(run.plan, results) if could_stop else None,
     )
 
 

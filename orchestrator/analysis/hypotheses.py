@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from orchestrator.analysis.blocks import Blocks
+from orchestrator.analysis.blocks import TrialBlocks
 from orchestrator.analysis.intervals import UNDECIDED
 from orchestrator.analysis.paired import By, Difference, Method, Side, difference
 from orchestrator.errors import BadInput
@@ -48,7 +48,7 @@ def answers(
     plan: Sequence[Trial],
     results: Sequence[Result],
     seed: int | None = None,
-    blocks: Blocks | None = None,
+    blocks: TrialBlocks | None = None,
 ) -> list[Answer]:
     """They are corrected for their own number only, which is what stating them beforehand earns."""
     found = []

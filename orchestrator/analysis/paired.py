@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from orchestrator.analysis import intervals
-from orchestrator.analysis.blocks import Blocks
+from orchestrator.analysis.blocks import TrialBlocks
 from orchestrator.analysis.intervals import ALPHA, UNDECIDED, Interval, Verdict
 from orchestrator.analysis.sequential import Interim
 from orchestrator.analysis.tally import ComparedScore, Key, grouped, share
@@ -66,7 +66,7 @@ def difference(
     by: By,
     method: Method,
     comparisons: int,
-    blocks: Blocks | None = None,
+    blocks: TrialBlocks | None = None,
     unit: Literal["task", "library"] = "task",
 ) -> Difference:
     """With `blocks`, it is that of the last block that both sides completed, and allows for the stopping."""
@@ -96,7 +96,9 @@ def difference(
     )
 
 
-def interims(a: Side, b: Side, by: By, method: Method, comparisons: int, blocks: Blocks) -> list[Interim]:
+def interims(
+    a: Side, b: Side, by: By, method: Method, comparisons: int, blocks: TrialBlocks
+) -> list[Interim]:
     """What was known of `a` minus `b` after each block that both completed."""
     grid, cells = blocks.empty_grid(), _matched(a, b, by, method, by_rep=True)[0]
     for (task, rep), value in _means(cells, lambda cell: (cell.task, cell.rep)).items():

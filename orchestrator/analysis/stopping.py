@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 
-from orchestrator.analysis.blocks import Blocks
+from orchestrator.analysis.blocks import TrialBlocks
 from orchestrator.analysis.hypotheses import sides
 from orchestrator.analysis.paired import By, Method, Side, interims
 from orchestrator.analysis.roles import USUAL_ROLES, Roles, roles_in
@@ -75,7 +75,7 @@ def progress(
     by_pair, pairs = grouped(results, lambda result: result.pair), sorted({trial.pair for trial in plan})
     if len(pairs) < 2:
         return Progress(list(plan), [])
-    blocks = Blocks.of(plan, results)
+    blocks = TrialBlocks.of(plan, results)
 
     def question(a: set[str], b: set[str], by: By, method: Method, comparisons: int) -> _Question:
         left, right = (

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from orchestrator.authoring.drills.recorder import Recorder
+from orchestrator.authoring.drills.recorder import CaseRecorder
 from orchestrator.ecosystems.api import Symbol
 
 FUNCTION, DOCSTRING = "__function__", "__docstring__"
@@ -55,7 +55,7 @@ class Candidate:
     """The library's names and keywords that its code seems to use."""
     size: int
     """In lines."""
-    draft: Callable[[Recorder], Draft | None] = field(compare=False)
+    draft: Callable[[CaseRecorder], Draft | None] = field(compare=False)
 
 
 @dataclass(frozen=True)

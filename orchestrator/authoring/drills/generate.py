@@ -14,7 +14,7 @@ from orchestrator.authoring.drills.making import Maker
 from orchestrator.authoring.drills.python import upgrades
 from orchestrator.authoring.drills.python.functions import function_candidates
 from orchestrator.authoring.drills.python.statements import Example, Vocabulary
-from orchestrator.authoring.drills.recorder import Recorder
+from orchestrator.authoring.drills.recorder import CaseRecorder
 from orchestrator.authoring.drills.sources import page_sources, test_sources
 from orchestrator.authoring.drills.tasks import TaskWriter, summaries
 from orchestrator.authoring.drills.typescript import typescript_candidates
@@ -61,8 +61,8 @@ def make_drills(
 
     with (
         api_checker(environment, sandbox) as checker,
-        Recorder(environment, sandbox, library.modules) as recorder,
-        Recorder(environment, sandbox, library.modules) as second,
+        CaseRecorder(environment, sandbox, library.modules) as recorder,
+        CaseRecorder(environment, sandbox, library.modules) as second,
         progress("Making drills from the docs' examples", most) as advance,
     ):
         changed = upgrades.changed_since(earlier.api, api) if earlier else set()
@@ -80,7 +80,7 @@ def make_drills(
             # The docs seldom show what replaced a removed name, so the project's tests are searched too.
             sources += test_sources(project) if project else ()
             every = _python_candidates(sources, api, library, echoes=True)
-            with Recorder(earlier.environment, sandbox, earlier.library.modules, strict=False) as old:
+            with CaseRecorder(earlier.environment, sandbox, earlier.library.modules, strict=False) as old:
                 missed = maker.add_upgrades(missed, every, upgrades.keyword_values(sources), old, most)
             advance(len(maker.made))
         maker.add_tasks(most, advance)

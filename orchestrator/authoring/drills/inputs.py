@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from orchestrator.authoring.drills.recorder import Recorder
+from orchestrator.authoring.drills.recorder import CaseRecorder
 
 _STRING = r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
 _LITERAL = re.compile(rf"(?P<text>{_STRING})|(?<![\w.$])(?P<number>\d+)(?![\w])")
@@ -33,7 +33,7 @@ def failure(outcome: str) -> str:
     return found[0] if found else ""
 
 
-def variations(recorder: Recorder, reference: str, case: str, outcome: str, count: int) -> list[str]:
+def variations(recorder: CaseRecorder, reference: str, case: str, outcome: str, count: int) -> list[str]:
     """Up to `count` cases that differ from `case` only in values, and that the solution treats alike."""
     # A word that the solution knows, such as a key or a command, is part of the interface.
     known = set(re.findall(r"[a-z]{2,}", " ".join(re.findall(_STRING, reference)).lower()))

@@ -10,7 +10,7 @@ from orchestrator.authoring.drills.choosing import Chooser
 from orchestrator.authoring.drills.drafts import FUNCTION, Candidate, Draft, Proven
 from orchestrator.authoring.drills.proving import Dropped, prove
 from orchestrator.authoring.drills.python.upgrades import Removal, rewrites
-from orchestrator.authoring.drills.recorder import Recorder
+from orchestrator.authoring.drills.recorder import CaseRecorder
 from orchestrator.authoring.drills.tasks import TaskWriter, gives_away, solution_file, task_name
 from orchestrator.authoring.junk import junk_solutions
 from orchestrator.diagnosis.mentions import last_name
@@ -28,8 +28,8 @@ class Maker:
     library: Library
     api: Sequence[Symbol]
     checker: ApiChecker
-    recorder: Recorder
-    second: Recorder
+    recorder: CaseRecorder
+    second: CaseRecorder
     writer: TaskWriter
     chooser: Chooser
     jobs: int
@@ -55,7 +55,7 @@ class Maker:
         removed: Sequence[Removal],
         candidates: Sequence[Candidate],
         values: dict[str, list[str]],
-        old: Recorder,
+        old: CaseRecorder,
         most: int,
     ) -> list[Removal]:
         """Returns the removals whose subject got no task."""
@@ -91,7 +91,7 @@ class Maker:
         served = {one.subject for one in removed if str(one) in changes}
         return [one for one in removed if one.subject not in served]
 
-    def _upgrade(self, candidate: Candidate, draft: Draft, old: Recorder) -> Proven | None:
+    def _upgrade(self, candidate: Candidate, draft: Draft, old: CaseRecorder) -> Proven | None:
         wanted = dict(zip(draft.cases, self.recorder.outcomes(draft.reference, draft.cases), strict=True))
         if old.first_failure(draft.starter, wanted):
             return None

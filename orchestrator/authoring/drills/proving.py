@@ -5,7 +5,7 @@ from itertools import chain, zip_longest
 
 from orchestrator.authoring.drills.drafts import Draft, Proven, Source
 from orchestrator.authoring.drills.inputs import failure, variations
-from orchestrator.authoring.drills.recorder import Recorder
+from orchestrator.authoring.drills.recorder import CaseRecorder
 from orchestrator.authoring.mutants import MUTANTS, mutants
 from orchestrator.ecosystems.ecosystem import DROPPED_ARGUMENT
 
@@ -27,7 +27,7 @@ def is_usable(outcome: str) -> bool:
     return readable and not _BROKEN.search(outcome)
 
 
-def prove(source: Source, draft: Draft, file: str, recorder: Recorder, second: Recorder) -> Proven:
+def prove(source: Source, draft: Draft, file: str, recorder: CaseRecorder, second: CaseRecorder) -> Proven:
     """`second` has processes of its own, so that what depends on a process shows. Raises Dropped."""
     shown, hidden = _cases(draft, recorder)
     cases = shown | hidden
@@ -54,7 +54,7 @@ def prove(source: Source, draft: Draft, file: str, recorder: Recorder, second: R
     return Proven(source, draft, shown, hidden)
 
 
-def _cases(draft: Draft, recorder: Recorder) -> tuple[dict[str, str], dict[str, str]]:
+def _cases(draft: Draft, recorder: CaseRecorder) -> tuple[dict[str, str], dict[str, str]]:
     outcomes = zip(draft.cases, recorder.outcomes(draft.reference, draft.cases), strict=True)
     usable = [(case, outcome) for case, outcome in outcomes if is_usable(outcome) and outcome]
     shown = dict(usable[:_MOST_SHOWN])

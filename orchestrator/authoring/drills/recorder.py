@@ -1,4 +1,4 @@
-"""`Recorder`: run cases against a solution in the library's environment, many in one sandboxed process."""
+"""`CaseRecorder`: run cases against a solution in the library's environment, many in one process."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
@@ -14,7 +14,7 @@ _SECONDS = 60
 _UNSEEDED = {"PYTHONHASHSEED": "random"}
 
 
-class Recorder:
+class CaseRecorder:
     """Thread-safe, with a process for each thread. If `strict`, a deprecated call raises."""
 
     def __init__(

@@ -9,7 +9,7 @@ from contexts.corpus.examples import javascript
 from contexts.corpus.pages import Page
 from orchestrator.authoring.drills.drafts import DOCSTRING, FUNCTION, Candidate, Draft, Source
 from orchestrator.authoring.drills.python.statements import parameter_names
-from orchestrator.authoring.drills.recorder import Recorder
+from orchestrator.authoring.drills.recorder import CaseRecorder
 from orchestrator.diagnosis.mentions import last_name
 from orchestrator.ecosystems.api import Symbol
 
@@ -35,7 +35,7 @@ def _draft(
     source: Source,
     known: Mapping[str, javascript.Import],
     signatures: Mapping[str, list[str]],
-    recorder: Recorder,
+    recorder: CaseRecorder,
 ) -> Draft | None:
     """The example's first function, with the input of each result that the same code gives."""
     program = javascript.whole_program([*source.earlier, source.code], known)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 
-from orchestrator.analysis.blocks import Blocks
+from orchestrator.analysis.blocks import TrialBlocks
 from orchestrator.analysis.paired import Method, Side, difference
 from orchestrator.analysis.regression import regression
 from orchestrator.analysis.sequential_regression import SequentialRegression
@@ -181,7 +181,7 @@ class Search:
         results = run.results()
         before, after = (Side(side, [r for r in results if r.context == side]) for side in sides)
         gain = difference(
-            after, before, "context", Method(), 1, Blocks.of(run.plan, results) if rule else None
+            after, before, "context", Method(), 1, TrialBlocks.of(run.plan, results) if rule else None
         )
         return Gain(
             gain, test.verdict(run.plan, results) if rule else regression(*_before_and_after(results))

@@ -38,7 +38,7 @@ _SCHEMA = {
 }
 
 
-class _Verdict(BaseModel):
+class _Grade(BaseModel):
     model_config = ConfigDict(strict=True, allow_inf_nan=False)
 
     reason: str
@@ -84,7 +84,7 @@ def _graded(submission: Submission, judge: str, output: str) -> Measure:
     return Measure(value=sum(met) / len(met), evidence="\n".join(evidence))
 
 
-def _verdict(submission: Submission, judge: str, rubric: str, output: str) -> _Verdict:
+def _verdict(submission: Submission, judge: str, rubric: str, output: str) -> _Grade:
     gateway = submission.resources.gateway
     system = _SYSTEM.format(rubric=rubric)
     prompt = json.dumps({"input": submission.input, "output": output}, ensure_ascii=False)
@@ -93,9 +93,9 @@ def _verdict(submission: Submission, judge: str, rubric: str, output: str) -> _V
     key = hashlib.sha256(json.dumps([judge, endpoint, system, prompt]).encode()).hexdigest()
     cached = cache_folder() / "verdicts" / f"{key}.json"
 
-    def ask() -> _Verdict:
+    def ask() -> _Grade:
         with suppress(OSError, ValidationError):
-            return _Verdict.model_validate_json(cached.read_bytes())
+            return _Grade.model_validate_json(cached.read_bytes())
         # A trial with an error is scored once more. Its earlier replies count towards the same TRIES.
         replies: list[str] = submission.resources.once(("judge's replies", submission.trial, key), list)
         verdict = _ask(ModelClient(gateway, judge, "judge", submission.trial), system, prompt, replies)
@@ -106,7 +106,7 @@ def _verdict(submission: Submission, judge: str, rubric: str, output: str) -> _V
     return submission.resources.once(("judge", key), ask)
 
 
-def _ask(client: ModelClient, system: str, prompt: str, replies: list[str]) -> _Verdict:
+def _ask(client: ModelClient, system: str, prompt: str, replies: list[str]) -> _Grade:
     while len(replies) < TRIES:
         try:
             replies.append(client.ask(prompt, system=system, schema=_SCHEMA, max_tokens=8_000))
@@ -119,5 +119,5 @@ def _ask(client: ModelClient, system: str, prompt: str, replies: list[str]) -> _
         # Endpoints without structured output put a code fence around it. Prose may quote the graded text.
         bare = replies[-1].strip().removeprefix("```json").strip("`")
         with suppress(ValidationError):
-            return _Verdict.model_validate_json(bare)
+            return _Grade.model_validate_json(bare)
     raise ScoringError(f"the judge gave no score from 0 to 1 in {TRIES} tries", "\n".join(replies))

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from orchestrator.analysis.blocks import Blocks
+from orchestrator.analysis.blocks import TrialBlocks
 from orchestrator.analysis.boundaries import nominal_level
 from orchestrator.analysis.comparison import compare
 from orchestrator.analysis.dataset import Dataset
@@ -27,7 +27,7 @@ def played(plan, **options):
     while len((state := progress(plan, done, **options)).due) > len(done):
         done = state.due
     assert len(done) + len(state.not_needed) == len(plan)
-    return Dataset("r", done, done, not_needed=state.not_needed, blocks=Blocks.of(plan, done), **options)
+    return Dataset("r", done, done, not_needed=state.not_needed, blocks=TrialBlocks.of(plan, done), **options)
 
 
 def used(data):

@@ -1,7 +1,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from orchestrator.analysis.blocks import Blocks
+from orchestrator.analysis.blocks import TrialBlocks
 from orchestrator.analysis.comparison import compare
 from orchestrator.analysis.dataset import Dataset
 from orchestrator.analysis.pooling import pool
@@ -44,7 +44,7 @@ def test_a_pair_that_is_new_in_the_second_run_is_compared_with_the_others():
 
 def test_runs_that_could_stop_early_keep_their_wider_intervals_when_compared():
     seen = results("docs", "+ + - " * 4)
-    stopped = dataset(seen, blocks=Blocks.of(results("docs", "+++ " * 12), seen))
+    stopped = dataset(seen, blocks=TrialBlocks.of(results("docs", "+++ " * 12), seen))
     other = dataset(results("none", "- " * 12))
     [alone], together = compare(stopped).groups, compare(pool([stopped, other])).groups
     assert together[0].interval == alone.interval != compare(dataset(seen)).groups[0].interval

@@ -24,7 +24,7 @@ from orchestrator.authoring.drills.python.statements import (
     module_text,
     uses_private_names,
 )
-from orchestrator.authoring.drills.recorder import Recorder
+from orchestrator.authoring.drills.recorder import CaseRecorder
 
 _MOST_PARAMETERS, _MOST_RESULTS, _LONGEST_BODY, _LONGEST_SETUP, _LONGEST_CASE = 4, 3, 6, 30, 220
 _URL = re.compile(r"""^(['"])https?://[^/?'"]+([^'"]*)['"]$""")
@@ -153,7 +153,7 @@ def _defined(node: ast.stmt) -> set[str]:
     return {one.id for one in ast.walk(node) if isinstance(one, ast.Name) and isinstance(one.ctx, ast.Store)}
 
 
-def _settled(function: _Function, echoes: bool, recorder: Recorder) -> Draft | None:
+def _settled(function: _Function, echoes: bool, recorder: CaseRecorder) -> Draft | None:
     """Keep the results that are worth stating, which only running them shows."""
 
     def tried(result: ast.expr, served: bool) -> tuple[str, str]:
