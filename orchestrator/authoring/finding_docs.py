@@ -1,15 +1,14 @@
 """Find a library's docs: in its project, in an llms.txt on its site, in its source release, or docstrings."""
 
 from collections.abc import Iterator
-from importlib.metadata import PackageMetadata, distributions
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 from contexts.corpus.pages import Corpus
-from contexts.corpus.reference.declarations import manifest
 from contexts.corpus.sources import read_links
 from contexts.errors import ContextError
 from contexts.library import Library
+from orchestrator.ecosystems.registry import ECOSYSTEMS
 from orchestrator.planning.loading_docs import read_docs
 from orchestrator.report.console import warn
 
@@ -31,7 +30,7 @@ def _candidates(library: Library, project: Path | None, release: Path | None) ->
     # The member of a workspace often has its docs at the top.
     above = [folder for folder in project.parents if folder.is_relative_to(Path.cwd())] if project else []
     yield from (source for folder in (project, *above) for source in _folders(folder))
-    for address in dict.fromkeys(_index_addresses(_project_urls(library))):
+    for address in dict.fromkeys(_index_addresses(ECOSYSTEMS[library.ecosystem].project_urls(library))):
         try:
             if read_links(address):
                 yield address
@@ -44,16 +43,6 @@ def _folders(project: Path | None) -> list[str]:
     return [str(project / name) for name in _FOLDERS if project and (project / name).is_dir()]
 
 
-def _project_urls(library: Library) -> list[tuple[str, str]]:
-    """Each with its label, in lower case."""
-    if library.ecosystem == "npm":
-        return [("home", str(manifest(library.site_packages / library.name).get("homepage", "")))]
-    metadata = _metadata(library)
-    entries = (entry.partition(",") for entry in metadata.get_all("Project-URL") or [])
-    labelled = [(label.lower(), url.strip()) for label, _, url in entries]
-    return labelled + [("home", url) for url in metadata.get_all("Home-page") or []]
-
-
 def _index_addresses(labelled: list[tuple[str, str]]) -> Iterator[str]:
     yield from (url for _, url in labelled if url.endswith("/llms.txt"))
     for kind in ("doc", "home"):
@@ -64,7 +53,3 @@ def _index_addresses(labelled: list[tuple[str, str]]) -> Iterator[str]:
                 # There the root is the owner's, and not the project's.
                 if not host.endswith((".github.io", ".gitlab.io")):
                     yield urljoin(url, "/llms.txt")
-
-
-def _metadata(library: Library) -> PackageMetadata:
-    return next(iter(distributions(name=library.name, path=[str(library.site_packages)]))).metadata

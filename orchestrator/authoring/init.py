@@ -15,16 +15,15 @@ from orchestrator.authoring.drills.generate import Installed, make_drills
 from orchestrator.authoring.finding_docs import find_docs
 from orchestrator.authoring.topics import Topic, file_topics, library_topics, recent_releases
 from orchestrator.ecosystems.packages import (
-    ecosystem_of,
     install,
     library_spec,
     project_path,
+    registry_of,
     requirement_name,
     requirement_of,
     with_registry,
 )
-from orchestrator.ecosystems.python.release import source_release
-from orchestrator.ecosystems.registry import api_checker
+from orchestrator.ecosystems.registry import ECOSYSTEMS, api_checker
 from orchestrator.errors import BadInput, Incomplete, ScoringError
 from orchestrator.gateway.models import api_of
 from orchestrator.gateway.providers import Providers
@@ -82,8 +81,7 @@ def init(request: Request) -> Initialized:
     sandbox = Sandbox.detect(settings.sandbox, hidden=[Path.cwd()])
     consent.agree_to_sandbox(sandbox, trusted=False)
     if not (project := project_path(package)):
-        registry = "npm" if ecosystem_of(package) == "npm" else "PyPI (for npm, write npm:NAME)"
-        say(f"Taking {requirement_of(package)} from {registry}")
+        say(f"Taking {requirement_of(package)} from {registry_of(package)}")
     now = _installed(package, sandbox, beside=request.beside)
     library = now.library
     spec = (
@@ -93,7 +91,7 @@ def init(request: Request) -> Initialized:
     )
     writer = assistant and Writer.of(settings, spec, "write-tasks", assistant, None, library_installed=True)
     earlier = _earlier(library, request, sandbox) if request.since or not project else None
-    release = None if project or library.ecosystem == "npm" else source_release(library)
+    release = None if project else ECOSYSTEMS[library.ecosystem].source_release(library)
     source, corpus = _docs(library, settings.docs or spec.docs, project, release)
     since = earlier.library.version if earlier else None
     folders = [project or release or library.site_packages / library.name]
@@ -176,8 +174,8 @@ def _earlier(library: Library, request: Request, sandbox: Sandbox) -> Installed 
     extras = "".join(re.findall(r"\[[\w, -]+\]", request.package))
     name = f"{library.ecosystem}:{library.name}{extras}"
     if request.since:
-        version = f"{'@' if library.ecosystem == 'npm' else '=='}{request.since}"
-        return _installed(name + version, sandbox, beside=request.beside)
+        pinned = ECOSYSTEMS[library.ecosystem].pin(library.name + extras, request.since)
+        return _installed(f"{library.ecosystem}:{pinned}", sandbox, beside=request.beside)
     # The first of the month, so that the same environment is found in the cache.
     with suppress(BadInput):
         names = [requirement_name(package) or package for package in request.beside]

@@ -144,6 +144,8 @@ class Ecosystem(Protocol):
 
     name: str
     """A library's `ecosystem` in suite.yaml, and the prefix in `npm:zod`."""
+    registry: str
+    """The registry's name, for people."""
     languages: Mapping[str, Collection[str]]
     """By the ending of a source file, the names that its code blocks have in Markdown."""
     project_files: Collection[str]
@@ -162,6 +164,15 @@ class Ecosystem(Protocol):
 
     def newest(self, name: str, runtime: str | None) -> str:
         """Ask the registry for a package's newest release. Returns what pins it, such as `==2.1`."""
+
+    def pin(self, requirement: str, version: str) -> str:
+        """Return the requirement for exactly this version of the same package."""
+
+    def source_release(self, library: Library) -> Path | None:
+        """Fetch the library's sources, if the registry keeps them apart from what is installed."""
+
+    def project_urls(self, library: Library) -> list[tuple[str, str]]:
+        """List the addresses that the package names, each after a label such as `home` or `docs`."""
 
     def environment(self, spec: LibrarySpec, as_of: date | None, starter: Files) -> Environment:
         """Build a library's environment, with the tools that run checks and the starter's dependencies."""

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from packaging.requirements import Requirement
-
 from contexts.library import Library
 from orchestrator.cache import cache_folder
 from orchestrator.ecosystems.registry import DEFAULT, ECOSYSTEMS
@@ -43,14 +41,9 @@ def installed_library(package: str) -> Library:
 
 def library_spec(package: str, library: Library, beside: Sequence[str]) -> LibrarySpec:
     """Describe an installed package as a suite does, pinned to its version."""
-    if project := project_path(package):
-        requirement = str(project)
-    elif library.ecosystem == "npm":
-        requirement = f"{library.name}@{library.version}"
-    else:
-        asked = Requirement(requirement_of(package))
-        extras = f"[{','.join(sorted(asked.extras))}]" if asked.extras else ""
-        requirement = requirement_of(package) if asked.url else f"{library.name}{extras}=={library.version}"
+    requirement = requirement_of(package)
+    if not project_path(package):
+        requirement = ECOSYSTEMS[library.ecosystem].pin(requirement, library.version)
     return LibrarySpec(
         name=library.name,
         ecosystem=library.ecosystem,
@@ -76,6 +69,13 @@ def ecosystem_of(package: str) -> str:
     """Name the package's ecosystem by its prefix, or by a project's files, or else as the default."""
     project = project_path(package)
     return _split(package)[0] or (project and _owner(project)) or DEFAULT.name
+
+
+def registry_of(package: str) -> str:
+    """Name the package's registry for people. After the default, say how to choose another."""
+    own = ECOSYSTEMS[ecosystem_of(package)]
+    others = (f"for {one.registry}, write {one.name}:NAME" for one in ECOSYSTEMS.values() if one is not own)
+    return f"{own.registry} ({'; '.join(others)})" if own is DEFAULT else own.registry
 
 
 def project_path(package: str) -> Path | None:

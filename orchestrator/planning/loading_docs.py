@@ -8,7 +8,7 @@ from contexts.corpus.snapshot import check_vacant, write_snapshot
 from contexts.corpus.sources import load_corpus
 from contexts.library import Library
 from orchestrator.ecosystems.packages import installed_library, with_registry
-from orchestrator.ecosystems.python.release import source_release
+from orchestrator.ecosystems.registry import ECOSYSTEMS
 from orchestrator.errors import BadInput
 from orchestrator.report.console import progress, warn
 
@@ -21,7 +21,7 @@ def read_docs(
     """The docs of a library that is installed already, which `package:NAME` then means."""
 
     if source.startswith("sdist:"):
-        release = source_release(library) if library.ecosystem == "pypi" else None
+        release = ECOSYSTEMS[library.ecosystem].source_release(library)
         if not release or not (folder := release / source.removeprefix("sdist:")).resolve().is_relative_to(
             release.resolve()
         ):

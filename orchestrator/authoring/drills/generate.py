@@ -9,15 +9,15 @@ from contexts.corpus.pages import Corpus, Page
 from contexts.errors import ContextError
 from contexts.library import Library
 from orchestrator.authoring.drills.choosing import Chooser
-from orchestrator.authoring.drills.drafts import Candidate, Source
+from orchestrator.authoring.drills.drafts import Source
+from orchestrator.authoring.drills.language import DrillLanguage
 from orchestrator.authoring.drills.making import Maker
 from orchestrator.authoring.drills.python import upgrades
-from orchestrator.authoring.drills.python.functions import function_candidates
-from orchestrator.authoring.drills.python.statements import Example, Vocabulary
+from orchestrator.authoring.drills.python.language import PythonDrills
 from orchestrator.authoring.drills.recorder import CaseRecorder
-from orchestrator.authoring.drills.sources import page_sources, test_sources
+from orchestrator.authoring.drills.sources import page_sources
 from orchestrator.authoring.drills.tasks import TaskWriter, summaries
-from orchestrator.authoring.drills.typescript import typescript_candidates
+from orchestrator.authoring.drills.typescript import TypeScriptDrills
 from orchestrator.authoring.proof import validate
 from orchestrator.diagnosis.mentions import last_name
 from orchestrator.ecosystems.api import Symbol
@@ -29,6 +29,8 @@ from orchestrator.sandbox.environment import Environment
 from prompts.files import save_files
 from prompts.saving import task_files
 from prompts.suite import LibrarySpec, Suite, Task
+
+_LANGUAGES: dict[str, DrillLanguage] = {"pypi": PythonDrills(), "npm": TypeScriptDrills()}
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,8 @@ def make_drills(
 ) -> list[str]:
     """Write drills into the suite's folder. Return what was removed since `earlier` and got no drill."""
     environment, library, api = now.environment, now.library, now.api
-    own = _own_pages(corpus, library)
-    sources = _sources(corpus, own, library)
+    own, language = _own_pages(corpus, library), _LANGUAGES[library.ecosystem]
+    sources = _sources(corpus, own, language)
 
     def passing(tasks: Sequence[Task]) -> list[str]:
         suite = Suite(name=library.name, libraries={library.name: spec}, tasks={}, files={})
@@ -66,38 +68,23 @@ def make_drills(
         progress("Making drills from the docs' examples", most) as advance,
     ):
         changed = upgrades.changed_since(earlier.api, api) if earlier else set()
-        if library.ecosystem == "npm":
-            candidates = list(typescript_candidates(sources, own, api, library.modules))
-        else:
-            candidates = _python_candidates(sources, api, library)
+        candidates = language.candidates(sources, own, api, library.modules)
         names = {last_name(name) for symbol in api for name in (symbol.name, *symbol.aliases)}
-        writer = TaskWriter(library, summaries(own), names, earlier.library.version if earlier else None)
+        since = earlier.library.version if earlier else None
+        writer = TaskWriter(library, language, summaries(own), names, since)
         maker = Maker(
             library, api, checker, recorder, second, writer, Chooser(candidates, changed), jobs, passing
         )
         missed = list(upgrades.removals(earlier.api, api)) if earlier else []
-        if earlier and missed and library.ecosystem != "npm":
-            # The docs seldom show what replaced a removed name, so the project's tests are searched too.
-            sources += test_sources(project) if project else ()
-            every = _python_candidates(sources, api, library, echoes=True)
+        if earlier and missed and language.upgrade_candidates:
+            every, values = language.upgrade_candidates(sources, project, api, library.modules)
             with CaseRecorder(earlier.environment, sandbox, earlier.library.modules, strict=False) as old:
-                missed = maker.add_upgrades(missed, every, upgrades.keyword_values(sources), old, most)
+                missed = maker.add_upgrades(missed, every, values, old, most)
             advance(len(maker.made))
         maker.add_tasks(most, advance)
     for name, proven in maker.made.items():
         save_files(folder, task_files(writer.task(name, proven)))
     return list(map(str, missed))
-
-
-def _python_candidates(
-    sources: Sequence[Source], api: Sequence[Symbol], library: Library, *, echoes: bool = False
-) -> list[Candidate]:
-    vocabulary = Vocabulary(api, library.modules, sources)
-    return [
-        candidate
-        for source in sources
-        for candidate in function_candidates(source, Example(source, vocabulary), echoes=echoes)
-    ]
 
 
 def _own_pages(corpus: Corpus, library: Library) -> Sequence[Page]:
@@ -109,13 +96,12 @@ def _own_pages(corpus: Corpus, library: Library) -> Sequence[Page]:
     return ()
 
 
-def _sources(corpus: Corpus, own: Sequence[Page], library: Library) -> list[Source]:
-    npm = library.ecosystem == "npm"
+def _sources(corpus: Corpus, own: Sequence[Page], language: DrillLanguage) -> list[Source]:
     readme = [page for page in own if page.path.startswith("README")]
     guides = [*(() if corpus.pages is own else corpus.pages), *readme]
     found = [
-        *page_sources(guides, "docs", npm),
-        *page_sources([page for page in own if page not in readme], "docstring", npm),
+        *page_sources(guides, "docs", language),
+        *page_sources([page for page in own if page not in readme], "docstring", language),
     ]
     distinct: dict[str, Source] = {}
     for source in found:

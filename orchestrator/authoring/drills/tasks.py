@@ -1,6 +1,5 @@
 """Write a proven draft as a task: its prompt, its starter and its checks."""
 
-import json
 import keyword
 import re
 import textwrap
@@ -9,38 +8,13 @@ from collections.abc import Collection, Mapping, Sequence
 from contexts.corpus.pages import Page
 from contexts.library import Library
 from orchestrator.authoring.drills.drafts import DOCSTRING, FUNCTION, Proven
+from orchestrator.authoring.drills.language import DrillLanguage
 from orchestrator.authoring.rules import names_it
 from orchestrator.diagnosis.mentions import last_name
 from orchestrator.ecosystems.registry import ECOSYSTEMS
 from prompts.files import Files
 from prompts.suite import ApiRules, Task
 
-_PYTEST = """\
-\"\"\"What the reference did when this task was generated. The prompt shows the first {shown} cases.\"\"\"
-
-import pytest
-from recorded import outcome
-
-CASES = [
-{cases}]
-
-
-@pytest.mark.parametrize("number", range(len(CASES)))
-def test_case(script, number):
-    case, expected = CASES[number]
-    assert outcome(script, case) == expected, case
-"""
-_VITEST = """\
-// What the reference did when this task was generated. The prompt shows the first {shown} cases.
-import {{ expect, test }} from "vitest";
-import {{ outcome }} from "./recorded.mjs";
-import {{ {name} }} from "./solution";
-
-test.each([
-{cases}])("case %#", async (run, expected) => {{
-  expect(await outcome(run)).toBe(expected);
-}});
-"""
 _SERVER = (
     "`SERVER` is the address of a local HTTP server, which answers every request with status 200 and "
     'the JSON `{"path": PATH}`. A `[request]` line is a request that it must receive, shown without the '
@@ -89,11 +63,16 @@ def gives_away(text: str, proven: Proven) -> str | None:
 
 class TaskWriter:
     def __init__(
-        self, library: Library, about: Mapping[str, str], names: Collection[str], since: str | None
+        self,
+        library: Library,
+        language: DrillLanguage,
+        about: Mapping[str, str],
+        names: Collection[str],
+        since: str | None,
     ) -> None:
         """`about` has the `summaries`, and `names` the last names of the library's API."""
         self._library, self._about, self._names, self._since = library, about, names, since
-        self._npm, self._file = library.ecosystem == "npm", solution_file(library)
+        self._language, self._file = language, solution_file(library)
 
     def task(self, name: str, proven: Proven) -> Task:
         draft, function, docstring = proven.draft, self.function_name(proven), self._docstring(proven)
@@ -103,6 +82,7 @@ class TaskWriter:
 
         paragraphs = [self._request(proven), *self._examples(proven)]
         origin = f"From {_KINDS[proven.source.kind]} at {proven.source.location}."
+        checks = self._language.checks({**proven.shown, **proven.hidden}, len(proven.shown))
         if draft.change:
             origin = f"Upgrade from {self._since}, which had {draft.change}. {origin}"
         return Task(
@@ -116,8 +96,7 @@ class TaskWriter:
             drill=True,
             starter={self._file: filled(draft.starter)},
             reference={self._file: filled(draft.reference)},
-            checks={name: filled(text) for name, text in self._checks(proven).items()}
-            | shared_checks(self._library),
+            checks={name: filled(text) for name, text in checks.items()} | shared_checks(self._library),
         )
 
     def function_name(self, proven: Proven) -> str:
@@ -126,7 +105,7 @@ class TaskWriter:
         taken = set(re.findall(r"\w+", proven.draft.reference)) | set(self._names)
         for phrase in reversed(phrases) if source.kind == "test" else phrases:
             words = _leading_words(phrase)
-            name = "".join([*words[:1], *map(str.capitalize, words[1:])]) if self._npm else "_".join(words)
+            name = self._language.identifier(words)
             if len(words) > 1 and name not in taken and not keyword.iskeyword(name):
                 return name
         words = ["read", *" ".join(proven.draft.results[:1]).replace("-", " ").split()]
@@ -134,7 +113,8 @@ class TaskWriter:
 
     def _summaries(self, proven: Proven) -> list[str]:
         called = [one for one in proven.used if one.kind != "property"] or proven.used
-        names = [[one.name, *one.aliases, *[last_name(one.name)] * self._npm] for one in called]
+        short = self._language.has_short_headings
+        names = [[one.name, *one.aliases, *[last_name(one.name)] * short] for one in called]
         found = [next((self._about[name] for name in group if name in self._about), "") for group in names]
         found = found if any(found) else [proven.source.sentence]
         return [one for one in dict.fromkeys(found) if one and not gives_away(one, proven)][:3]
@@ -158,13 +138,11 @@ class TaskWriter:
         if draft.change:
             return f"Return {returned}."
         lines = textwrap.wrap(" ".join(sentences), 90, break_long_words=False, break_on_hyphens=False)
-        if self._npm:
-            return "\n * ".join(lines).replace("*/", "* /")
-        return "\n    ".join(lines) + "\n    " * (len(lines) > 1)
+        return self._language.docstring(lines)
 
     def _request(self, proven: Proven) -> str:
         draft, library = proven.draft, self._library
-        using = f"using the {'TypeScript' if self._npm else 'Python'} library {library.name}"
+        using = f"using the {self._language.name} library {library.name}"
         if draft.shape == "upgrade":
             return (
                 f"`{self._file}` works with {library.name} {self._since}. It fails with {library.version}, "
@@ -180,8 +158,7 @@ class TaskWriter:
     def _examples(self, proven: Proven) -> list[str]:
         blocks = []
         for case, outcome in proven.shown.items():
-            mark = "> " if self._npm else ">>> "
-            blocks.append(textwrap.indent(case, mark) + f"\n{outcome}".rstrip())
+            blocks.append(textwrap.indent(case, self._language.prompt) + f"\n{outcome}".rstrip())
         text = "\n\n".join(blocks)
         notes = [_SERVER] if "SERVER" in text else []
         if "[raises" in text or "[throws" in text:
@@ -193,16 +170,6 @@ class TaskWriter:
             textwrap.indent(text, "    "),
             " ".join(notes),
         ]
-
-    def _checks(self, proven: Proven) -> dict[str, str]:
-        cases, shown = {**proven.shown, **proven.hidden}.items(), len(proven.shown)
-        if self._npm:
-            rows = "".join(
-                f"  [() => {case}, {json.dumps(outcome, ensure_ascii=False)}],\n" for case, outcome in cases
-            )
-            return {"solution.test.ts": _VITEST.format(shown=shown, name=FUNCTION, cases=rows)}
-        rows = "".join(f"    (\n        {case!r},\n        {outcome!r},\n    ),\n" for case, outcome in cases)
-        return {"test_solution.py": _PYTEST.format(shown=shown, cases=rows)}
 
 
 def task_name(proven: Proven, taken: Collection[str]) -> str:

@@ -1,5 +1,6 @@
-"""Draft a TypeScript function for each result that an example shows."""
+"""Drills in TypeScript: a function for each result that an example shows, which vitest checks."""
 
+import json
 import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,9 +16,44 @@ from orchestrator.ecosystems.api import Symbol
 
 _MOST_PARAMETERS, _LONGEST_BODY, _LONGEST_CASE = 4, 10, 220
 _LITERAL = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?<![\w$.])\d[\d.]*""")
+_VITEST = """\
+// What the reference did when this task was generated. The prompt shows the first {shown} cases.
+import {{ expect, test }} from "vitest";
+import {{ outcome }} from "./recorded.mjs";
+import {{ {name} }} from "./solution";
+
+test.each([
+{cases}])("case %#", async (run, expected) => {{
+  expect(await outcome(run)).toBe(expected);
+}});
+"""
 
 
-def typescript_candidates(
+class TypeScriptDrills:
+    name, prompt, has_short_headings = "TypeScript", "> ", True
+    upgrade_candidates = None
+
+    def examples(self, markdown: str) -> dict[int, str]:
+        found = javascript.javascript_examples(markdown)
+        return {one.line: one.code for one in found if one.language not in javascript.COMPONENTS}
+
+    def candidates(
+        self, sources: Sequence[Source], pages: Sequence[Page], api: Sequence[Symbol], modules: Sequence[str]
+    ) -> list[Candidate]:
+        return list(_candidates(sources, pages, api, modules))
+
+    def identifier(self, words: Sequence[str]) -> str:
+        return "".join([*words[:1], *map(str.capitalize, words[1:])])
+
+    def docstring(self, lines: Sequence[str]) -> str:
+        return "\n * ".join(lines).replace("*/", "* /")
+
+    def checks(self, cases: Mapping[str, str], shown: int) -> dict[str, str]:
+        rows = "".join(f"  [() => {one}, {json.dumps(cases[one], ensure_ascii=False)}],\n" for one in cases)
+        return {"solution.test.ts": _VITEST.format(shown=shown, name=FUNCTION, cases=rows)}
+
+
+def _candidates(
     sources: Sequence[Source], pages: Sequence[Page], api: Sequence[Symbol], modules: Sequence[str]
 ) -> Iterator[Candidate]:
     codes = [one.code for page in pages for one in javascript.javascript_examples(page.text)]

@@ -8,6 +8,7 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
+from contexts.corpus.reference.declarations import manifest
 from contexts.library import Library
 from orchestrator.ecosystems.api import ApiChecker, Findings
 from orchestrator.ecosystems.ecosystem import Solution
@@ -42,7 +43,7 @@ _LANGUAGES |= {".svelte": ("svelte", "html"), ".vue": ("vue", "html")}
 
 
 class Npm:
-    name = "npm"
+    name = registry = "npm"
     languages: Mapping[str, Collection[str]] = _LANGUAGES
     project_files: Collection[str] = ("package.json",)
     dependency_files: Collection[str] = ("package.json", *LOCK_FILES, PNPM_LOCK)
@@ -74,6 +75,15 @@ class Npm:
         with tempfile.TemporaryDirectory() as scratch:
             answer = find_node().run_npm(Path(scratch), "view", "--json", "--prefer-online", name, "version")
         return f"@{json.loads(answer)}"
+
+    def pin(self, requirement: str, version: str) -> str:
+        return f"{package_name(requirement)}@{version}"
+
+    def source_release(self, library: Library) -> Path | None:
+        return None
+
+    def project_urls(self, library: Library) -> list[tuple[str, str]]:
+        return [("home", str(manifest(library.site_packages / library.name).get("homepage", "")))]
 
     def environment(self, spec: LibrarySpec, as_of: date | None, starter: Files) -> Environment:
         return build_npm_environment(spec.requirements, as_of=as_of, starter=starter)

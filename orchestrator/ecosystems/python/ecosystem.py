@@ -46,7 +46,7 @@ def __getattr__(name):
 
 
 class Python:
-    name = "pypi"
+    name, registry = "pypi", "PyPI"
     languages: Mapping[str, Collection[str]] = _LANGUAGES
     project_files: Collection[str] = ("pyproject.toml", "setup.py")
     dependency_files: Collection[str] = ()
@@ -94,6 +94,22 @@ class Python:
             options += ["--python-version", runtime] if runtime else []
             run_uv("pip", "compile", *options, "-o", found, wanted)
             return f"=={found.read_text().split('==')[1].strip()}"
+
+    def pin(self, requirement: str, version: str) -> str:
+        asked = Requirement(requirement)
+        extras = f"[{','.join(sorted(asked.extras))}]" if asked.extras else ""
+        return requirement if asked.url else f"{asked.name}{extras}=={version}"
+
+    def source_release(self, library: Library) -> Path | None:
+        from orchestrator.ecosystems.python.release import source_release  # httpx is slow to import
+
+        return source_release(library)
+
+    def project_urls(self, library: Library) -> list[tuple[str, str]]:
+        metadata = next(iter(distributions(name=library.name, path=[str(library.site_packages)]))).metadata
+        entries = (entry.partition(",") for entry in metadata.get_all("Project-URL") or [])
+        labelled = [(label.lower(), url.strip()) for label, _, url in entries]
+        return labelled + [("home", url) for url in metadata.get_all("Home-page") or []]
 
     def environment(self, spec: LibrarySpec, as_of: date | None, starter: Files) -> Environment:
         return build_environment([*spec.requirements, "pytest"], python=spec.python, as_of=as_of)
