@@ -2,15 +2,21 @@
 
 import argparse
 import re
+from collections import Counter
 
-from contexts.corpus.addresses import path_key
+from contexts.corpus.addresses import path_key, without_numbers
 from contexts.corpus.examples.blocks import code_blocks
+from contexts.corpus.pages import Page
 from orchestrator.planning.loading_docs import open_docs
 
 
 def compact(code: str) -> str:
-    """Builds drop comments that are meant for a test runner or a highlighter."""
-    return re.sub(r"\s+|# doctest:.*|<BLANKLINE>|(//|#) \[!code.*", "", code)
+    """Builds drop comments that are meant for a test runner or a highlighter, and renumber prompts."""
+    return re.sub(r"\s+|(?<=\[)\d+(?=\]:)|# doctest:.*|<BLANKLINE>|(//|#) \[!code.*", "", code)
+
+
+def address(page: Page) -> tuple[str, ...]:
+    return without_numbers(path_key(page.path.lower().replace(" ", "-")))
 
 
 def main() -> None:
@@ -21,16 +27,22 @@ def main() -> None:
     arguments = parser.parse_args()
     corpus, site = open_docs(arguments.sources, arguments.package), open_docs(arguments.built)
     held = "\n".join(compact(block.code) for page in corpus.pages for block in code_blocks(page.text))
-    shown = [(page, block) for page in site.pages for block in code_blocks(page.text)]
-    missing = [(page, block) for page, block in shown if compact(block.code) not in held]
-    for page, block in missing:
-        print(f"missing: {page.source}: {block.code[:70]!r}")
-    published = {
-        key[start:] for page in site.pages for key in [path_key(page.path)] for start in range(len(key) + 1)
-    }
-    extra = [page.source for page in corpus.pages if path_key(page.path) not in published]
-    gaps = sum(len(page.gaps) for page in corpus.pages)
-    print(f"{len(shown) - len(missing)} of {len(shown)} code blocks; {gaps} gaps; not on the site: {extra}")
+    sources, published, counts = {address(page): page for page in corpus.pages}, set(), Counter[str]()
+    for page in site.pages:
+        ends = [address(page)[start:] for start in range(len(address(page)) + 1)]
+        published.update(ends)
+        source = next((sources[end] for end in ends[:-1] or ends if end in sources), None)
+        lacking = "no such source" if not source else "at a gap" if source.gaps else "on a page without gaps"
+        for block in code_blocks(page.text):
+            is_held = compact(block.code) in held
+            counts["held" if is_held else f"missing, {lacking}"] += 1
+            if not is_held:
+                print(f"missing, {lacking}: {page.source}: {block.code[:70]!r}")
+    gaps = [gap for page in corpus.pages for gap in page.gaps]
+    for warning in (one for one in corpus.warnings if one not in gaps):
+        print(f"warning: {warning}")
+    extra = [page.source for page in corpus.pages if address(page) not in published]
+    print(f"{counts.total()} code blocks: {dict(counts)}; {len(gaps)} gaps; not on the site: {extra}")
 
 
 if __name__ == "__main__":

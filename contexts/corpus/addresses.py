@@ -1,9 +1,10 @@
 """Normalise the URLs of docs pages for comparison, and derive safe file names from them."""
 
 import re
+from collections.abc import Iterable
 from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
 
-_PAGE_SUFFIX = re.compile(r"(\.(html?|mdx?|markdown|rst|ipynb))+$", re.I)
+_PAGE_SUFFIX = re.compile(r"(\.llms(?=\.md$)|\.(html?|mdx?|markdown|qmd|rst|ipynb))+$", re.I)
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"|?*\\\ud800-\udfff]')
 
 
@@ -33,6 +34,11 @@ def path_key(path: str) -> tuple[str, ...]:
 def without_groups(parts: tuple[str, ...]) -> tuple[str, ...]:
     """Drop the folders in brackets, such as `(guides)`, which web frameworks leave out of an address."""
     return tuple(part for part in parts if not re.fullmatch(r"\(.*\)", part))
+
+
+def without_numbers(parts: Iterable[str]) -> tuple[str, ...]:
+    """Drop the numbers that put files in order, as in `01-start`, which sites leave out of an address."""
+    return tuple(re.sub(r"^\d+[-_. ]+", "", part) for part in parts)
 
 
 def address_key(url: str) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from contexts.corpus.examples.blocks import fenced_lines
+from contexts.corpus.markup.markdown import headings_above
 from contexts.corpus.pages import Page
 
 CHANGELOG = re.compile(
@@ -12,8 +13,8 @@ CHANGELOG = re.compile(
 )
 """Matches the usual names of its file, its folder or its title."""
 _UPGRADE = re.compile(
-    r"(migrat|upgrad)[a-z]*[\W_]+(guides?|notes|from|(to\W+)?(\w+\W+)?v?\d)|\d\W+(\w+\W+)?(migrat|upgrad)"
-    r"|^upgrad(e|ing)$|breaking[\W_]changes",
+    r"(migrat|upgrad)[a-z]*[\W_]+(guides?|notes|(to\b.*)?from|(to\W+)?(\w+\W+)?v?\d)"
+    r"|\d\W+(\w+\W+)?(migrat|upgrad)|^(upgrad(e|ing)|migrating)$|breaking[\W_]changes",
     re.I,
 )
 """The word "migration" alone is not enough, because a database library has migrations of its own."""
@@ -33,12 +34,7 @@ def is_changelog(page: Page) -> bool:
 
 def is_about_old_versions(page: Page, line: int) -> bool:
     """Whether a line is in a changelog, or in a page or section on upgrading, where old API belongs."""
-    lines, above = page.text.split("\n")[:line], dict[int, str]()
-    for index in sorted(set(range(len(lines))) - fenced_lines(lines)):
-        if heading := re.match(r"(#+) +(.*)", lines[index]):
-            above = {level: text for level, text in above.items() if level < len(heading[1])}
-            above[len(heading[1])] = heading[2]
-    names = (*page.path.removesuffix(".md").split("/"), page.title, *above.values())
+    names = (*page.path.removesuffix(".md").split("/"), page.title, *headings_above(page.text, line))
     return is_changelog(page) or any(_UPGRADE.search(name) or name.lower() == "changelog" for name in names)
 
 

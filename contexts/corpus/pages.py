@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from contexts.corpus.addresses import address_key, path_key
 
-READER = 3
+READER = 4
 """Raised whenever the same sources would give other pages."""
 
 

@@ -32,6 +32,11 @@ class Project:
         marked = (f for names in _ROOT_MARKERS for f in folders if any((f / n).exists() for n in names))
         return cls(docs, next(marked, docs))
 
+    @property
+    def folders(self) -> list[Path]:
+        """The docs folder, and each above it up to the project's root."""
+        return [one for one in (self.docs, *self.docs.parents) if one.is_relative_to(self.root)]
+
     def name_of(self, file: Path) -> str:
         return Path(os.path.relpath(file, self.docs)).as_posix()
 
@@ -53,8 +58,7 @@ class Project:
     def included(self, target: str, by: Line) -> list[Line]:
         """Each tool has its own rule for what a path is relative to, so look from the page outwards."""
         page = self.docs / by.file
-        bases = [page.parent, self.docs, *(up for up in self.docs.parents if up.is_relative_to(self.root))]
-        bases += [self.root / "src", *self.named_folders]
+        bases = [page.parent, *self.folders, self.root / "src", *self.named_folders]
         relative = re.sub(r"^(@\w*|~|<rootDir>)?/", "", target)
         files = [Path(os.path.normpath(base / relative)) for base in bases[relative != target :]]
         others = (file for file in files if file != page and os.path.isfile(file))  # noqa: PTH113

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from contexts.corpus.examples.blocks import python_examples
 from contexts.corpus.examples.earlier import defining
-from contexts.corpus.examples.names import global_names, imports_of, names_in, parse_python
+from contexts.corpus.examples.names import imports_of, names_in, parse_python
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,11 @@ class PageExample:
 
     @property
     def defined(self) -> frozenset[str]:
-        return names[0] if (names := global_names(self.code)) else frozenset()
+        return frozenset(names_in(self.code).defines)
 
     @property
     def undefined(self) -> frozenset[str]:
-        return names[1] if (names := global_names(self.code)) else frozenset()
+        return frozenset(names_in(self.code).needs)
 
     def first_use(self, name: str) -> int:
         """The line in the page."""

@@ -45,6 +45,16 @@ def title_of(text: str) -> str:
     return lesser
 
 
+def headings_above(text: str, line: int) -> list[str]:
+    """Return the headings of the sections that a line is in, the outermost first."""
+    lines, above = text.split("\n")[:line], dict[int, str]()
+    for index in sorted(set(range(len(lines))) - fenced_lines(lines)):
+        if heading := re.match(r"(#+) +(.*)", lines[index]):
+            above = {level: title for level, title in above.items() if level < len(heading[1])}
+            above[len(heading[1])] = _plain(heading[2])
+    return list(above.values())
+
+
 def _plain(heading: str) -> str:
     heading = re.sub(
         r"!\[[^\]]*\]\([^)]*\)|\{[ :]*#[^}]*\}|</?(a|img|span|small|br)\b[^>]*>|\s#+$", "", heading

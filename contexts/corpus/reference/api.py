@@ -195,7 +195,11 @@ def _ancestors(item: griffe.Object) -> list[griffe.Class]:
 
 
 def _documented(item: griffe.Object) -> griffe.Object:
-    """As in Sphinx, `#:` comments document an attribute, and a method has the docstring that it overrides."""
+    """Return the object whose docstring Sphinx shows for this one.
+
+    `#:` comments document an attribute, and a method has the docstring that it overrides. An attribute that
+    is another name for a function or class has that one's.
+    """
     if item.has_docstring:
         return item
     if item.is_attribute and item.lineno and isinstance(item.filepath, Path):
@@ -214,12 +218,28 @@ def _documented(item: griffe.Object) -> griffe.Object:
                 "\n" + "\n".join(reversed(comment)), lineno=first, endlineno=last
             )
             return item
+    if named := _named_by(item):
+        return named
     if item.parent is None or item.name.startswith("_"):
         return item
     inherited = (
         Api.target(base.members[item.name]) for base in _ancestors(item.parent) if item.name in base.members
     )
     return next((member for member in inherited if member and member.has_docstring), item)
+
+
+def _named_by(item: griffe.Object) -> griffe.Object | None:
+    """Return the function or class that an attribute is set to, as by `read = files.read`."""
+    seen, found = set(), cast(griffe.Object | None, item)
+    while isinstance(found, griffe.Attribute) and found.path not in seen:
+        seen.add(found.path)
+        if not isinstance(found.value, griffe.ExprName | griffe.ExprAttribute):
+            return None
+        try:
+            found = Api.target(item.modules_collection[found.value.canonical_path])
+        except (KeyError, ValueError, griffe.GriffeError):
+            return None
+    return found if seen and found and (found.is_function or found.is_class) else None
 
 
 def _is_hidden(base: griffe.Object) -> bool:

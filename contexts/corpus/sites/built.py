@@ -1,4 +1,4 @@
-"""Fill the gaps in a page's source from the site as it was last built."""
+"""Say what only a build adds to a site, and fill a page's gaps from the site as it was last built."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -6,25 +6,47 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from pathlib import Path
 
-from contexts.corpus.addresses import path_key
+from contexts.corpus.addresses import path_key, without_numbers
 from contexts.corpus.documents import read_file
-from contexts.corpus.examples.blocks import fences
+from contexts.corpus.examples.blocks import code_blocks, fences
 from contexts.corpus.lines import Line, source_lines, text_of
+from contexts.corpus.pages import Page, Skipped
 from contexts.corpus.project import Project
+from contexts.corpus.sites.site import Site
 from contexts.errors import ContextError
 
 _FOLDERS = (
     *("site", "_site", "_build/html", "build/html", ".vitepress/dist", ".vuepress/dist"),
     *("build", "dist", "out", "public", "book", "doc_build"),
 )
+_INSTALL_TABS = re.compile(r"(?<!\S)(npm2yarn|package-install|^npm)(?!\S)")
+"""On a fence, it has the site show a command for each package manager."""
+_PAGE_LINK = re.compile(r"\]\(((?:[\w./-]*/)?[\w-]+|[\w./-]+\.(?:q?mdx?|html))/?[#)]")
+_FEWEST_GENERATED = 3
+"""Fewer links to absent pages are more likely mistakes than a generated reference."""
 Place = tuple[str, int | None]
 """A line's file and number."""
 
 
+def added_by_a_build(site: Site, pages: Sequence[Page], skipped: Sequence[Skipped]) -> Iterator[str]:
+    """Yield a message for each kind of content that the site has beyond the text of its sources."""
+    marks = (_INSTALL_TABS.search(block.info) for page in pages for block in code_blocks(page.text))
+    if plugins := dict.fromkeys([*site.plugins, *(mark[0] for mark in marks if mark)]):
+        yield f"what these {site.tool or 'docs'} plug-ins add is missing: {', '.join(plugins)}"
+    # Tools differ in where a link starts from, so only a page's own name is compared.
+    names = [*(one.source for one in skipped), *(name for one in pages for name in (one.source, one.title))]
+    known = {part.lower() for name in names for part in without_numbers(path_key(name))}
+    linked = {path_key(link)[-1:]: link for page in pages for link in _PAGE_LINK.findall(page.text)}
+    absent = [
+        link for key, link in linked.items() if not known.issuperset(map(str.lower, without_numbers(key)))
+    ]
+    if site.tool and len(absent) >= _FEWEST_GENERATED:
+        yield f"{len(absent)} linked pages are not in the sources, such as {absent[0]}. A build may make them"
+
+
 def built_folder(project: Project) -> Path | None:
     """Return the nearest folder of build output, from the docs up to the project's root."""
-    around = (one for one in (project.docs, *project.docs.parents) if one.is_relative_to(project.root))
-    folders = (folder / name for folder in around for name in _FOLDERS)
+    folders = (folder / name for folder in project.folders for name in _FOLDERS)
     return next((one for one in folders if (one / "index.html").is_file() and not one.is_symlink()), None)
 
 
@@ -47,7 +69,7 @@ class BuiltSite:
         All else stays as the source has it, so that an edit shows without a new build and keeps its line.
         """
         left = set(gaps)
-        key = tuple(re.sub(r"^\d+[-_. ]+", "", part) for part in path_key(path))
+        key = without_numbers(path_key(path))
         fitting = (
             file for end, file in self._files.items() if end == key or (key and end[-len(key) :] == key)
         )

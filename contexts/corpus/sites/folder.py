@@ -15,7 +15,7 @@ from contexts.corpus.markup.markdown import front_matter, page_of
 from contexts.corpus.pages import Corpus, Page, Skipped
 from contexts.corpus.project import Project
 from contexts.corpus.selection import patterns
-from contexts.corpus.sites.built import BuiltSite
+from contexts.corpus.sites.built import BuiltSite, added_by_a_build
 from contexts.corpus.sites.directives import Directives
 from contexts.corpus.sites.navigation import Item
 from contexts.corpus.sites.site import Site, read_site
@@ -104,27 +104,22 @@ def read_files(
             limits.check_size(str(project.docs), size=size)
             advance(1)
     pages = _in_site_order(_without_fragments(pages, site, skipped), site)
-    build = _how_to_fill_gaps(site, built.folder)
-    plugins = f"what these {site.tool} plug-ins add is missing: {', '.join(site.plugins)}. {build}"
+    build = f"Build the site with `{site.command}`" if site.command else "Build the site"
+    whole = f"{build}, and name the built folder as the docs"
+    fill = f"{build}, and it fills the gaps. Or name the built folder as the docs"
+    if built.folder:
+        whole = fill = f"To read the site as it was last built, name {built.folder} as the docs"
+    added = (f"{one}. {whole}" for one in added_by_a_build(site, pages, skipped))
     return Corpus(
         title=site.title or _title(project, pages),
         summary=site.summary,
         source=str(project.docs),
         pages=tuple(pages),
         skipped=tuple(skipped),
-        warnings=tuple(
-            dict.fromkeys([*[plugins] * bool(site.plugins), *(gap for one in pages for gap in one.gaps)])
-        ),
+        warnings=tuple(dict.fromkeys([*added, *(gap for one in pages for gap in one.gaps)])),
         editions=tuple(site.defaults),
-        build=build if any(page.gaps for page in pages) else "",
+        build=fill if any(page.gaps for page in pages) else "",
     )
-
-
-def _how_to_fill_gaps(site: Site, built: Path | None) -> str:
-    if built:
-        return f"To read the site as it was last built, name {built} as the docs"
-    command = f" with `{site.command}`" if site.command else ""
-    return f"Build the site{command}, and it fills the gaps. Or name the built folder as the docs"
 
 
 def _without_fragments(pages: list[Page], site: Site, skipped: list[Skipped]) -> list[Page]:

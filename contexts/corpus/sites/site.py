@@ -16,10 +16,11 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from contexts.corpus.addresses import path_key
+from contexts.corpus.addresses import path_key, without_numbers
 from contexts.corpus.examples.names import parse_python
 from contexts.corpus.markup.markdown import front_matter
 from contexts.corpus.project import Project
+from contexts.corpus.selection import patterns
 from contexts.corpus.sites.navigation import Item, Key, menu_items, mkdocs_items, script_items, sphinx_items
 from contexts.corpus.sites.settings_files import Values, data_in, text_in, values_in
 from contexts.errors import ContextError
@@ -61,7 +62,7 @@ class _Tool(NamedTuple):
     excluding: Sequence[str] = ()
     """The keys whose patterns leave pages out."""
     choosing: Sequence[str] = ()
-    """The keys in which a pattern that starts with `!` does so."""
+    """The keys whose patterns choose the pages. One that starts with `!` leaves pages out."""
     unpublished: Sequence[str] = ()
 
 
@@ -116,9 +117,8 @@ def _package_summary(project: Project) -> str:
 
 def _settings(project: Project, *names: str) -> Path | None:
     """Return the nearest file of one of these names, from the docs up to the project's root."""
-    folders = (project.docs, *project.docs.parents, project.root / "website")
-    inside = (folder for folder in folders if folder.is_relative_to(project.root))
-    return next((file for folder in inside for name in names for file in sorted(folder.glob(name))), None)
+    folders = (*project.folders, project.root / "website")
+    return next((file for folder in folders for name in names for file in sorted(folder.glob(name))), None)
 
 
 def _mkdocs(project: Project) -> Site | None:
@@ -193,13 +193,20 @@ def _other_tool(project: Project, files: Sequence[Path]) -> Site | None:
         return None
     tool, file = nearest
     values = values_in(file)
-    excluded = [
-        *values.under(*tool.excluding),
-        *(one[1:] for one in values.under(*tool.choosing) if one[:1] == "!"),
-    ]
-    # A pattern may start at the settings' folder, or at the docs.
     inside = f"{os.path.relpath(project.docs, file.parent)}/"
-    unpublished = [*tool.unpublished, *(one.removeprefix("./").removeprefix(inside) for one in excluded)]
+
+    def from_docs(pattern: str) -> str:
+        """A pattern may start at the settings' folder, or at the docs."""
+        return pattern.removeprefix("./").removeprefix(inside)
+
+    chosen = [from_docs(one) for one in values.under(*tool.choosing) if one[:1] != "!"]
+    refused = [one[1:] for one in values.under(*tool.choosing) if one[:1] == "!"]
+    spec = patterns(chosen or ["*"])
+    unpublished = [
+        *(f"/{name}" for name in map(project.name_of, files) if not spec.match_file(name)),
+        *tool.unpublished,
+        *map(from_docs, [*values.under(*tool.excluding), *refused]),
+    ]
     defaults = values.under("defaultLocale", "defaultContentLanguage", "book.language", "root.lang")
     items: Sequence[Item] = ()
     if tool.name == "Docusaurus":
@@ -227,9 +234,7 @@ def _docusaurus_items(project: Project, files: Sequence[Path], home: Path) -> li
     # A sidebar names a page by its id, which has no number prefixes and which the page may set itself.
     ids: dict[Key, Key] = {}
     for page, key in keys.items():
-        *folders, name = (
-            re.sub(r"^\d+[-_. ]+", "", p) for p in project.name_of(page.with_suffix("")).split("/")
-        )
+        *folders, name = without_numbers(project.name_of(page.with_suffix("")).split("/"))
         ids[path_key("/".join([*folders, values[page].get("id", name)]))] = key
 
     def expand(folder: str) -> list[Key]:

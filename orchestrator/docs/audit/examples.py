@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from contexts.corpus.changelog import is_about_old_versions
 from contexts.corpus.examples.names import names_in
 from contexts.corpus.examples.page_examples import PageExample, imported_earlier, page_examples, prerequisites
+from contexts.corpus.markup.markdown import headings_above
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.docs.audit.runner import ExampleRunner, State
 from orchestrator.docs.audit.stale import Place, place_of
@@ -69,7 +70,7 @@ def _result(
 ) -> ExampleResult:
     if not example.code.strip() or is_about_old_versions(page, example.line):
         return ExampleResult(*place_of(page, example.line), "skipped")
-    if example.tree and all(_only_names(node) for node in example.tree.body) and not example.is_session:
+    if _is_reference(page, example):
         return ExampleResult(*place_of(page, example.line), "fragment")
     run = runner.run(example, others, setup)
     result = ExampleResult(*place_of(page, run.line or example.line), run.state, run.error)
@@ -77,9 +78,12 @@ def _result(
         # Supply the imports, so that they hide no other error.
         earlier = (one.defined for one in others if one.line < example.line)
         lacking = example.undefined.difference(names_in(setup).defines, *earlier)
-        imports = sorted(filter(None, (language.import_of(name, example.code) for name in lacking)))
-        again = (
-            runner.run(example, others, setup + "".join(f"{line}\n" for line in imports)) if imports else run
+        tries = [
+            (runner.run(example, others, setup + "".join(f"{line}\n" for line in imports)), imports)
+            for imports in language.imports_for(lacking, example.code)
+        ]
+        again, imports = max(
+            tries, key=lambda one: (one[0].state != "failed", one[0].line), default=(run, ())
         )
         if again.undefined_name or again.state == "fragment":
             return replace(result, state="fragment")
@@ -93,8 +97,10 @@ def _result(
     )
 
 
-def _only_names(statement: ast.stmt) -> bool:
-    """Whether it names something and does nothing, as an entry in a list of classes does."""
-    return isinstance(statement, ast.Expr) and not any(
-        isinstance(one, ast.Call) for one in ast.walk(statement)
-    )
+def _is_reference(page: Page, example: PageExample) -> bool:
+    """Whether it only lists names, or is the signature of what its section's heading names."""
+    if not example.tree or example.is_session or not all(isinstance(s, ast.Expr) for s in example.tree.body):
+        return False
+    calls = (node for node in ast.walk(example.tree) if isinstance(node, ast.Call))
+    subject = re.findall(r"\w+", "".join(headings_above(page.text, example.line)[-1:]))[-1:]
+    return all(ast.unparse(call.func).split(".")[-1:] == subject for call in calls)

@@ -151,7 +151,7 @@ def audit(
         raise BadInput(str(error) + fix * (kind is PythonExamples)) from error
     index, links = read_index(source)
     dead = dead_links(corpus, links)
-    found = [*_static_findings(corpus, static), *_failures(examples or (), static)]
+    found = [*_static_findings(corpus, static, library), *_failures(examples or (), static)]
     # The published site may have pages that its sources lack, because its build makes them.
     for link in (link for link in dead if is_url(source) or not is_url(link.url)):
         file = str(index).rpartition("/")[2]
@@ -184,15 +184,16 @@ def audit(
     )
 
 
-def _static_findings(corpus: Corpus, static: StaticCheck) -> Iterator[Finding]:
+def _static_findings(corpus: Corpus, static: StaticCheck, library: Library) -> Iterator[Finding]:
     for skip in (skip for skip in corpus.skipped if skip.unreadable):
         yield Finding("error", "unreadable", skip.source, 1, "", f"the page cannot be read: {skip.reason}")
     # An option is the least sure, because a function may take more than its signature says.
     for one in sorted(static.stale, key=lambda one: one.symbol.endswith("=)")):
         nearest = f" (nearest: {one.nearest})" if one.nearest else ""
-        yield Finding(
-            "error", "stale", one.file, one.line, one.symbol, f"{one.symbol} does not exist{nearest}"
-        )
+        # Of an npm package only the types are read, and those of a mere dependency may well be wrong.
+        is_sure = library.ecosystem != "npm" or one.symbol.startswith(library.modules)
+        message = f"{one.symbol} does not exist{nearest}"
+        yield Finding("error" if is_sure else "warning", "stale", one.file, one.line, one.symbol, message)
     for own in static.overrides:
         message = f"{own.symbol} takes ({own.expected}), and the example's override takes ({own.shown})"
         yield Finding("warning", "override", own.file, own.line, own.symbol, message)

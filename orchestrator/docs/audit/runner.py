@@ -27,6 +27,10 @@ NOT_RUN: dict[State, str] = {
 }
 """Why an example did not run to its end, where that is no fault of the example."""
 _LEFT_OUT = re.compile(r"\.\.\.|…|<[\w -]+>")
+_STATEMENT = re.compile(
+    r"^(from \S+ import |import |[\w.]+(, \w+)* = |(async )?(def|class|with|for|if) .*:$)", re.M
+)
+_ABSENT_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)")
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class ExampleRunner:
 
     def __init__(self, environment: Environment, sandbox: Sandbox, modules: Sequence[str]) -> None:
         self._environment, self._modules, self._pool = environment, tuple(modules), ServerPool(sandbox)
+        self._tops = {module.partition(".")[0] for module in modules}
 
     def __enter__(self) -> Self:
         return self
@@ -85,21 +90,34 @@ class ExampleRunner:
                 return ExampleRun("ran")
             stopped = result.stopped or f"exited with status {result.code}"
             return ExampleRun("time" if result.timed_out else "failed", example.line, f"It {stopped}")
-        outcome = ExampleRun(facts["need"] or "failed", example.line + facts["line"] - first, facts["error"])
+        state = facts["need"] or self._state_of(facts["error"])
+        outcome = ExampleRun(state, example.line + facts["line"] - first, facts["error"])
         if outcome.undefined_name and any(outcome.undefined_name in one.defined for one in earlier):
             cause = facts["stopped_earlier"]
             return replace(outcome, state=cause if cause in NOT_RUN else "fragment")
+        return outcome
+
+    def _state_of(self, error: str) -> State:
+        """Return `failed`, unless the error's message shows that the example is not at fault."""
+        # Several packages may share a top-level name, as those of `google` do.
+        if (absent := _ABSENT_MODULE.match(error)) and absent[1] not in self._tops:
+            return "package"
+        if "environment variable" in error:
+            return "input"
         # With `...` in place of a value, the example never meant to run.
-        return replace(outcome, state="fragment") if "ellipsis" in outcome.error.lower() else outcome
+        return "fragment" if "ellipsis" in error.lower() else "failed"
 
 
 def _is_partial(example: PageExample) -> bool:
-    """Whether it leaves something out on purpose, is a function's body, or ends before a body."""
+    """Whether code that does not compile was never meant to run.
+
+    It is output, a signature or a sketch, leaves something out, is a function's body, or ends before a body.
+    """
     indent = re.sub(r"\S.*", "", example.code.rstrip().rpartition("\n")[2])
-    endings = (f"\n{indent}def rest(): pass", f"\n{indent} pass")
-    completed = any(parse_python(example.code + ending) for ending in endings)
-    is_code = re.search(r"[(=]", example.code)  # and not a shell command that is marked as Python
-    return bool(completed or not is_code or example.tree or _LEFT_OUT.search(example.code))
+    endings = (f"\n{indent}def rest(): pass", f"\n{indent} pass", ": pass")
+    completed = any(parse_python(example.code.rstrip() + ending) for ending in endings)
+    is_program = example.is_session or _STATEMENT.search(example.code)
+    return bool(completed or not is_program or example.tree or _LEFT_OUT.search(example.code))
 
 
 def _syntax_error(example: PageExample) -> SyntaxError | None:

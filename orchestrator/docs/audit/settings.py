@@ -46,8 +46,7 @@ def settings_file(source: str) -> Path | None:
     """Look from a local source up to its project's root, and then in the working directory."""
     path, folders = Path(source).expanduser().absolute(), []
     if "://" not in source and path.exists():
-        project = Project.around(path.resolve() if path.is_dir() else path.resolve().parent)
-        folders = [one for one in (project.docs, *project.docs.parents) if one.is_relative_to(project.root)]
+        folders = Project.around(path.resolve() if path.is_dir() else path.resolve().parent).folders
     return next((one / FILE for one in (*folders, Path()) if (one / FILE).is_file()), None)
 
 

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from contexts.corpus.examples.blocks import python_examples
@@ -29,7 +29,17 @@ class PythonExamples:
         self._imported = Counter(name for code in codes for name, _ in imports_of(code))
         self._assigned = Counter(name for code in codes for name in names_in(code).defines) - self._imported
 
-    def import_of(self, name: str, code: str) -> str | None:
+    def imports_for(self, names: Iterable[str], code: str) -> list[tuple[str, ...]]:
+        """Return the sets of imports that may supply the names, the likeliest first.
+
+        A name such as `datetime` or `time` may also mean the standard library's module.
+        """
+        likely = {name: line for name in names if (line := self._import_of(name, code))}
+        modules = {name: f"import {name}" for name in likely if name in sys.stdlib_module_names}
+        choices = (tuple(sorted(one.values())) for one in (likely, likely | modules) if one)
+        return list(dict.fromkeys(choices))
+
+    def _import_of(self, name: str, code: str) -> str | None:
         """Return the import of a name that the code lacks. None if it is more likely the reader's own."""
         if name not in self._likely or self._assigned[name] > self._imported[name]:
             return None
@@ -50,10 +60,10 @@ class PythonExamples:
             lines += [""] * (example.line - 1 - len(lines)) + code.split("\n")
             lacking += [(example, name) for name in sorted(names_in(code).needs - defined)]
             defined |= names_in(code).defines
-        supplied = {name: line for one, name in lacking if (line := self.import_of(name, one.code))}
+        supplied = {name: line for one, name in lacking if (line := self._import_of(name, one.code))}
         for _, name in lacking:
             made = f"{name} = {self._usual.get(name)}()"
-            if name in self._usual and (line := self.import_of(self._usual[name].partition(".")[0], made)):
+            if name in self._usual and (line := self._import_of(self._usual[name].partition(".")[0], made)):
                 supplied[name] = f"{line}; {made}"
         before = "".join(f"{line}\n" for line in supplied.values()) + setup
         source, added = before + "\n".join(lines) + "\n", before.count("\n")

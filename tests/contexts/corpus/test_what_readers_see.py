@@ -126,6 +126,7 @@ def test_a_built_site_fills_the_gaps_and_other_lines_keep_their_source(tmp_path)
         {"rspress.config.ts": "export default {route: {exclude: ['next.md']}, vite: {exclude: ['a.md']}}"},
         {"_config.yml": "exclude: [docs/next.md]"},
         {"docs/_quarto.yml": "project:\n  render: ['*.md', '!next.md']"},
+        {"docs/_quarto.yml": "project:\n  render: ['a.md', 'guide/']"},
         {"book.toml": "", "docs/SUMMARY.md": "- [A](a.md)"},
         {"mkdocs.yml": "plugins:\n- exclude:\n    glob: [next.md]"},
         {"docs/conf.py": "import myst_parser\nexclude_patterns = []\nexclude_patterns += ['next.md']"},
@@ -135,6 +136,33 @@ def test_what_the_site_does_not_publish_is_left_out(tmp_path, files):
     own = {} if "docs/_next.md" in files else {"docs/next.md": "Soon."}
     write(tmp_path, {**PROJECT, "docs/a.md": "# A\n\ndraft: true\n", **own, **files})
     assert [page.path for page in load(tmp_path / "docs").pages] == ["a.md"]
+
+
+def test_what_only_a_build_adds_is_said(tmp_path):
+    links = "[A](a.qmd) [Start](/docs/start#top) [Logo](logo.png) [Web](https://example.org/page)"
+    generated = "[1](api/Oven.qmd) [2](../api/Kiln.html#heat) [3](/api/ramp/)"
+    write(tmp_path, {"docs/_quarto.yml": "", "docs/a.qmd": links, "docs/01-start.md": "# Go"})
+    assert load(tmp_path / "docs").warnings == ()
+
+    write(tmp_path, {"docs/b.md": f"{generated}\n\n```sh npm2yarn\nnpm install kiln\n```"})
+    assert [one.partition(". Build the site")[0] for one in load(tmp_path / "docs").warnings] == [
+        "what these Quarto plug-ins add is missing: npm2yarn",
+        "3 linked pages are not in the sources, such as api/Oven.qmd. A build may make them",
+    ]
+
+
+def test_a_built_page_and_its_markdown_copy_are_one_page(tmp_path):
+    write(tmp_path, {"a.html": "<h1>A</h1>", "a.llms.md": "# A"})
+    assert [page.source for page in load(tmp_path).pages] == ["a.llms.md"]
+
+
+def test_another_name_for_a_function_has_its_docstring(tmp_path):
+    source = (
+        'def heat(oven):\n    """Heats."""\nwarm = heat\nclass Oven:\n    ramp = warm\n    a = b\n    b = a'
+    )
+    page = ".. autoclass:: kiln.Oven\n   :members:"
+    write(tmp_path, {"pyproject.toml": "", "kiln.py": source, "docs/a.rst": page})
+    assert re.search(r"(?s)Oven\.ramp.*Heats\.", load(tmp_path / "docs").pages[0].text)
 
 
 def corpus_of(paths, **more):

@@ -197,6 +197,37 @@ def test_examples_are_run_as_a_reader_would_copy_them(tmp_path, capsys):
     ]
 
 
+def test_what_is_no_fault_of_an_example_is_no_error(project, tmp_path, capsys):
+    sections = {
+        "Output": ("litres=1 state='hot'", "fragment"),
+        "Sketch": ("Tap -> Kettle -> Cup", "fragment"),
+        "Signature": ("boil(litres: int = 1) -> None", "fragment"),
+        "`kettle.boil()`": ("kettle.boil()", "fragment"),
+        "Shared name": ("import json.of_another_package", "package"),
+        "Key": ("raise ValueError('Set the TEA_KEY environment variable')", "input"),
+        "Migration to gas from coal": ("import kettle\nkettle.stoke()", "skipped"),
+        "Own module": ("import kettle.coal", "failed"),
+        "Comma": ("pot = dict(a=1 b=2)", "failed"),
+    }
+    pages = {
+        f"{index}.md": f"# {heading}\n```python\n{code}\n```\n"
+        for index, (heading, (code, _)) in enumerate(sections.items())
+    }
+    found = json.loads(audited(project, tmp_path, pages, capsys, "--run", "--json")[1])
+    assert [one["state"] for one in found["examples"]] == [state for _, state in sections.values()]
+    assert [one["file"] for one in found["findings"]] == ["7.md", "8.md"]
+
+
+def test_a_missing_import_gets_the_meaning_with_which_the_example_runs(project, tmp_path, capsys):
+    codes = {"a": "from datetime import datetime", "b": "datetime.datetime.now()", "c": "datetime.now()"}
+    pages = {f"{name}.md": f"```python\n{code}\n```\n" for name, code in codes.items()}
+    found = json.loads(audited(project, tmp_path, pages, capsys, "--run", "--json")[1])
+    assert [one["symbol"] for one in found["findings"]] == [
+        "Add `import datetime`.",
+        "Add `from datetime import datetime`.",
+    ]
+
+
 def test_a_name_that_a_modules_getattr_serves_is_not_missing(tmp_path, capsys):
     (tmp_path / "a.rst").write_text(
         ".. autoclass:: click.BaseCommand\n\n.. autoclass:: click.Nothing\n\n::\n\n   click.BaseCommand\n"

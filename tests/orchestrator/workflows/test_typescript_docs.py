@@ -7,6 +7,7 @@ import pytest
 
 from contexts.attachment import Attachment
 from contexts.corpus.pages import Corpus, Page
+from orchestrator.cli.app import dispatch
 from orchestrator.diagnosis.causes import failures
 from orchestrator.docs.audit.stale import check_examples
 from orchestrator.docs.audit.stale_typescript import TypeScriptExamples
@@ -90,6 +91,19 @@ def test_an_alias_means_the_library_and_an_unresolved_block_is_not_checked():
         4,
         {"other": "unresolved", "twoslash": "excused", "loose": "unresolved"},
     )
+
+
+@needs_npm
+def test_what_the_types_of_a_dependency_lack_is_only_a_warning(tmp_path, capsys):
+    (tmp_path / "a.md").write_text(
+        '```js\nimport { gone } from "zimmerframe";\nimport { lost } from "svelte";\n```'
+    )
+    assert dispatch(["docs", "audit", str(tmp_path), "--package", "npm:svelte@5", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)["findings"]
+    assert [(one["level"], one["symbol"]) for one in found] == [
+        ("error", "svelte.lost"),
+        ("warning", "zimmerframe.gone"),
+    ]
 
 
 def test_the_stand_in_copies_an_example_in_the_language_of_the_task():
