@@ -1,8 +1,8 @@
 """The pinned versions install from wheels on each platform that the README names."""
 
 import os
-import re
 import subprocess
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -25,7 +25,7 @@ def test_the_pins_resolve(platform, python):
     assert done.returncode == 0, done.stderr
 
 
-def test_the_example_workflow_pins_the_claude_code_that_is_tested():
-    workflow = (ROOT / "examples/github-actions/docs-check.yml").read_text()
-    [pin] = re.findall(r"claude-agent-sdk==\S+", workflow)
-    assert pin in (ROOT / "constraints.txt").read_text().splitlines()
+def test_the_action_installs_the_claude_code_that_is_tested():
+    assert '-c "$GITHUB_ACTION_PATH/constraints.txt"' in (ROOT / "action.yml").read_text()
+    pins = (ROOT / "constraints.txt").read_text().splitlines()
+    assert f"claude-agent-sdk=={version('claude-agent-sdk')}" in pins

@@ -39,5 +39,5 @@ def test_checks_that_cannot_load_are_refused_with_the_cause_and_the_fix(referenc
 def test_sound_checks_are_tried_once(monkeypatch):
     source = "import solution\nassert solution.LIMIT == 3\ndef test_it(): assert False"
     check(source)
-    monkeypatch.delattr(suite_check, "Scorer")
+    monkeypatch.delattr(suite_check, "free_scorer")
     check(source)
