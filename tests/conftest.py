@@ -9,6 +9,27 @@ settings.load_profile("quick")
 
 MODEL_VARIABLES = ("ANTHROPIC_", "CLAUDE", "OPENAI_", "GEMINI_", "GOOGLE_", "CURSOR_", "CODEX_", "CONTEXT7_")
 
+# These start the whole program, a browser or an assistant, build an environment, or read real docs.
+SLOW_FIXTURES = {
+    "project",
+    "confined",
+    "sandbox_kind",
+    "test_data",
+    "tab",
+    "fake_cursor",
+    "service",
+    "scorer",
+}
+SLOW_IMPORTS = {"Project", "PROGRAM", "rig", "library_environment", "find_uv_bin", "docs_servers"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark a test as slow by its fixtures, or by the helpers that its file imports."""
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames) or SLOW_IMPORTS.intersection(vars(item.module)):
+            item.add_marker("slow")
+
 
 def pytest_configure():
     """No test may find a real key, or report to anyone."""
