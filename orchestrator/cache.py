@@ -1,5 +1,7 @@
-"""Locate the user's cache folder, and write files atomically."""
+"""Locate the user's cache folder, name its entries, and write files atomically."""
 
+import hashlib
+import json
 import os
 import tempfile
 from contextlib import suppress
@@ -11,6 +13,11 @@ from platformdirs import user_cache_path
 def cache_folder() -> Path:
     chosen = os.environ.get("ORCHESTRATE_CACHE")
     return Path(chosen).expanduser().absolute() if chosen else user_cache_path("orchestrate")
+
+
+def json_digest(value: object) -> str:
+    """Return the SHA-256 of a JSON value. Stored runs hold these, so it must never change."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def mark_used(entry: Path) -> None:

@@ -13,6 +13,7 @@ from pydantic import BaseModel, JsonValue, TypeAdapter, ValidationError
 
 from contexts.attachment import OutsideServer
 from contexts.errors import ContextError
+from contexts.json_values import with_texts
 from contexts.redaction import redact_variables
 from contexts.servers.backend import Answer, AnswerKind
 from contexts.servers.connection import Connection
@@ -82,18 +83,12 @@ class Proxy:
 
     def _write(self, line: Listing | Exchange) -> JsonValue:
         """Record the line with its secrets redacted, and return it in that form for the assistant."""
-        cleared = self._redacted(line.model_dump(mode="json", by_alias=True, exclude_none=True))
+        fields = line.model_dump(mode="json", by_alias=True, exclude_none=True)
+        cleared: JsonValue = with_texts(fields, lambda text: redact_variables(text, self._secrets))
         with self._lock:
             if not self._ended:
                 self._record(json.dumps(cleared).encode() + b"\n")
         return cleared
-
-    def _redacted(self, value: JsonValue) -> JsonValue:
-        if isinstance(value, dict):
-            return {key: self._redacted(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self._redacted(item) for item in value]
-        return redact_variables(value, self._secrets) if isinstance(value, str) else value
 
 
 class RecordedServer:

@@ -10,8 +10,7 @@ from contexts.corpus.snapshot import check_vacant
 from orchestrator.ecosystems.ecosystem import Container
 from orchestrator.ecosystems.environments import suite_environments
 from orchestrator.ecosystems.registry import ECOSYSTEMS
-from orchestrator.engine.schedule import in_parallel
-from orchestrator.report.console import progress
+from orchestrator.engine.schedule import with_progress
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.files import write_files
@@ -60,10 +59,8 @@ def export_harbor(
             left_out[task.id] = reason
         else:
             save_files(out / task.id, files)
-        advance(1)
 
-    with progress("Proving the test scripts", len(tasks)) as advance:
-        in_parallel(export, tasks, jobs, lambda: None)
+    with_progress("Proving the test scripts", export, tasks, jobs)
     return dict(sorted(left_out.items()))
 
 

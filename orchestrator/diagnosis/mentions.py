@@ -7,13 +7,13 @@ and in a script is the same API, whatever the variables are called.
 
 import ast
 import re
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
 from contexts.corpus.examples.blocks import python_examples
 from contexts.corpus.examples.javascript import NAME, bare_code, javascript_examples, located_imports
+from contexts.corpus.examples.names import parse_python
 from contexts.corpus.examples.page_examples import PageExample, imports_in, page_examples
 from contexts.corpus.pages import Page
 from orchestrator.diagnosis.passages import Passage, passages_of
@@ -136,21 +136,12 @@ class Uses(ast.NodeVisitor):
 
 def _parsed(code: str) -> Iterator[tuple[int, ast.Module]]:
     """The whole, or else each line that parses alone: examples often leave parts out."""
-    if tree := _parse(code):
+    if tree := parse_python(code):
         yield 0, tree
         return
     for found in re.finditer(r"^[ \t]*(from \S+ import \([^)]*\)|\S.*)", code, re.M):
-        if tree := _parse(found[1]):
+        if tree := parse_python(found[1]):
             yield code.count("\n", 0, found.start()), tree
-
-
-def _parse(code: str) -> ast.Module | None:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            return ast.parse(code)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return None
 
 
 def last_name(symbol: str) -> str:

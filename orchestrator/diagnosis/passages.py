@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from contexts.corpus.examples.blocks import fences
+from contexts.corpus.examples.blocks import fenced_lines, fences
 from contexts.corpus.markup.markdown import front_matter
 from contexts.corpus.pages import Page
 
@@ -72,7 +72,7 @@ def _continues(line: str) -> bool:
 def sections_of(page: Page) -> Iterator[Passage]:
     """Yield each heading with the text up to the next one. A heading with no text is left out."""
     lines, body = _lines(page)
-    code = {index for fence in fences(lines) for index in range(fence.opening, fence.closing + 1)}
+    code = fenced_lines(lines)
     headings = {n for n in range(body, len(lines)) if n not in code and _HEADING.match(lines[n])}
     for start, end in pairwise(sorted({body, *headings, len(lines)})):
         text = "\n".join(lines[start:end]).rstrip()

@@ -17,16 +17,11 @@ from orchestrator.disguise.inputs import renamed_attachment, renamed_corpus, ren
 from orchestrator.disguise.installed import Installed
 from orchestrator.disguise.proof import Breakage, Installation, Proof
 from orchestrator.ecosystems.environments import library_environment
-from orchestrator.engine.budget import Budget
 from orchestrator.errors import BadInput
-from orchestrator.gateway.prices import Prices
-from orchestrator.gateway.providers import Providers
-from orchestrator.gateway.server import Gateway
+from orchestrator.planning.free_scorer import free_scorer
 from orchestrator.planning.plan import Disguise, Plan
 from orchestrator.report.console import say
 from orchestrator.sandbox.confinement import Sandbox
-from orchestrator.scoring.scorer import Scorer
-from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.store.conditions import digest
 from orchestrator.store.renaming import FOLDER, Renaming
 from prompts.files import Files, tree_digest
@@ -94,16 +89,13 @@ def _proven_renaming(
         return Renaming.model_validate_json(proven.read_bytes())
     say(f"Proving the disguise of {renaming.library}")
     proven.parent.mkdir(parents=True, exist_ok=True)
-    with (
-        FileLock(proven.with_suffix(".lock")),
-        Gateway(Providers.none(), Budget(None), Prices({})) as gateway,
-    ):
+    with FileLock(proven.with_suffix(".lock")):
         for _ in range(_MOST_TRIES):
             wheels, works = installed.wheels(renaming), False
             in_use = _folder_of(wheels).exists()
             copy = _copy(real, installed, renaming, wheels)
             try:
-                faults = _faults(plan, real, copy, renaming, tasks, sandbox, gateway)
+                faults = _faults(plan, real, copy, renaming, tasks, sandbox)
                 works = not faults
             finally:
                 for folder in () if works or in_use else (copy.environment.root, _folder_of(wheels)):
@@ -125,9 +117,8 @@ def _faults(
     renaming: Renaming,
     tasks: Sequence[Task],
     sandbox: Sandbox,
-    gateway: Gateway,
 ) -> list[Breakage]:
-    with Scorer(sandbox, gateway, ScoringSettings(as_of=plan.study.as_of)) as scorer:
+    with free_scorer(sandbox, plan.study.as_of) as scorer:
         proof = Proof(real, sandbox, scorer, plan.study.jobs)
         faults = proof.import_faults(copy, renaming) or proof.reference_faults(copy, renaming, tasks)
         for task in (f.task for f in faults if f.task and proof.fails_undisguised(f.task)):

@@ -7,6 +7,7 @@ from typing import Any
 from contexts.attachment import PYTHON, SITE_PACKAGES, Attachment, OutsideServer
 from contexts.corpus.examples.names import parse_python
 from contexts.corpus.pages import Corpus, Page
+from contexts.json_values import with_texts
 from orchestrator.disguise.choosing import usual_imports
 from orchestrator.disguise.code import renamed_file
 from orchestrator.disguise.text import renamed_paths, renamed_text, renamed_words
@@ -21,7 +22,9 @@ def renamed_task(task: Task, renaming: Renaming) -> Task:
         return {renamed_words(path, renaming): renamed_file(path, held[path], renaming) for path in held}
 
     def symbols(value: Any) -> Any:
-        return _each_string(value, lambda text: renamed_words(renamed_paths(text, renaming), renaming))
+        return with_texts(
+            value, lambda text: renamed_words(renamed_paths(text, renaming), renaming), keys=True
+        )
 
     def command(line: str) -> str:
         return renamed_text(f"$ {line}", renaming).removeprefix("$ ")
@@ -120,15 +123,7 @@ def renamed_attachment(context: str, attachment: Attachment, renaming: Renaming)
 
     fields = attachment.model_dump()
     for key in ("instruction", "stuffed", "memory", "files", "skills", "servers", "own_files"):
-        fields[key] = _each_string(fields[key], renamed)
+        fields[key] = with_texts(fields[key], renamed, keys=True)
     for skill, real in zip(fields["skills"], attachment.skills, strict=True):
         skill["binary"] = {renamed(name): content for name, content in real.binary.items()}
     return Attachment.model_validate(fields)
-
-
-def _each_string(value: Any, change: Any) -> Any:
-    if isinstance(value, dict):
-        return {change(key): _each_string(item, change) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_each_string(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value

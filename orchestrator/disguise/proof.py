@@ -89,19 +89,17 @@ class Proof:
     def reference_faults(
         self, copy: Installation, renaming: Renaming, tasks: Sequence[Task]
     ) -> list[Breakage]:
-        faults: list[Breakage] = []
-
-        def prove(task: Task) -> None:
+        def prove(task: Task) -> Breakage | None:
             renamed = renamed_task(task, renaming)
             if not (scoring := self._score(copy, renamed, renamed)).passed:
                 what = f"the renamed reference of {task.id} fails"
                 evidence = "\n".join(lost.error or lost.evidence for lost in scoring.losses.values())
-                faults.append(Breakage(what, evidence, task))
-            elif self._score(copy, renamed, task).passed is not False:
-                faults.append(Breakage(f"{task.id} can be passed with the real names", ""))
+                return Breakage(what, evidence, task)
+            if self._score(copy, renamed, task).passed is not False:
+                return Breakage(f"{task.id} can be passed with the real names", "")
+            return None
 
-        in_parallel(prove, tasks, self._jobs, self._scorer.close)
-        return sorted(faults, key=str)
+        return sorted(filter(None, in_parallel(prove, tasks, self._jobs, self._scorer.close)), key=str)
 
     def fails_undisguised(self, task: Task) -> bool:
         return not self._score(self._real, task, task).passed

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from pydantic import JsonValue
-
+from contexts.json_values import with_texts
 from contexts.own_files import own_paths
 from orchestrator.cache import write_atomically
 from orchestrator.store.run_folder import RunFolder
@@ -39,16 +38,12 @@ class OwnFiles:
 
     def on_copies(self, study: Study) -> Study:
         """Return the study with contexts that name the copies."""
-        contexts = [Declaration.model_validate(self._moved(entry.model_dump())) for entry in study.contexts]
-        return study.model_copy(update={"contexts": tuple(contexts)})
+        moved = (with_texts(entry.model_dump(), self._moved) for entry in study.contexts)
+        return study.model_copy(update={"contexts": tuple(map(Declaration.model_validate, moved))})
 
-    def _moved(self, options: JsonValue) -> JsonValue:
-        if isinstance(options, dict):
-            return {key: self._moved(value) for key, value in options.items()}
-        if isinstance(options, list):
-            return [self._moved(value) for value in options]
-        named = next(iter(own_paths(options)), None)
-        return str(self._copies[named]) if named in self.named else options
+    def _moved(self, text: str) -> str:
+        named = next(iter(own_paths(text)), None)
+        return str(self._copies[named]) if named in self.named else text
 
     @cached_property
     def _copies(self) -> dict[Path, Path]:

@@ -3,7 +3,7 @@
 import itertools
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Protocol, TypeVar
@@ -15,6 +15,7 @@ from orchestrator.engine.throttle import Throttle
 from orchestrator.engine.verdict import TRIES_IN_TROUBLE
 from orchestrator.errors import Incomplete
 from orchestrator.log import log
+from orchestrator.report.console import progress
 from orchestrator.spend import STAND_IN, Spend
 from orchestrator.store.records import ERRORS, Scoring, Trial, TrialRecord
 from orchestrator.store.writer import RunWriter
@@ -25,6 +26,7 @@ PAID_ERRORS = 6
 """A pair is given up after this many errors in a row that cost money."""
 
 Item = TypeVar("Item")
+Made = TypeVar("Made")
 
 
 class Observer(Protocol):
@@ -36,18 +38,21 @@ class Observer(Protocol):
 
 
 def in_parallel(
-    work: Callable[[Item], None], items: Sequence[Item], jobs: int, stop: Callable[[], None]
-) -> None:
-    """The first exception, or Ctrl-C, calls `stop`, and is raised once every thread has ended."""
-    queue: Iterator[Item] = iter(items)
+    work: Callable[[Item], Made], items: Sequence[Item], jobs: int, stop: Callable[[], None] = lambda: None
+) -> list[Made]:
+    """Do the work on `jobs` items at a time. Return the results in the items' order.
+
+    The first exception, or Ctrl-C, calls `stop`, and is raised once every thread has ended.
+    """
+    queue, made = iter(range(len(items))), dict[int, Made]()
     failures: list[BaseException] = []
 
     def take(done: threading.Event) -> None:
         try:
-            for item in queue:
+            for number in queue:
                 if failures:
                     break
-                work(item)
+                made[number] = work(items[number])
         except Stopped:
             pass
         except BaseException as error:
@@ -70,6 +75,25 @@ def in_parallel(
             end.wait()
     if failures:
         raise failures[0]
+    return [made[number] for number in sorted(made)]
+
+
+def with_progress(
+    label: str,
+    work: Callable[[Item], Made],
+    items: Sequence[Item],
+    jobs: int,
+    stop: Callable[[], None] = lambda: None,
+) -> list[Made]:
+    """Do the work as `in_parallel` does, and show how many items are done."""
+    with progress(label, len(items)) as advance:
+
+        def counted(item: Item) -> Made:
+            result = work(item)
+            advance(1)
+            return result
+
+        return in_parallel(counted, items, jobs, stop)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 import json
 from dataclasses import dataclass
 
-from orchestrator.gateway.recording import Json, Placeholders, call_text, digest_of, outcome_of, with_texts
+from contexts.json_values import with_texts
+from orchestrator.gateway.recording import Json, Placeholders, call_text, digest_of, outcome_of
 from orchestrator.gateway.turn_position import TurnPosition, new_turns, without_volatile
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply, ToolOutput, ToolUse
 

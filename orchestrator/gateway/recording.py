@@ -13,6 +13,8 @@ from dataclasses import asdict
 from typing import Any
 
 from assistants.transcript import Tokens
+from contexts.json_values import with_texts
+from orchestrator.cache import json_digest
 from orchestrator.gateway.turn_position import TurnPosition, new_turns
 from orchestrator.gateway.wire.conversation import (
     Conversation,
@@ -96,7 +98,7 @@ def call_text(call: ToolUse, placeholders: Placeholders) -> str:
 
 
 def digest_of(answer: Json) -> str:
-    return hashlib.sha256(json.dumps(answer, sort_keys=True).encode()).hexdigest()[:16]
+    return json_digest(answer)[:16]
 
 
 def outcome_of(answer: Json) -> Reply | Rejected:
@@ -106,15 +108,6 @@ def outcome_of(answer: Json) -> Reply | Rejected:
     parts = [classes[p["type"]](**{k: v for k, v in p.items() if k != "type"}) for p in answer["parts"]]
     tokens = Tokens.model_validate(answer["tokens"]) if answer["tokens"] else None
     return Reply(tuple(parts), answer["stop"], answer["model"], tokens)
-
-
-def with_texts(value: Any, change: Callable[[str], str]) -> Any:
-    """A JSON value with each of its strings changed."""
-    if isinstance(value, dict):
-        return {key: with_texts(item, change) for key, item in value.items()}
-    if isinstance(value, list):
-        return [with_texts(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value
 
 
 def _answer(outcome: Reply | Rejected) -> Json:

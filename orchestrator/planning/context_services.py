@@ -15,7 +15,7 @@ from contexts.library import Library
 from orchestrator.cache import cache_folder, write_atomically
 from orchestrator.ecosystems.python.environment import programs_folder
 from orchestrator.engine.budget import Budget
-from orchestrator.engine.schedule import in_parallel
+from orchestrator.engine.schedule import with_progress
 from orchestrator.errors import Incomplete
 from orchestrator.gateway.client import ModelClient, ModelError
 from orchestrator.gateway.models import DEFAULT_MODELS, api_of, max_output, window
@@ -164,28 +164,25 @@ class ContextServices:
     def _answer(self, model: str, prompts: Sequence[str]) -> None:
         client, before = ModelClient(self.gateway, model, "rewrite"), self.budget.spent
         limits = self._plan.study.limits.get(plain_name(model))
-        with console.progress(f"Asking {model}", len(prompts)) as advance:
+        longest = max_output(plain_name(model), limits) if limits else 0
 
-            def ask_one(prompt: str) -> None:
-                try:
-                    answer = client.ask(
-                        prompt, max_tokens=max_output(plain_name(model), limits) if limits else 0
-                    )
-                    write_atomically(self._answer_path(prompt), answer.encode(errors="replace"))
-                except ModelError as error:
-                    # A refused or overlong answer for one page must not stop all the others.
-                    if error.fault:
-                        raise
-                advance(1)
-
+        def ask_one(prompt: str) -> None:
             try:
-                in_parallel(ask_one, prompts, max(4, self._plan.study.jobs), lambda: None)
+                answer = client.ask(prompt, max_tokens=longest)
+                write_atomically(self._answer_path(prompt), answer.encode(errors="replace"))
             except ModelError as error:
-                spent = f"${self.budget.spent - before:.2f} was spent, and the answers so far are cached"
-                raise Incomplete(
-                    f"rewriting stopped: {str(error).rstrip('.')}. {spent}. Run the command again.",
-                    out_of_budget=self.budget.refused,
-                ) from None
+                # A refused or overlong answer for one page must not stop all the others.
+                if error.fault:
+                    raise
+
+        try:
+            with_progress(f"Asking {model}", ask_one, prompts, max(4, self._plan.study.jobs))
+        except ModelError as error:
+            spent = f"${self.budget.spent - before:.2f} was spent, and the answers so far are cached"
+            raise Incomplete(
+                f"rewriting stopped: {str(error).rstrip('.')}. {spent}. Run the command again.",
+                out_of_budget=self.budget.refused,
+            ) from None
         cost = f"${self.budget.spent - before:.2f}" if self._plan.prices.known(model) else "unknown"
         console.say(f"{len(prompts)} answers from {model}; cost: {cost}")
 

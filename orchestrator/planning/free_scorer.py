@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 
 from orchestrator.engine.budget import Budget
 from orchestrator.gateway.prices import Prices
@@ -13,9 +14,9 @@ from orchestrator.scoring.settings import ScoringSettings
 
 
 @contextmanager
-def free_scorer(sandbox: Sandbox) -> Iterator[Scorer]:
+def free_scorer(sandbox: Sandbox, as_of: date | None = None) -> Iterator[Scorer]:
     with (
         Gateway(Providers.none(), Budget(None), Prices({})) as gateway,
-        Scorer(sandbox, gateway, ScoringSettings()) as scorer,
+        Scorer(sandbox, gateway, ScoringSettings(as_of=as_of)) as scorer,
     ):
         yield scorer

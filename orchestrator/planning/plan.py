@@ -126,9 +126,7 @@ def plan_study(study: Study) -> Plan:
     judge, live = scoring_choices(study, providers, models)
     check_script_model(study, suite, providers, live)
     filled = {
-        "assistants": tuple(
-            {configured.declared.model_dump_json(): configured.declared for configured in assistants}.values()
-        ),
+        "assistants": tuple(_distinct(configured.declared for configured in assistants)),
         "contexts": tuple(_frozen(entry, contexts[entry.name]) for entry in _distinct(study.contexts)),
         "tasks": tuple(task.id for task in tasks),
         "models": study.models or models,
@@ -325,10 +323,7 @@ def _with_suffixes(assistants: list[ConfiguredAssistant]) -> list[ConfiguredAssi
             raise BadInput(
                 f'two models would share the name "{slug}". Run them as two differently named assistants.'
             )
-    return [
-        ConfiguredAssistant(e.declared, e.assistant, e.profile, e.model, f"_{slugs[e.model]}")
-        for e in assistants
-    ]
+    return [replace(e, suffix=f"_{slugs[e.model]}") for e in assistants]
 
 
 def _interleaved(

@@ -12,6 +12,7 @@ from branches.repository import Repository
 from contexts.attachment import Attachment, StdioServer
 from contexts.corpus.pages import Corpus
 from contexts.own_files import paths_in
+from orchestrator.cache import json_digest
 from orchestrator.ecosystems.environments import suite_environments
 from orchestrator.engine.host import docs_servers
 from orchestrator.engine.workspace import filled_in, prompt_for
@@ -24,6 +25,7 @@ from orchestrator.sandbox.environment import Environment
 from orchestrator.spend import STAND_IN
 from orchestrator.store.conditions import digest, trial_settings
 from orchestrator.store.records import LibraryRecord, Meta, Trial
+from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.writer import Inputs
 from orchestrator.study import file_fingerprint
 from prompts.files import tree_digest
@@ -44,6 +46,12 @@ class Prepared:
     """With their `inputs_digest`."""
     by_digest: Mapping[str, Corpus]
     """Every corpus, also those of contexts with their own docs."""
+
+    def is_same_as(self, run: RunFolder) -> bool:
+        """Whether the docs, skills, servers, packages and tasks are still what the run had."""
+        libraries = library_records(self.plan.suite, self.environments, self.corpora)
+        tasks = {task.id: task.digest for task in self.plan.tasks}
+        return (self.trials, libraries, tasks) == (run.plan, run.meta.libraries, run.meta.tasks)
 
 
 def prepare(plan: Plan, services: ContextServices) -> Prepared:
@@ -232,7 +240,7 @@ def _with_digests(
         ]
         if limits := study.limits.get(trial.model):
             inputs.append([limits.window, limits.max_output])
-        trials.append(trial.model_copy(update={"inputs_digest": _digest(inputs)}))
+        trials.append(trial.model_copy(update={"inputs_digest": json_digest(inputs)}))
     return trials
 
 
@@ -248,15 +256,11 @@ def _assistant_digest(configured: ConfiguredAssistant) -> str:
     for path in configured.profile.files:
         options = options.replace(json.dumps(str(path)), file_digest(path))
     files = sorted(map(file_digest, configured.profile.files))
-    return _digest([configured.declared.kind, configured.profile.version, options, files])
+    return json_digest([configured.declared.kind, configured.profile.version, options, files])
 
 
 def _context_digest(attachment: Attachment, environment: Environment) -> str:
     programs = [server.command for server in attachment.servers if isinstance(server, StdioServer)]
     sees_library = attachment.library_installed or attachment.readable or programs
     files = [file_digest(path) for path in _files_named_in(programs)]
-    return _digest([attachment.digest, files, environment.digest if sees_library else None])
-
-
-def _digest(value: object) -> str:
-    return digest(json.dumps(value, sort_keys=True))
+    return json_digest([attachment.digest, files, environment.digest if sees_library else None])

@@ -5,10 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from orchestrator.cache import cache_folder, write_atomically
-from orchestrator.engine.schedule import in_parallel
+from orchestrator.engine.schedule import with_progress
 from orchestrator.errors import BadInput
 from orchestrator.planning.free_scorer import free_scorer
-from orchestrator.report.console import progress
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
 from orchestrator.store.conditions import SCORING_RULES
@@ -37,20 +36,17 @@ def check_suite(
     if not untried:
         return
     faults: dict[str, str] = {}
-    with (
-        free_scorer(sandbox) as scorer,
-        progress("Trying the hidden checks", len(untried)) as advance,
-    ):
 
-        def try_checks(task: Task) -> None:
-            library, environment = suite.libraries[task.library], environments[suite.environment_name(task)]
-            if fault := scorer.fault_of_the_checks(task, library, environment):
-                faults[task.id] = fault
-            else:
-                with suppress(OSError):
-                    write_atomically(marker(task), b"")
-            advance(1)
+    def try_checks(task: Task) -> None:
+        library, environment = suite.libraries[task.library], environments[suite.environment_name(task)]
+        if fault := scorer.fault_of_the_checks(task, library, environment):
+            faults[task.id] = fault
+        else:
+            with suppress(OSError):
+                write_atomically(marker(task), b"")
 
-        in_parallel(try_checks, sorted(untried, key=lambda task: task.library), jobs, scorer.close)
+    untried.sort(key=lambda task: task.library)
+    with free_scorer(sandbox) as scorer:
+        with_progress("Trying the hidden checks", try_checks, untried, jobs, scorer.close)
     if faults:
         raise BadInput("\n".join(f"task {name}: {faults[name]}." for name in sorted(faults)))

@@ -20,7 +20,7 @@ from orchestrator.engine.pending_trials import execute_for, execute_pending, res
 from orchestrator.errors import BadInput, Incomplete
 from orchestrator.planning.announcement import announce
 from orchestrator.planning.baseline import announce_baseline_work, baseline_work
-from orchestrator.planning.preparation import Prepared, library_records
+from orchestrator.planning.preparation import Prepared
 from orchestrator.planning.reuse import baseline_id, is_cut_off, reusable
 from orchestrator.planning.verdict_warning import verdict_warning
 from orchestrator.report.check import (
@@ -124,10 +124,7 @@ def _require_whole(baseline: RunFolder) -> None:
 
 
 def _require_same(run: RunFolder, prepared: Prepared) -> None:
-    plan = prepared.plan
-    now = library_records(plan.suite, prepared.environments, prepared.corpora)
-    tasks = {task.id: task.digest for task in plan.tasks}
-    if (prepared.trials, now, tasks) != (run.plan, run.meta.libraries, run.meta.tasks):
+    if not prepared.is_same_as(run):
         raise BadInput(
             f"{run.path} is a check that was cut off, and what it checks has changed since. "
             "Choose another --run-name: the trials that still hold are kept."

@@ -102,18 +102,14 @@ class Maker:
         return None if old.first_failure(draft.starter, {**proven.shown, **proven.hidden}) else proven
 
     def _proven(self, batch: Sequence[Candidate]) -> list[Proven]:
-        results: dict[int, Proven | Dropped] = {}
-
-        def work(candidate: Candidate) -> None:
+        def work(candidate: Candidate) -> Proven | Dropped:
             try:
-                results[id(candidate)] = self._prove(candidate, candidate.draft(self.recorder))
+                return self._prove(candidate, candidate.draft(self.recorder))
             except Dropped as reason:
-                results[id(candidate)] = reason
+                return reason
 
-        in_parallel(work, batch, self.jobs, self.recorder.close)
-        kept = []
-        for candidate in batch:
-            result = results[id(candidate)]
+        kept, results = [], in_parallel(work, batch, self.jobs, self.recorder.close)
+        for candidate, result in zip(batch, results, strict=True):
             if isinstance(result, Proven) and self._request(result) in self._asked:
                 result = Dropped("repeat another task")
             if isinstance(result, Dropped):

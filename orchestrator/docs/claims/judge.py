@@ -10,8 +10,7 @@ from contexts.corpus.pages import Page
 from orchestrator.cache import cache_folder, write_atomically
 from orchestrator.docs.claims.claim import CLAIM, Claim, InvalidClaim, located
 from orchestrator.ecosystems.registry import ECOSYSTEMS
-from orchestrator.engine.schedule import in_parallel
-from orchestrator.report.console import progress
+from orchestrator.engine.schedule import with_progress
 from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.scorer import Scorer
 from orchestrator.store.conditions import digest
@@ -45,18 +44,13 @@ class ClaimJudge:
     scorer: Scorer
 
     def judge(self, claims: Sequence[Claim], pages: Mapping[str, Page], jobs: int) -> list[JudgedClaim]:
-        found: dict[str, JudgedClaim] = {}
-        with progress("Testing claims", len(claims)) as advance:
+        def judge_one(claim: Claim) -> JudgedClaim:
+            try:
+                return self._judged(claim, pages)
+            except InvalidClaim as problem:
+                return JudgedClaim(claim.name, "invalid", str(problem))
 
-            def judge_one(claim: Claim) -> None:
-                try:
-                    found[claim.name] = self._judged(claim, pages)
-                except InvalidClaim as problem:
-                    found[claim.name] = JudgedClaim(claim.name, "invalid", str(problem))
-                advance(1)
-
-            in_parallel(judge_one, claims, jobs, self.scorer.close)
-        return [found[claim.name] for claim in claims]
+        return with_progress("Testing claims", judge_one, claims, jobs, self.scorer.close)
 
     def _judged(self, claim: Claim, pages: Mapping[str, Page]) -> JudgedClaim:
         statement = claim.statement()

@@ -9,7 +9,7 @@ from orchestrator.diagnosis.findings import Failure
 from orchestrator.diagnosis.reading import Reading, reaches_in
 from orchestrator.docs.experiments import LOOKS, Arm, confirm, lost
 from orchestrator.docs.fix.edits import Edit, Proposal
-from orchestrator.docs.fix.search import Tried
+from orchestrator.docs.fix.search import Tried, not_tried
 from orchestrator.docs.fix.sources import Sources
 from orchestrator.docs.fix.writer import Proposer
 from orchestrator.docs.fresh_trials import FreshTrials, of_pair
@@ -48,12 +48,8 @@ class MisledRepair:
             failed = [failure for failure in failed if failure.result.task not in tasks]
 
     def _try(self, proposal: Proposal, behind: Sequence[Result], alpha: float) -> Tried:
-        if proposal.refusal:
-            return Tried(proposal, "dropped", proposal.refusal)
-        if any(edit.overlaps(other) for edit in proposal.edits for other in self.made):
-            return Tried(
-                proposal, "set_apart", "It was not tried, because it overlaps an edit that was kept."
-            )
+        if refused := not_tried(proposal, self.made):
+            return refused
         own = max(grouped(behind, lambda result: result.pair).values(), key=len)
         tasks, edits = sorted({result.task for result in own}), [*self.made, *proposal.edits]
         after = self._arm(own[0], edits)

@@ -70,6 +70,15 @@ class Tried:
         return Fix(change, proposal.edits)
 
 
+def not_tried(proposal: Proposal, kept: Sequence[Edit]) -> Tried | None:
+    """Return what becomes of a proposal that gets no trial."""
+    if proposal.refusal:
+        return Tried(proposal, "dropped", proposal.refusal)
+    if any(edit.overlaps(other) for edit in proposal.edits for other in kept):
+        return Tried(proposal, "set_apart", "It was not tried, because it overlaps an edit that was kept.")
+    return None
+
+
 Propose = Callable[[RunFolder, Sequence[Edit], Sequence[Tried]], Sequence[Proposal]]
 """From the trials on the shown tasks, the edits kept so far, and what was tried before."""
 
@@ -129,12 +138,8 @@ class Search:
         return self.gain
 
     def _try(self, proposal: Proposal) -> Tried:
-        if proposal.refusal:
-            return Tried(proposal, "dropped", proposal.refusal)
-        if any(edit.overlaps(other) for edit in proposal.edits for other in self.kept):
-            return Tried(
-                proposal, "set_apart", "It was not tried, because it overlaps an edit that was kept."
-            )
+        if refused := not_tried(proposal, self.kept):
+            return refused
         name, edits = f"edit-{len(self.tried) + 1}", [*self.kept, *proposal.edits]
         shown = self._trials(name, self.split.shown, edits)
         step, passes = _compared(self._shown, shown)

@@ -1,6 +1,5 @@
 """npm environments: resolved to a lock once, installed once for each lock, and cached."""
 
-import hashlib
 import json
 import os
 import shutil
@@ -15,7 +14,7 @@ from typing import Any
 from filelock import FileLock
 
 from contexts.library import Library
-from orchestrator.cache import cache_folder, mark_used, write_atomically
+from orchestrator.cache import cache_folder, json_digest, mark_used, write_atomically
 from orchestrator.ecosystems.npm import lock as npm_lock
 from orchestrator.ecosystems.npm.local_project import pack, package_name
 from orchestrator.ecosystems.npm.members import members
@@ -59,7 +58,7 @@ class NpmEnvironment:
     @cached_property
     def digest(self) -> str:
         installed = [line for line in self.packages if not line.startswith(npm_lock.PACKED)]
-        return _digest([self.runtime, installed])
+        return json_digest([self.runtime, installed])
 
     def version(self, name: str) -> str | None:
         lines = [line for line in self.packages if line.startswith(f"node_modules/{name} ")]
@@ -109,7 +108,7 @@ def build_npm_environment(
     manifest = npm_lock.manifest_for(wanted, _tools(node.major), starter)
     locks = {name: starter[name] for name in npm_lock.LOCK_FILES if name in starter}
     runtime = f"node{node.major}"
-    key = _digest(
+    key = json_digest(
         [runtime, manifest, tarballs, {name: lock.hex() for name, lock in locks.items()}, str(as_of)]
     )
     resolved = cache_folder() / "npm" / "locks" / f"{key[:16]}.txt"
@@ -242,7 +241,3 @@ def _run_install_scripts(root: Path, packages: Sequence[str]) -> None:
         if (cell.workspace / "node_modules").is_symlink():
             raise BadInput(f"an install script of {', '.join(packages)} replaced node_modules by a link.")
         shutil.move(cell.workspace / "node_modules", root)
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

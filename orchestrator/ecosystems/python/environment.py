@@ -1,6 +1,5 @@
 """Python environments apart from ours, built by uv and cached by what they hold."""
 
-import hashlib
 import json
 import os
 import re
@@ -18,7 +17,7 @@ from uv import find_uv_bin
 
 from contexts.corpus.addresses import without_login
 from contexts.library import Library
-from orchestrator.cache import cache_folder, mark_used, write_atomically
+from orchestrator.cache import cache_folder, json_digest, mark_used, write_atomically
 from orchestrator.ecosystems.python.local_project import clean_copy, project_digest
 from orchestrator.ecosystems.python.members import members
 from orchestrator.ecosystems.workspaces import needed_members
@@ -65,7 +64,7 @@ class PythonEnvironment:
 
     @property
     def digest(self) -> str:
-        return _digest([self.runtime, [" ".join(line.split(" ")[:3]) for line in self.packages]])
+        return json_digest([self.runtime, [" ".join(line.split(" ")[:3]) for line in self.packages]])
 
     def version(self, name: str) -> str | None:
         versions = dict(line.split()[0].split("==") for line in self.packages)
@@ -120,7 +119,7 @@ def build_environment(
     siblings = needed_members(requirements, members)
     requirements = list(dict.fromkeys([*requirements, *siblings.values()]))
     local = {entry: project_digest(Path(entry)) for entry in requirements if entry.startswith("/")}
-    key = _digest([sorted(set(requirements)), local, python or ours, str(as_of)])
+    key = json_digest([sorted(set(requirements)), local, python or ours, str(as_of)])
     root = cache_folder() / "environments" / key[:16]
     if found := _built(root):
         mark_used(root)
@@ -180,13 +179,9 @@ def _installed(site_packages: Path, built_from: dict[str, Path]) -> list[str]:
             files = (
                 file for file in package.files or () if file.hash and not _OF_THE_INSTALL.search(str(file))
             )
-            origin = f" # {_digest(sorted((str(f), f.hash and f.hash.value) for f in files))[:16]} {path}"
+            origin = f" # {json_digest(sorted((str(f), f.hash and f.hash.value) for f in files))[:16]} {path}"
         lines.append(f"{canonicalize_name(package.name)}=={package.version}{origin}")
     return sorted(lines)
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def run_uv(*arguments: str | Path) -> None:

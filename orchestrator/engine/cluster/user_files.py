@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from contexts.attachment import Attachment
+from contexts.json_values import with_texts
 from orchestrator.cache import cache_folder, write_atomically
 from orchestrator.engine.spec import TrialSpec
 from orchestrator.study import Declaration
@@ -45,17 +45,15 @@ class UserFiles:
 
 
 def relocated(spec: TrialSpec, root: Path) -> TrialSpec:
-    def moved(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: moved(part) for key, part in value.items()}
-        if isinstance(value, list | tuple):
-            return [moved(part) for part in value]
-        named = re.fullmatch(r"(--[\w-]+=)?/([^\0\n]{1,250})", value) if isinstance(value, str) else None
-        return f"{named[1] or ''}{root / named[2]}" if named and (root / named[2]).exists() else value
+    def moved(text: str) -> str:
+        named = re.fullmatch(r"(--[\w-]+=)?/([^\0\n]{1,250})", text)
+        return f"{named[1] or ''}{root / named[2]}" if named and (root / named[2]).exists() else text
 
-    servers = Attachment.model_validate(moved(spec.attachment.model_dump(include={"servers"}))).servers
+    servers = Attachment.model_validate(
+        with_texts(spec.attachment.model_dump(include={"servers"}), moved)
+    ).servers
     return replace(
         spec,
-        assistant=Declaration.model_validate(moved(spec.assistant.model_dump())),
+        assistant=Declaration.model_validate(with_texts(spec.assistant.model_dump(), moved)),
         attachment=spec.attachment.model_copy(update={"servers": servers}),
     )

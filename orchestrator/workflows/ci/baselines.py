@@ -7,7 +7,6 @@ from contexts.corpus.documents import DeadLink, fetch, web_client
 from orchestrator.cache import write_atomically
 from orchestrator.engine.pending_trials import unfinished
 from orchestrator.errors import BadInput, Incomplete
-from orchestrator.planning.preparation import library_records
 from orchestrator.report.console import say, warn
 from orchestrator.store.run_folder import RunFolder, stored_runs
 from orchestrator.store.writer import new_run_path
@@ -31,10 +30,7 @@ def baseline_in(runs_dir: Path) -> RunFolder | None:
 def is_current(run: RunFolder, study: Study) -> bool:
     """Whether the study's docs, skills, servers, packages and tasks are still what the run had."""
     with drafted(study, run.path) as draft:
-        now, plan = draft.prepared, draft.prepared.plan
-        libraries = library_records(plan.suite, now.environments, now.corpora)
-        tasks = {task.id: task.digest for task in plan.tasks}
-        return (now.trials, libraries, tasks) == (run.plan, run.meta.libraries, run.meta.tasks)
+        return draft.prepared.is_same_as(run)
 
 
 def refresh(study: Study, runs_dir: Path, *, measure_again: bool) -> None:
