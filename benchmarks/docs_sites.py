@@ -3,9 +3,11 @@
 import argparse
 import re
 from collections import Counter
+from pathlib import PurePosixPath
 
 from contexts.corpus.addresses import path_key, without_numbers
 from contexts.corpus.examples.blocks import code_blocks
+from contexts.corpus.markup.markdown import front_matter
 from contexts.corpus.pages import Page
 from orchestrator.planning.loading_docs import open_docs
 
@@ -16,7 +18,10 @@ def compact(code: str) -> str:
 
 
 def address(page: Page) -> tuple[str, ...]:
-    return without_numbers(path_key(page.path.lower().replace(" ", "-")))
+    """Return the parts of the path under which a site is likely to publish the page."""
+    said, path = front_matter(page.text)[0], PurePosixPath(page.path)
+    own = path.parent / said.get("slug", said.get("id", path.name))
+    return without_numbers(path_key(str(own).lower().replace(" ", "-")))
 
 
 def main() -> None:
@@ -27,6 +32,7 @@ def main() -> None:
     arguments = parser.parse_args()
     corpus, site = open_docs(arguments.sources, arguments.package), open_docs(arguments.built)
     held = "\n".join(compact(block.code) for page in corpus.pages for block in code_blocks(page.text))
+    text = "\n".join(compact(page.text) for page in corpus.pages)
     sources, published, counts = {address(page): page for page in corpus.pages}, set(), Counter[str]()
     for page in site.pages:
         ends = [address(page)[start:] for start in range(len(address(page)) + 1)]
@@ -34,9 +40,10 @@ def main() -> None:
         source = next((sources[end] for end in ends[:-1] or ends if end in sources), None)
         lacking = "no such source" if not source else "at a gap" if source.gaps else "on a page without gaps"
         for block in code_blocks(page.text):
-            is_held = compact(block.code) in held
-            counts["held" if is_held else f"missing, {lacking}"] += 1
-            if not is_held:
+            if (code := compact(block.code)) in held or code in text:
+                counts["held" if code in held else "held, without a fence"] += 1
+            else:
+                counts[f"missing, {lacking}"] += 1
                 print(f"missing, {lacking}: {page.source}: {block.code[:70]!r}")
     gaps = [gap for page in corpus.pages for gap in page.gaps]
     for warning in (one for one in corpus.warnings if one not in gaps):

@@ -152,7 +152,7 @@ def _sphinx(project: Project, files: Sequence[Path]) -> Site | None:
     if not (file := project.docs / "conf.py").is_file():
         return None
     said: dict[str, Any] = {}
-    unpublished = []
+    unpublished = ["*.html"]
     for statement in getattr(parse_python(script := text_in(file)), "body", ()):
         if isinstance(statement, ast.Assign) and isinstance(name := statement.targets[0], ast.Name):
             with suppress(ValueError, TypeError):
@@ -183,7 +183,7 @@ def _sphinx(project: Project, files: Sequence[Path]) -> Site | None:
         (),
         command,
         api_options=options,
-        setup=dedent(setup),
+        setup=f"{dedent(setup)}\n" if setup else "",
     )
 
 

@@ -30,6 +30,8 @@ class ExampleResult(Place):
     """Names that only an earlier example imports, and that a reader who copies this one alone would lack."""
     stands_alone: bool = True
     """It uses no value from an earlier example, so its failure cannot be due to one."""
+    is_misuse: bool = False
+    """See `ExampleRun`."""
 
 
 def run_examples(
@@ -73,7 +75,9 @@ def _result(
     if _is_reference(page, example):
         return ExampleResult(*place_of(page, example.line), "fragment")
     run = runner.run(example, others, setup)
-    result = ExampleResult(*place_of(page, run.line or example.line), run.state, run.error)
+    result = ExampleResult(
+        *place_of(page, run.line or example.line), run.state, run.error, is_misuse=run.is_misuse
+    )
     if run.state == "failed" and run.undefined_name:
         # Supply the imports, so that they hide no other error.
         earlier = (one.defined for one in others if one.line < example.line)
@@ -88,7 +92,9 @@ def _result(
         if again.undefined_name or again.state == "fragment":
             return replace(result, state="fragment")
         if again.state == "failed":
-            result = ExampleResult(*place_of(page, again.line), "failed", again.error)
+            result = ExampleResult(
+                *place_of(page, again.line), "failed", again.error, is_misuse=again.is_misuse
+            )
         result = replace(result, change=" ".join(f"Add `{line}`." for line in imports))
     imported = imported_earlier(example, others)
     values = {name for one in prerequisites(example, others) for name in one.defined} - imported

@@ -40,8 +40,6 @@ from orchestrator.planning.loading_docs import warn_of
 from orchestrator.report.console import progress, warn
 from orchestrator.sandbox.confinement import Sandbox
 
-_SURE_ERRORS = re.compile(r"(Import|ModuleNotFound|Attribute|Type|Syntax)Error: (?!.*NoneType)")
-"""Others may come from what the sandbox lacks, or from set-up that the page describes in words."""
 _NO_SETTINGS = Settings()
 
 
@@ -210,7 +208,7 @@ def _failures(examples: Sequence[ExampleResult], static: StaticCheck) -> Iterato
                 "warning", "import", one.file, one.line, one.change, f"an import is missing. {one.change}"
             )
         if not one.error.startswith("NameError") and (one.file, one.line) not in reported:
-            is_sure = one.stands_alone and _SURE_ERRORS.match(one.error)
+            is_sure = one.stands_alone and one.is_misuse
             symbol = one.error.partition(":")[0]
             yield Finding("error" if is_sure else "warning", "fails", one.file, one.line, symbol, one.error)
 

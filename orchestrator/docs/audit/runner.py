@@ -30,6 +30,12 @@ _LEFT_OUT = re.compile(r"\.\.\.|…|<[\w -]+>")
 _STATEMENT = re.compile(
     r"^(from \S+ import |import |[\w.]+(, \w+)* = |(async )?(def|class|with|for|if) .*:$)", re.M
 )
+_NEWER_SYNTAX = re.compile(
+    r"""\b(class|def) \w+\[|^ *type \w+(\[| = )|(?<![\w'"])t["']|\bf(["'])[^"']*\{[^}]*\3"""
+)
+"""Type parameters, template strings and nested quotes, which an older Python than the reader's refuses."""
+_MISUSE = re.compile(r"(Import|ModuleNotFound)Error|TypeError: \S+\(\) (takes|got|missing) ")
+_NO_MEMBER = re.compile(r"AttributeError: (?!.*NoneType)")
 _ABSENT_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)")
 
 
@@ -39,6 +45,8 @@ class ExampleRun:
     line: int = 0
     """In the page."""
     error: str = ""
+    is_misuse: bool = False
+    """Python itself refused the code. Other errors may come from data or set-up that the sandbox lacks."""
 
     @property
     def undefined_name(self) -> str | None:
@@ -65,8 +73,11 @@ class ExampleRunner:
     def run(self, example: PageExample, page: Sequence[PageExample] = (), setup: str = "") -> ExampleRun:
         """Run it after `setup` and the examples that define its names, and if it fails, after all before."""
         if problem := _syntax_error(example):
-            state: State = "fragment" if _is_partial(example) else "failed"
-            return ExampleRun(state, example.line + (problem.lineno or 1) - 1, f"SyntaxError: {problem.msg}")
+            is_excused = _is_partial(example) or _NEWER_SYNTAX.search(problem.text or "")
+            line = example.line + (problem.lineno or 1) - 1
+            return ExampleRun(
+                "fragment" if is_excused else "failed", line, f"SyntaxError: {problem.msg}", True
+            )
         first = [PageExample(0, setup, "", frozenset())] if setup else []
         needed = [*first, *prerequisites(example, page)]
         outcome = self._after(needed, example)
@@ -90,22 +101,25 @@ class ExampleRunner:
                 return ExampleRun("ran")
             stopped = result.stopped or f"exited with status {result.code}"
             return ExampleRun("time" if result.timed_out else "failed", example.line, f"It {stopped}")
-        state = facts["need"] or self._state_of(facts["error"])
-        outcome = ExampleRun(state, example.line + facts["line"] - first, facts["error"])
+        error, line = facts["error"], example.line + facts["line"] - first
+        # An object's own `__getattr__` raises for missing data, as that of a settings object does.
+        is_misuse = _MISUSE.match(error) or (facts["in_example"] and _NO_MEMBER.match(error))
+        outcome = ExampleRun(facts["need"] or self._state_of(error, source), line, error, bool(is_misuse))
         if outcome.undefined_name and any(outcome.undefined_name in one.defined for one in earlier):
             cause = facts["stopped_earlier"]
             return replace(outcome, state=cause if cause in NOT_RUN else "fragment")
         return outcome
 
-    def _state_of(self, error: str) -> State:
+    def _state_of(self, error: str, source: str) -> State:
         """Return `failed`, unless the error's message shows that the example is not at fault."""
         # Several packages may share a top-level name, as those of `google` do.
         if (absent := _ABSENT_MODULE.match(error)) and absent[1] not in self._tops:
             return "package"
         if "environment variable" in error:
             return "input"
-        # With `...` in place of a value, the example never meant to run.
-        return "fragment" if "ellipsis" in error.lower() else "failed"
+        # With `...` in place of a value or of a class's body, the example never meant to run.
+        left_out = ["ellipsis", *re.findall(r"^class (\w+):\s+\.\.\.$", source, re.M)]
+        return "fragment" if re.search(rf"\b({'|'.join(left_out)})\b", error, re.I) else "failed"
 
 
 def _is_partial(example: PageExample) -> bool:
@@ -115,9 +129,11 @@ def _is_partial(example: PageExample) -> bool:
     """
     indent = re.sub(r"\S.*", "", example.code.rstrip().rpartition("\n")[2])
     endings = (f"\n{indent}def rest(): pass", f"\n{indent} pass", ": pass")
-    completed = any(parse_python(example.code.rstrip() + ending) for ending in endings)
+    # A comment may stand for a body.
+    codes = (example.code.rstrip(), re.sub(r"(?m)(?<=:\n)( +)#.*", r"\1pass", example.code))
+    completed = any(parse_python(code + ending) for code in codes for ending in ("", *endings))
     is_program = example.is_session or _STATEMENT.search(example.code)
-    return bool(completed or not is_program or example.tree or _LEFT_OUT.search(example.code))
+    return bool(completed or not is_program or _LEFT_OUT.search(example.code))
 
 
 def _syntax_error(example: PageExample) -> SyntaxError | None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from contexts.corpus.examples.names import parse_python
 from contexts.corpus.pages import Page
 from contexts.corpus.project import Project
 from contexts.corpus.selection import patterns
@@ -35,7 +36,9 @@ class Settings(BaseModel):
             for one, code in by_pattern.items()
             if any(patterns([one]).match_files([page.path, page.source]))
         )
-        return "".join(f"{code.rstrip()}\n" for code in (*own, page.setup) if code.strip())
+        # Without hidden set-up that does not parse, its names are reported as not resolved.
+        hidden = page.setup if parse_python(page.setup) else ""
+        return "".join(f"{code.rstrip()}\n" for code in (*own, hidden) if code.strip())
 
     def ignores(self, file: str, symbol: str) -> bool:
         names = (symbol, file, f"{file}: {symbol}")

@@ -156,10 +156,14 @@ class _Judge:
         """Whether another class of the library has the member, and its holder may be of that class.
 
         `graph` may be a builder in one block and what it builds in the next, and an attribute such as
-        `db.storage` may hold a wrapper that forwards to the declared class.
+        `db.storage` may hold a wrapper that forwards to the declared class. JavaScript needs no cast to
+        use a value as what it really is.
         """
         owner, _, member = symbol.rpartition(".")
-        if member not in self._used and not self._classes[member] - {_last(owner)}:
+        others = self._classes[member] - {_last(owner)}
+        if others and example.language.endswith(("js", "jsx")):
+            return True
+        if member not in self._used and not others:
             return False
         earlier = "\n".join(one.code for one in checked.examples if one.line < example.line)
         for dot, holder in re.findall(rf"(\.?)([a-z_]\w*)\.{re.escape(member)}\b", example.code):

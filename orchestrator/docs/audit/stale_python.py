@@ -23,6 +23,7 @@ class PythonExamples:
         self._modules = modules
         codes = [_checkable(one.code)[0] for page in corpus.pages for one in python_examples(page.text)]
         self._likely = likely_imports(codes, importable(api), modules)
+        self._submodules = {name.rpartition(".")[0] for name in importable(api)}
         self._usual = usual_classes(
             codes, (one.name.rpartition(".")[2] for one in api if one.kind == "class")
         )
@@ -32,10 +33,13 @@ class PythonExamples:
     def imports_for(self, names: Iterable[str], code: str) -> list[tuple[str, ...]]:
         """Return the sets of imports that may supply the names, the likeliest first.
 
-        A name such as `datetime` or `time` may also mean the standard library's module.
+        A name such as `datetime` or `time` may also mean the standard library's module, and a package's
+        submodule may need an import of its own.
         """
         likely = {name: line for name in names if (line := self._import_of(name, code))}
         modules = {name: f"import {name}" for name in likely if name in sys.stdlib_module_names}
+        for path in self._submodules.intersection(re.findall(r"(?<![\w.])\w+\.\w+", code)):
+            modules |= {path: f"import {path}"} if path.partition(".")[0] in likely else {}
         choices = (tuple(sorted(one.values())) for one in (likely, likely | modules) if one)
         return list(dict.fromkeys(choices))
 

@@ -15,6 +15,7 @@ from contexts.syntax import parse_javascript
 from orchestrator.docs.audit.checked_page import CheckedPage
 from orchestrator.ecosystems.api import ApiChecker, Symbol
 from orchestrator.errors import BadInput
+from orchestrator.store.records import Misuse
 
 _ELLIPSIS = re.compile(
     r"((?:=>|[=:?]|\breturn)\s*)?(?:\.\.\.|…)(,?)(?=[ \t]*(?:[)\]};>]|/[/*>]|$)|(?<=,))", re.M
@@ -73,7 +74,9 @@ class TypeScriptExamples:
         found = replace(
             found,
             misuses=tuple(
-                one.model_copy(update={"line": on_page(one.file, one.line)}) for one in found.misuses
+                one.model_copy(update={"line": on_page(one.file, one.line)})
+                for one in found.misuses
+                if not self._is_on_own_data(one, files[one.file].decode())
             ),
             deprecations=tuple(
                 one.model_copy(update={"line": on_page(one.file, one.line)}) for one in found.deprecations
@@ -112,6 +115,15 @@ class TypeScriptExamples:
                 is_lasting = declarations[name] == 1 or file == _SETUP
                 (lasting if is_lasting else recent)[name] = Import(f"./{file}", f"shared_{name}")
         return files
+
+    def _is_on_own_data(self, misuse: Misuse, code: str) -> bool:
+        """Whether a member is missing from a type without a name, such as a model that the example makes.
+
+        The checker gives the package as the holder of such a member, as it does for the package's own.
+        """
+        holder, _, member = misuse.symbol.rpartition(".")
+        is_of_import = javascript.imports(code).keys() & re.findall(rf"([\w$]+)\.{re.escape(member)}\b", code)
+        return misuse.kind == "attribute" and holder in self._modules and not is_of_import
 
     def _is_api(self, name: str, code: str) -> bool:
         """Whether the docs import it from the library somewhere, or it is an export that the code calls."""

@@ -21,7 +21,9 @@ def project(tmp_path_factory):
         "pyproject.toml": '[project]\nname = "tea-kettle"\nversion = "2.0"\n'
         '[build-system]\nrequires = ["hatchling"]\nbuild-backend = "hatchling.build"\n'
         '[tool.hatch.build.targets.wheel]\npackages = ["kettle"]\n',
-        "kettle/__init__.py": "def boil(litres): ...\ndef descale(): ...\nLITRES = 1\n",
+        "kettle/__init__.py": "def boil(litres): ...\ndef descale(): ...\nLITRES = 1\n"
+        "class _Settings:\n    def __getattr__(self, name): raise AttributeError(name)\n"
+        "settings = _Settings()\n",
         "kettle/gas.py": "import absent_extra\ndef light(): ...\n",
         "kettle/wiring.py": "def solder(): ...\n",
         "docs/llms.txt": INDEX,
@@ -206,25 +208,57 @@ def test_what_is_no_fault_of_an_example_is_no_error(project, tmp_path, capsys):
         "Shared name": ("import json.of_another_package", "package"),
         "Key": ("raise ValueError('Set the TEA_KEY environment variable')", "input"),
         "Migration to gas from coal": ("import kettle\nkettle.stoke()", "skipped"),
+        "Body": ("for cup in range(2):\n    # Pour it\nprint(cup)", "fragment"),
+        "Stub": ("class Pot: ...\nPot(1)", "fragment"),
         "Own module": ("import kettle.coal", "failed"),
         "Comma": ("pot = dict(a=1 b=2)", "failed"),
     }
     pages = {
-        f"{index}.md": f"# {heading}\n```python\n{code}\n```\n"
+        f"{index:02}.md": f"# {heading}\n```python\n{code}\n```\n"
         for index, (heading, (code, _)) in enumerate(sections.items())
     }
     found = json.loads(audited(project, tmp_path, pages, capsys, "--run", "--json")[1])
     assert [one["state"] for one in found["examples"]] == [state for _, state in sections.values()]
-    assert [one["file"] for one in found["findings"]] == ["7.md", "8.md"]
+    assert [one["file"] for one in found["findings"]] == ["09.md", "10.md"]
+
+
+def test_a_failure_is_an_error_only_if_python_itself_refuses_the_code(project, tmp_path, capsys):
+    levels = {
+        "import kettle\ngetattr(kettle.settings, str(1))": "warning",
+        "len(1)": "warning",
+        "'tea'.steep()": "error",
+        "import kettle\nkettle.descale(1)": "error",
+    }
+    pages = {f"{index}.md": f"```python\n{code}\n```\n" for index, code in enumerate(levels)}
+    found = json.loads(audited(project, tmp_path, pages, capsys, "--run", "--json")[1])["findings"]
+    assert [one["level"] for one in sorted(found, key=lambda one: one["file"])] == list(levels.values())
+
+
+def test_the_syntax_of_a_newer_python_is_no_finding(project, tmp_path, capsys):
+    codes = ["class Pot[T]: ...", "type Cups = int", 'label = t"{1}"', 'label = f"{len("tea")}"']
+    pages = {"a.md": "".join(f"```python\nimport kettle\n{code}\n```\n" for code in codes)}
+    assert json.loads(audited(project, tmp_path, pages, capsys, "--run", "--json")[1])["findings"] == []
+
+
+def test_hidden_set_up_runs_and_does_not_stop_the_audit_if_it_is_broken(project, tmp_path, capsys):
+    pages = {
+        "conf.py": "doctest_global_setup = 'import kettle'",
+        "a.rst": ".. testsetup::\n\n   cups = 1\n\n>>> kettle.boil(cups)\n",
+        "b.rst": ".. testsetup::\n\n   cups = (\n\n>>> print(cups)\n",
+    }
+    found = json.loads(audited(project, tmp_path, pages, capsys, "--run", "--json")[1])
+    assert [one["state"] for one in found["examples"]] == ["ran", "fragment"]
 
 
 def test_a_missing_import_gets_the_meaning_with_which_the_example_runs(project, tmp_path, capsys):
     codes = {"a": "from datetime import datetime", "b": "datetime.datetime.now()", "c": "datetime.now()"}
+    codes["d"] = "kettle.wiring.solder()"
     pages = {f"{name}.md": f"```python\n{code}\n```\n" for name, code in codes.items()}
     found = json.loads(audited(project, tmp_path, pages, capsys, "--run", "--json")[1])
     assert [one["symbol"] for one in found["findings"]] == [
         "Add `import datetime`.",
         "Add `from datetime import datetime`.",
+        "Add `import kettle`. Add `import kettle.wiring`.",
     ]
 
 

@@ -53,11 +53,15 @@ z.string().email();
 CORPUS = Corpus(title="zod", source="docs", pages=[Page(path="a.md", title="a", text=GUIDE, source="a.md")])
 
 
-@needs_npm
-def test_the_audit_finds_stale_lines_across_blocks_and_in_fragments():
+def checked(corpus):
     with api_checker(library_environment(ZOD), sandbox()) as checker:
         api = checker.public_api(["zod"])
-        found = check_examples(CORPUS, checker, TypeScriptExamples(CORPUS, ["zod"], api), api)
+        return check_examples(corpus, checker, TypeScriptExamples(corpus, ["zod"], api), api)
+
+
+@needs_npm
+def test_the_audit_finds_stale_lines_across_blocks_and_in_fragments():
+    found = checked(CORPUS)
     stale, deprecated = found.stale, found.deprecated
     assert [(one.line, one.symbol) for one in stale] == [
         (9, "zod.ZodString.ip"),
@@ -82,15 +86,33 @@ def test_an_alias_means_the_library_and_an_unresolved_block_is_not_checked():
         Page(path=f"{n}.md", title="", text=f"```ts\n{code}\n```", source=n) for n, code in blocks.items()
     ]
     corpus = CORPUS.changed(pages=pages)
-    with api_checker(library_environment(ZOD), sandbox()) as checker:
-        api = checker.public_api(["zod"])
-        found = check_examples(corpus, checker, TypeScriptExamples(corpus, ["zod"], api), api)
+    found = checked(corpus)
     assert [one.file for one in (*found.stale, *found.deprecated)] == ["alias", "member", "arrow"]
     reasons = {one.file: one.reason for one in found.not_checked}
     assert (found.checked, reasons) == (
         4,
         {"other": "unresolved", "twoslash": "excused", "loose": "unresolved"},
     )
+
+
+@needs_npm
+def test_javascript_may_use_a_value_as_another_class_of_the_library():
+    code = 'import * as z from "zod";\nconst text: z.ZodType = z.string();\ntext.trim();\ntext.trimm();'
+    pages = [Page(path=f"{n}.md", title="", text=f"```{n}\n{code}\n```", source=n) for n in ("js", "ts")]
+    corpus = CORPUS.changed(pages=pages)
+    found = checked(corpus)
+    assert [(one.file, one.line) for one in found.stale] == [("js", 5), ("ts", 4), ("ts", 5)]
+    assert [(one.file, one.names) for one in found.not_checked] == [("js", ("trim",))]
+
+
+@needs_npm
+def test_a_member_of_a_type_without_a_name_is_not_stale():
+    code = 'import * as z from "zod";\ndeclare const own: z.ZodString;\nconst rest = { ...own };'
+    corpus = CORPUS.changed(
+        pages=[Page(path="a.md", title="", text=f"```ts\n{code}\nrest.name;\n```", source="a")]
+    )
+    found = checked(corpus)
+    assert (found.stale, [one.names for one in found.not_checked]) == ([], [("name",)])
 
 
 @needs_npm

@@ -53,11 +53,13 @@ def main(job: dict[str, Any], report: Report) -> int:
             if block is not job["blocks"][-1]:
                 stopped_earlier = stopped_earlier or need or "earlier example"
                 continue
-            frames = [at for frame, at in traceback.walk_tb(error.__traceback__) if _is_ours(frame.f_code)]
+            stack = list(traceback.walk_tb(error.__traceback__))
+            frames = [at for frame, at in stack if _is_ours(frame.f_code)]
             report(
                 error=f"{type(error).__name__}: {error}".strip(": ").partition("\n")[0][:300],
                 line=next((at for at in reversed(frames) if at and first <= at <= last), line),
                 need=need,
+                in_example=_is_ours(stack[-1][0].f_code),
                 stopped_earlier=stopped_earlier,
             )
             return 1
