@@ -20,8 +20,8 @@ def compact(code: str) -> str:
 def address(page: Page) -> tuple[str, ...]:
     """Return the parts of the path under which a site is likely to publish the page."""
     said, path = front_matter(page.text)[0], PurePosixPath(page.path)
-    own = path.parent / said.get("slug", said.get("id", path.name))
-    return without_numbers(path_key(str(own).lower().replace(" ", "-")))
+    own = path.parent / PurePosixPath(said.get("slug", said.get("id", path.name))).name
+    return tuple(re.sub(r"\W", "", part) for part in without_numbers(path_key(str(own).lower())))
 
 
 def main() -> None:

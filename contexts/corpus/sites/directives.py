@@ -272,6 +272,12 @@ class Directives:
             options |= directive.options
             listed, inherited = options.get("members"), "inherited-members" in options
             members = re.findall(r"\w+", listed) if listed else listed is not None or inherited
+            if (
+                name == "autoclass"
+                and options.get("class-doc-from") in ("both", "init")
+                and members is not True
+            ):
+                members = ["__init__", *(members or ())]
             excluded = re.findall(r"\w+", options.get("exclude-members", ""))
             path = target.partition("(")[0]
             found = self._attempt(

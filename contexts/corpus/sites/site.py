@@ -30,6 +30,10 @@ _HARMLESS = re.compile(
     r"(material/)?(search|mkdocstrings|autorefs|include-markdown|redirects|minify|social|tags|privacy|offline"
     r"|optimize|typeset|glightbox|section-index|mike|exclude|i18n|llmstxt|git-.*)"
 )
+_PLUGIN = re.compile(
+    r"(?:\.use\(|plugins: *\[[\s\[]*(?:require\(.)?)([\w$@/-]+)|\b(\w*typedoc|quartodoc|pydoc)\b", re.I
+)
+"""In other tools' settings: a plug-in that changes Markdown, or that writes a reference."""
 _MENUS = ("SUMMARY.md", "_sidebar.md", "menu.md")
 
 
@@ -75,6 +79,7 @@ _TOOLS = (
     _Tool("Astro", "astro.config.*", "npx astro build", (), (), ["_*"]),
     _Tool("Rspress", "rspress.config.*", "npx rspress build", ["route.exclude"], (), ["_*"]),
     _Tool("Quarto", "_quarto.y*ml", "quarto render", (), ["project.render"], ["_*", "README.*"]),
+    _Tool("Pydoc-Markdown", "pydoc-markdown.y*ml", "pydoc-markdown --build", (), ["source"]),
     _Tool("mdBook", "book.toml", "mdbook build"),
     _Tool("Hugo", "hugo.*", "hugo", ["excludeFiles"]),
     _Tool("Jupyter Book", "_toc.yml", "jupyter-book build ."),
@@ -169,6 +174,7 @@ def _sphinx(project: Project, files: Sequence[Path]) -> Site | None:
     given = said.get("autodoc_default_options")
     chosen = given.items() if isinstance(given, dict) else ()
     options = {key: value if isinstance(value, str) else "" for key, value in chosen if value is not False}
+    options["class-doc-from"] = str(said.get("autoclass_content", "class"))
     items = sphinx_items(str(said.get("root_doc") or said.get("master_doc") or "index"), sources)
     command, setup = (
         f"sphinx-build {project.docs} {project.docs}/_build/html",
@@ -217,7 +223,10 @@ def _other_tool(project: Project, files: Sequence[Path]) -> Site | None:
         beside = (one for one in sorted(home.rglob("*sidebar*.*s")) if not {"dist", "cache"} & set(one.parts))
         items = list(script_items("\n".join(map(text_in, [file, *beside]))))
     summary = values.first("tagline") or values.first("description")
-    return Site(tool.name, values.first("title"), summary, items, unpublished, (), tool.command, defaults)
+    plugins = [used or named for used, named in _PLUGIN.findall(f"{file.name}\n{text_in(file)}")]
+    return Site(
+        tool.name, values.first("title"), summary, items, unpublished, plugins, tool.command, defaults
+    )
 
 
 def _docusaurus_version(values: Values, folder: Path) -> list[str]:

@@ -188,9 +188,8 @@ def _static_findings(corpus: Corpus, static: StaticCheck, library: Library) -> I
     # An option is the least sure, because a function may take more than its signature says.
     for one in sorted(static.stale, key=lambda one: one.symbol.endswith("=)")):
         nearest = f" (nearest: {one.nearest})" if one.nearest else ""
-        # Of an npm package only the types are read, and those of a mere dependency may well be wrong.
-        is_sure = library.ecosystem != "npm" or one.symbol.startswith(library.modules)
-        message = f"{one.symbol} does not exist{nearest}"
+        is_sure = library.ecosystem != "npm" or not _types_may_lack(one, library)
+        message = f"{one.symbol} {'does not exist' if is_sure else 'is not in the types'}{nearest}"
         yield Finding("error" if is_sure else "warning", "stale", one.file, one.line, one.symbol, message)
     for own in static.overrides:
         message = f"{own.symbol} takes ({own.expected}), and the example's override takes ({own.shown})"
@@ -198,6 +197,20 @@ def _static_findings(corpus: Corpus, static: StaticCheck, library: Library) -> I
     for use in static.deprecated:
         message = f"{use.symbol} is deprecated: {shorten(use.message, 160)}"
         yield Finding("warning", "deprecated", use.file, use.line, use.symbol, message)
+
+
+def _types_may_lack(stale: Stale, library: Library) -> bool:
+    """Whether an example may run although an npm package's types lack what it uses.
+
+    The types of a mere dependency may be wrong, and in JavaScript a member need only be in the code.
+    """
+    if not stale.symbol.startswith(library.modules):
+        return True
+    if stale.symbol.count(".") < 2 or stale.symbol.endswith("=)") or "j" not in stale.language:
+        return False
+    member = re.compile(rf"(?<![\w$]){re.escape(stale.symbol.rpartition('.')[2])}(?![\w$])")
+    files = (file for name in library.modules for file in (library.site_packages / name).rglob("*.*js"))
+    return any(file.is_file() and member.search(file.read_text("utf-8", "replace")) for file in files)
 
 
 def _failures(examples: Sequence[ExampleResult], static: StaticCheck) -> Iterator[Finding]:

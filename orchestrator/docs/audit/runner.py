@@ -34,6 +34,8 @@ _NEWER_SYNTAX = re.compile(
     r"""\b(class|def) \w+\[|^ *type \w+(\[| = )|(?<![\w'"])t["']|\bf(["'])[^"']*\{[^}]*\3"""
 )
 """Type parameters, template strings and nested quotes, which an older Python than the reader's refuses."""
+_RESULT = re.compile(r"^\s*[-=]?>")
+"""An arrow before a result, which docs often put below the code."""
 _MISUSE = re.compile(r"(Import|ModuleNotFound)Error|TypeError: \S+\(\) (takes|got|missing) ")
 _NO_MEMBER = re.compile(r"AttributeError: (?!.*NoneType)")
 _ABSENT_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)")
@@ -73,7 +75,9 @@ class ExampleRunner:
     def run(self, example: PageExample, page: Sequence[PageExample] = (), setup: str = "") -> ExampleRun:
         """Run it after `setup` and the examples that define its names, and if it fails, after all before."""
         if problem := _syntax_error(example):
-            is_excused = _is_partial(example) or _NEWER_SYNTAX.search(problem.text or "")
+            is_excused = _is_partial(example) or any(
+                one.search(problem.text or "") for one in (_NEWER_SYNTAX, _RESULT)
+            )
             line = example.line + (problem.lineno or 1) - 1
             return ExampleRun(
                 "fragment" if is_excused else "failed", line, f"SyntaxError: {problem.msg}", True

@@ -37,6 +37,8 @@ class Place:
 class Stale(Place):
     symbol: str
     nearest: str | None
+    language: str
+    """Of the block."""
 
 
 @dataclass(frozen=True)
@@ -124,7 +126,9 @@ class _Judge:
                 unresolved.add(name)
             else:
                 unresolved = {one for one in unresolved if _last(one) != name}
-                stale.append(Stale(*place_of(page, misuse.line), misuse.symbol, misuse.nearest))
+                stale.append(
+                    Stale(*place_of(page, misuse.line), misuse.symbol, misuse.nearest, example.language)
+                )
         overrides = [
             StaleOverride(*place_of(page, at), *rest) for at, *rest in checked.overrides if at in own
         ]
@@ -156,14 +160,10 @@ class _Judge:
         """Whether another class of the library has the member, and its holder may be of that class.
 
         `graph` may be a builder in one block and what it builds in the next, and an attribute such as
-        `db.storage` may hold a wrapper that forwards to the declared class. JavaScript needs no cast to
-        use a value as what it really is.
+        `db.storage` may hold a wrapper that forwards to the declared class.
         """
         owner, _, member = symbol.rpartition(".")
-        others = self._classes[member] - {_last(owner)}
-        if others and example.language.endswith(("js", "jsx")):
-            return True
-        if member not in self._used and not others:
+        if member not in self._used and not self._classes[member] - {_last(owner)}:
             return False
         earlier = "\n".join(one.code for one in checked.examples if one.line < example.line)
         for dot, holder in re.findall(rf"(\.?)([a-z_]\w*)\.{re.escape(member)}\b", example.code):

@@ -36,8 +36,9 @@ class TypeScriptExamples:
         imported = Counter(name for code in codes for name in javascript.imports(code))
         declared = Counter(name for code in codes for name in javascript.declared(code))
         # A name that the docs mostly declare themselves is the reader's own.
+        self._own = set(declared - imported)
         likely = javascript.likely_imports(codes, names, modules)
-        self._likely = {name: one for name, one in likely.items() if declared[name] <= imported[name]}
+        self._likely = {name: one for name, one in likely.items() if name not in self._own}
         self._shown = set(imported)
         usual = usual_classes(codes, (one.name.rpartition(".")[2] for one in api if one.kind == "class"))
         self._usual = {name: self._likely[made] for name, made in usual.items() if made in self._likely}
@@ -105,7 +106,11 @@ class TypeScriptExamples:
             added = "".join(f"\n;{known[name].statement(name)}" for name in sorted(lacking & known.keys()))
             for name in sorted(lacking & self._usual.keys() - known.keys()):
                 added += f"\n;{self._usual[name].statement(f'{name}_class')} var {name} = new {name}_class();"
-            lasting |= javascript.imports(code)
+            lasting |= {
+                name: one
+                for name, one in javascript.imports(code).items()
+                if file == _SETUP or name not in self._own
+            }
             if file.endswith(COMPONENTS):
                 files[file] = f"{code}<script>{added}</script>".encode(errors="replace")
                 continue

@@ -152,6 +152,33 @@ def test_what_only_a_build_adds_is_said(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("file", "settings", "name"),
+    [
+        (
+            "docs/.vitepress/config.ts",
+            "export default {markdown: {config: (md) => md.use(showSql)}}",
+            "showSql",
+        ),
+        ("docusaurus.config.js", "export default {docs: {remarkPlugins: [[tabs, {}]]}}", "tabs"),
+        ("docs/.vitepress/config.ts", "export default {vite: {plugins: [dialects()]}}", "dialects"),
+        ("docs/_quarto.yml", "quartodoc: {package: kiln}", "quartodoc"),
+        ("pydoc-markdown.yml", "renderer: {pages: [{source: docs/a.md}]}", "pydoc"),
+    ],
+)
+def test_a_plug_in_that_adds_content_is_named(tmp_path, file, settings, name):
+    write(tmp_path, {**PROJECT, file: settings, "docs/a.md": "# A"})
+    assert f"plug-ins add is missing: {name}." in load(tmp_path / "docs").warnings[0]
+
+
+@pytest.mark.parametrize(("content", "is_shown"), [("both", True), ("class", False)])
+def test_a_class_has_the_docstring_of_its_init_if_the_site_says_so(tmp_path, content, is_shown):
+    source = 'class Oven:\n    def __init__(self):\n        """Starts cold."""'
+    files = {"docs/conf.py": f"autoclass_content = '{content}'", "docs/a.rst": ".. autoclass:: kiln.Oven"}
+    write(tmp_path, {"pyproject.toml": "", "kiln.py": source, **files})
+    assert ("Starts cold." in load(tmp_path / "docs").pages[0].text) == is_shown
+
+
 def test_a_built_page_and_its_markdown_copy_are_one_page(tmp_path):
     write(tmp_path, {"a.html": "<h1>A</h1>", "a.llms.md": "# A"})
     assert [page.source for page in load(tmp_path).pages] == ["a.llms.md"]

@@ -210,6 +210,7 @@ def test_what_is_no_fault_of_an_example_is_no_error(project, tmp_path, capsys):
         "Migration to gas from coal": ("import kettle\nkettle.stoke()", "skipped"),
         "Body": ("for cup in range(2):\n    # Pour it\nprint(cup)", "fragment"),
         "Stub": ("class Pot: ...\nPot(1)", "fragment"),
+        "Result": ("cups = 1 + 1\nprint(cups)\n>> 2", "fragment"),
         "Own module": ("import kettle.coal", "failed"),
         "Comma": ("pot = dict(a=1 b=2)", "failed"),
     }
@@ -219,7 +220,7 @@ def test_what_is_no_fault_of_an_example_is_no_error(project, tmp_path, capsys):
     }
     found = json.loads(audited(project, tmp_path, pages, capsys, "--run", "--json")[1])
     assert [one["state"] for one in found["examples"]] == [state for _, state in sections.values()]
-    assert [one["file"] for one in found["findings"]] == ["09.md", "10.md"]
+    assert [one["file"] for one in found["findings"]] == ["10.md", "11.md"]
 
 
 def test_a_failure_is_an_error_only_if_python_itself_refuses_the_code(project, tmp_path, capsys):

@@ -96,13 +96,26 @@ def test_an_alias_means_the_library_and_an_unresolved_block_is_not_checked():
 
 
 @needs_npm
-def test_javascript_may_use_a_value_as_another_class_of_the_library():
-    code = 'import * as z from "zod";\nconst text: z.ZodType = z.string();\ntext.trim();\ntext.trimm();'
-    pages = [Page(path=f"{n}.md", title="", text=f"```{n}\n{code}\n```", source=n) for n in ("js", "ts")]
-    corpus = CORPUS.changed(pages=pages)
-    found = checked(corpus)
-    assert [(one.file, one.line) for one in found.stale] == [("js", 5), ("ts", 4), ("ts", 5)]
-    assert [(one.file, one.names) for one in found.not_checked] == [("js", ("trim",))]
+def test_a_member_that_only_the_types_lack_is_a_warning_in_javascript(tmp_path, capsys):
+    code = 'import * as z from "zod";\nz.number().trim();\nz.number().trimm();'
+    for language in ("js", "ts"):
+        (tmp_path / f"{language}.md").write_text(f"```{language}\n{code}\n```")
+    assert dispatch(["docs", "audit", str(tmp_path), "--package", "npm:zod@4.1.12", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)["findings"]
+    assert [one["level"] for one in found] == ["error"] * 3 + ["warning"]
+    assert (found[-1]["file"], found[-1]["message"]) == ("js.md", "zod.ZodNumber.trim is not in the types")
+
+
+@needs_npm
+def test_an_import_does_not_decide_a_name_that_the_docs_mostly_declare():
+    blocks = {
+        "a": ['import * as string from "zod";', "string.min(1);"],
+        "b": ['const string = require("zod").string();'] * 2,
+    }
+    texts = {name: "".join(f"```js\n{code}\n```\n" for code in codes) for name, codes in blocks.items()}
+    pages = [Page(path=f"{name}.md", title="", text=text, source=name) for name, text in texts.items()]
+    found = checked(CORPUS.changed(pages=pages))
+    assert (found.stale, [one.file for one in found.not_checked]) == ([], ["a"])
 
 
 @needs_npm

@@ -194,9 +194,9 @@ def test_blocks_of_a_page_share_names_and_a_stale_line_is_the_one_to_edit(checke
         Page(path="b.md", title="B", text=second, source="b.md"),
     )
     assert stale_in(checker, *pages) == [
-        Stale("a.md", 21, "part.rst", "shop.Cart.ad", "shop.Cart.add"),
-        Stale("b.md", 3, "b.md", "shop.Kart", "shop.Cart"),
-        Stale("b.md", 6, "b.md", "shop.Money", "shop.money.Money"),
+        Stale("a.md", 21, "part.rst", "shop.Cart.ad", "shop.Cart.add", "python"),
+        Stale("b.md", 3, "b.md", "shop.Kart", "shop.Cart", "python"),
+        Stale("b.md", 6, "b.md", "shop.Money", "shop.money.Money", "python"),
     ]
 
 
