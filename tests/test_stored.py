@@ -67,7 +67,7 @@ def test_an_unfinished_run_of_a_release_resumes_and_is_a_baseline(name, passes, 
     assert sum(result["passed"] for result in results) == passes
     assert scoring_rules(project) == {SCORING_RULES}
     checked = project.cli("check", "--baseline", "r", "--docs", "docs").stdout
-    # The skill that is built from the same docs is shorter now, so its trials cannot be reused.
+    # The built skill lists the guides first now, so its trials cannot be reused.
     rebuilt = sum(result["context"] == "skill" for result in results)
     assert f"Ran {rebuilt} trials, and reused {len(results) - rebuilt}" in checked
     assert "moved by 0 points" in checked if rebuilt else checked.startswith("equivalent")
