@@ -1,0 +1,5 @@
+import axios from "axios";
+
+export function makeClient(baseURL: string) {
+  return axios.create({ baseURL, serializeErrorResponse: true, redact: ["set-cookie", "token"] });
+}

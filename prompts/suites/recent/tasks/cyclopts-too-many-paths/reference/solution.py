@@ -1,0 +1,8 @@
+from cyclopts import App
+
+app = App(argfile_prefix="@")
+
+
+@app.default
+def lint(*paths: str, fix: bool = False):
+    return list(paths), fix

@@ -1,0 +1,12 @@
+import { Option, Result } from "effect";
+import { Xml } from "effect/encoding";
+
+const ATOM = "";
+
+export function headlines(feed: string): string[] | null {
+  const root = Xml.parse(feed);
+  if (Result.isFailure(root)) return null;
+  return Xml.children(root.success, `${ATOM}entry`)
+    .flatMap((entry) => Option.toArray(Xml.child(entry, `${ATOM}title`)))
+    .map((title) => Xml.text(title));
+}

@@ -1,0 +1,5 @@
+from pydantic_ai import Agent, Rubric
+
+
+def grade(model, text, scale):
+    return Agent(model, output_type=Rubric(dict(enumerate(scale, 1)))).run_sync(text).output

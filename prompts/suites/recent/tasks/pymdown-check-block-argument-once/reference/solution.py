@@ -1,0 +1,24 @@
+import xml.etree.ElementTree as etree
+
+import markdown
+from pymdownx.blocks import BlocksExtension
+from pymdownx.blocks.block import Block, text_only
+
+
+def render(text, is_known):
+    class Ticket(Block):
+        NAME = "ticket"
+        ARGUMENT = True
+
+        @text_only
+        def on_validate(self, parent):
+            return is_known(self.argument)
+
+        def on_create(self, parent):
+            return etree.SubElement(parent, "div", {"data-ticket": self.argument})
+
+    class Tickets(BlocksExtension):
+        def extendMarkdownBlocks(self, md, block_mgr):
+            block_mgr.register(Ticket, self.getConfigs())
+
+    return markdown.markdown(text, extensions=[Tickets()])

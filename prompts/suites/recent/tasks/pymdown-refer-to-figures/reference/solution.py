@@ -1,0 +1,11 @@
+from pymdownx.blocks.caption import CaptionExtension
+
+
+def make_extension():
+    return CaptionExtension(
+        link_text=True,
+        types=[
+            {"name": "figure-caption", "prefix": "Abbildung {}:", "link": "Abb. {}"},
+            {"name": "table-caption", "prefix": "Tabelle {}:", "link": "Tab. {}"},
+        ],
+    )

@@ -1,0 +1,5 @@
+import wcwidth
+
+
+def lines(text, columns):
+    return wcwidth.wrap(text, columns, line_break="ascii")

@@ -1,0 +1,5 @@
+import wcwidth
+
+
+def lines(text, columns):
+    return wcwidth.SequenceTextWrapper(width=columns, line_break="ascii").wrap(text)
