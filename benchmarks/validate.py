@@ -35,6 +35,9 @@ def main() -> None:
             if suite.libraries[task.library].ecosystem == "npm":
                 (folder / "node_modules").symlink_to(environment.site_packages)
                 by_hand = [folder / "node_modules/.bin/vitest", "run", "--no-cache"]
+            if subprocess.run(list(map(str, by_hand)), cwd=folder, capture_output=True).returncode:
+                print(f"{name}: left out, since its checks need our fixtures or our support for async tests")
+                continue
             ours = [PROGRAM, "validate", options.suite, "--task", name, "--mutants", 0]
             seconds(ours, Path.cwd())
             pairs = [(seconds(ours, Path.cwd()), seconds(by_hand, folder)) for _ in range(options.rounds)]

@@ -11,12 +11,16 @@ def post(path, size, fields):
     return TestClient(solution.app).post(path, files=parts)
 
 
-@pytest.mark.parametrize("path, size, fields", [("/manuscripts", 4 * MIB, 1), ("/manuscripts", 5, 9), ("/comments", 900, 3)])
+@pytest.mark.parametrize(
+    "path, size, fields", [("/manuscripts", 4 * MIB, 1), ("/manuscripts", 5, 9), ("/comments", 900, 3)]
+)
 def test_accepted(path, size, fields):
     assert post(path, size, fields).json() == {"length": size}
 
 
-@pytest.mark.parametrize("path, size, fields", [("/manuscripts", 4 * MIB + 1, 1), ("/comments", 2 * MIB, 1), ("/comments", 5, 4)])
+@pytest.mark.parametrize(
+    "path, size, fields", [("/manuscripts", 4 * MIB + 1, 1), ("/comments", 2 * MIB, 1), ("/comments", 5, 4)]
+)
 def test_refused(path, size, fields):
     assert 400 <= post(path, size, fields).status_code < 500
 

@@ -5,7 +5,12 @@ from fastmcp.tools.feedback import create_feedback_tool
 def make_server(inbox):
     def keep(report):
         inbox.append(
-            {"goal": report.task, "problem": report.description, "tool": report.tool_name, "idea": report.suggestion}
+            {
+                "goal": report.task,
+                "problem": report.description,
+                "tool": report.tool_name,
+                "idea": report.suggestion,
+            }
         )
 
     server = FastMCP("Shop")

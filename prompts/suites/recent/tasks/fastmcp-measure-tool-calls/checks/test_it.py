@@ -8,7 +8,9 @@ from opentelemetry.sdk.metrics.export import InMemoryMetricReader
 
 
 async def test_calls_are_recorded_without_the_user():
-    server = FastMCP("Sums", auth=StaticTokenVerifier({"pass": {"client_id": "ada", "sub": "ada", "scopes": []}}))
+    server = FastMCP(
+        "Sums", auth=StaticTokenVerifier({"pass": {"client_id": "ada", "sub": "ada", "scopes": []}})
+    )
 
     @server.tool
     def invert(number: int) -> float:

@@ -4,7 +4,9 @@ from fastmcp import Client
 
 
 async def listed(client):
-    return sorted(str(item.uri) for item in await client.list_resources() if str(item.uri).endswith("SKILL.md"))
+    return sorted(
+        str(item.uri) for item in await client.list_resources() if str(item.uri).endswith("SKILL.md")
+    )
 
 
 async def read(client, name):

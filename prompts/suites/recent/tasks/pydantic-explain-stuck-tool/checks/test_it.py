@@ -16,7 +16,8 @@ def agent(part, **options):
 
 
 @pytest.mark.parametrize(
-    "name, seats, why", [("book", "many", "bad arguments"), ("book", 2, "refused"), ("reserve", 2, "no such tool")]
+    "name, seats, why",
+    [("book", "many", "bad arguments"), ("book", 2, "refused"), ("reserve", 2, "no such tool")],
 )
 def test_stuck(name, seats, why):
     assert solution.ask(agent(lambda: ToolCallPart(name, {"seats": seats})), "Go") == (name, why)

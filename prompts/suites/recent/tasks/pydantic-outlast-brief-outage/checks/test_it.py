@@ -28,16 +28,18 @@ def test_recovers():
     assert calls == list("ababab")
 
 
-@pytest.mark.parametrize("error, expected", [(ModelUnavailableError, "abab"), (ModelAuthenticationError, "ab")])
+@pytest.mark.parametrize(
+    "error, expected", [(ModelUnavailableError, "abab"), (ModelAuthenticationError, "ab")]
+)
 def test_gives_up(error, expected):
     made, calls = agent(error, 99, 2)
-    with pytest.raises(Exception):
+    with pytest.raises(Exception):  # noqa: B017 (the prompt names no type)
         made.run_sync("Hello")
     assert calls == list(expected)
 
 
 def test_waits():
-    made, calls = agent(ModelUnavailableError, 2, 2, pause=2.6)
+    made, _calls = agent(ModelUnavailableError, 2, 2, pause=2.6)
     start = time.monotonic()
     assert made.run_sync("Hello").output == "a"
     assert time.monotonic() - start >= 1.25

@@ -4,7 +4,9 @@ from pydantic_ai.models.function import FunctionModel
 
 
 def stated(result):
-    return [part for message in result.all_messages() for part in message.parts if isinstance(part, StatePart)]
+    return [
+        part for message in result.all_messages() for part in message.parts if isinstance(part, StatePart)
+    ]
 
 
 def test_stated_once_and_then_on_change():

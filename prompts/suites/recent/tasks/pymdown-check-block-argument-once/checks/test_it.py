@@ -8,7 +8,9 @@ def test_known_ticket():
 
 def calls(headings):
     asked = []
-    html = solution.render("# Title\n" * headings + "/// ticket | ZZ-9\nlater\n///", lambda key: bool(asked.append(key)))
+    html = solution.render(
+        "# Title\n" * headings + "/// ticket | ZZ-9\nlater\n///", lambda key: bool(asked.append(key))
+    )
     assert "data-ticket" not in html and "ZZ-9" in html and html.count("<h1>") == headings
     assert set(asked) == {"ZZ-9"}
     return len(asked)

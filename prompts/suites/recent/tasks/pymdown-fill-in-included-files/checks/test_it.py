@@ -13,7 +13,11 @@ FILES = {
 
 @pytest.mark.parametrize(
     "target, paragraphs",
-    [("outer.md", ["Get Kiln", "Start Kiln", "Stop Kiln"]), ("parts.md:two", ["Two Kiln"]), ("parts.md:1:1", ["One Kiln"])],
+    [
+        ("outer.md", ["Get Kiln", "Start Kiln", "Stop Kiln"]),
+        ("parts.md:two", ["Two Kiln"]),
+        ("parts.md:1:1", ["One Kiln"]),
+    ],
 )
 def test_included_text(tmp_path, target, paragraphs):
     for name, text in FILES.items():

@@ -3,7 +3,9 @@ import solution
 import soupsieve
 from bs4 import BeautifulSoup
 
-SOUP = BeautifulSoup('<li id="a"><a>x</a></li><li id="b">y</li><li id="c" class="on"><a>z</a></li>', "html.parser")
+SOUP = BeautifulSoup(
+    '<li id="a"><a>x</a></li><li id="b">y</li><li id="c" class="on"><a>z</a></li>', "html.parser"
+)
 SHORTCUTS = {":--linked": "li:has(> a)", ":--active": ".on"}
 
 

@@ -6,7 +6,10 @@ from fastmcp.skills.provider import SkillCatalogProvider
 def make_server(fetch):
     class Rows(SkillCatalogProvider):
         async def list_skills(self):
-            return [Skill(name=row["name"], description=row["summary"], instructions=row["body"]) for row in await fetch()]
+            return [
+                Skill(name=row["name"], description=row["summary"], instructions=row["body"])
+                for row in await fetch()
+            ]
 
     server = FastMCP("Support")
     server.add_provider(Rows())

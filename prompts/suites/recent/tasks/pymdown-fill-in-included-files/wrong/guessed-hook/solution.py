@@ -6,7 +6,10 @@ def render(text, folder, product):
     class Filling(SnippetPreprocessor):
         def transform_lines(self, lines, target):
             mask = self.get_syntax_mask(lines, target["section"] is not None)
-            return [line if syntax else line.replace("PRODUCT", product) for line, syntax in zip(lines, mask)]
+            return [
+                line if syntax else line.replace("PRODUCT", product)
+                for line, syntax in zip(lines, mask, strict=False)
+            ]
 
     class FillingExtension(SnippetExtension):
         def extendMarkdown(self, md):

@@ -6,7 +6,10 @@ def render(text, folder, product):
     class Filling(SnippetPreprocessor):
         def process_snippet_lines(self, lines, target):
             mask = [False] * len(lines)
-            return [line if syntax else line.replace("PRODUCT", product) for line, syntax in zip(lines, mask)]
+            return [
+                line if syntax else line.replace("PRODUCT", product)
+                for line, syntax in zip(lines, mask, strict=False)
+            ]
 
     class FillingExtension(SnippetExtension):
         def extendMarkdown(self, md):
