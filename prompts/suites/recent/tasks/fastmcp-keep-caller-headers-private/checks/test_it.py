@@ -34,6 +34,7 @@ async def test_headers(names, trace):
     api = backend(seen)
     api.headers["x-partner"] = "ours"
     async with run_server_async(solution.make_server(SPEC, api, names)) as url:
-        async with Client(StreamableHttpTransport(url, headers={"X-Trace": "t1", "X-User": "ada"})) as client:
+        transport = StreamableHttpTransport(url, headers={"X-Trace": "t1", "X-User": "ada"})
+        async with Client(transport) as client:
             await client.call_tool("get_project", {"id": "7"})
     assert [seen[0].headers.get(name) for name in ["x-trace", "x-user", "x-partner"]] == [trace, None, "ours"]
