@@ -24,7 +24,8 @@ def triggering(run: RunFolder, results: Sequence[Result]) -> Iterator[Triggering
         for key in {(result.context, result.library) for result in asked}
         if (attachment := run.attachment(*key)) and attachment.is_only_skills
     }
-    counted = [r for r in asked if (r.context, r.library) in with_skill and r.status not in ERRORS]
+    seen = [r for r in asked if r.status not in ERRORS and r.context_used is not None]
+    counted = [r for r in seen if (r.context, r.library) in with_skill]
     for (pair, should_not), trials in sorted(
         grouped(counted, lambda r: (r.pair, not tasks[r.task].should_trigger)).items()
     ):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from assistants.transcript import Event, ToolCall, ToolResult
+from assistants.transcript import Event, FileChange, ToolCall, ToolResult
 from contexts.attachment import Attachment
 from contexts.corpus.pages import Corpus
 from contexts.pages_shown import pages_in
@@ -23,6 +23,7 @@ class Adoption:
     calls: int
     succeeded: int
     used: bool | None
+    """None if there was nothing to use, or its use could not be seen."""
     pages: tuple[str, ...]
     refused: bool
     """The assistant's program turned down every call to the servers, so none arrived."""
@@ -56,14 +57,17 @@ def measure_adoption(
     count = max(len(asked), len(served)) + len(reads)
     usable = bool(servers or on_disk or website)
     turned_down = [call.id in results and results[call.id].is_error for call in asked]
+    # An assistant that changed files with no tool call does not report its calls, so its reads are unknown.
+    unseen = on_disk and not calls and any(isinstance(event, FileChange) for event in events)
+    used = None
+    if count or attachment.stuffed or (attachment.memory and not usable):
+        used = True
+    elif usable and not unseen:
+        used = False
     return Adoption(
         calls=count,
         succeeded=sum(not call.is_error for call in served) + sum(reads),
-        used=True
-        if attachment.stuffed or (attachment.memory and not usable)
-        else count > 0
-        if usable
-        else None,
+        used=used,
         pages=tuple(dict.fromkeys(pages)),
         refused=bool(asked) and not served and all(turned_down),
     )

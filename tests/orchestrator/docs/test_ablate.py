@@ -116,3 +116,33 @@ def test_an_instruction_file_is_trimmed_within_a_budget_that_can_be_raised(tmp_p
     assert found == [(5, "helps", False), (1, "not_shown", True)]
     assert result["tokens_saved"] == result["passages"][1]["tokens"] > 0
     assert len(list(tmp_path.glob("runs/ablate/r/runs/*/trials/*/*/*/trial.json"))) == result["trials"]
+
+
+def test_with_helpful_the_section_of_a_page_that_a_task_needs_is_named(tmp_path):
+    project = start(tmp_path, ["nth"], contexts=["llms-full"])
+    project.write("docs/guide.md", "# Style\n\nBe brief.\n\n# Counting\n\nIndexes count from 0.\n")
+    project.run()
+    result = json.loads(project.cli("docs", "ablate", "r", "--helpful", "--json").stdout)
+
+    assert [(one["file"], one["start"]) for one in result["passages"] if one["effect"] == "helps"] == [
+        ("guide.md", 5)
+    ]
+
+
+def test_a_misleading_passage_in_a_file_of_a_skill_is_confirmed(tmp_path):
+    reads_the_skill = (
+        "import io, pathlib, re, sys\n"
+        "folder = pathlib.Path(re.search(r'[^\\s`(]+SKILL.md', sys.stdin.read())[0]).parent\n"
+        "sys.stdin = io.StringIO(''.join(path.read_text() for path in folder.rglob('*.md')))\n"
+    )
+    project = start(tmp_path, ["head"], contexts=[{"name": "own", "kind": "skill", "path": "items"}])
+    project.write("agent.py", reads_the_skill + FOLLOWER)
+    project.write("items/SKILL.md", "---\nname: items\ndescription: On items.\n---\n\nRead guide.md.\n")
+    project.write("items/guide.md", GUIDE)
+    project.run()
+    # This assistant reports no tool calls, which does not show that it left the skill unread.
+    assert project.results()["mine_own/head/1"]["context_used"] is None
+    result = json.loads(project.cli("docs", "ablate", "r", "--json").stdout)
+
+    found = [(one["file"], one["start"], one["effect"]) for one in result["passages"]]
+    assert found == [("items/guide.md", 11, "harms")]
