@@ -8,7 +8,7 @@ from orchestrator.ecosystems.python.environment import PythonEnvironment
 FILES = {
     "shop/__init__.py": """
 from shop._core import Cart, Item, Loose, Shelf, Strict, open_cart, find, connect, session, price, legacy
-from shop._core import wrap
+from shop._core import Compiled, Filled, wrap
 Basket = Cart
 LIMIT = 3
 OTHER = 3
@@ -72,6 +72,10 @@ class Cart(Container):
     def __exit__(self, *_): ...
 class Shelf(Generic[T]):
     def first(self) -> T: ...
+class Compiled:
+    __new__ = staticmethod(functools.partial(lambda cls: Item()))
+class Filled:
+    __init__ = functools.partialmethod(setattr, "stock", 1)
 class Loose:
     def __getattr__(self, name):
         return self.values[name]

@@ -21,7 +21,7 @@ _FOLDERS = (
 )
 _INSTALL_TABS = re.compile(r"(?<!\S)(npm2yarn|package-install|^npm)(?!\S)")
 """On a fence, it has the site show a command for each package manager."""
-_PAGE_LINK = re.compile(r"\]\(((?:[\w./-]*/)?[\w-]+|[\w./-]+\.(?:q?mdx?|html))/?[#)]")
+_PAGE_LINK = re.compile(r"\]\(([\w./-]*/[\w-]+|[\w./-]+\.(?:q?mdx?|html))/?[#)]")
 _FEWEST_GENERATED = 3
 """Fewer links to absent pages are more likely mistakes than a generated reference."""
 Place = tuple[str, int | None]

@@ -160,12 +160,16 @@ class _Judge:
         """Whether another class of the library has the member, and its holder may be of that class.
 
         `graph` may be a builder in one block and what it builds in the next, and an attribute such as
-        `db.storage` may hold a wrapper that forwards to the declared class.
+        `db.storage` may hold a wrapper that forwards to the declared class. Likewise, a class that an
+        earlier block defines stands for the reader's own, which may have other fields.
         """
         owner, _, member = symbol.rpartition(".")
+        earlier = "\n".join(one.code for one in checked.examples if one.line < example.line)
+        for holder in re.findall(rf"(\w+)\.{re.escape(member)}\b(?!\()", example.code):
+            if f"class {holder}(" in earlier and f"class {holder}(" not in example.code:
+                return True
         if member not in self._used and not self._classes[member] - {_last(owner)}:
             return False
-        earlier = "\n".join(one.code for one in checked.examples if one.line < example.line)
         for dot, holder in re.findall(rf"(\.?)([a-z_]\w*)\.{re.escape(member)}\b", example.code):
             assignment = re.compile(rf"^\s*(?:(?:const|let|var) )?{holder}\s*=", re.M)
             if dot or (assignment.search(earlier) and not assignment.search(example.code)):

@@ -140,7 +140,7 @@ def test_what_the_site_does_not_publish_is_left_out(tmp_path, files):
 
 
 def test_what_only_a_build_adds_is_said(tmp_path):
-    links = "[A](a.qmd) [Start](/docs/start#top) [Logo](logo.png) [Web](https://example.org/page)"
+    links = "[1](one) [2](my-label) [3](ref) [A](a.qmd) [Start](/docs/start#top) [Logo](logo.png) [Web](https://example.org/page)"
     generated = "[1](api/Oven.qmd) [2](../api/Kiln.html#heat) [3](/api/ramp/)"
     write(tmp_path, {"docs/_quarto.yml": "", "docs/a.qmd": links, "docs/01-start.md": "# Go"})
     assert load(tmp_path / "docs").warnings == ()

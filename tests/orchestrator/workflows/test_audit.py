@@ -241,6 +241,15 @@ def test_the_syntax_of_a_newer_python_is_no_finding(project, tmp_path, capsys):
     assert json.loads(audited(project, tmp_path, pages, capsys, "--run", "--json")[1])["findings"] == []
 
 
+def test_a_class_of_an_earlier_block_may_have_other_fields(tmp_path, capsys):
+    codes = ["import toolz\nclass Mine(toolz.curry): ...", "print(Mine.extra)", "Mine.bnd()"]
+    (tmp_path / "a.md").write_text("".join(f"```python\n{code}\n```\n" for code in codes))
+    assert dispatch(["docs", "audit", str(tmp_path), "--package", "toolz==1.0.0", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert [one["symbol"] for one in found["findings"]] == ["toolz.curry.bnd"]
+    assert [one["names"] for one in found["not_checked"]] == [["extra"]]
+
+
 def test_hidden_set_up_runs_and_does_not_stop_the_audit_if_it_is_broken(project, tmp_path, capsys):
     pages = {
         "conf.py": "doctest_global_setup = 'import kettle'",

@@ -72,6 +72,8 @@ def test_a_misuse_has_its_symbol_and_the_nearest_real_name(checker, code, symbol
     [
         "shop.lazy(1); shop.plots.bar; shop.money.Money",
         "shop.Loose().anything",
+        "shop.Filled().stock",
+        "shop.Compiled().label\nclass Mine(shop.Compiled): pass\nMine().label",
         "shop.find(colour=1); shop.price(1, vat=2)",
         "shop.Cart().owner.anything",
         "shop.Cart().spare.anything",

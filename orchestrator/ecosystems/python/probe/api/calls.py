@@ -10,7 +10,7 @@ import typing
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from types import BuiltinFunctionType, CodeType, FunctionType, MethodType
+from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, WrapperDescriptorType
 from typing import Any
 
 from . import hints, modules
@@ -47,6 +47,12 @@ def _defined(kind: type, name: str) -> Any:
 
 def _made_by_metaclass(kind: type) -> bool:
     return is_a(_defined(type(kind), "__call__"), FunctionType)
+
+
+def is_unreadable(kind: type, method: str) -> bool:
+    """Whether the class has such a method and its code cannot be read, as with Cython. It may do anything."""
+    found = _defined(kind, method)
+    return found is not None and not is_a(found, (FunctionType, BuiltinFunctionType, WrapperDescriptorType))
 
 
 def entry(callee: Known) -> Any:
@@ -160,7 +166,12 @@ def result(
 
 
 def _constructed(kind: type) -> Known | None:
-    if _made_by_metaclass(kind) or kind is type or hasattr(kind, "__total__"):
+    if (
+        _made_by_metaclass(kind)
+        or is_unreadable(kind, "__new__")
+        or kind is type
+        or hasattr(kind, "__total__")
+    ):
         return None
     new = _defined(kind, "__new__")
     if not is_a(new, FunctionType) or issubclass(kind, tuple):

@@ -234,7 +234,9 @@ def _may_be_called(own: OwnClass) -> bool:
 
 def _calls(base: Real) -> bool:
     kind = base.target
-    return not is_a(kind, type) or hasattr(kind, "__total__") or bool(members.definers(kind, "__call__"))
+    if not is_a(kind, type) or calls.is_unreadable(kind, "__new__"):
+        return True
+    return hasattr(kind, "__total__") or bool(members.definers(kind, "__call__"))
 
 
 def _constructor(callee: Known) -> Known:

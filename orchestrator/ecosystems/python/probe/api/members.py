@@ -56,6 +56,8 @@ def attribute(value: Known, name: str) -> Known | None:
         return None
     if _may_have(kind, name):
         return _constructed(value, kind, name)
+    if calls.is_unreadable(kind, "__init__"):
+        return None
     if isinstance(value, Instance) and not value.exact and _subclass_may_have(kind, name):
         return None
     raise Absent(f"{label(value)}.{name}")
