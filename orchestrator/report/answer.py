@@ -39,11 +39,9 @@ def sentence(comparison: Comparison, found: Recommendation) -> str:
     docs = found.docs.verdict if found.docs else None
     cheapest = f"the cheapest for a pass ({figures.dollars(found.costs.get(chosen))})"
     if found.top_without_docs and has_advice(comparison, found):
-        start = (
-            "Docs help on average, but the best needs none"
-            if docs == "better"
-            else "These tasks need no docs"
-        )
+        start = "These tasks need no docs" if _value(comparison, chosen) == 1 else "The docs add nothing here"
+        if docs == "better":
+            start = "Docs help on average, but the best needs none"
         value = figures.percent(_value(comparison, chosen))
         return f"{start}: {chosen} has a {outcome} of {value}, and no {by} has more."
     if not found.decided:

@@ -91,6 +91,12 @@ def test_where_none_ties_for_the_best_the_tasks_need_no_docs(others):
     assert found["answer"]["recommended"] == "none"
 
 
+def test_tasks_that_fail_with_and_without_docs_are_not_said_to_need_none():
+    marks = "+ " * 3 + "- " * 57
+    found = document(results("docs", marks), results("none", marks))
+    assert found["headline"].startswith("The docs add nothing here: none has a pass rate of 5%")
+
+
 def test_docs_are_not_recommended_for_a_lead_over_none_that_could_be_chance():
     found = document(
         results("docs", "+ " * 12), results("none", "+ " * 11 + "-"), results("some", "+ - - " * 4)
