@@ -142,6 +142,8 @@ class Profile:
     """The user's files that it consists of. Their content is part of what a trial could have seen."""
     own_tools_known: bool = True
     """Whether any MCP tool that is not the context's counts as foreign. False for a user's own program."""
+    reports_tools: bool = True
+    """Whether its transcript shows its tool calls. If not, its use of docs on disk is unknown."""
     manual: bool = False
     """A person drives it, so it runs alone, unconfined and with no time limit."""
     cuts_results: bool = False

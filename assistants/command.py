@@ -20,6 +20,7 @@ class Command(OwnProgram):
             secrets=tuple(self.secret_values().values()),
             files=self.named_files(),
             own_tools_known=False,
+            reports_tools=False,
         )
 
     def work(self, launch: Launch) -> Ending:

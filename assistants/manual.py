@@ -39,6 +39,7 @@ class Manual(Options):
             apis=(),
             credential="the editor's own sign-in",
             own_tools_known=False,
+            reports_tools=False,
             manual=True,
             caveat="Nothing is confined or metered, so these trials are ranked apart.",
         )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from assistants.transcript import Event, FileChange, ToolCall, ToolResult
+from assistants.transcript import Event, ToolCall, ToolResult
 from contexts.attachment import Attachment
 from contexts.corpus.pages import Corpus
 from contexts.pages_shown import pages_in
@@ -34,7 +34,9 @@ def measure_adoption(
     corpus: Corpus | None,
     servers: Sequence["Served"],
     events: Sequence[Event],
-    website: Website | None = None,
+    website: Website | None,
+    *,
+    reports_tools: bool,
 ) -> Adoption:
     results = {event.id: event for event in events if isinstance(event, ToolResult)}
     calls = [event for event in events if isinstance(event, ToolCall)]
@@ -57,12 +59,10 @@ def measure_adoption(
     count = max(len(asked), len(served)) + len(reads)
     usable = bool(servers or on_disk or website)
     turned_down = [call.id in results and results[call.id].is_error for call in asked]
-    # An assistant that changed files with no tool call does not report its calls, so its reads are unknown.
-    unseen = on_disk and not calls and any(isinstance(event, FileChange) for event in events)
     used = None
     if count or attachment.stuffed or (attachment.memory and not usable):
         used = True
-    elif usable and not unseen:
+    elif usable and (reports_tools or not on_disk):
         used = False
     return Adoption(
         calls=count,

@@ -215,7 +215,14 @@ class _Trial:
             self.spec.limits.window if self.spec.limits else None,
         )
         ending, direct = session.ending, not self.profile.apis
-        adoption = measure_adoption(self.attachment, self.corpus, servers, self.recorder.events, self.website)
+        adoption = measure_adoption(
+            self.attachment,
+            self.corpus,
+            servers,
+            self.recorder.events,
+            self.website,
+            reports_tools=self.profile.reports_tools,
+        )
         checked = _check_context(access, self.attachment, servers, self.profile, ending)
         # No gateway sees what a direct assistant offers its model, but the docs server knows who came.
         must_reach = direct and not self.profile.manual and ending.status != "infra_error"
