@@ -85,6 +85,12 @@ class Screening:
     def _screen(self, runs: PaidRuns, name: str, model: str, tasks: Sequence[Task]) -> list[Labelled]:
         assistant = self._assistants[model]
         blind = runs.run(f"{name}-no-docs", self._study(assistant, tasks, "none"))
+        if all(result.status == "crashed" and not result.turns for result in blind.results()):
+            raise BadInput(
+                f"{assistant.declared.name} crashed on every task before it asked a model: "
+                f"{blind.results()[0].detail}\nNo task was labelled. Repair the assistant, "
+                f"delete {blind.path}, and screen again."
+            )
         labels: dict[str, Label] = {r.task: "known" if r.passed else "unsolved" for r in blind.results()}
         errors: dict[str, str] = {}
         for attempt in range(1, _TRIES_WITH_DOCS + 1):
