@@ -55,7 +55,9 @@ def command(name, module):
         listed = kind if isinstance(kind, EnumType) else get_args(kind) if get_origin(kind) is Literal else ()
         choices = "|".join(listed)
         value = choices or parameter.metavar or parameter.name.upper()
-        words = [", ".join(parameter.opts)] * is_option + [value] * (not getattr(parameter, "is_flag", False))
+        words = [", ".join([*parameter.opts, *getattr(parameter, "secondary_opts", ())])] * is_option + [
+            value
+        ] * (not getattr(parameter, "is_flag", False))
         said = [parameter.help or "", "Required." * (is_option and parameter.required)]
         if parameter.default not in (None, False, ()) and "Default" not in said[0]:
             said.append(f"Default: `{parameter.default}`.")
