@@ -1,4 +1,4 @@
-"""Find hidden checks, commands and services that cannot work, before a run spends money on their tasks."""
+"""Find checks, commands, services and references that cannot work, before a run spends money on them."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -31,7 +31,9 @@ def check_suite(
         )
 
     untried = [
-        task for task in tasks if (task.checks or task.commands or task.service) and not marker(task).exists()
+        task
+        for task in tasks
+        if (task.checks or task.commands or task.service or task.has_reference) and not marker(task).exists()
     ]
     if not untried:
         return

@@ -105,9 +105,27 @@ class Scorer:
                 fault = submission.defect_of_the_checks() if "behaviour" in task.metrics else None
             with submission.serving():
                 fault = fault or (fault_of_the_commands(submission) if task.commands else None)
-            return fault or self._unreached_requirement(submission)
+            return fault or self._missing_package(submission) or self._unreached_requirement(submission)
         except ScoringError as error:
             return f"its checks cannot be run: {error}. Check the library's requirements in suite.yaml"
+
+    def _missing_package(self, submission: Submission) -> str | None:
+        """Say so if the reference does not import, although the library has all that it uses."""
+        task = submission.task
+        if not (task.has_reference and "import" in task.metrics):
+            return None
+        reference = submission.control(task.reference)
+        imported = self._measure("import", reference)
+        if (
+            imported.value != 0
+            or reference.ecosystem.check_api(reference.solution, self._resources.pool).misuses
+        ):
+            return None
+        cause = imported.failure.message if imported.failure else imported.evidence
+        return (
+            f"its reference solution does not import ({cause}). "
+            "Add the package to the library's requirements in suite.yaml, or correct the reference"
+        )
 
     def _unreached_requirement(self, submission: Submission) -> str | None:
         """Right code would fail if the checks do not reach even the reference's use of a required symbol."""

@@ -20,9 +20,9 @@ def nothing_tried_yet(monkeypatch, tmp_path):
     monkeypatch.setattr(suite_check, "cache_folder", lambda: tmp_path)
 
 
-def check(source, *pins, **fields):
+def check(source, *pins, metric="behaviour", **fields):
     library = LibrarySpec(name="tornado", requirements=("tornado==6.1", *pins), modules=("tornado",))
-    given = task("behaviour", checks={"test_it.py": source}, **fields)
+    given = task(metric, checks=source and {"test_it.py": source}, **fields)
     suite = Suite(name="suite", libraries={"any": library}, tasks={given.id: given}, files={})
     suite_check.check_suite(suite, [given], {"any": library_environment(library)}, sandbox())
 
@@ -41,3 +41,9 @@ def test_sound_checks_are_tried_once(monkeypatch):
     check(source)
     monkeypatch.delattr(suite_check, "free_scorer")
     check(source)
+
+
+def test_a_package_that_the_reference_lacks_is_refused_but_not_a_name_that_the_library_lost():
+    with pytest.raises(BadInput, match=r"does not import \(No module named 'yaml'\).*requirements"):
+        check(None, metric="import", reference={"solution.py": b"import tornado, yaml"})
+    check(None, metric="import", reference={"solution.py": b"from tornado.web import Gone"})
