@@ -11,6 +11,7 @@ from typing import Literal, get_args
 
 from contexts.corpus.addresses import is_url
 from contexts.corpus.examples.blocks import code_blocks
+from contexts.corpus.examples.javascript import package_of
 from contexts.corpus.pages import Corpus
 from contexts.corpus.sources import load_corpus
 from contexts.library import Library
@@ -188,7 +189,9 @@ def _static_findings(corpus: Corpus, static: StaticCheck, library: Library) -> I
     # An option is the least sure, because a function may take more than its signature says.
     for one in sorted(static.stale, key=lambda one: one.symbol.endswith("=)")):
         nearest = f" (nearest: {one.nearest})" if one.nearest else ""
-        is_sure = library.ecosystem != "npm" or not _types_may_lack(one, library)
+        is_sure = library.ecosystem != "npm" or not _types_may_lack(
+            one, corpus.by_path[one.page].text, library
+        )
         message = f"{one.symbol} {'does not exist' if is_sure else 'is not in the types'}{nearest}"
         yield Finding("error" if is_sure else "warning", "stale", one.file, one.line, one.symbol, message)
     for own in static.overrides:
@@ -199,14 +202,22 @@ def _static_findings(corpus: Corpus, static: StaticCheck, library: Library) -> I
         yield Finding("warning", "deprecated", use.file, use.line, use.symbol, message)
 
 
-def _types_may_lack(stale: Stale, library: Library) -> bool:
+def _types_may_lack(stale: Stale, page: str, library: Library) -> bool:
     """Whether an example may run although an npm package's types lack what it uses.
 
-    The types of a mere dependency may be wrong, and in JavaScript a member need only be in the code.
+    The types of a mere dependency may be wrong. A plug-in that the page installs or imports may add members
+    and options. In JavaScript, a member need only be in the package's code.
     """
     if not stale.symbol.startswith(library.modules):
         return True
-    if stale.symbol.count(".") < 2 or stale.symbol.endswith("=)") or "j" not in stale.language:
+    is_option = stale.symbol.endswith("=)")
+    if stale.symbol.count(".") < 2 and not is_option:
+        return False
+    family = re.escape(library.name.partition("/")[0])
+    related = re.findall(rf"""(?:\b(?:install|add|save|from) ['"]?)(@?{family}[/-][\w-]+)""", page)
+    if set(map(package_of, related)) - set(library.modules):
+        return True
+    if is_option or "j" not in stale.language:
         return False
     member = re.compile(rf"(?<![\w$]){re.escape(stale.symbol.rpartition('.')[2])}(?![\w$])")
     files = (file for name in library.modules for file in (library.site_packages / name).rglob("*.*js"))

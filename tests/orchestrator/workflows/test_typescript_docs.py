@@ -107,6 +107,16 @@ def test_a_member_that_only_the_types_lack_is_a_warning_in_javascript(tmp_path, 
 
 
 @needs_npm
+def test_a_member_that_a_plug_in_may_add_is_a_warning(tmp_path, capsys):
+    for name, module in {"own": "zod/mini", "plug-in": "zod-openapi"}.items():
+        code = f'import * as z from "zod";\nimport * as more from "{module}";\nz.number().openapi();'
+        (tmp_path / f"{name}.md").write_text(f"```ts\n{code}\n```")
+    assert dispatch(["docs", "audit", str(tmp_path), "--package", "npm:zod@4.1.12", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)["findings"]
+    assert [(one["file"], one["level"]) for one in found] == [("own.md", "error"), ("plug-in.md", "warning")]
+
+
+@needs_npm
 def test_an_import_does_not_decide_a_name_that_the_docs_mostly_declare():
     blocks = {
         "a": ['import * as string from "zod";', "string.min(1);"],
