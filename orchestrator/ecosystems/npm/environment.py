@@ -114,7 +114,7 @@ def build_npm_environment(
     resolved = cache_folder() / "npm" / "locks" / f"{key[:16]}.txt"
     resolved.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(resolved.with_suffix(".lock")):
-        if is_new := not resolved.exists():
+        if not resolved.exists():
             names = ", ".join(requirements[:4]) + (", ..." if len(requirements) > 4 else "")
             print(f"Building an environment for {names}", file=sys.stderr)
             packed = {file: entry for entry, file in tarballs.items()}
@@ -125,7 +125,7 @@ def build_npm_environment(
             _check_engines(lines)
             write_atomically(resolved, "\n".join(lines).encode())
     environment = NpmEnvironment(runtime, tuple(resolved.read_text("utf-8").splitlines()))
-    _install(environment, just_resolved=is_new)
+    _install(environment)
     return environment
 
 
@@ -188,7 +188,7 @@ def _options(manifest: Mapping[str, Any]) -> list[str]:
     return [*_EVERY_GROUP, f"--legacy-peer-deps={json.dumps('legacyPeerDeps' in manifest)}"]
 
 
-def _install(environment: NpmEnvironment, *, just_resolved: bool = False) -> None:
+def _install(environment: NpmEnvironment) -> None:
     root = environment.root
     if (root / "built").exists():
         mark_used(root)
@@ -205,7 +205,8 @@ def _install(environment: NpmEnvironment, *, just_resolved: bool = False) -> Non
         root.mkdir()
         npm_lock.write_project(root, environment.packages)
         print(f"Installing {len(entries) - 1} npm packages", file=sys.stderr)
-        find_node().run_npm(root, "ci", *_options(entries["."]), *["--prefer-offline"] * just_resolved)
+        # No --prefer-offline: npm's cache may not know a release that the lock has just picked.
+        find_node().run_npm(root, "ci", *_options(entries["."]))
         scripted = {
             path.rpartition("node_modules/")[2]
             for path, entry in entries.items()
