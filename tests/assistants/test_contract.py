@@ -155,9 +155,13 @@ def test_a_time_limit_leaves_no_process_and_keeps_the_work(trial, provider):
     provider.model = sleep
     # The limit grows until the program had the time to start, however busy the machine is.
     for seconds in (2, 8, 30, 120):
-        result, files, _ = trial(
-            {"name": "none", "instruction": f"RUN os.system('{command}')"}, timeout=seconds
-        )
+        try:
+            result, files, _ = trial(
+                {"name": "none", "instruction": f"RUN os.system('{command}')"}, timeout=seconds
+            )
+        except Incomplete as stopped:
+            assert "never asked its model" in str(stopped)
+            continue
         assert result.status == "timeout"
         assert [p for p in psutil.process_iter(["cmdline"]) if mark in (p.info["cmdline"] or [])] == []
         if "begun" in files:
