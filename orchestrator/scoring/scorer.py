@@ -105,16 +105,17 @@ class Scorer:
                 fault = submission.defect_of_the_checks() if "behaviour" in task.metrics else None
             with submission.serving():
                 fault = fault or (fault_of_the_commands(submission) if task.commands else None)
-            return fault or self._missing_package(submission) or self._unreached_requirement(submission)
+            if fault or not task.has_reference:
+                return fault
+            reference = submission.control(task.reference)
+            return self._missing_package(reference) or self._unreached_requirement(reference)
         except ScoringError as error:
             return f"its checks cannot be run: {error}. Check the library's requirements in suite.yaml"
 
-    def _missing_package(self, submission: Submission) -> str | None:
+    def _missing_package(self, reference: Submission) -> str | None:
         """Say so if the reference does not import, although the library has all that it uses."""
-        task = submission.task
-        if not (task.has_reference and "import" in task.metrics):
+        if "import" not in reference.task.metrics:
             return None
-        reference = submission.control(task.reference)
         imported = self._measure("import", reference)
         if (
             imported.value != 0
@@ -127,12 +128,11 @@ class Scorer:
             "Add the package to the library's requirements in suite.yaml, or correct the reference"
         )
 
-    def _unreached_requirement(self, submission: Submission) -> str | None:
+    def _unreached_requirement(self, reference: Submission) -> str | None:
         """Right code would fail if the checks do not reach even the reference's use of a required symbol."""
-        task = submission.task
-        if not (task.has_reference and task.api.require and {"api", "behaviour"} <= set(task.metrics)):
+        task = reference.task
+        if not (task.api.require and {"api", "behaviour"} <= set(task.metrics)):
             return None
-        reference = submission.control(task.reference)
         for name in (name for name in _BEFORE_API if name in task.metrics):
             reference.measures[name] = self._measure(name, reference)
         self._measure("api", reference)
