@@ -81,4 +81,4 @@ class Served:
         try:
             return self._backend.call(tool, arguments)
         except Exception as error:  # Whatever went wrong must count as the server's failure.
-            return Answer.of(f"The server failed: {error or type(error).__name__}", "failure")
+            return Answer.of(f"The server failed: {str(error) or type(error).__name__}", "failure")

@@ -68,7 +68,7 @@ def returned_headers(response: httpx.Response) -> Pairs:
 
 
 def fault_of_connection(provider: Provider, error: Exception) -> Fault:
-    said = f"no answer from {provider.address}: {error or type(error).__name__}"
+    said = f"no answer from {provider.address}: {str(error) or type(error).__name__}"
     if "CERTIFICATE_VERIFY_FAILED" in said:
         return Fault("setup", f"{said}. Set SSL_CERT_FILE to your company's certificates.")
     if isinstance(error, httpx.ProxyError) and str(error).startswith(("403", "407")):

@@ -66,7 +66,9 @@ def plain_answer(conversation: Conversation) -> list[Text | ToolUse]:
     except WRONG_SHAPE as problem:
         raise Rejected(400, f"The JSON schema is invalid: {problem}") from None
     # Claude says something before a call that it was free not to make, so `content` is then a list of both.
-    speaks = conversation.api == "anthropic" and conversation.tool_choice == "auto"
+    # With an output format, its reader would take those words for the JSON.
+    is_free = conversation.tool_choice == "auto" and conversation.output_schema is None
+    speaks = conversation.api == "anthropic" and is_free
     return [Text(f"I will use {tool.name}."), call] if speaks else [call]
 
 

@@ -2,12 +2,15 @@ import ssl
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
 
+import httpx
 import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from orchestrator.gateway.access_terms import AccessTerms
+from orchestrator.gateway.providers import Provider
+from orchestrator.gateway.upstream import fault_of_connection
 from tests.fakes.model_requests import ask, gateway_to
 from tests.fakes.provider import fake_provider
 
@@ -54,3 +57,8 @@ def test_a_proxy_is_used_except_for_the_hosts_in_no_proxy(monkeypatch):
         monkeypatch.setenv("no_proxy", "elsewhere,127.1")
         assert fault_of_a_request(provider) is None
         assert (len(proxy.requests), len(provider.requests)) == (1, 1)
+
+
+def test_a_connections_error_that_has_no_message_is_named():
+    fault = fault_of_connection(Provider("openai", "http://localhost:1"), httpx.ReadTimeout(""))
+    assert fault.message == "no answer from http://localhost:1: ReadTimeout"

@@ -244,3 +244,15 @@ def test_a_check_that_cannot_load_because_of_the_script_is_its_failure(scoring, 
     for reference in [{"solution.py": right}] + [{}] * ("sys.modules" not in source):
         given = task("behaviour", checks=checks, reference=reference)
         assert values(scoring.score(source, given)) == {"behaviour": 0}
+
+
+def test_a_script_may_ask_for_tools_and_an_output_format_at_once(scoring):
+    tool = {"name": "add", "input_schema": {"type": "object"}}
+    wanted = {"format": {"type": "json_schema", "schema": {"type": "object", "properties": {"n": {}}}}}
+    source = ASK.replace(
+        '"max_tokens": 50', f'"max_tokens": 50, "tools": [{tool}], "output_config": {wanted}'
+    )
+    check = "def test_it(solution): assert solution.ask('Hi') == 'add'"
+    found = behaviour(scoring, source.replace('[0]["text"]', '[0]["name"]'), {"test_it.py": check})
+
+    assert (found.value, found.error) == (1, None)
