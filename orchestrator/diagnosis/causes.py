@@ -73,7 +73,8 @@ def failures(run: RunFolder, results: Sequence[Result] | None = None) -> list[Fa
         trials = by_task[task]
         if any(one.passed for one in trials) or len(set(map(is_control, trials))) < 2:
             return False
-        errors = {found.failure if (found := scoring(one.trial)) else None for one in trials}
+        failed = (found.failure if (found := scoring(one.trial)) else None for one in trials)
+        errors = {one and (one.check, one.type, one.message) for one in failed}
         return len(errors) == 1 and None not in errors
 
     def explain(result: Result) -> Failure:

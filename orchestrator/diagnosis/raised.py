@@ -6,10 +6,6 @@ from dataclasses import dataclass
 
 from orchestrator.store.records import Scoring
 
-# A frame as Python prints it, and as pytest does with `--tb=short`.
-_FRAME = re.compile(r'^(?:E +)?[ \t]*File "(.+)", line (\d+)|^(\S+\.py):(\d+): in ', re.M)
-_TRACEBACK = re.compile(r"^(?:Traceback \(most recent|_____).*", re.M)
-
 
 @dataclass(frozen=True)
 class Raised:
@@ -41,15 +37,8 @@ def raised_in(scoring: Scoring | None, files: Collection[str]) -> Raised | None:
     for measure in scoring.measures.values() if scoring else ():
         if not (failure := measure.failure) or not failure.type:
             continue
-        own = [part for part in _TRACEBACK.split(measure.evidence) if failure.type in part]
-        # A path is absolute where a check has started the script, and relative otherwise.
-        frames = [
-            (file, int(found[2] or found[4]))
-            for found in _FRAME.finditer("".join(own[-1:]))
-            if (file := (found[1] or found[3]).rpartition("/workspace/")[2]) in files
-        ]
-        message = failure.message.partition("\n")[0]
-        raised = Raised(failure.type, message, tuple(frames), "[Errno " in measure.evidence)
+        frames = tuple(frame for frame in failure.frames if frame[0] in files)
+        raised = Raised(failure.type, failure.message.partition("\n")[0], frames, failure.from_system)
         if frames or raised.method_called_wrongly:
             return raised
     return None

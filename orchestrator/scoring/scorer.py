@@ -18,7 +18,7 @@ from orchestrator.scoring.metrics.commands import fault_of_the_commands
 from orchestrator.scoring.resources import ScoringResources
 from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.scoring.submission import Submission
-from orchestrator.store.records import POINTS, Failure, Measure, Scoring
+from orchestrator.store.records import POINTS, Measure, Scoring
 from prompts.files import Files
 from prompts.metrics import METRICS
 from prompts.suite import LibrarySpec, Metric, Task
@@ -158,16 +158,19 @@ class Scorer:
         except Exception as error:
             log.exception("%s: the metric %s failed", submission.trial, name)
             measure = Measure(error=f"the scorer failed: {type(error).__name__}: {error}")
-        error_text = measure.error and self._storable(measure.error, 1_000)
-        # Reports are published, and a traceback would show where the user's home is.
         packages = str(submission.environment.site_packages)
-        evidence = self._storable(measure.evidence.replace(packages, "site-packages"), MAX_EVIDENCE)
-        failure = measure.failure and Failure(
-            **{
-                key: self._storable(text.replace(packages, "site-packages"), 1_000)
-                for key, text in measure.failure
-            }
-        )
+
+        def stored(text: str, size: int = 1_000) -> str:
+            # Reports are published, and a traceback would show where the user's home is.
+            return self._storable(text.replace(packages, "site-packages"), size)
+
+        if failure := measure.failure:
+            frames = tuple(
+                (stored(file), line) for file, line in failure.frames if file in submission.written
+            )
+            texts = {key: stored(text) for key, text in failure if isinstance(text, str)}
+            failure = failure.model_copy(update={**texts, "frames": frames})
+        error_text, evidence = measure.error and stored(measure.error), stored(measure.evidence, MAX_EVIDENCE)
         return measure.model_copy(update={"error": error_text, "evidence": evidence, "failure": failure})
 
     def _storable(self, text: str, size: int) -> str:

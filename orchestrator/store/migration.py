@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from orchestrator.store.conditions import ScoringConditions
+from orchestrator.store.printed_tracebacks import with_printed_frames
 from orchestrator.store.records import Failure, Measure, Meta, Purpose, Scoring
 from orchestrator.study import Declaration, Study
 
@@ -46,15 +47,21 @@ def current_scoring(scoring: Scoring, of_study: Callable[[], ScoringConditions])
 
 def _with_failure(metric: str, measure: Measure) -> Measure:
     """Add why a measure is 0, which earlier releases kept only as text."""
-    if measure.failure or measure.value != 0 or metric not in ("import", "run", "behaviour"):
+    failure = measure.failure
+    if failure is None and measure.value == 0 and metric in ("import", "run", "behaviour"):
+        failure = _failure_in(measure.evidence)
+    if failure is None or "frames" in failure.model_fields_set:
         return measure
-    if stopped := _STOPPED.search(measure.evidence):
-        return measure.model_copy(update={"failure": Failure(message=stopped[1])})
-    if not (raised := _EXCEPTION.findall(measure.evidence)):
-        return measure
+    return measure.model_copy(update={"failure": with_printed_frames(failure, measure.evidence)})
+
+
+def _failure_in(evidence: str) -> Failure | None:
+    if stopped := _STOPPED.search(evidence):
+        return Failure(message=stopped[1])
+    if not (raised := _EXCEPTION.findall(evidence)):
+        return None
     kind, message, assertion = raised[-1]
-    failure = Failure(type=kind or "AssertionError", message=message or assertion)
-    return measure.model_copy(update={"failure": failure})
+    return Failure(type=kind or "AssertionError", message=message or assertion)
 
 
 def current_contexts(study: Study) -> tuple[Declaration, ...]:

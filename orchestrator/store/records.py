@@ -116,6 +116,10 @@ class Failure(Record):
     type: str = ""
     """The exception's class, such as `AssertionError`. Empty if there was none, as after a time-out."""
     message: str = ""
+    frames: tuple[tuple[str, int], ...] = ()
+    """The trial's files and lines that a Python exception passed through, the innermost last."""
+    from_system: bool = False
+    """An error of the operating system led to it, such as a missing file or no network."""
 
     def __str__(self) -> str:
         return ": ".join(filter(None, [self.type, self.message.strip().partition("\n")[0]]))[:300]

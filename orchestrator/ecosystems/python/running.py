@@ -9,6 +9,7 @@ from orchestrator.ecosystems.python.project import Project
 from orchestrator.sandbox.environment import Environment
 from orchestrator.sandbox.forkserver import Job, JobResult
 from orchestrator.sandbox.pool import ServerPool
+from orchestrator.store.printed_tracebacks import with_printed_frames
 from orchestrator.store.records import Failure
 
 _NOTHING_COLLECTED = 5
@@ -26,12 +27,14 @@ def run_checks(solution: Solution, execution: Execution) -> CheckRun:
         evidence = f"{evidence}\nThe checks did not come to an end.".strip()
     whole = facts.get("status") == 0 and facts["finished"] == facts["collected"]
     passed = bool(whole and facts["passed"] and not facts["failed"] and not facts["skipped"])
-    cause = facts.get("exception") or {"message": outcome.stopped}
+    failure = Failure(check=facts.get("check", ""), **facts.get("exception") or {"message": outcome.stopped})
+    if not any(file in solution.files for file, _ in failure.frames):  # it may have run as a program
+        failure = with_printed_frames(failure, evidence)
     return CheckRun(
         outcome,
         passed,
         evidence,
-        failure=None if passed else Failure(check=facts.get("check", ""), **cause),
+        failure=None if passed else failure,
         defect=_defect(outcome, right_solution=False),
         defect_if_right=_defect(outcome, right_solution=True),
         lacks_package=bool(facts.get("blame_checks", {}).get("missing")),

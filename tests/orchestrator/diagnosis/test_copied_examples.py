@@ -13,6 +13,7 @@ from orchestrator.diagnosis.findings import pages_to_fix
 from orchestrator.diagnosis.mentions import Mentions
 from orchestrator.diagnosis.raised import raised_in
 from orchestrator.report.findings import pages_table
+from orchestrator.store.printed_tracebacks import with_printed_frames
 from orchestrator.store.records import Failure, Measure
 from tests.staged import outcome, stage_run
 
@@ -164,7 +165,7 @@ def test_the_frames_are_those_of_the_trials_files_in_the_last_traceback(frames):
     evidence = "\n".join(
         ["x.py:100: in f", "E   KeyError: 1", "_____ test_it _____", *lines, "E   KeyError: 2"]
     )
-    measure = Measure(value=0, evidence=evidence, failure=Failure(type="KeyError", message="2"))
+    measure = Measure(value=0, failure=with_printed_frames(Failure(type="KeyError", message="2"), evidence))
     raised = raised_in(outcome("c", "t", scores={"run": measure})[1], ["x.py"])
     assert list(raised.frames if raised else ()) == [
         (file, line) for file, line, _ in frames if file == "x.py"

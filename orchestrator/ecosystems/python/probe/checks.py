@@ -18,7 +18,7 @@ import pytest
 from . import coroutines
 from . import graph as graphs
 from .blame import blame, root_cause
-from .loading import Report, Unusable, compile_script, described, explain, import_first, load
+from .loading import Report, Unusable, compile_script, described, explain, import_first, load, report_failure
 from .model import ModelServer, ScriptedModel
 
 
@@ -27,8 +27,7 @@ def main(job: dict[str, Any], report: Report) -> int:
         if job["script"].endswith(".py") or not job["project"]:
             compile_script(Path(job["script"]))
     except Unusable as error:
-        report(unusable=str(error), exception=described(error.__cause__ or error))
-        return 1
+        return report_failure(error, report)
     server = ModelServer(job["translator"], lambda problem: report(fault=problem))
     here = f"http://127.0.0.1:{server.server_port}"
     job["env"].update({name: here + path for name, path in job["addresses"].items()})
@@ -92,7 +91,7 @@ class Checks:
             self.counts[report.outcome] += 1
         self._script_skipped = self._gave_up = False
 
-    def _fail(self, check: str, exception: dict[str, str]) -> None:
+    def _fail(self, check: str, exception: dict[str, Any]) -> None:
         if not self._has_failed:
             self._has_failed = True
             self._report(check=check, exception=exception)

@@ -15,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .loading import Report, Unusable, described, explain, import_first, load
+from .loading import Report, described, explain, import_first, load, report_failure
 
 _USUAL_NAMES = ("graph", "app")
 _BUILDERS = {"compile", "create_react_agent", "create_agent", "entrypoint"}
@@ -31,14 +31,8 @@ def main(job: dict[str, Any], report: Report) -> int:
     sys.path[:0] = dict.fromkeys([str(path.parent), str(Path.cwd())])
     try:
         module = load(path)
-    except Unusable as error:
-        report(unusable=str(error), exception=described(error.__cause__ or error))
-        return 1
     except BaseException as error:
-        report(
-            failure=explain(error), exception=described(error), import_error=isinstance(error, ImportError)
-        )
-        return 1
+        return report_failure(error, report)
     report(loaded=True)
     try:
         result = invoke(find_graph(module, job["names"]), job["input"])

@@ -9,7 +9,7 @@ import traceback
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Callable  # noqa: UP035
+from typing import Any, Callable  # noqa: UP035
 
 Report = Callable[..., None]
 
@@ -51,15 +51,42 @@ def explain(error: BaseException) -> str:
     return "".join(traceback.format_exception(type(error), error, frames))[-20_000:]
 
 
-def described(error: BaseException) -> dict[str, str]:
-    """Return an exception's type and message. A group that holds only one is described by that."""
+def described(error: BaseException) -> dict[str, Any]:
+    """Return the fields of an exception's `Failure`. A group that holds only one is described by that."""
     while type(error).__name__.endswith("ExceptionGroup") and len(getattr(error, "exceptions", ())) == 1:
         error = error.exceptions[0]  # type: ignore[attr-defined]
     try:
         message = str(error)[:2_000]
     except Exception:
         message = ""
-    return {"type": type(error).__name__, "message": message}
+    frames = [(frame.f_code.co_filename, line or 0) for frame, line in traceback.walk_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError) and isinstance(error.lineno, int):
+        frames.append((str(error.filename), error.lineno))
+    return {
+        "type": type(error).__name__,
+        "message": message,
+        "frames": list(dict.fromkeys(frames)),  # a recursion would repeat them a thousand times
+        "from_system": any(isinstance(one, OSError) and one.errno for one in _causes(error)),
+    }
+
+
+def _causes(error: BaseException) -> list[BaseException]:
+    """List an exception and those that led to it."""
+    found = [error]
+    while (cause := found[-1].__cause__ or found[-1].__context__) and not any(cause is one for one in found):
+        found.append(cause)
+    return found
+
+
+def report_failure(error: BaseException, report: Report) -> int:
+    """Report the exception that kept a script from loading. Returns the exit status."""
+    if isinstance(error, Unusable):
+        report(unusable=str(error), exception=described(error.__cause__ or error))
+    else:
+        report(
+            failure=explain(error), exception=described(error), import_error=isinstance(error, ImportError)
+        )
+    return 1
 
 
 def import_first(roots: list[str]) -> None:

@@ -8,7 +8,7 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from .loading import Report, Unusable, described, explain, import_first, load
+from .loading import Report, import_first, load, report_failure
 
 
 def main(job: dict[str, Any], report: Report) -> int:
@@ -18,18 +18,12 @@ def main(job: dict[str, Any], report: Report) -> int:
     code = 0
     try:
         load(path, "__main__")
-    except Unusable as error:
-        report(unusable=str(error), exception=described(error.__cause__ or error))
-        return 1
     except SystemExit as stop:
         if stop.code is not None and not isinstance(stop.code, int):
             print(stop.code, file=sys.stderr)
         code = stop.code & 0xFF if isinstance(stop.code, int) else int(stop.code is not None)
     except BaseException as error:
-        report(
-            failure=explain(error), exception=described(error), import_error=isinstance(error, ImportError)
-        )
-        return 1
+        return report_failure(error, report)
     threading._shutdown()  # type: ignore[attr-defined]
     atexit._run_exitfuncs()
     return code

@@ -256,3 +256,28 @@ def test_a_script_may_ask_for_tools_and_an_output_format_at_once(scoring):
     found = behaviour(scoring, source.replace('[0]["text"]', '[0]["name"]'), {"test_it.py": check})
 
     assert (found.value, found.error) == (1, None)
+
+
+LOOKS_UP = "def double(x):\n    return {}[x]\n"
+AS_A_PROGRAM = {
+    "test_it.py": "def test_it(run_script):\n done = run_script()\n assert done.stdout, done.stderr"
+}
+
+
+@pytest.mark.parametrize(
+    ("source", "checks", "lines", "from_system"),
+    [
+        (LOOKS_UP + "print('File \"solution.py\", line 9')\ndouble(1)", None, [4, 2], False),
+        ("try: open('absent')\nexcept OSError: raise ValueError from None", None, [2], True),
+        ("def f(): f()\nf()", None, [2, 1], False),
+        ("x = 1\ndef (", None, [2], False),
+        (LOOKS_UP, DOUBLES, [2], False),
+        (LOOKS_UP + "if __name__ == '__main__': double(1)", AS_A_PROGRAM, [3, 2], False),
+    ],
+)
+def test_the_trials_lines_that_an_exception_passed_are_kept_as_data(
+    scoring, source, checks, lines, from_system
+):
+    failure = scoring.score(source, task("behaviour" if checks else "run", checks=checks)).failure
+
+    assert (failure.frames, failure.from_system) == (tuple(("solution.py", n) for n in lines), from_system)
