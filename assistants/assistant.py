@@ -155,29 +155,8 @@ class Profile:
     """Models that it cannot be made to call, each with the one that it calls instead."""
 
 
-class Assistant(Protocol):
-    """A coding agent that we can launch and record."""
-
-    def profile(self) -> Profile: ...
-
-    def refusal(self, attachment: Attachment) -> str | None:
-        """Why this assistant cannot run with the attachment, or cannot run at all as it is set up."""
-
-    def own_files(self, attachment: Attachment) -> tuple[str, ...]:
-        """Files that it lays into the workspace to carry the attachment. They are left out of the commit."""
-
-    def usable_window(self, model: str, window: int) -> int:
-        """How much of the model's window it fills before it compacts, if it has a limit of its own."""
-
-    def warm_up(self) -> None:
-        """Import what `run` needs, so that the first trial's time does not include that."""
-
-    def run(self, launch: Launch) -> Ending:
-        """Do the task in the workspace. Returns soon after the cell's processes have ended."""
-
-
-class Options(BaseModel):
-    """What any assistant takes. An assistant is a subclass with its own options, `profile` and `run`.
+class Assistant(BaseModel):
+    """A coding agent that we can launch and record. Each is a subclass with its options, `profile` and `run`.
 
     Validators find the folder of the study file as `info.context["folder"]`.
     """
@@ -193,16 +172,20 @@ class Options(BaseModel):
         raise NotImplementedError(f"{type(self).__name__} must define profile()")
 
     def refusal(self, attachment: Attachment) -> str | None:
+        """Why this assistant cannot run with the attachment, or cannot run at all as it is set up."""
         return None
 
     def own_files(self, attachment: Attachment) -> tuple[str, ...]:
+        """Files that it lays into the workspace to carry the attachment. They are left out of the commit."""
         return ()
 
     def usable_window(self, model: str, window: int) -> int:
+        """How much of the model's window it fills before it compacts, if it has a limit of its own."""
         return window
 
     def warm_up(self) -> None:
-        return None
+        """Import what `run` needs, so that the first trial's time does not include that."""
 
     def run(self, launch: Launch) -> Ending:
+        """Do the task in the workspace. Returns soon after the cell's processes have ended."""
         raise NotImplementedError(f"{type(self).__name__} must define run(launch)")

@@ -6,7 +6,7 @@ from typing import Literal
 
 import tomli_w
 
-from assistants.assistant import NO_TIMEOUT_MS, Ending, Launch, Options, Profile
+from assistants.assistant import NO_TIMEOUT_MS, Assistant, Ending, Launch, Profile
 from assistants.delivery import fixed_tools, put, put_skills
 from assistants.failures import failure
 from assistants.installed import command_in_sandbox, find, output_of, version_of
@@ -26,7 +26,7 @@ _USUAL_WINDOW = 272_000
 _COMPACTS_AT = 0.9
 
 
-class Codex(Options):
+class Codex(Assistant):
     effort: Literal["low", "medium", "high", "xhigh"] | None = None
     """How hard the model thinks. Default: Codex's own choice for the model."""
 

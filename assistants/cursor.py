@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from assistants.assistant import OWN_DEFAULT, Ending, Launch, Options, Profile
+from assistants.assistant import OWN_DEFAULT, Assistant, Ending, Launch, Profile
 from assistants.delivery import (
     AGENTS_FILE,
     add_to_agents_file,
@@ -34,7 +34,7 @@ _SETTINGS = {
 }
 
 
-class Cursor(Options):
+class Cursor(Assistant):
     def profile(self) -> Profile:
         return Profile(
             summary="Cursor's CLI",

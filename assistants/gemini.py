@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from assistants.assistant import Ending, Launch, Options, Profile
+from assistants.assistant import Assistant, Ending, Launch, Profile
 from assistants.delivery import paragraphs, put, put_skills, tool_call
 from assistants.failures import failure
 from assistants.installed import command_in_sandbox, version_of
@@ -28,7 +28,7 @@ _SWAPS = {
 _FLUSH = "process.stdout._handle?.setBlocking?.(true);\n"
 
 
-class Gemini(Options):
+class Gemini(Assistant):
     def profile(self) -> Profile:
         return Profile(
             summary="Google's Gemini CLI",

@@ -6,7 +6,7 @@ import sys
 import termios
 from typing import Literal
 
-from assistants.assistant import Ending, Launch, Options, Profile
+from assistants.assistant import Assistant, Ending, Launch, Profile
 from assistants.delivery import (
     AGENTS_FILE,
     add_to_agents_file,
@@ -28,7 +28,7 @@ _MCP_FILES = {
 _LONGEST_SHOWN = 8000
 
 
-class Manual(Options):
+class Manual(Assistant):
     editor: Literal["cursor", "windsurf", "vscode"] = "cursor"
     """Whose MCP settings are laid into the workspace."""
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from assistants.assistant import Ending, Launch, Options, Profile
+from assistants.assistant import Assistant, Ending, Launch, Profile
 from assistants.delivery import put, put_skills, tool_call
 from assistants.failures import failure
 from assistants.installed import command_in_sandbox, find, version_of
@@ -28,7 +28,7 @@ _OFF = (
 )
 
 
-class OpenCode(Options):
+class OpenCode(Assistant):
     def profile(self) -> Profile:
         return Profile(
             summary="opencode",

@@ -8,7 +8,7 @@ from string import Template
 
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
-from assistants.assistant import Ending, Launch, Options
+from assistants.assistant import Assistant, Ending, Launch
 from assistants.delivery import gateway_variables, mcp_config, put
 from assistants.installed import command_in_sandbox, find
 from contexts.attachment import Attachment
@@ -18,7 +18,7 @@ _INTERPRETER = r"python[\d.]*|node|bun|ruby|perl|(ba|z|da)?sh"
 _SECRET = re.compile(r"(?:^|_)(?:api_?key|key|token|secret|password)$", re.IGNORECASE)
 
 
-class OwnProgram(Options):
+class OwnProgram(Assistant):
     model_config = ConfigDict(hide_input_in_errors=True)
 
     argv: tuple[str, ...] = Field((), alias="run", validate_default=True)

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
-from assistants.assistant import AssistantError, Options, Profile
+from assistants.assistant import Assistant, AssistantError, Profile
 
 _GROUP = "orchestrate.assistants"
 _OURS = {
@@ -25,7 +25,7 @@ def assistant_kinds() -> list[str]:
     return [*_OURS, *sorted(_plug_ins().keys() - _OURS.keys())]
 
 
-def build_assistant(kind: str, options: Mapping[str, object], folder: Path) -> Options:
+def build_assistant(kind: str, options: Mapping[str, object], folder: Path) -> Assistant:
     """Raises KeyError for an unknown kind and ValidationError for bad options."""
     return _load(kind).model_validate(options, context={"folder": folder})
 
@@ -49,7 +49,7 @@ def _plug_ins() -> dict[str, EntryPoint]:
     return {point.name: point for point in entry_points(group=_GROUP)}
 
 
-def _load(kind: str) -> type[Options]:
+def _load(kind: str) -> type[Assistant]:
     point = EntryPoint(kind, _OURS[kind], _GROUP) if kind in _OURS else _plug_ins()[kind]
     try:
         loaded = point.load()
@@ -58,7 +58,7 @@ def _load(kind: str) -> type[Options]:
             f'the assistant "{kind}" cannot be loaded from {point.value}: {error}. '
             "Repair or uninstall its package."
         ) from error
-    if not (isinstance(loaded, type) and issubclass(loaded, Options)):
+    if not (isinstance(loaded, type) and issubclass(loaded, Assistant)):
         raise AssistantError(
             f'the assistant "{kind}" ({point.value}) is no assistant. Derive it from AssistantOptions.'
         )

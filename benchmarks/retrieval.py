@@ -12,7 +12,7 @@ from itertools import accumulate
 from pathlib import Path
 from statistics import mean
 
-from contexts.splitting import tokens
+from contexts.splitting import count_tokens
 from orchestrator.docs.search import open_index
 from orchestrator.planning.loading_docs import open_docs
 
@@ -32,7 +32,7 @@ def main(source: str, *files: str) -> None:
             right, within, sizes = 0, 0, []
             for asked in questions:
                 hits = index.search(asked["question"])
-                ends = list(accumulate(tokens(hit.shown) for hit in hits))
+                ends = list(accumulate(count_tokens(hit.shown) for hit in hits))
                 found = [end for hit, end in zip(hits, ends, strict=True) if hit.page in asked["gold"]]
                 right += bool(found)
                 within += bool(found) and found[0] <= BUDGET

@@ -1,7 +1,7 @@
 """The `agents-md` context: docs pages on disk, indexed in the assistant's CLAUDE.md or AGENTS.md."""
 
 from contexts.attachment import Attachment
-from contexts.context import Options, Services
+from contexts.context import Context, Services
 from contexts.instruction_file import read_instructions
 from contexts.library import Library
 from contexts.naming import slug
@@ -9,7 +9,7 @@ from contexts.page_index import short_index
 from contexts.settings import Folder
 
 
-class AgentsMd(Options):
+class AgentsMd(Context):
     """A compact index in CLAUDE.md or AGENTS.md, with the pages on disk."""
 
     path: Folder | None = None

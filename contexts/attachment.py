@@ -129,7 +129,7 @@ class Attachment(Part):
     notes: tuple[str, ...] = ()
     """What a reader of the results should know, such as that descriptions are extractive."""
     own_files: tuple[OwnFile, ...] = ()
-    """Where its texts came from, if not from the corpus. `Options.attach` fills this in."""
+    """Where its texts came from, if not from the corpus. `Context.attach` fills this in."""
 
     @property
     def digest(self) -> str:

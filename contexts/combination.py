@@ -7,28 +7,28 @@ from typing import Any
 from pydantic import ValidationError, ValidationInfo, field_serializer, field_validator
 
 from contexts.attachment import ALL_TOOLS, Attachment
-from contexts.context import Options, Services
+from contexts.context import Context, Services
 from contexts.errors import ContextError
 from contexts.library import Library
 from contexts.registry import ContextDeclarations, build_context, context_kinds
 from contexts.settings import study_folder
 
 
-class Combination(Options):
+class Combination(Context):
     """Several contexts at once, declared in a study file."""
 
-    of: tuple[tuple[str, Options], ...]
+    of: tuple[tuple[str, Context], ...]
     """Two or more contexts: kinds, names that the study declares, or `{kind, ...options}`."""
 
     @field_validator("of", mode="plain")
     @classmethod
-    def _build(cls, members: object, info: ValidationInfo) -> tuple[tuple[str, Options], ...]:
+    def _build(cls, members: object, info: ValidationInfo) -> tuple[tuple[str, Context], ...]:
         if not isinstance(members, list | tuple) or len(members) < 2:
             raise ValueError("list two or more contexts, as in `of: [llms-txt, sitepkg]`.")
         return tuple(_member(member, info) for member in members)
 
     @field_serializer("of")
-    def _written_out(self, members: Sequence[tuple[str, Options]]) -> list[dict[str, Any]]:
+    def _written_out(self, members: Sequence[tuple[str, Context]]) -> list[dict[str, Any]]:
         """So that a stored study does not depend on other declarations."""
         return [
             {"kind": kind, **member.model_dump(mode="json", exclude_none=True)} for kind, member in members
@@ -56,7 +56,7 @@ class Combination(Options):
         )
 
 
-def _member(member: object, info: ValidationInfo) -> tuple[str, Options]:
+def _member(member: object, info: ValidationInfo) -> tuple[str, Context]:
     declared: ContextDeclarations = (info.context or {}).get("declared", {})
     if isinstance(member, Mapping):
         options = {key: value for key, value in member.items() if key not in ("kind", "name")}

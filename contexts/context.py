@@ -52,15 +52,8 @@ class Services(Protocol):
     def progress(self, label: str, total: int) -> AbstractContextManager[Callable[[int], None]]: ...
 
 
-class Context(Protocol):
-    """One way to hand a library's docs to an assistant."""
-
-    def prepare(self, library: Library, services: Services) -> Attachment:
-        """Build whatever is needed, once per run. Raises ContextError with the cause."""
-
-
-class Options(BaseModel):
-    """What any context takes. A context is a subclass with its own options and `prepare`.
+class Context(BaseModel):
+    """One way to hand a library's docs to an assistant. Each is a subclass with its options and `prepare`.
 
     Validators find the folder of the study file as `info.context["folder"]`.
     """
@@ -96,11 +89,12 @@ class Options(BaseModel):
         return self
 
     def prepare(self, library: Library, services: Services) -> Attachment:
+        """Build whatever is needed, once per run. Raises ContextError with the cause."""
         raise NotImplementedError(f"{type(self).__name__} must define prepare(library, services)")
 
     def attach(self, library: Library, services: Services) -> Attachment:
         """The context's attachment, with the options that every context shares applied."""
-        shared = {name: getattr(self, name) for name in Options.model_fields if name != "docs"}
+        shared = {name: getattr(self, name) for name in Context.model_fields if name != "docs"}
         chosen = {name: value for name, value in shared.items() if value is not None}
         attachment = self.prepare(library, services.with_docs(self.docs) if self.docs else services)
         attachment = attachment.model_copy(update=chosen)

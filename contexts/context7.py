@@ -5,7 +5,7 @@ import os
 from pydantic import Field
 
 from contexts.attachment import Attachment, StdioServer
-from contexts.context import Options, Services
+from contexts.context import Context, Services
 from contexts.library import Library
 from contexts.settings import Address
 
@@ -15,7 +15,7 @@ _KEY = "CONTEXT7_API_KEY"
 _NOT_AN_ANSWER = r"(?s)\A(?!.*(?:library ID: /|```|Source: ))(?!.{1000})"
 
 
-class Context7(Options):
+class Context7(Context):
     """The Context7 MCP server. Its replies are recorded, since its content cannot be pinned."""
 
     url: Address = Field(

@@ -6,7 +6,7 @@ import re
 from pydantic import field_validator
 
 from contexts.attachment import PYTHON, Attachment, Skill, StdioServer
-from contexts.context import Options, Services
+from contexts.context import Context, Services
 from contexts.library import Library
 from contexts.settings import Address, Folder
 from contexts.skill import use_skill
@@ -32,7 +32,7 @@ A name that is not there was renamed or removed. Search for what it does, and do
 """
 
 
-class Lcp(Options):
+class Lcp(Context):
     """The lcp MCP server, which inspects the installed library."""
 
     skill: bool | Folder = False

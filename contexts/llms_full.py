@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Literal
 
 from contexts.attachment import Attachment
-from contexts.context import Options, Services
+from contexts.context import Context, Services
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
 from contexts.library import Library
@@ -28,7 +28,7 @@ _PAGE_STARTS = (
 )
 
 
-class LlmsFull(Options):
+class LlmsFull(Context):
     """All pages in the prompt, or in one file."""
 
     delivery: Literal["prompt", "file"] = "prompt"

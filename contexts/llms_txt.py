@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from contexts.attachment import Attachment, OwnServer
-from contexts.context import Options, Services
+from contexts.context import Context, Services
 from contexts.corpus.addresses import path_key
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
@@ -15,7 +15,7 @@ from contexts.page_index import Entry, entries, one_line, write_index
 from contexts.settings import Location
 
 
-class LlmsTxt(Options):
+class LlmsTxt(Context):
     """An llms.txt index, through the MCP tools list_doc_sources and fetch_docs."""
 
     index: Location | None = None

@@ -11,7 +11,7 @@ from typing import Annotated, Self
 from pydantic import ConfigDict, Field, StringConstraints, ValidationInfo, field_validator, model_validator
 
 from contexts.attachment import PYTHON, Attachment, HttpServer, StdioServer
-from contexts.context import Options, Services
+from contexts.context import Context, Services
 from contexts.errors import ContextError
 from contexts.library import Library
 from contexts.servers.secrets import VARIABLE, secret_values
@@ -21,7 +21,7 @@ _SECRET = re.compile(r"(?:\A|[_-])(?:api_?key|key|token|secret|password|authoriz
 _Variable = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 
 
-class McpServer(Options):
+class McpServer(Context):
     """Your own MCP server, over stdio or HTTP."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True, hide_input_in_errors=True)

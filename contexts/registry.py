@@ -8,7 +8,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from contexts.context import Options
+from contexts.context import Context
 from contexts.errors import ContextError
 
 ContextDeclarations = Mapping[str, tuple[str, Mapping[str, Any]]]
@@ -64,7 +64,7 @@ def option_names(kind: str) -> list[str]:
 
 def build_context(
     kind: str, options: Mapping[str, Any], folder: Path, declared: ContextDeclarations
-) -> Options:
+) -> Context:
     """Raises KeyError for an unknown kind, and pydantic's ValidationError for bad options."""
     name = next((name for name, entry in declared.items() if tuple(entry) == (kind, options)), None)
     preset = _kinds()[kind].preset
@@ -80,7 +80,7 @@ def _kinds() -> dict[str, Kind]:
     return _OURS | {point.name: Kind(point.value) for point in added if point.name not in _OURS}
 
 
-def _load(name: str) -> type[Options]:
+def _load(name: str) -> type[Context]:
     target = _kinds()[name].target
     try:
         found = pkgutil.resolve_name(target)
@@ -88,10 +88,8 @@ def _load(name: str) -> type[Options]:
         raise ContextError(
             f'the context "{name}" cannot be loaded from {target}: {error}. Reinstall it.'
         ) from error
-    if not (isinstance(found, type) and issubclass(found, Options)):
-        raise ContextError(
-            f'the context "{name}" is {target}, which must be a subclass of the contexts\' Options.'
-        )
+    if not (isinstance(found, type) and issubclass(found, Context)):
+        raise ContextError(f'the context "{name}" is {target}, which must be a subclass of ContextOptions.')
     return found
 
 

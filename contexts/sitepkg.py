@@ -1,11 +1,11 @@
 """The `sitepkg` context: let the assistant read the library's installed source."""
 
 from contexts.attachment import SITE_PACKAGES, Attachment
-from contexts.context import Options, Services
+from contexts.context import Context, Services
 from contexts.library import Library
 
 
-class SitePackages(Options):
+class SitePackages(Context):
     """The library's installed source, read-only."""
 
     def prepare(self, library: Library, services: Services) -> Attachment:

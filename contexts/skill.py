@@ -1,7 +1,7 @@
 """The `skill` context: the docs packaged as an Agent Skill."""
 
 from contexts.attachment import Attachment, Skill
-from contexts.context import Options, Services
+from contexts.context import Context, Services
 from contexts.corpus.pages import Corpus
 from contexts.library import Library
 from contexts.naming import slug
@@ -12,7 +12,7 @@ from contexts.skill_files import read_skill, write_skill
 _REFERENCES = "references/"
 
 
-class DocsSkill(Options):
+class DocsSkill(Context):
     """The docs as an Agent Skill: an index in SKILL.md, and the pages beside it."""
 
     path: Folder | None = None

@@ -11,10 +11,10 @@ BYTES_PER_TOKEN = 4
 
 
 def size(text: str) -> int:
-    return len(text.encode(errors="replace"))
+    return len(text) if text.isascii() else len(text.encode(errors="replace"))
 
 
-def tokens(text: str) -> int:
+def count_tokens(text: str) -> int:
     return -(-size(text) // BYTES_PER_TOKEN)
 
 

@@ -5,14 +5,14 @@ from typing import Literal, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from contexts.attachment import Attachment, OwnServer
-from contexts.context import Options, Services
+from contexts.context import Context, Services
 from contexts.library import Library
 from contexts.naming import slug
 from contexts.search.settings import DEFAULT_MODEL, MOST_TOKENS, SearchSettings
 from contexts.settings import anchored
 
 
-class VectorStore(Options):
+class VectorStore(Context):
     """Search by embeddings, through the MCP tool LIBRARY_query_tool."""
 
     chunk_tokens: int = Field(8000, ge=20, strict=True)
@@ -47,7 +47,7 @@ class VectorStore(Options):
         return self
 
     def search_settings(self, library: str) -> SearchSettings:
-        own = self.model_dump(include=set(VectorStore.model_fields) - set(Options.model_fields))
+        own = self.model_dump(include=set(VectorStore.model_fields) - set(Context.model_fields))
         return SearchSettings(title=library, tool=f"{slug(library).replace('-', '_')}_query_tool", **own)
 
     def prepare(self, library: Library, services: Services) -> Attachment:

@@ -1,12 +1,12 @@
 """The `web` context: the docs as a site on loopback, which the assistant fetches by itself."""
 
 from contexts.attachment import ALL_TOOLS, DOCS_URL, Attachment
-from contexts.context import Options, Services
+from contexts.context import Context, Services
 from contexts.errors import ContextError
 from contexts.library import Library
 
 
-class Web(Options):
+class Web(Context):
     """The docs as a website, which the assistant fetches with its shell or its own web tool."""
 
     markdown: bool = False

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from assistants.assistant import Assistant as AssistantOptions
     from assistants.assistant import Ending, Launch, Profile
-    from assistants.assistant import Options as AssistantOptions
     from assistants.transcript import Message, Thinking, ToolCall, ToolResult
     from contexts.attachment import Attachment
-    from contexts.context import Options as ContextOptions
+    from contexts.context import Context as ContextOptions
     from contexts.context import Services
     from contexts.errors import ContextError
     from contexts.library import Library
@@ -60,7 +60,7 @@ def __getattr__(name: str) -> object:
     for module, names in _HOMES.items():
         if name in names:
             _check_not_shadowed()
-            return getattr(importlib.import_module(module), "Options" if name.endswith("Options") else name)
+            return getattr(importlib.import_module(module), name.removesuffix("Options"))
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -1,13 +1,13 @@
-"""Options and profile of the `builtin` assistant. Its loop is imported only when a trial runs."""
+"""Assistant and profile of the `builtin` assistant. Its loop is imported only when a trial runs."""
 
 from dataclasses import replace
 from importlib.metadata import version
 from typing import Literal
 
-from assistants.assistant import Ending, Launch, Options, Profile
+from assistants.assistant import Assistant, Ending, Launch, Profile
 
 
-class Builtin(Options):
+class Builtin(Assistant):
     api: Literal["anthropic", "openai"] | None = None
     """The protocol to speak. Default: that of the model's provider or of your key, and else Anthropic's."""
 

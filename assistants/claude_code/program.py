@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
-from assistants.assistant import NO_TIMEOUT_MS, OWN_DEFAULT, Ending, Launch, Options, Profile
+from assistants.assistant import NO_TIMEOUT_MS, OWN_DEFAULT, Assistant, Ending, Launch, Profile
 from assistants.claude_code.sign_in import SignIn, sign_in_for
 from assistants.delivery import mcp_config, put, put_skills
 from assistants.installed import command_in_sandbox, version_of
@@ -50,7 +50,7 @@ _SMALLEST_COMPACTED = 64_000
 """It compacts 13,000 tokens before the limit. In a smaller window, that is at nearly every turn."""
 
 
-class ClaudeCode(Options):
+class ClaudeCode(Assistant):
     effort: Literal["low", "medium", "high", "xhigh", "max"] | None = None
     """How hard the model thinks. Default: Claude Code's own choice for the model."""
     sign_in: Literal["subscription", "bedrock", "vertex"] | None = None

@@ -17,7 +17,7 @@ from contexts.search.keywords import KeywordIndex
 from contexts.search.models import load_embedder
 from contexts.search.settings import SearchSettings
 from contexts.search.vector_cache import VectorCache
-from contexts.splitting import fenced, labelled, tokens
+from contexts.splitting import count_tokens, fenced, labelled
 
 _LONGEST_QUERY = 6000
 _EMBEDDING_WEIGHT = 0.6
@@ -70,7 +70,7 @@ class SearchIndex:
         for at in np.argsort(-scores, kind="stable")[: self._settings.k]:
             chunk = self._chunks[at]
             shown = labelled(chunk.page, fenced(chunk.text, chunk.fence))
-            room -= tokens(shown)
+            room -= count_tokens(shown)
             if hits and room < 0:
                 break
             hits.append(Hit(chunk.page, chunk.text, round(float(scores[at]), 4), shown))
@@ -93,7 +93,9 @@ def cost_notice(corpus: Corpus, settings: SearchSettings, embedder: Embedder, ca
     """What building the index is about to cost, if the model is not free."""
     if not embedder.paid:
         return None
-    count = sum(map(tokens, VectorCache(cache, embedder).missing(_passages(chunk_corpus(corpus, settings)))))
+    count = sum(
+        map(count_tokens, VectorCache(cache, embedder).missing(_passages(chunk_corpus(corpus, settings))))
+    )
     cost = embedder.cost(count)
     amount = "at a price that is not known" if cost is None else f"about ${cost:.4f}"
     docs = f"about {count:,} tokens of docs ({amount}, once) and " if count else ""

@@ -7,16 +7,15 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from contexts.attachment import Attachment, HttpServer, OwnServer, StdioServer
 from contexts.corpus.pages import Corpus
 from contexts.errors import ContextError
 from contexts.progress import Progress
-from contexts.servers.npm import npm_program
 from contexts.servers.secrets import secret_names, secret_values
 
 if TYPE_CHECKING:
@@ -25,22 +24,17 @@ if TYPE_CHECKING:
     from contexts.servers.proxy import Proxy
     from contexts.servers.served import Served
 
+Install = Callable[[StdioServer], Path]
+"""Installs the package of a server that names one, and returns its program."""
+
 
 class DocsServers:
     """Safe to use from several threads."""
 
-    def __init__(
-        self, cache: Path, progress: Progress, confine: Confine, environment: Callable[[Sequence[str]], Path]
-    ) -> None:
-        self._cache, self._progress, self._confine, self._environment = cache, progress, confine, environment
+    def __init__(self, cache: Path, progress: Progress, confine: Confine, install: Install) -> None:
+        self._cache, self._progress, self._confine, self._install = cache, progress, confine, install
         self._own: dict[tuple[str, str], ToolBackend] = {}
         self._building: dict[tuple[str, str], threading.Lock] = {}
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._own.clear()
 
     def warm(self, attachment: Attachment, corpus: Corpus | None, *, replay: bool = False) -> None:
         """Build indexes, install programs and check secrets, so that no trial waits or fails for them."""
@@ -114,8 +108,6 @@ class DocsServers:
 
     def _installed(self, server: StdioServer) -> StdioServer:
         program, *arguments = server.command
-        if server.pypi:
-            program = str(self._environment([server.pypi]) / program)
-        elif server.npm:
-            program = str(npm_program(server.npm, program, self._cache))
+        if server.pypi or server.npm:
+            program = str(self._install(server))
         return server.model_copy(update={"command": (program, *arguments)})

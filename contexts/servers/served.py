@@ -20,9 +20,13 @@ class Call:
     tool: str
     arguments: dict[str, Any]
     text: str
-    is_error: bool
-    """True also for an error or a notice that the server sent as a success."""
+    kind: AnswerKind
     pages: tuple[str, ...] = ()
+
+    @property
+    def is_error(self) -> bool:
+        """True also for an error or a notice that the server sent as a success."""
+        return self.kind in ("mistake", "failure")
 
 
 class Served:
@@ -33,7 +37,6 @@ class Served:
         self.reached = False
         """Whether the assistant listed its tools or called one."""
         self._backend = backend
-        self._kinds: list[AnswerKind] = []
         self.server: Server[Any] = Server(
             name, instructions=backend.instructions, on_list_tools=self._list, on_call_tool=self._call
         )
@@ -48,13 +51,11 @@ class Served:
         """The reason, if the server was called but returned no docs because of its own failure."""
         if self._backend.broken:
             return f'the MCP server "{self.name}" {self._backend.broken}'
-        if "docs" in self._kinds:
+        if any(call.kind == "docs" for call in self.calls):
             return None
         # Failures that a later lookup got past are not why the assistant went without docs.
-        kinds = [(k, call) for k, call in zip(self._kinds, self.calls, strict=False) if k != "mistake"]
-        failed = [call for kind, call in kinds if kind == "failure"]
-        working = {call.tool for kind, call in kinds if kind == "lookup"}
-        if failed := [call for call in failed if call.tool not in working]:
+        working = {call.tool for call in self.calls if call.kind == "lookup"}
+        if failed := [call for call in self.calls if call.kind == "failure" and call.tool not in working]:
             said = " ".join(failed[-1].text.split())[:300]
             return f'the MCP server "{self.name}" answered only with errors or notices: {said}'
         return None
@@ -70,9 +71,7 @@ class Served:
         self.reached = True
         arguments = params.arguments or {}
         answer = await to_thread.run_sync(self._answer, params.name, arguments, abandon_on_cancel=True)
-        is_error = answer.kind in ("mistake", "failure")
-        self.calls.append(Call(params.name, arguments, answer.text, is_error, answer.pages))
-        self._kinds.append(answer.kind)
+        self.calls.append(Call(params.name, arguments, answer.text, answer.kind, answer.pages))
         return answer.result
 
     def _answer(self, tool: str, arguments: dict[str, Any]) -> Answer:

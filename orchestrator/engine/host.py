@@ -15,6 +15,7 @@ from contexts.progress import Progress
 from contexts.servers.hosting import DocsServers
 from orchestrator.cache import cache_folder
 from orchestrator.ecosystems.environments import rebuild_environment
+from orchestrator.ecosystems.npm.programs import npm_program
 from orchestrator.ecosystems.python.environment import programs_folder
 from orchestrator.engine.spec import Packages, ScoreSpec, Stopped
 from orchestrator.engine.workspace import check_disk, filled_in
@@ -60,7 +61,13 @@ def docs_servers(progress: Progress, sandbox: Sandbox | None = None) -> DocsServ
         # lcp imports what the assistant names. Other servers need the user's files or their own service.
         return (sandbox if sandbox and server.is_self_contained else Sandbox(NoIsolation())).cell()
 
-    return DocsServers(cache_folder(), progress, cell, programs_folder)
+    return DocsServers(cache_folder(), progress, cell, server_program)
+
+
+def server_program(server: StdioServer) -> Path:
+    if server.npm:
+        return npm_program(server.npm, server.command[0])
+    return programs_folder([str(server.pypi)]) / server.command[0]
 
 
 class Host:
@@ -83,10 +90,7 @@ class Host:
         self._assistants: dict[str, tuple[Assistant, Profile]] = {}
 
     def __enter__(self) -> Self:
-        with ExitStack() as stack:
-            stack.enter_context(self.gateway)
-            stack.enter_context(self.servers)
-            self._stack = stack.pop_all()
+        self._stack.enter_context(self.gateway)
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -13,6 +13,7 @@ from assistants.transcript import Message
 from contexts.attachment import DOCS_URL, Attachment
 from contexts.errors import ContextError
 from contexts.servers import website
+from contexts.splitting import count_tokens
 from orchestrator.engine.adoption import measure_adoption
 from orchestrator.engine.host import Host
 from orchestrator.engine.recorder import Recorder
@@ -36,7 +37,6 @@ from orchestrator.gateway.context_check import ContextFinding, check_context
 from orchestrator.gateway.models import api_of, max_output, window
 from orchestrator.gateway.requests import queued_seconds
 from orchestrator.gateway.standin.agent import AgentStandIn
-from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.log import log
 from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.files import Collected

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from assistants.transcript import Tokens
+from contexts.splitting import BYTES_PER_TOKEN, count_tokens
 from orchestrator.gateway.models import find_model
 from orchestrator.gateway.prices import Prices
-from orchestrator.gateway.standin.counting import BYTES_PER_TOKEN, count_request, count_tokens
+from orchestrator.gateway.standin.counting import count_request
 from orchestrator.gateway.wire.conversation import Conversation, Reply, ToolUse
 from orchestrator.spend import Admission, Ledger, Purpose, Reservation, Spend
 

@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Callable
-from functools import cache
-from importlib import import_module
 from typing import Any, TypeVar
 
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
 from assistants.assistant import Api
 from assistants.model_names import needs_responses_api
+from contexts.splitting import count_tokens
 from orchestrator.errors import BadInput
 from orchestrator.gateway.access import Access
 from orchestrator.gateway.access_terms import AccessTerms
@@ -17,7 +16,6 @@ from orchestrator.gateway.faults import Fault, rejection_of
 from orchestrator.gateway.models import LONG_WINDOW_SUFFIX, api_of, max_output
 from orchestrator.gateway.providers import CUSTOM_HEADERS
 from orchestrator.gateway.server import Gateway
-from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.gateway.wire.anthropic import MESSAGES
 from orchestrator.gateway.wire.conversation import Rejected, Reply, Text
 from orchestrator.gateway.wire.openai_chat import CHAT
@@ -201,13 +199,18 @@ class ModelClient:
         return reply
 
     def _call(self, access: Access, path: str, body: object = None) -> Any:
-        sdk, client = _sdk("anthropic" if self._api == "anthropic" else "openai")
-        client = client.with_options(base_url=access.url, api_key=access.token)
+        import httpx  # slow to import, and a free run never asks
+
+        headers = {"authorization": f"Bearer {access.token}"}
+        headers |= {"anthropic-version": "2023-06-01"} if self._api == "anthropic" else {}
         try:
-            return client.post(path, body=body, cast_to=object) if body else client.get(path, cast_to=object)
-        except sdk.APIStatusError as error:
-            raise rejection_of(error.status_code, error.response.content) from None
-        except (sdk.APIError, ValueError) as error:
+            # It speaks only to the gateway, so it needs no proxy or TLS.
+            with httpx.Client(headers=headers, timeout=700, trust_env=False, verify=False) as http:
+                response = http.request("POST" if body else "GET", access.url + path, json=body)
+            if not response.is_success:
+                raise rejection_of(response.status_code, response.content)
+            return response.json()
+        except (httpx.HTTPError, ValueError) as error:
             raise Rejected(_NO_ANSWER, f"the reply cannot be read: {error}") from None
 
 
@@ -224,11 +227,3 @@ def _wait(state: RetryCallState) -> float:
 
 def _encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
-
-
-@cache
-def _sdk(name: str) -> tuple[Any, Any]:
-    """A provider's package and its client. That speaks only to the gateway, so it needs no proxy or TLS."""
-    sdk = import_module(name)
-    http = sdk.DefaultHttpxClient(trust_env=False, verify=False, headers={"connection": "close"})
-    return sdk, sdk.Client(api_key="set for each request", max_retries=0, timeout=700, http_client=http)

@@ -1,7 +1,7 @@
 """Control requests: minimal valid requests, sent to tell a fault of the server from one of the client."""
 
 import json
-from dataclasses import dataclass
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import httpx
@@ -11,7 +11,7 @@ from orchestrator.gateway.faults import rejection_of
 from orchestrator.gateway.forwarder import Forwarder
 from orchestrator.gateway.incoming import Incoming
 from orchestrator.gateway.providers import Provider
-from orchestrator.gateway.wire.conversation import Conversation, Rejected, Reply
+from orchestrator.gateway.wire.conversation import Conversation, Rejected
 from orchestrator.spend import Purpose
 
 _HEADERS = [(b"content-type", b"application/json"), (b"anthropic-version", b"2023-06-01")]
@@ -19,36 +19,24 @@ _OUTPUT = 16
 """The fewest tokens that every API lets a request ask for."""
 
 
-@dataclass
-class ControlRequests:
-    """They go where `request` went. They are paid from the budget, and belong to no trial."""
-
-    shared: Forwarder
-    provider: Provider
-    request: Incoming
-    purpose: Purpose
-
-    async def send(self, conversation: Conversation) -> Reply | Rejected | None:
-        """None if it got no answer."""
-        path, codec, shared = self.request.path, self.request.route.codec, self.shared
-        body = _body(conversation, own_provider=self.provider.is_own)
-        bill = Bill(
-            shared.ledger, shared.prices, self.purpose, None, codec.read_request(path, json.loads(body))
+async def send_control(
+    shared: Forwarder, provider: Provider, request: Incoming, purpose: Purpose, conversation: Conversation
+) -> Rejected | None:
+    """Send one to where `request` went, and return its error. It is paid for, and belongs to no trial."""
+    path, codec, body = request.path, request.route.codec, _body(conversation, own_provider=provider.is_own)
+    bill = Bill(shared.ledger, shared.prices, purpose, None, codec.read_request(path, json.loads(body)))
+    if not await bill.reserve(shared.budget_queue):
+        return None
+    with suppress(httpx.HTTPError), ExitStack() as ending:
+        ending.callback(bill.release)
+        response = await shared.upstream.send(provider, "POST", path, "", _HEADERS, body)
+        content = shared.providers.redact(await response.aread())
+        if not response.is_success:
+            return rejection_of(response.status_code, content)
+        shared.ledger.book(
+            bill.spend_for(codec.read_reply(response.headers.get("content-type", ""), content))
         )
-        if not await bill.reserve(shared.budget_queue):
-            return None
-        try:
-            response = await shared.upstream.send(self.provider, "POST", path, "", _HEADERS, body)
-            content = shared.providers.redact(await response.aread())
-            if not response.is_success:
-                return rejection_of(response.status_code, content)
-            reply = codec.read_reply(response.headers.get("content-type", ""), content)
-            shared.ledger.book(bill.spend_for(reply))
-            return reply
-        except httpx.HTTPError:
-            return None
-        finally:
-            bill.release()
+    return None
 
 
 def _body(conversation: Conversation, *, own_provider: bool) -> bytes:

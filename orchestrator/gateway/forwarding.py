@@ -9,7 +9,7 @@ import httpx
 
 from orchestrator.gateway.access import Access
 from orchestrator.gateway.billing import Bill, output_tokens
-from orchestrator.gateway.control import ControlRequests
+from orchestrator.gateway.control import send_control
 from orchestrator.gateway.faults import Fault, fault_of_status, outcome_of_stream, rejection_of
 from orchestrator.gateway.forwarder import Forwarder
 from orchestrator.gateway.incoming import Incoming
@@ -37,10 +37,6 @@ class Forwarding:
     access: Access
     provider: Provider
     shared: Forwarder
-
-    @property
-    def _control(self) -> ControlRequests:
-        return ControlRequests(self.shared, self.provider, self.request, self.access.terms.purpose)
 
     async def run(self) -> None:
         request = self.request
@@ -210,8 +206,10 @@ class Forwarding:
             missing = Fault("setup", f"{said}. It may be retired or misspelled: name another model.")
             return missing if chosen_by_us or (exists and not self.provider.is_own) else None
         if terms.purpose != "assistant" and (chosen_by_us or exists):
-            control = await self._control.send(conversation)
-            if isinstance(control, Rejected) and control.message == error.message:
+            control = await send_control(
+                self.shared, self.provider, self.request, terms.purpose, conversation
+            )
+            if control and control.message == error.message:
                 return Fault(
                     "setup", f"the provider answers every request with {error.status}: {error.message}"
                 )

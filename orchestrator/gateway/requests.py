@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from orchestrator.gateway.standin.counting import count_request, count_tokens
+from contexts.splitting import count_tokens
+from orchestrator.gateway.standin.counting import count_request
 from orchestrator.gateway.turn_position import TurnPosition
 from orchestrator.gateway.wire.conversation import Conversation, Rejected, Text, Thought, ToolOutput
 

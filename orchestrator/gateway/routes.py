@@ -7,7 +7,7 @@ from typing import Literal
 
 from assistants.assistant import Api
 from orchestrator.gateway.wire.codecs import codec_for
-from orchestrator.gateway.wire.conversation import Codec
+from orchestrator.gateway.wire.json_codec import Codec
 
 Action = Literal["reply", "count", "models"]
 

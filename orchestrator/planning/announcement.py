@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from assistants.transcript import Tokens
+from contexts.splitting import count_tokens
 from orchestrator.gateway.models import DEFAULT_MODELS, window
 from orchestrator.gateway.prices import plain_name
-from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning import consent
 from orchestrator.planning.context_services import ContextServices
 from orchestrator.planning.endpoints import price_warnings

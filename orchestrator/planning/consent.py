@@ -7,11 +7,11 @@ from functools import cache
 
 from assistants.transcript import Tokens
 from contexts.attachment import Attachment
+from contexts.splitting import count_tokens
 from orchestrator.errors import BadInput
 from orchestrator.gateway.client import OPENAI_PREFIX
 from orchestrator.gateway.prices import Prices
 from orchestrator.gateway.providers import Providers
-from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning.model_checks import api_for, client_api
 from orchestrator.planning.plan import Plan
 from orchestrator.report.console import say, warn

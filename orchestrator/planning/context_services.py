@@ -12,6 +12,7 @@ from contexts.corpus.pages import Corpus
 from contexts.corpus.selection import require_faithful
 from contexts.errors import ContextError
 from contexts.library import Library
+from contexts.splitting import count_tokens
 from orchestrator.cache import cache_folder, write_atomically
 from orchestrator.ecosystems.python.environment import programs_folder
 from orchestrator.engine.budget import Budget
@@ -21,7 +22,6 @@ from orchestrator.gateway.client import ModelClient, ModelError
 from orchestrator.gateway.models import DEFAULT_MODELS, api_of, max_output, window
 from orchestrator.gateway.prices import plain_name
 from orchestrator.gateway.server import Gateway
-from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning.consent import payer
 from orchestrator.planning.loading_docs import read_docs
 from orchestrator.planning.model_checks import client_name

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from contexts.attachment import Attachment
+from contexts.splitting import count_tokens
 from orchestrator.errors import BadInput
 from orchestrator.gateway.client import OPENAI_PREFIX, TOOLS_DROPPED, ModelClient, ModelError
 from orchestrator.gateway.models import api_of, max_output, window
 from orchestrator.gateway.server import Gateway
-from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning.plan import ConfiguredAssistant
 from orchestrator.planning.preparation import Prepared
 

@@ -14,7 +14,7 @@ from assistants import registry as assistant_registry
 from assistants.assistant import OWN_DEFAULT, Assistant, Profile
 from contexts import registry as context_registry
 from contexts.attachment import Attachment
-from contexts.context import Options
+from contexts.context import Context
 from contexts.corpus.pages import Corpus
 from contexts.library import Library
 from orchestrator.ecosystems.packages import requirement_name, without_registry
@@ -68,7 +68,7 @@ class Plan:
     suite: Suite
     tasks: Sequence[Task]
     assistants: Sequence[ConfiguredAssistant]
-    contexts: Mapping[str, Options]
+    contexts: Mapping[str, Context]
     trials: Sequence[Trial]
     providers: Providers
     live_scripts: bool
@@ -204,7 +204,7 @@ def _distinct(entries: Iterable[Declaration]) -> list[Declaration]:
     return list({entry.model_dump_json(): entry for entry in entries}.values())
 
 
-def _contexts(study: Study) -> dict[str, Options]:
+def _contexts(study: Study) -> dict[str, Context]:
     if not study.contexts:
         raise BadInput(
             "no context was named. Add one, as in --context vectorstore; see: orchestrate list contexts"

@@ -103,10 +103,10 @@ def _attached(plan: Plan, environments: Mapping[str, Environment], services: Con
 
 def warm_servers(prepared: Prepared) -> None:
     """An index that cannot be built, or a secret that is not set, is bad input, and makes no run folder."""
-    with docs_servers(progress) as servers:
-        for (_, library), attachment in prepared.attachments.items():
-            corpus = prepared.by_digest[attachment.corpus] if attachment.corpus else None
-            servers.warm(filled_in(attachment, prepared.environments[library]), corpus)
+    servers = docs_servers(progress)
+    for (_, library), attachment in prepared.attachments.items():
+        corpus = prepared.by_digest[attachment.corpus] if attachment.corpus else None
+        servers.warm(filled_in(attachment, prepared.environments[library]), corpus)
 
 
 def freeze(

@@ -2,7 +2,6 @@ import shutil
 
 import pytest
 
-from orchestrator.cache import cache_folder
 from tests.fakes.docs_session import attach, session
 
 pytestmark = pytest.mark.skipif(not (shutil.which("node") and shutil.which("npm")), reason="needs Node.js")
@@ -10,7 +9,6 @@ pytestmark = pytest.mark.skipif(not (shutil.which("node") and shutil.which("npm"
 
 def test_the_real_server_delivers_docs_and_a_quota_notice_is_none(services, service, monkeypatch):
     monkeypatch.setenv("CONTEXT7_API_KEY", "ctx7sk-not-a-real-key")
-    services.cache = cache_folder()
     service.docs["kettle"] = "kettle.boil(litres=2)"
     service.refusals["/context"] = [(429, {"message": "Come back in May."})]
     attachment, asked = attach("context7", services), {"libraryId": "/loopback/kettle", "query": "boil"}

@@ -1,7 +1,7 @@
 import pytest
 
 from contexts.errors import ContextError
-from contexts.splitting import tokens
+from contexts.splitting import count_tokens
 from tests.fakes.docs_session import attach
 from tests.fakes.services import corpus_of
 
@@ -19,7 +19,7 @@ def test_docs_beyond_the_window_are_cut_at_a_pages_end_and_it_is_said(services):
     attachment = attach("llms-full", services)
     assert attachment.pages == ("0.md", "1.md", "2.md")
     assert attachment.stuffed.rstrip().endswith(LONG["2.md"].rstrip())
-    assert tokens(attachment.stuffed) <= 3000
+    assert count_tokens(attachment.stuffed) <= 3000
     assert attachment.share == pytest.approx(0.3)
     assert "first 3 of 10 pages" in attachment.notes[0]
     assert "30%" in services.warnings[0]

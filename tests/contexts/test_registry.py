@@ -91,7 +91,7 @@ def test_members_that_clash_are_refused(services):
 
 def test_a_package_adds_a_context_and_a_broken_one_hides_no_other(tmp_path):
     (tmp_path / "extra.py").write_text(
-        'from contexts.context import Options\nclass Extra(Options):\n    "More."\n'
+        'from contexts.context import Context\nclass Extra(Context):\n    "More."\n'
     )
     (info := tmp_path / "extra-1.dist-info").mkdir()
     (info / "METADATA").write_text("Name: extra\nVersion: 1\n")

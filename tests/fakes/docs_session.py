@@ -11,6 +11,7 @@ from mcp.client.streamable_http import streamable_http_client
 from contexts.registry import build_context
 from contexts.servers.hosting import DocsServers
 from contexts.servers.served import Served
+from orchestrator.engine.host import server_program
 from orchestrator.sandbox.confinement import Sandbox
 from tests.fakes.services import LIBRARY
 
@@ -23,16 +24,16 @@ def hosting(services):
     def cell(server):
         return Sandbox.detect("auto" if server.is_self_contained else "none").cell()
 
-    return DocsServers(services.cache, services.progress, cell, services.environment)
+    return DocsServers(services.cache, services.progress, cell, server_program)
 
 
 @contextmanager
 def session(attachment, services, replay=None):
     recording = []
-    with hosting(services) as servers:
-        servers.warm(attachment, services.docs, replay=replay is not None)
-        with servers.open(attachment, services.docs, record=recording.append, replay=replay) as (served,):
-            yield Session(served, recording)
+    servers = hosting(services)
+    servers.warm(attachment, services.docs, replay=replay is not None)
+    with servers.open(attachment, services.docs, record=recording.append, replay=replay) as (served,):
+        yield Session(served, recording)
 
 
 @dataclass

@@ -9,11 +9,12 @@ from datetime import date
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from assistants.transcript import Tokens
+from contexts.splitting import count_tokens
 from orchestrator.gateway.incoming import inflated
 from orchestrator.gateway.models import find_model, retired
 from orchestrator.gateway.providers import KEY_VARIABLES, URL_VARIABLES, Providers
 from orchestrator.gateway.routes import route_of
-from orchestrator.gateway.standin.counting import count_request, count_tokens
+from orchestrator.gateway.standin.counting import count_request
 from orchestrator.gateway.wire.conversation import Rejected, Reply, Text
 
 KEY = "sk-fake-provider-0123456789abcdef"

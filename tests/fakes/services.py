@@ -7,7 +7,7 @@ from pathlib import Path
 
 from contexts.corpus.pages import Corpus, Page
 from contexts.library import Library
-from contexts.splitting import tokens
+from contexts.splitting import count_tokens
 from orchestrator.ecosystems.python.environment import build_environment
 
 LIBRARY = Library("kettle", "2.0", ("kettle",), Path(sys.executable), Path("/nowhere"))
@@ -42,7 +42,7 @@ class FakeServices:
     window: int = 100_000
     warnings: list = field(default_factory=list)
     progress = staticmethod(no_progress)
-    count_tokens = staticmethod(tokens)
+    count_tokens = staticmethod(count_tokens)
 
     @property
     def stand_in(self):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from contexts.splitting import count_tokens
 from orchestrator.analysis.intervals import ALPHA
 from orchestrator.cache import write_atomically
 from orchestrator.diagnosis.passages import Passage
@@ -17,7 +18,6 @@ from orchestrator.docs.experiments import LOOKS, Arm, Effect, confirm
 from orchestrator.docs.fresh_trials import FreshTrials
 from orchestrator.docs.resumable import ResumableFolder
 from orchestrator.errors import Incomplete
-from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning import consent
 from orchestrator.planning.plan import plan_study
 from orchestrator.report.console import say

@@ -15,6 +15,7 @@ from contexts.corpus.examples.javascript import package_of
 from contexts.corpus.pages import Corpus
 from contexts.corpus.sources import load_corpus
 from contexts.library import Library
+from contexts.splitting import count_tokens
 from orchestrator.docs.audit.examples import ExampleResult, run_examples
 from orchestrator.docs.audit.findings import Finding, Kind
 from orchestrator.docs.audit.index import IndexProblem, dead_links, poor_descriptions, read_index
@@ -35,7 +36,6 @@ from orchestrator.ecosystems.packages import install, requirement_name, with_reg
 from orchestrator.ecosystems.registry import api_checker
 from orchestrator.errors import BadInput, ScoringError
 from orchestrator.gateway.models import DEFAULT_MODELS, window
-from orchestrator.gateway.standin.counting import count_tokens
 from orchestrator.planning.consent import agree_to_sandbox
 from orchestrator.planning.loading_docs import warn_of
 from orchestrator.report.console import progress, warn

@@ -84,7 +84,7 @@ def find_node() -> Node:
     node, npm = shutil.which("node"), shutil.which("npm")
     if not node or not npm:
         raise BadInput(
-            f"npm libraries need Node and npm, and {'npm' if node else 'node'} is not on PATH. {_INSTALL}"
+            f"npm packages need Node and npm, and {'npm' if node else 'node'} is not on PATH. {_INSTALL}"
         )
     return _examine(node, npm)
 
@@ -100,5 +100,5 @@ def _examine(node: str, npm: str) -> Node:
     beside = Path(program).with_name("npm")
     found = Node(Path(program), version, (beside if beside.exists() else Path(npm)).resolve())
     if found.major < OLDEST_NODE:
-        raise BadInput(f"npm libraries need a newer Node than {version}. {_INSTALL}")
+        raise BadInput(f"npm packages need a newer Node than {version}. {_INSTALL}")
     return found

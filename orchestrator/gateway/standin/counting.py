@@ -4,9 +4,8 @@ import json
 from collections.abc import Iterable
 
 from assistants.transcript import Tokens
+from contexts.splitting import count_tokens
 from orchestrator.gateway.wire.conversation import Conversation, Part, Rejected, Reply, Text, ToolUse
-
-BYTES_PER_TOKEN = 4
 
 # Assistants recognise a full window by these words, and then compact or give up.
 TOO_LONG = {
@@ -15,11 +14,6 @@ TOO_LONG = {
     "However, your messages resulted in {count} tokens.",
     "gemini": "The input token count ({count}) exceeds the maximum number of tokens allowed ({window}).",
 }
-
-
-def count_tokens(text: str) -> int:
-    size = len(text) if text.isascii() else len(text.encode(errors="replace"))
-    return -(-size // BYTES_PER_TOKEN)
 
 
 def count_request(conversation: Conversation) -> int:

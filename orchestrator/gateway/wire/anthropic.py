@@ -16,8 +16,8 @@ from orchestrator.gateway.wire.conversation import (
     Turn,
 )
 from orchestrator.gateway.wire.json_codec import (
+    Codec,
     Json,
-    JsonCodec,
     ReplySoFar,
     Stop,
     StreamedPart,
@@ -200,4 +200,4 @@ def _error(status: int, message: str) -> Json:
     return {"type": "error", "error": {"type": kind, "message": message}}
 
 
-MESSAGES = JsonCodec("anthropic", _request, _message, _events, _absorb, _tokens, _error)
+MESSAGES = Codec("anthropic", _request, _message, _events, _absorb, _tokens, _error)

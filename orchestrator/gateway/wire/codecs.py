@@ -3,8 +3,8 @@
 from urllib.parse import unquote, urlsplit
 
 from orchestrator.gateway.wire.anthropic import MESSAGES
-from orchestrator.gateway.wire.conversation import Codec
 from orchestrator.gateway.wire.gemini import GENERATE_CONTENT
+from orchestrator.gateway.wire.json_codec import Codec
 from orchestrator.gateway.wire.openai_chat import CHAT
 from orchestrator.gateway.wire.openai_responses import RESPONSES
 

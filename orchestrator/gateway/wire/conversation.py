@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import takewhile
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 from assistants.assistant import Api
 from assistants.transcript import Tokens
@@ -124,21 +124,3 @@ class Rejected(Exception):
 
 Responder = Callable[[Conversation], Reply]
 """Answers in place of a provider, or raises Rejected."""
-
-
-class Codec(Protocol):
-    """One endpoint of one provider."""
-
-    @property
-    def api(self) -> Api: ...
-
-    def read_request(self, path: str, body: dict[str, Any]) -> Conversation:
-        """Raises Rejected if the body is not of the protocol's shape."""
-
-    def write_reply(self, conversation: Conversation, reply: Reply) -> tuple[str, bytes]:
-        """The content type and the whole body: an event stream if the request asked for one."""
-
-    def read_reply(self, content_type: str, body: bytes) -> Reply:
-        """Never raises: what cannot be read is the reply's `error`, beside the usage seen so far."""
-
-    def write_error(self, status: int, message: str) -> bytes: ...

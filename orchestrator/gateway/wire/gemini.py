@@ -20,8 +20,8 @@ from orchestrator.gateway.wire.conversation import (
     Turn,
 )
 from orchestrator.gateway.wire.json_codec import (
+    Codec,
     Json,
-    JsonCodec,
     ReplySoFar,
     Stop,
     StreamedPart,
@@ -196,4 +196,4 @@ def _error(status: int, message: str) -> Json:
     return {"error": {"code": status, "message": message, "status": name}}
 
 
-GENERATE_CONTENT = JsonCodec("gemini", _request, _response, _events, _absorb, _tokens, _error)
+GENERATE_CONTENT = Codec("gemini", _request, _response, _events, _absorb, _tokens, _error)

@@ -64,8 +64,8 @@ class ReplySoFar:
 
 
 @dataclass(frozen=True)
-class JsonCodec:
-    """A `Codec`, made of the functions that are particular to one protocol."""
+class Codec:
+    """One endpoint of one provider, made of the functions that are particular to its protocol."""
 
     api: Api
     parse_request: Callable[[str, Json], Conversation]
@@ -77,6 +77,7 @@ class JsonCodec:
     error: Callable[[int, str], Json]
 
     def read_request(self, path: str, body: Json) -> Conversation:
+        """Raises Rejected if the body is not of the protocol's shape."""
         try:
             return self.parse_request(path, body)
         except KeyError as missing:
@@ -85,11 +86,13 @@ class JsonCodec:
             raise Rejected(400, f"The request is not of this API's shape: {problem}") from None
 
     def write_reply(self, conversation: Conversation, reply: Reply) -> tuple[str, bytes]:
+        """The content type and the whole body: an event stream if the request asked for one."""
         if conversation.stream:
             return EVENT_STREAM, "".join(map(_event, self.streamed_reply(conversation, reply))).encode()
         return "application/json", json.dumps(self.whole_reply(conversation, reply)).encode()
 
     def read_reply(self, content_type: str, body: bytes) -> Reply:
+        """Never raises: what cannot be read is the reply's `error`, beside the usage seen so far."""
         reading = ReplySoFar()
         for document in _documents(content_type, body.decode("utf-8-sig", "replace")):
             try:

@@ -17,8 +17,8 @@ from orchestrator.gateway.wire.conversation import (
 )
 from orchestrator.gateway.wire.json_codec import (
     DONE,
+    Codec,
     Json,
-    JsonCodec,
     ReplySoFar,
     Stop,
     arguments_of,
@@ -206,4 +206,4 @@ def _tokens(counts: Json) -> Tokens:
     return split_cached(prompt, output, counts.get("prompt_tokens_details"))
 
 
-CHAT = JsonCodec("openai", _request, _completion, _chunks, _absorb, _tokens, error)
+CHAT = Codec("openai", _request, _completion, _chunks, _absorb, _tokens, error)

@@ -21,8 +21,8 @@ from orchestrator.gateway.wire.conversation import (
     split_system,
 )
 from orchestrator.gateway.wire.json_codec import (
+    Codec,
     Json,
-    JsonCodec,
     ReplySoFar,
     StreamedPart,
     arguments_of,
@@ -238,4 +238,4 @@ def _tokens(counts: Json) -> Tokens:
     return openai_chat.split_cached(prompt, output, counts.get("input_tokens_details"))
 
 
-RESPONSES = JsonCodec("openai", _request, _response, _events, _absorb, _tokens, openai_chat.error)
+RESPONSES = Codec("openai", _request, _response, _events, _absorb, _tokens, openai_chat.error)

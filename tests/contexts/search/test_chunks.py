@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from contexts.search.chunks import chunk_corpus, words
-from contexts.splitting import tokens
+from contexts.splitting import count_tokens
 from contexts.vectorstore import VectorStore
 from tests.fakes.services import corpus_of
 
@@ -20,7 +20,7 @@ def chunks(text, **options):
 )
 def test_chunks_keep_to_their_size_and_lose_no_text(text, limit, split):
     found = chunks(text, chunk_tokens=limit, split=split)
-    assert all(tokens(chunk.text) <= limit and chunk.text in text for chunk in found)
+    assert all(count_tokens(chunk.text) <= limit and chunk.text in text for chunk in found)
     assert "".join("".join(chunk.text for chunk in found).split()) == "".join(text.split())
 
 
