@@ -9,8 +9,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from contexts.corpus.addresses import address_key, path_key
 
-READER = 4
+READER = 5
 """Raised whenever the same sources would give other pages."""
+AS_WRITTEN = "is read as it is written"
+"""Said of a gap whose own text the page has, so that it may lack nothing."""
+SHORTFALL = "the docs lack ", "the site may differ "
 
 
 class Page(BaseModel):
@@ -55,6 +58,17 @@ class Skipped(BaseModel):
     """It is a page that readers see, and could not be read."""
 
 
+class Difference(BaseModel):
+    """A way in which the site differs from the pages, or may."""
+
+    model_config = ConfigDict(frozen=True)
+
+    what: str
+    source: str
+    """The page, file or plug-in that it is about."""
+    count: int = 1
+
+
 class Corpus(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -63,6 +77,7 @@ class Corpus(BaseModel):
     pages: tuple[Page, ...]
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()
+    differences: tuple[Difference, ...] = ()
     summary: str = ""
     """What the site's settings say that it is about."""
     editions: tuple[str, ...] = ()
@@ -75,6 +90,11 @@ class Corpus(BaseModel):
     def changed(self, **fields: object) -> "Corpus":
         """`model_copy` would keep the cached digest."""
         return Corpus.model_validate({name: getattr(self, name) for name in Corpus.model_fields} | fields)
+
+    @property
+    def shortfalls(self) -> list[str]:
+        """The warnings that say how the pages fall short of the site. They go with every result."""
+        return [one for one in self.warnings if one.startswith(SHORTFALL)]
 
     @cached_property
     def digest(self) -> str:

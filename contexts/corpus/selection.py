@@ -1,17 +1,17 @@
 """Choose the pages of a corpus: by the user's `include` and `exclude`, in one language and version."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from pathspec import GitIgnoreSpec
 
 from contexts.corpus.editions import other_editions
-from contexts.corpus.pages import Corpus, Page, Skipped
+from contexts.corpus.pages import AS_WRITTEN, SHORTFALL, Corpus, Difference, Page, Skipped
 from contexts.errors import ContextError
 
 LEFT_OUT = ("matches `exclude`", "not in `include`", "another language", "another version")
 """How the reason starts for a page that exists, and was not chosen."""
-_LACKING = "the docs lack "
+_MOST_NAMED = 6
 
 
 def patterns(lines: Sequence[str]) -> GitIgnoreSpec:
@@ -56,16 +56,25 @@ def selected(corpus: Corpus, include: Sequence[str], exclude: Sequence[str]) -> 
     gone = [page for page in corpus.pages if page.path in left_out]
     skipped = (*corpus.skipped, *(Skipped(source=page.source, reason=left_out[page.path]) for page in gone))
     about_others = {gap for page in gone for gap in page.gaps} - {gap for page in pages for gap in page.gaps}
+    unread = {page.source for page in gone}
+    differences = tuple(
+        one
+        for one in corpus.differences
+        if one.source not in unread and not patterns(exclude).match_file(one.source)
+    )
     warnings = [
         *_what_is_missing(pages, skipped, corpus.build),
+        *_how_it_differs(differences, corpus.build),
         *(f'the pattern "{line}" matches no page of {corpus.source}' for line in idle),
         *(
             f"{count} pages in {reason} are left out. To read that one, name its folder with `include`"
             for reason, count in Counter(editions.values()).items()
         ),
-        *(one for one in corpus.warnings if one not in about_others and not one.startswith(_LACKING)),
+        *(one for one in corpus.warnings if one not in about_others and not one.startswith(SHORTFALL)),
     ]
-    return corpus.changed(pages=pages, skipped=skipped, warnings=tuple(dict.fromkeys(warnings)))
+    return corpus.changed(
+        pages=pages, skipped=skipped, differences=differences, warnings=tuple(dict.fromkeys(warnings))
+    )
 
 
 def _what_is_missing(pages: Sequence[Page], skipped: Sequence[Skipped], build: str) -> list[str]:
@@ -74,16 +83,30 @@ def _what_is_missing(pages: Sequence[Page], skipped: Sequence[Skipped], build: s
     said = []
     if gaps:
         count = f"{sum(gaps)}, on {len(gaps)} of {len(pages)} pages"
-        said.append(f"{_LACKING}parts that cannot be expanded: {count}. {build}".rstrip(". "))
+        said.append(f"the docs lack parts that cannot be expanded: {count}. {build}".rstrip(". "))
     if unread:
         first = f"{unread[0].source} ({unread[0].reason})"
-        said.append(f"{_LACKING}pages that cannot be read: {len(unread)}, such as {first}")
+        said.append(f"the docs lack pages that cannot be read: {len(unread)}, such as {first}")
     return said
+
+
+def _how_it_differs(differences: Sequence[Difference], build: str) -> list[str]:
+    kinds, parts = defaultdict[str, list[Difference]](list), []
+    for one in sorted(differences, key=lambda one: -one.count):
+        kinds[one.what].append(one)
+    for what, found in kinds.items():
+        names, count = list(dict.fromkeys(one.source for one in found)), sum(one.count for one in found)
+        most = _MOST_NAMED // 2 if count else _MOST_NAMED
+        named = ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
+        parts.append(f"{what}: {count} ({named})" if count else f"{what}: {named}")
+    return (
+        [f"the site may differ from these docs in {'; '.join(parts)}. {build}".rstrip(". ")] if parts else []
+    )
 
 
 def require_faithful(corpus: Corpus) -> None:
     """Refuse docs in which most pages lack content, before they are paid for or shipped."""
-    lacking = [page for page in corpus.pages if page.gaps]
+    lacking = [page for page in corpus.pages if any(AS_WRITTEN not in gap for gap in page.gaps)]
     if corpus.build and len(lacking) >= 5 and 2 * len(lacking) > len(corpus.pages):
         raise ContextError(
             f"{len(lacking)} of the {len(corpus.pages)} pages of {corpus.source} lack content. The first is "

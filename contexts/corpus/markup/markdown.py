@@ -7,10 +7,11 @@ from pathlib import PurePosixPath
 import yaml
 
 from contexts.corpus.examples.blocks import fenced_lines
-from contexts.corpus.lines import Line, origins_of, text_of
+from contexts.corpus.lines import Line, dedented, fenced, indent_of, indented, origins_of, text_of
 from contexts.corpus.pages import Page
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n---[ \t]*(\n|$)", re.S)
+_INDENTS_PROSE = re.compile(r"\s*(!!!|\?\?\?|===|///|[:<>]|\[\^|\{[%{]|\*\*\w+:\*\*|\$\$)")
 
 
 def front_matter(text: str) -> tuple[dict[str, str], str]:
@@ -61,6 +62,35 @@ def _plain(heading: str) -> str:
     )
     heading = re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", heading)
     return " ".join(re.sub(r"\\(?=[_*])|\*\*|`", "", heading).split())
+
+
+def with_indented_code_fenced(lines: list[Line]) -> list[Line]:
+    """Put fences around Markdown's indented code blocks. Admonitions, tabs and tags indent prose too."""
+    texts = [line.text for line in lines]
+    if not re.search(r"\n[ \t]*\n( {4}|\t)", "\n".join(texts)):
+        return lines
+    from markdown_it import MarkdownIt
+
+    code, made = fenced_lines(texts), list(lines)
+    head = len(texts) - front_matter("\n".join(texts))[1].count("\n") - 1
+    for token in reversed(MarkdownIt().disable("inline").parse("\n".join(texts))):
+        if token.type != "code_block" or not token.map or token.map[0] < head:
+            continue
+        start, end = token.map
+        margin = indent_of(texts[start].expandtabs(4))
+        above = (
+            text
+            for text in reversed(texts[:start])
+            if text.strip() and indent_of(text.expandtabs(4)) < margin
+        )
+        parent, block = next(above, ""), lines[start:end]
+        is_written = all(line.file.endswith((".md", ".markdown", ".qmd")) for line in block[:1])
+        is_prose = (
+            _INDENTS_PROSE.match(parent) or _INDENTS_PROSE.match(texts[start]) or code & {*range(start, end)}
+        )
+        if is_written and not is_prose and not (token.level and margin < 8):
+            made[start:end] = indented(fenced(dedented(block), ""), " " * (margin - 4) * bool(token.level))
+    return made
 
 
 def page_of(lines: Sequence[Line], path: str, source: str, title: str = "") -> Page:

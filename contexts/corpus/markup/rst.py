@@ -99,7 +99,7 @@ class Rst:
         if text == ".." or text.startswith(".. "):
             end = block_end(lines, index + 1, margin)
             if found := _DIRECTIVE.match(line.text):
-                name = found[1].removeprefix("py:")
+                name = found[1].lower().removeprefix("py:")
                 return self.directive(directive_from(name, found[2] or "", lines[index + 1 : end], line)), end
             worth_keeping = re.match(r"\.\. (\[|_.+: +http|\|.+\| replace::)", text)
             kept = [line.with_text(text[3:].lstrip("_")), *lines[index + 1 : end]] if worth_keeping else []

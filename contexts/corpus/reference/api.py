@@ -4,6 +4,7 @@ import logging
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 from typing import cast
@@ -11,7 +12,7 @@ from typing import cast
 import griffe
 
 from contexts.corpus.lines import Line, fenced, source_lines
-from contexts.corpus.markup.rst import Rst
+from contexts.corpus.markup.rst import Directive, Rst
 from contexts.corpus.project import Project
 
 _SHOWN_DECORATORS = ("classmethod", "staticmethod", "property", "dataclass", "deprecated", "contextmanager")
@@ -36,12 +37,24 @@ class _Loader(griffe.GriffeLoader):
 
 
 class Api:
-    def __init__(self, folders: Sequence[Path], project: Project | None = None) -> None:
-        self._project = project
+    def __init__(
+        self,
+        folders: Sequence[Path],
+        project: Project | None = None,
+        resolve: Callable[[Directive], list[Line] | None] = lambda directive: None,
+    ) -> None:
+        """`resolve` expands the directives within docstrings."""
+        self._project, self._resolve = project, resolve
         logging.getLogger("griffe").setLevel(logging.CRITICAL)
         self._folders = list(folders)
         self._loader = _Loader(search_paths=self._folders, allow_inspection=False)
         self._tried: set[str] = set()
+        self._unreadable: list[Line] = []
+
+    def take_unreadable(self) -> list[Line]:
+        """Return the headings of the latest sections whose docstrings only an import would give."""
+        headings, self._unreadable = self._unreadable, []
+        return headings
 
     def find(self, path: str) -> griffe.Object | None:
         """The object behind a dotted path, through any re-exports."""
@@ -131,7 +144,7 @@ class Api:
             source = item.lines_collection[item.filepath][first - 1 : item.docstring.endlineno]
             opening = item.docstring.value.partition("\n")[0].strip()
             first += next((offset for offset, line in enumerate(source) if opening in line), 0)
-        lines = Rst(top_level=level + 1).convert(
+        lines = Rst(self._resolve, top_level=level + 1).convert(
             source_lines(item.docstring.value, self.file_of(item), first)
         )
         return [*lines, lines[-1].with_text("")] if lines else []
@@ -140,6 +153,7 @@ class Api:
         """An object's heading, signature and docstring."""
         at = Line("", self.file_of(item), item.lineno or None)
         module, _, name = path.rpartition(".")
+        self._unreadable += [at] * _is_documented_at_run_time(item)
         heading = [at.with_text(f"{'#' * min(level, 6)} `{path}`"), at]
         if item.is_module:
             return [*heading, *self.docstring(item, level)]
@@ -156,17 +170,24 @@ class Api:
         wanted: Callable[[str], bool] = lambda name: True,
         *,
         inherited: bool = False,
+        hidden: str = "",
     ) -> Iterator[list[Line]]:
-        """A section for each public member of a class or module."""
+        """A section for each public member of a class or module, and documented ones that match `hidden`."""
         if not (item.is_module or item.is_class):
             return
-        for name, member in self.exported(item) if item.is_module else self._class_members(item, inherited):
+        for name, member in (
+            self.exported(item) if item.is_module else self._class_members(item, inherited, hidden)
+        ):
             if wanted(name):
                 yield self.section(member, f"{path}.{name}", level)
                 if member.is_class and item.is_module:
-                    yield from self.members(member, f"{path}.{name}", level + 1, inherited=inherited)
+                    yield from self.members(
+                        member, f"{path}.{name}", level + 1, inherited=inherited, hidden=hidden
+                    )
 
-    def _class_members(self, item: griffe.Object, inherited: bool) -> Iterator[tuple[str, griffe.Object]]:
+    def _class_members(
+        self, item: griffe.Object, inherited: bool, hidden: str
+    ) -> Iterator[tuple[str, griffe.Object]]:
         owners: dict[str, griffe.Object] = {}
         for owner in (item, *_ancestors(item)):
             owners |= {name: owner for name in owner.members if name not in owners}
@@ -174,9 +195,15 @@ class Api:
             target = (
                 self.target(owner.members[name]) if inherited or owner is item or _is_hidden(owner) else None
             )
-            if target is None or (name.startswith("_") and name not in _SHOWN_METHODS):
+            if target is None:
                 continue
-            if _documented(target).has_docstring or (name != "__init__" and not target.is_attribute):
+            if name.startswith("_") and name not in _SHOWN_METHODS:
+                is_shown = target.has_docstring and bool(re.fullmatch(hidden, name))
+            elif target.is_attribute or name == "__init__":
+                is_shown = _documented(target).has_docstring or _is_documented_at_run_time(target)
+            else:
+                is_shown = True
+            if is_shown:
                 yield name, target
 
 
@@ -226,6 +253,21 @@ def _documented(item: griffe.Object) -> griffe.Object:
         Api.target(base.members[item.name]) for base in _ancestors(item.parent) if item.name in base.members
     )
     return next((member for member in inherited if member and member.has_docstring), item)
+
+
+def _is_documented_at_run_time(item: griffe.Object) -> bool:
+    """Whether an object has no docstring in its source, and is compiled or has `__doc__` set by code."""
+    if _documented(item).has_docstring or not isinstance(file := item.filepath, Path):
+        return False
+    if file.suffix == ".pyi":
+        return not item.is_attribute and not file.with_suffix(".py").exists()
+    makers = [getattr(item, "value", None), *(one.value for one in getattr(item, "decorators", ()))]
+    for maker in makers:
+        with suppress(KeyError, ValueError, AttributeError, griffe.GriffeError):
+            found = item.modules_collection[getattr(maker, "canonical_path", "")]
+            if found.is_function and re.search(r"__doc__ \+?= ", found.source):
+                return True
+    return any(f"{item.name}.__doc__ = " in line for line in item.module.lines)
 
 
 def _named_by(item: griffe.Object) -> griffe.Object | None:

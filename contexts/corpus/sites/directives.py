@@ -14,6 +14,7 @@ from contexts.corpus.examples.blocks import fenced_lines, fences, python_example
 from contexts.corpus.lines import Line, block_end, dedented, fenced, indent_of, indented, text_of
 from contexts.corpus.markup.markdown import front_matter
 from contexts.corpus.markup.rst import Directive, Rst, directive_from, is_standard, myst_inline
+from contexts.corpus.pages import AS_WRITTEN
 from contexts.corpus.project import Project
 from contexts.corpus.sites.embeds import Embed, embeds, file_in
 from contexts.corpus.sites.excerpts import (
@@ -37,16 +38,34 @@ _INCLUDE = re.compile(
 _CODE_INCLUDE = re.compile(r"\s*(?:\{\*\s+(\S+)(.*)\*\}|<<<\s+(@?[\w./-]+\.\w+)(.*))\s*$")
 _VITEPRESS_INCLUDE = re.compile(r"\s*<!--\s*@include:\s*(.+?)(?:#([\w-]+))?(?:\{(\d*,\d*)\})?\s*-->\s*$")
 _MYST_TARGET = re.compile(r"\([\w.:-]+\)=\s*$")
-_MKDOCSTRINGS = re.compile(r"\s*(?:#{1,6} *)?::: +([A-Za-z_][\w.]*)\s*$")
-_CONTAINERS = {"tip", "info", "note", "warning", "danger", "details", "caution", "important", "raw", "tabs"}
+_MKDOCSTRINGS = re.compile(r"\s*(?:#{1,6} *)?:::(?: +|(?=\w+\.))([A-Za-z_][\w.]*)\s*$")
+_COLON_DIRECTIVE = re.compile(r"\s*(?:::+ ?\{?|:(?=[\w-]+\{)|/// |\[\[(?=auto))([A-Za-z][\w-]*)")
+_CONTAINERS = re.compile(
+    r"(?i)info|details|raw|success|example|question|quote|callout.*|steps|code-group|v-pre|caption|html"
+)
+_VARIABLE = re.compile(r"[^\s=] *(?<![=\\])\{\{ *([A-Za-z$][\w.]*)[^{}:]*\}\}")
+"""A template's variable within a line of text."""
 _AUTODOC = re.compile(
     r"auto(module|class|function|method|attribute|data|exception|decorator|property|summary)"
 )
 _LANGUAGES = {".py": "python", ".pyi": "python", ".md": "markdown", ".yml": "yaml", ".txt": "text"}
 _TAG_IN_CODE = re.compile(r"\s*\{\{ ?[#<%] ?(\w*include\w*|readfile) .*\}\}\s*")
 _IS_FILE = re.compile(r"[\w./-]+\.(py|ts|js|json|ya?ml|toml|sh|txt)")
+_TEMPLATE_TOOLS = ("VitePress", "VuePress", "Jekyll or Hexo")
+_DOCSTRINGS = "docstrings of"
 _LONGEST_TAG = 200
 _MOST_INCLUDED_LINES = 200_000
+Gap = tuple[Line, str]
+"""Where a page lacks something, and why."""
+
+
+def messages(gaps: Sequence[Gap]) -> tuple[str, ...]:
+    """Return a message for each gap. The docstrings that one directive lacks are one gap."""
+    said: dict[str, str] = {}
+    for at, why in gaps:
+        message = f"{at.file}:{at.number}: {why}" if at.number else f"{at.file}: {why}"
+        said.setdefault(why if why.startswith(_DOCSTRINGS) else message, message)
+    return tuple(said.values())
 
 
 class Directives:
@@ -54,7 +73,9 @@ class Directives:
 
     def __init__(self, project: Project, library: Library | None, site: Site) -> None:
         # In MyST, every fence that has a name in braces is a directive. Quarto's are code.
-        self._is_myst = site.tool in ("Sphinx", "Jupyter Book")
+        self._is_myst = site.tool in ("Sphinx", "Jupyter Book", "MyST")
+        self._has_colon_directives = site.tool != "Quarto"  # there, colons only give text a style
+        self._has_templates = self._is_myst or bool(site.plugins) or site.tool in _TEMPLATE_TOOLS
         self._defaults = site.api_options
         self._project = project
         self._library = library
@@ -62,18 +83,15 @@ class Directives:
         self.start_page()
 
     def start_page(self) -> None:
-        self.gaps: list[tuple[Line, str]] = []
+        self.gaps: list[Gap] = []
+        self.executed = 0
+        """How many of its directives the build runs, to show their output."""
         self.setup = ""
         """The code that the page runs before its examples, and does not show."""
         self._included, self._module = 0, ""
 
     def page(self, lines: list[Line], suffix: str) -> list[Line]:
         return Rst(self._sphinx).convert(lines) if suffix == ".rst" else self._markdown(lines)
-
-    def messages(self) -> tuple[str, ...]:
-        """Return a message for each gap of the page."""
-        places = ((f"{at.file}:{at.number}" if at.number else at.file, why) for at, why in self.gaps)
-        return tuple(dict.fromkeys(f"{place}: {why}" for place, why in places))
 
     def _attempt(self, at: Line, target: str, resolve: Callable[[], list[Line]]) -> list[Line] | None:
         try:
@@ -94,6 +112,8 @@ class Directives:
         return lines
 
     def _markdown(self, lines: list[Line]) -> list[Line]:
+        if self._is_myst:  # it also writes a directive between colons
+            lines = _with_backticks(lines)
         texts = [line.text for line in lines]
         code = fenced_lines(texts)
         myst = {
@@ -125,8 +145,9 @@ class Directives:
                 )
             elif (
                 index not in code
+                and self._has_colon_directives
                 and (found := _MKDOCSTRINGS.match(line.text))
-                and found[1] not in _CONTAINERS
+                and not _is_container(found[1])
             ):
                 end = block_end(lines, end, indent_of(line.text))
                 resolved = self._mkdocstrings(found[1], lines[index + 1 : end], line)
@@ -167,7 +188,14 @@ class Directives:
         if found := _VITEPRESS_INCLUDE.match(line.text):
             return self._attempt(line, found[1], partial(self._vitepress, found, line, in_code=in_code))
         if in_code:
+            if re.fullmatch(r"\s*\{!.*\.\w.*\}\s*", line.text):
+                self.gaps.append((line, f'"{line.text.strip()}" is not expanded: it needs a build'))
             return None
+        if self._has_colon_directives and (found := _COLON_DIRECTIVE.match(line.text)):
+            if not _is_container(found[1]):
+                self.gaps.append((line, f'"{found[1]}" {AS_WRITTEN}, without what its plug-in makes of it'))
+        elif self._has_templates and (found := _VARIABLE.search(re.sub(r"(`+).+?\1", "", line.text))):
+            self.gaps.append((line, f'"{found[1]}" is not expanded: it needs a build'))
         if found := _CODE_INCLUDE.match(line.text):
             target, ranges = found[1] or found[3], re.search(r"ln\[([\d:,]+)\]", found[2] or "")
             region = re.match(r"#([\w-]+)", found[4] or "")
@@ -240,6 +268,7 @@ class Directives:
         name, target, at = directive.name, directive.argument, directive.at
         if name in ("module", "currentmodule", "automodule"):
             self._module = target
+        self.executed += name in ("code-cell", "ipython", "jupyter-execute")
         if name in ("include", "literalinclude", "mdinclude") and not target.startswith("<"):
             return self._attempt(at, target, lambda: self._include(directive, as_markdown))
         if name == "testsetup" or (name in ("testcode", "doctest") and "hide" in directive.options):
@@ -249,7 +278,8 @@ class Directives:
             return []
         if name == "testoutput" and "hide" in directive.options:
             return []
-        if not is_standard(name) and not directive.body and note_unknown and _IS_FILE.fullmatch(target):
+        is_file = _IS_FILE.fullmatch(target) and not _AUTODOC.fullmatch(name)
+        if (name == "plot" or not is_standard(name)) and not directive.body and note_unknown and is_file:
             return self._embedded(Embed(name, 0, 0, target), at)
         if name == "autosummary":
             names = [line for line in directive.body if line.text.strip()]
@@ -280,16 +310,20 @@ class Directives:
                 members = ["__init__", *(members or ())]
             excluded = re.findall(r"\w+", options.get("exclude-members", ""))
             path = target.partition("(")[0]
+            hidden = "|".join(
+                "|".join(re.findall(r"\w+", options[key])) or names
+                for key, names in (("special-members", "__.*"), ("private-members", "_[^_].*"))
+                if key in options
+            )
             found = self._attempt(
-                at, target, lambda: self._object(path, members, excluded, inherited=inherited)
+                at, target, lambda: self._object(path, members, excluded, inherited=inherited, hidden=hidden)
             )
             return found and [*found, *Rst(self._sphinx, top_level=3).convert(directive.body)]
         if re.fullmatch(r"auto\w+|doxygen\w+|click|argparse|program-output|command-output", name):
             self.gaps.append((at, f'"{name}" is not resolved: it needs a Sphinx build'))
         elif note_unknown and not is_standard(name) and name != "include":
-            self.gaps.append(
-                (at, f'"{name}" is read as it is written, without what its Sphinx extension makes of it')
-            )
+            framed = f"{AS_WRITTEN}, without what its Sphinx extension makes of it"
+            self.gaps.append((at, f'"{name}" {framed if directive.body else "needs a Sphinx build"}'))
         return None
 
     def _include(self, directive: Directive, as_markdown: bool) -> list[Line]:
@@ -311,9 +345,13 @@ class Directives:
         members = chosen.split() if isinstance(chosen, str) else chosen
         wanted = members if isinstance(members, list) else members is not False
         inherited = self._is_on("inherited_members", body)
-        return self._attempt(
-            at, target, lambda: self._object(target, wanted, inherited=inherited, submodules=submodules)
-        )
+        hidden = "" if self._defaults.get("filters") or "filters:" in text_of(body) else "__.*"
+
+        def resolve() -> list[Line]:
+            lines = self._object(target, wanted, inherited=inherited, submodules=submodules, hidden=hidden)
+            return self._markdown(lines) if "-8<-" in text_of(lines) else lines
+
+        return self._attempt(at, target, resolve)
 
     def _is_on(self, option: str, body: list[Line]) -> bool:
         own = re.search(rf"{option}: *(\w+)", text_of(body))
@@ -327,6 +365,7 @@ class Directives:
         *,
         inherited: bool = False,
         submodules: bool = False,
+        hidden: str = "",
     ) -> list[Line]:
         from contexts.corpus.reference.package import public_modules
 
@@ -337,10 +376,16 @@ class Directives:
             if item := self._api.find(path):
                 if inherited:
                     self._api.load_bases(item)
-                chosen = self._api.members(item, path, 3, wanted, inherited=inherited or members is not True)
+                chosen = self._api.members(
+                    item, path, 3, wanted, inherited=inherited or members is not True, hidden=hidden
+                )
                 below = list(public_modules(item))[1:] if submodules and item.is_module else []
                 parts = [self._api.section(item, path, 2), *chosen]
-                parts += [self._object(module.path, True, inherited=inherited) for module in below]
+                why = f'{_DOCSTRINGS} "{target}" are compiled or made at run time'
+                self.gaps += [(at, why) for at in self._api.take_unreadable()]
+                parts += [
+                    self._object(module.path, True, inherited=inherited, hidden=hidden) for module in below
+                ]
                 return [line for part in parts for line in part]
         where = f" or in {self._library.name}" if self._library else "; name its package with --package"
         raise ContextError(f"it is not in the project's source{where}")
@@ -351,14 +396,25 @@ class Directives:
 
         # The installed library comes first: it is the version that the scripts run against.
         installed: list[Path] = [self._library.site_packages] if self._library else []
-        return Api([*installed, self._project.root / "src", self._project.root], self._project)
+        return Api([*installed, self._project.root / "src", self._project.root], self._project, self._sphinx)
+
+
+def _with_backticks(lines: list[Line]) -> list[Line]:
+    """Turn each fence of colons into one of backticks, longer than those of the code within it."""
+    code = fenced_lines([line.text for line in lines])
+    return [
+        line
+        if index in code
+        else line.with_text(re.sub(r"^( *)(:{3,})(?=\{|\s*$)", lambda m: m[1] + "``" * len(m[2]), line.text))
+        for index, line in enumerate(lines)
+    ]
 
 
 def _tags_by_line(texts: Sequence[str], code: set[int]) -> dict[int, list[Embed]]:
     """Return the tags by the index of their first line, with positions from the start of that line."""
     # Some tools fill a code block from a tag that stands alone in it.
     visible = (
-        " " * len(text) if i in code and not _TAG_IN_CODE.fullmatch(text) else text
+        "." * len(text) if i in code and not _TAG_IN_CODE.fullmatch(text) else text
         for i, text in enumerate(texts)
     )
     prose = re.sub(
@@ -372,6 +428,11 @@ def _tags_by_line(texts: Sequence[str], code: set[int]) -> dict[int, list[Embed]
         if tag.file or index not in code:
             tags.setdefault(index, []).append(replace(tag, start=tag.start - margin, end=tag.end - margin))
     return tags
+
+
+def _is_container(name: str) -> bool:
+    """Whether a directive only frames the text within it."""
+    return bool(_CONTAINERS.fullmatch(name)) or is_standard(name.lower())
 
 
 def _language(target: str) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -9,16 +10,19 @@ from pathlib import Path
 from contexts.corpus import limits
 from contexts.corpus.addresses import page_path, path_key, without_groups
 from contexts.corpus.documents import Document
+from contexts.corpus.examples.blocks import code_blocks
 from contexts.corpus.lines import Line, source_lines, text_of
 from contexts.corpus.markup.formats import PAGE_SUFFIXES, markdown_lines
-from contexts.corpus.markup.markdown import front_matter, page_of
-from contexts.corpus.pages import Corpus, Page, Skipped
+from contexts.corpus.markup.markdown import front_matter, page_of, with_indented_code_fenced
+from contexts.corpus.pages import Corpus, Difference, Page, Skipped
 from contexts.corpus.project import Project
 from contexts.corpus.selection import patterns
-from contexts.corpus.sites.built import BuiltSite, added_by_a_build
-from contexts.corpus.sites.directives import Directives
+from contexts.corpus.sites import plugins
+from contexts.corpus.sites.built import BuiltSite, built_folder
+from contexts.corpus.sites.directives import Directives, Gap, messages
 from contexts.corpus.sites.navigation import Item
 from contexts.corpus.sites.site import Site, read_site
+from contexts.corpus.sites.unbuilt import RUN_BY_THE_BUILD, foreseen
 from contexts.errors import ContextError, NotAPage
 from contexts.library import Library
 from contexts.progress import Progress
@@ -31,6 +35,7 @@ _NOT_A_PAGE = re.compile(
     r"|(robots|license|cmakelists|.*wordlist)\.txt",
     re.I,
 )
+_OTHER_MARKUP = (".mdoc", ".svx", ".rmd", ".adoc", ".myst")
 _HTML = (".html", ".htm")
 _DRAFT = re.compile(
     r"""(---|\+\+\+)[ \t]*\n(?:(?!\1).*\n)*?"""
@@ -42,8 +47,8 @@ _DRAFT = re.compile(
 
 def read_folder(folder: Path, library: Library | None, progress: Progress) -> Corpus:
     skipped: list[Skipped] = []
-    files = _without_built_copies(list(_page_files(folder, skipped)), folder, skipped)
     project, problems = Project.around(folder), []
+    files = _without_built_copies(list(_page_files(folder, skipped, built_folder(project))), folder, skipped)
     try:
         site = read_site(project, files) if any(file.suffix not in _HTML for file in files) else Site()
         spec = patterns(site.unpublished)
@@ -77,9 +82,12 @@ def read_files(
     skipped: list[Skipped],
     site: Site | None = None,
 ) -> Corpus:
-    site = site or Site()
+    """With no `site`, the files are read alone, and are not compared with one."""
+    alone, site = site is None, site or Site()
     project = replace(project, named_folders=tuple(site.included_from))
-    directives, built = Directives(project, library, site), BuiltSite(project)
+    directives = Directives(project, library, site)
+    unfilled: dict[str, tuple[list[Line], list[Gap]]] = {}
+    run_by_the_build = []
     pages: list[Page] = []
     taken: set[str] = set()
     size = 0
@@ -95,31 +103,74 @@ def read_files(
                 )
             else:
                 path = page_path(without_groups(Path(name).with_suffix("").parts), taken)
+                page = page_of(lines, path, name, title)
+                pages.append(page.model_copy(update={"setup": site.setup + directives.setup}))
                 if directives.gaps:
-                    lines, left = built.filled(lines, path, {at[1:] for at, _ in directives.gaps})
-                    directives.gaps = [gap for gap in directives.gaps if gap[0][1:] in left]
-                hidden = {"setup": site.setup + directives.setup, "gaps": directives.messages()}
-                pages.append(page_of(lines, path, name, title).model_copy(update=hidden))
+                    unfilled[path] = lines, directives.gaps
+                if count := directives.executed + (file.suffix == ".ipynb") * len(code_blocks(page.text)):
+                    run_by_the_build.append(Difference(what=RUN_BY_THE_BUILD, source=name, count=count))
                 size += len(pages[-1].text)
             limits.check_size(str(project.docs), size=size)
             advance(1)
-    pages = _in_site_order(_without_fragments(pages, site, skipped), site)
-    build = f"Build the site with `{site.command}`" if site.command else "Build the site"
-    whole = f"{build}, and name the built folder as the docs"
-    fill = f"{build}, and it fills the gaps. Or name the built folder as the docs"
+    pages = _without_fragments(pages, site, skipped)
+    built = BuiltSite(project, _written(pages))
+    pages, differences = _with_gaps(pages, unfilled, built)
+    if not alone and (sources := _written(pages)):
+        differences += built.differences(sources, generates=bool(site.plugins)) if built.folder else ()
+        if not built.folder or any(map(built.is_older_than, sources)):
+            differences += [*foreseen(project, site, pages, skipped), *run_by_the_build]
+    pages = _in_site_order(pages, site)
+    command = f" with `{site.command}`" if site.command else ""
+    build = f"Build the site{command} to fill gaps and see what differs, or name the built site as the docs"
     if built.folder:
-        whole = fill = f"To read the site as it was last built, name {built.folder} as the docs"
-    added = (f"{one}. {whole}" for one in added_by_a_build(site, pages, skipped))
+        build = f"If the build is old, build again{command}. Or name {built.folder} as the docs"
     return Corpus(
         title=site.title or _title(project, pages),
         summary=site.summary,
         source=str(project.docs),
         pages=tuple(pages),
         skipped=tuple(skipped),
-        warnings=tuple(dict.fromkeys([*added, *(gap for one in pages for gap in one.gaps)])),
+        warnings=tuple(dict.fromkeys(gap for one in pages for gap in one.gaps)),
+        differences=tuple(differences),
         editions=tuple(site.defaults),
-        build=fill if any(page.gaps for page in pages) else "",
+        build=build if differences or any(page.gaps for page in pages) else "",
     )
+
+
+def _written(pages: list[Page]) -> list[Page]:
+    return [page for page in pages if not page.source.endswith(_HTML)]
+
+
+def _with_gaps(
+    pages: list[Page], unfilled: dict[str, tuple[list[Line], list[Gap]]], built: BuiltSite
+) -> tuple[list[Page], list[Difference]]:
+    """Fill the pages' gaps from the build, and note on each page those that are left.
+
+    A tag that most pages have in the same words, such as one for comments, is named once and is no gap.
+    """
+    counts = Counter(tag for _, gaps in unfilled.values() for tag in {at.text.strip() for at, _ in gaps})
+    # A tag with an expression may show something else on each page.
+    repeated = {
+        tag for tag, n in counts.items() if n > max(4, len(pages) / 2) and not re.search(r"[ =]\{", tag)
+    }
+    made, raw = [], set[str]()
+    for page in pages:
+        lines, gaps = unfilled.get(page.path, ([], []))
+        if not gaps:
+            made.append(page)
+            continue
+        # What an include no longer finds was deleted, and the build would bring it back.
+        gone = {at[1:] for at, why in gaps if re.search(r"not included: (no such file|it has no)", why)}
+        lines, left = built.filled(page, lines, {at[1:] for at, _ in gaps} - gone)
+        gaps = [(at, why) for at, why in gaps if at[1:] in left or at[1:] in gone]
+        raw |= repeated & {at.text.strip() for at, _ in gaps}
+        whole, said = (
+            page_of(lines, page.path, page.source),
+            messages([one for one in gaps if one[0].text.strip() not in repeated]),
+        )
+        made.append(page.model_copy(update={"text": whole.text, "origins": whole.origins, "gaps": said}))
+    unknown = (tag for tag in sorted(raw) if plugins.unknown(re.findall(r"\w+", tag)[:1]))
+    return made, [Difference(what="what a tag on most pages shows", source=tag, count=0) for tag in unknown]
 
 
 def _without_fragments(pages: list[Page], site: Site, skipped: list[Skipped]) -> list[Page]:
@@ -177,6 +228,8 @@ def _read(file: Path, name: str, project: Project, directives: Directives) -> tu
         lines, title = source_lines(page.text, name, None), page.title
     else:
         lines = markdown_lines(text, name, suffix, directives.page)
+        if suffix in (".md", ".markdown", ".qmd"):
+            lines = with_indented_code_fenced(lines)
     damaged = next((line for line in lines if "\ufffd" in line.text and line.file == name), None)
     if damaged and "\ufffd".encode() not in file.read_bytes():
         directives.gaps.append((damaged, "it has bytes that are not UTF-8. Save the file as UTF-8"))
@@ -185,7 +238,7 @@ def _read(file: Path, name: str, project: Project, directives: Directives) -> tu
     return lines, title
 
 
-def _page_files(folder: Path, skipped: list[Skipped]) -> Iterator[Path]:
+def _page_files(folder: Path, skipped: list[Skipped], built: Path | None) -> Iterator[Path]:
     def skip(path: Path | str, reason: str) -> None:
         skipped.append(Skipped(source=os.path.relpath(path, folder), reason=reason))
 
@@ -202,7 +255,9 @@ def _page_files(folder: Path, skipped: list[Skipped]) -> Iterator[Path]:
                 skip(child, "a link to a folder")
             elif not os.access(child, os.R_OK | os.X_OK):
                 skip(child, "Permission denied")
-            elif child.name in _BUILD_NAMES and _is_built(child) and _has_sources(Path(parent), child):
+            elif (child == built or (child.name in _BUILD_NAMES and _is_built(child))) and _has_sources(
+                Path(parent), child
+            ):
                 skip(child, "build output")
             elif child.name not in _SITE_PARTS and not (child / "pyvenv.cfg").exists():
                 folders.append(child.name)
@@ -211,6 +266,9 @@ def _page_files(folder: Path, skipped: list[Skipped]) -> Iterator[Path]:
                 count, size = count + 1, size + min(file.lstat().st_size, limits.FILE_BYTES)
                 limits.check_size(str(folder), pages=count, size=size)
                 yield file
+            elif file.suffix.lower() in _OTHER_MARKUP:
+                reason = "its format is not read"
+                skipped.append(Skipped(source=os.path.relpath(file, folder), reason=reason, unreadable=True))
 
 
 def _is_built(folder: Path) -> bool:

@@ -58,9 +58,9 @@ def sphinx_items(root: str, sources: Mapping[str, Callable[[], str]]) -> list[It
     items: dict[str, Item] = {}
 
     def follow(name: str, title: str, section: str) -> None:
-        if name in items or name not in sources:
+        if name in items or re.search(r"(^|/)(self|genindex|modindex|search)$|:", name):
             return
-        items[name], text = Item(path_key(name), title, section), sources[name]() + "\n"
+        items[name], text = Item(path_key(name), title, section), sources.get(name, str)() + "\n"
         for tree in _TOCTREE.finditer(text):
             lines = [line.strip() for line in (tree[2] or tree[4] or "").splitlines()]
             caption = next((said[1] for line in lines if (said := re.match(r":?caption: +(.+)", line))), "")

@@ -21,19 +21,11 @@ from contexts.corpus.examples.names import parse_python
 from contexts.corpus.markup.markdown import front_matter
 from contexts.corpus.project import Project
 from contexts.corpus.selection import patterns
+from contexts.corpus.sites import plugins
 from contexts.corpus.sites.navigation import Item, Key, menu_items, mkdocs_items, script_items, sphinx_items
 from contexts.corpus.sites.settings_files import Values, data_in, text_in, values_in
 from contexts.errors import ContextError
 
-# Plug-ins that we resolve ourselves, or that add no text to a page.
-_HARMLESS = re.compile(
-    r"(material/)?(search|mkdocstrings|autorefs|include-markdown|redirects|minify|social|tags|privacy|offline"
-    r"|optimize|typeset|glightbox|section-index|mike|exclude|i18n|llmstxt|git-.*)"
-)
-_PLUGIN = re.compile(
-    r"(?:\.use\(|plugins: *\[[\s\[]*(?:require\(.)?)([\w$@/-]+)|\b(\w*typedoc|quartodoc|pydoc)\b", re.I
-)
-"""In other tools' settings: a plug-in that changes Markdown, or that writes a reference."""
 _MENUS = ("SUMMARY.md", "_sidebar.md", "menu.md")
 
 
@@ -56,6 +48,8 @@ class Site:
     """The defaults of its API directives."""
     setup: str = ""
     """Code that it runs before every example."""
+    home: Path | None = None
+    """The folder of its settings."""
 
 
 class _Tool(NamedTuple):
@@ -81,6 +75,11 @@ _TOOLS = (
     _Tool("Quarto", "_quarto.y*ml", "quarto render", (), ["project.render"], ["_*", "README.*"]),
     _Tool("Pydoc-Markdown", "pydoc-markdown.y*ml", "pydoc-markdown --build", (), ["source"]),
     _Tool("mdBook", "book.toml", "mdbook build"),
+    _Tool(
+        "MyST", "myst.yml", "myst build --html", ["project.exclude"], ["toc.file", "children.file", "pattern"]
+    ),
+    _Tool("Fumadocs", "source.config.*", "npx next build"),
+    _Tool("Next.js", "next.config.*", "npx next build"),
     _Tool("Hugo", "hugo.*", "hugo", ["excludeFiles"]),
     _Tool("Jupyter Book", "_toc.yml", "jupyter-book build ."),
     _Tool(
@@ -109,7 +108,8 @@ def read_site(project: Project, files: Sequence[Path]) -> Site:
                 f"/{name}" for name in map(project.name_of, files) if path_key(name) not in listed
             ]
         site = replace(site, items=items, unpublished=unpublished) if items else site
-    return replace(site, summary=site.summary or _package_summary(project))
+    run = plugins.unknown([*site.plugins, *plugins.in_build_scripts(project, is_known=bool(site.tool))])
+    return replace(site, summary=site.summary or _package_summary(project), plugins=run)
 
 
 def _package_summary(project: Project) -> str:
@@ -136,7 +136,7 @@ def _mkdocs(project: Project) -> Site | None:
         or (file.parent / str(said.get("docs_dir", "docs"))).resolve() != project.docs
     ):
         return None
-    plugins = [next(iter(one), "") if isinstance(one, dict) else one for one in said.get("plugins") or ()]
+    inherited = file.parent / str(said.get("INHERIT", ""))
     values = values_in(file)
     excluded = "\n".join(values.under("exclude_docs", "draft_docs", "exclude.glob")).splitlines()
     return Site(
@@ -144,12 +144,19 @@ def _mkdocs(project: Project) -> Site | None:
         str(said.get("site_name", "")),
         str(said.get("site_description", "")),
         list(mkdocs_items(said.get("nav"))),
-        ["*.rst", "*.txt", *excluded, "/templates/"],
-        [*(name for name in map(str, plugins) if not _HARMLESS.fullmatch(name)), *said.get("hooks", ())],
+        [
+            "*.rst",
+            "*.txt",
+            *excluded,
+            "/templates/",
+            *(() if re.search("jupyter|notebook", text_in(file)) else ["*.ipynb"]),
+        ],
+        [*plugins.in_data(said), *(plugins.in_settings(inherited) if inherited.is_file() else ())],
         "zensical build" if file.suffix == ".toml" else "mkdocs build",
         values.under("theme.language", "default_language"),
         [file.parent / one for one in values.under("base_path")],
-        {key: values.first(f"options.{key}") for key in ("inherited_members", "show_submodules")},
+        {key: values.first(f"options.{key}") for key in ("inherited_members", "show_submodules", "filters")},
+        home=file.parent,
     )
 
 
@@ -168,6 +175,10 @@ def _sphinx(project: Project, files: Sequence[Path]) -> Site | None:
         f.suffix == ".rst" for f in files
     ):
         unpublished.append("*.md")
+    needs = {"*.ipynb": r"nbsphinx|myst_nb|ipynb", "*.txt": r"""["']\.txt"""}
+    unpublished += [
+        name for name, sign in needs.items() if not re.search(rf"{sign}|import \*|exec\(", script)
+    ]
     sources: dict[str, Callable[[], str]] = {
         project.name_of(page.with_suffix("")): partial(text_in, page) for page in files
     }
@@ -186,7 +197,7 @@ def _sphinx(project: Project, files: Sequence[Path]) -> Site | None:
         "",
         items,
         unpublished,
-        (),
+        list(plugins.in_sphinx(script)),
         command,
         api_options=options,
         setup=f"{dedent(setup)}\n" if setup else "",
@@ -211,6 +222,7 @@ def _other_tool(project: Project, files: Sequence[Path]) -> Site | None:
     unpublished = [
         *(f"/{name}" for name in map(project.name_of, files) if not spec.match_file(name)),
         *tool.unpublished,
+        *(["*.rst", "*.txt", "*.ipynb"] if tool.command.startswith("npx") else ()),
         *map(from_docs, [*values.under(*tool.excluding), *refused]),
     ]
     defaults = values.under("defaultLocale", "defaultContentLanguage", "book.language", "root.lang")
@@ -219,13 +231,18 @@ def _other_tool(project: Project, files: Sequence[Path]) -> Site | None:
         items = _docusaurus_items(project, files, file.parent)
         defaults += _docusaurus_version(values, file.parent)
     elif tool.name == "VitePress":
-        home = next(folder for folder in file.parents if folder.name == ".vitepress")
-        beside = (one for one in sorted(home.rglob("*sidebar*.*s")) if not {"dist", "cache"} & set(one.parts))
+        own = next(folder for folder in file.parents if folder.name == ".vitepress")
+        beside = (one for one in sorted(own.rglob("*sidebar*.*s")) if not {"dist", "cache"} & set(one.parts))
         items = list(script_items("\n".join(map(text_in, [file, *beside]))))
     summary = values.first("tagline") or values.first("description")
-    plugins = [used or named for used, named in _PLUGIN.findall(f"{file.name}\n{text_in(file)}")]
+    settings = {one for other in _TOOLS for one in file.parent.glob(other.settings)}
+    run = [name for one in sorted({file, *settings}) for name in plugins.in_settings(one)]
+    home = next(
+        (one.parent for one in file.parents[:2] if one.name.endswith("press") and one.name[0] == "."),
+        file.parent,
+    )
     return Site(
-        tool.name, values.first("title"), summary, items, unpublished, plugins, tool.command, defaults
+        tool.name, values.first("title"), summary, items, unpublished, run, tool.command, defaults, home=home
     )
 
 

@@ -17,7 +17,7 @@ from orchestrator.ecosystems.environments import library_environment
 from orchestrator.ecosystems.packages import install, library_spec, project_path, with_registry
 from orchestrator.planning import consent
 from orchestrator.planning.free_scorer import free_scorer
-from orchestrator.planning.loading_docs import read_docs
+from orchestrator.planning.loading_docs import read_docs, warn_of
 from orchestrator.report.console import say, warn
 from orchestrator.report.figures import counted
 from orchestrator.sandbox.confinement import Sandbox
@@ -79,6 +79,7 @@ def audit_claims(request: Request) -> ClaimsAudit:
     _, library = install(package, settings.as_of, request.beside)
     spec = library_spec(package, library, request.beside)
     corpus = read_docs(request.source, library, settings.include, settings.exclude)
+    warn_of(corpus)
     writer = None
     if request.assistant:
         model = next(iter(settings.models), None)

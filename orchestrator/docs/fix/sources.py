@@ -106,6 +106,8 @@ class Sources:
             self._own_files.write(file.path, content)
             if self._project and file.path.is_relative_to(self._project.root):
                 write_atomically(self._copy_of(file.path), content)
+                if file.path.exists():  # it keeps its age, by which a built site fills its gaps or not
+                    shutil.copystat(file.path, self._copy_of(file.path))
         self._changed = set(edited)
 
     def _copy_of(self, path: Path) -> Path:
@@ -125,7 +127,7 @@ class Sources:
                 (target := copy / file.relative_to(self._project.root)).parent.mkdir(
                     parents=True, exist_ok=True
                 )
-                shutil.copyfile(file, target)
+                shutil.copy2(file, target)
         return copy
 
 

@@ -81,24 +81,19 @@ def test_include_and_exclude_say_what_they_leave_out(tmp_path):
         selected(whole, ["blog/"], [])
 
 
-def test_a_plug_in_and_an_extensions_directive_are_named_and_the_build_is_offered(tmp_path):
+def test_an_extensions_directive_is_named_and_the_build_is_offered(tmp_path):
     page = (
         "(top)=\n# A\n\nSee {class}`~lib.Kettle` and {ref}`this <top>`.\n\n````{note}\n"
         "```{code-block} python\n:linenos:\none()\n```\n````\n\n"
         "```{eval-rst}\n.. click:example::\n\n    two()\n```\n"
     )
-    write(tmp_path, {"docs/conf.py": "", "docs/a.md": page, "docs/_build/html/index.html": "<p>A</p>"})
+    write(tmp_path, {"docs/conf.py": "", "docs/a.md": page})
     corpus = load(tmp_path / "docs")
     [read] = corpus.pages
     assert read.text.startswith("# A\n\nSee `Kettle` and this.\n\n**Note:**")
     examples = [(e.code, read.origin(e.line)[1]) for e in python_examples(read.text)]
     assert examples == [("one()\n", 9), ("two()\n", 16)]
-    assert "_build/html as the docs" in corpus.warnings[0] and '"click:example"' in corpus.warnings[1]
-
-    write(tmp_path / "b", {"mkdocs.yml": "plugins: [search, {macros: {}}]", "docs/a.md": "# A"})
-    assert (
-        load(tmp_path / "b/docs").warnings[0].startswith("what these MkDocs plug-ins add is missing: macros.")
-    )
+    assert "sphinx-build" in corpus.warnings[0] and '"click:example"' in corpus.warnings[1]
 
 
 @pytest.mark.parametrize(

@@ -139,38 +139,6 @@ def test_what_the_site_does_not_publish_is_left_out(tmp_path, files):
     assert [page.path for page in load(tmp_path / "docs").pages] == ["a.md"]
 
 
-def test_what_only_a_build_adds_is_said(tmp_path):
-    links = "[1](one) [2](my-label) [3](ref) [A](a.qmd) [Start](/docs/start#top) [Logo](logo.png) [Web](https://example.org/page)"
-    generated = "[1](api/Oven.qmd) [2](../api/Kiln.html#heat) [3](/api/ramp/)"
-    write(tmp_path, {"docs/_quarto.yml": "", "docs/a.qmd": links, "docs/01-start.md": "# Go"})
-    assert load(tmp_path / "docs").warnings == ()
-
-    write(tmp_path, {"docs/b.md": f"{generated}\n\n```sh npm2yarn\nnpm install kiln\n```"})
-    assert [one.partition(". Build the site")[0] for one in load(tmp_path / "docs").warnings] == [
-        "what these Quarto plug-ins add is missing: npm2yarn",
-        "3 linked pages are not in the sources, such as api/Oven.qmd. A build may make them",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("file", "settings", "name"),
-    [
-        (
-            "docs/.vitepress/config.ts",
-            "export default {markdown: {config: (md) => md.use(showSql)}}",
-            "showSql",
-        ),
-        ("docusaurus.config.js", "export default {docs: {remarkPlugins: [[tabs, {}]]}}", "tabs"),
-        ("docs/.vitepress/config.ts", "export default {vite: {plugins: [dialects()]}}", "dialects"),
-        ("docs/_quarto.yml", "quartodoc: {package: kiln}", "quartodoc"),
-        ("pydoc-markdown.yml", "renderer: {pages: [{source: docs/a.md}]}", "pydoc"),
-    ],
-)
-def test_a_plug_in_that_adds_content_is_named(tmp_path, file, settings, name):
-    write(tmp_path, {**PROJECT, file: settings, "docs/a.md": "# A"})
-    assert f"plug-ins add is missing: {name}." in load(tmp_path / "docs").warnings[0]
-
-
 @pytest.mark.parametrize(("content", "is_shown"), [("both", True), ("class", False)])
 def test_a_class_has_the_docstring_of_its_init_if_the_site_says_so(tmp_path, content, is_shown):
     source = 'class Oven:\n    def __init__(self):\n        """Starts cold."""'
