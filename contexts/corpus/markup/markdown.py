@@ -66,8 +66,8 @@ def _plain(heading: str) -> str:
 
 def with_indented_code_fenced(lines: list[Line]) -> list[Line]:
     """Put fences around Markdown's indented code blocks. Admonitions, tabs and tags indent prose too."""
-    texts = [line.text for line in lines]
-    if not re.search(r"\n[ \t]*\n( {4}|\t)", "\n".join(texts)):
+    texts = [line.text.expandtabs(4) for line in lines]
+    if not re.search(r"\n *\n {4}", "\n".join(texts)):
         return lines
     from markdown_it import MarkdownIt
 
@@ -77,18 +77,17 @@ def with_indented_code_fenced(lines: list[Line]) -> list[Line]:
         if token.type != "code_block" or not token.map or token.map[0] < head:
             continue
         start, end = token.map
-        margin = indent_of(texts[start].expandtabs(4))
-        above = (
-            text
-            for text in reversed(texts[:start])
-            if text.strip() and indent_of(text.expandtabs(4)) < margin
-        )
-        parent, block = next(above, ""), lines[start:end]
-        is_written = all(line.file.endswith((".md", ".markdown", ".qmd")) for line in block[:1])
-        is_prose = (
-            _INDENTS_PROSE.match(parent) or _INDENTS_PROSE.match(texts[start]) or code & {*range(start, end)}
-        )
-        if is_written and not is_prose and not (token.level and margin < 8):
+        margin, block = indent_of(texts[start]), lines[start:end]
+        above = (at for at in reversed(range(start)) if texts[at].strip() and indent_of(texts[at]) < margin)
+        parent = next(above, start)
+        is_definition = parent < start and texts[parent + 1].strip() and not texts[parent].startswith("#")
+        is_framed = any(_INDENTS_PROSE.match(texts[at]) for at in (parent, start))
+        is_prose = is_definition or is_framed or margin < 4
+        if (
+            block[0].file.endswith((".md", ".markdown", ".qmd"))
+            and not is_prose
+            and code.isdisjoint(range(start, end))
+        ):
             made[start:end] = indented(fenced(dedented(block), ""), " " * (margin - 4) * bool(token.level))
     return made
 
