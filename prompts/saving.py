@@ -25,13 +25,12 @@ def as_yaml(value: object) -> bytes:
     return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110).encode()
 
 
-def task_files(task: Task, shared: Files | None = None) -> Files:
-    """Return the task's folder, by paths from the suite's. Checks that are in `shared` are left out."""
+def task_files(task: Task) -> Files:
+    """Return the task's folder, by paths from the suite's."""
     keys = task.model_dump(mode="json", by_alias=True, exclude={"id", *FOLDERS}, exclude_defaults=True)
     entry = keys.pop("entry", {})
     files = {"task.yaml": as_yaml(keys | entry | {"metrics": list(task.metrics)})}
-    checks = {name: content for name, content in task.checks.items() if name not in (shared or {})}
-    folders = {"starter": task.starter, "reference": task.reference, "checks": checks}
+    folders = {"starter": task.starter, "reference": task.reference, "checks": task.checks}
     folders |= {f"wrong/{name}": held for name, held in task.wrong.items()}
     folders |= {f"right/{name}": held for name, held in task.right.items()}
     for folder, held in folders.items():

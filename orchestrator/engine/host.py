@@ -25,7 +25,6 @@ from orchestrator.gateway.server import Gateway
 from orchestrator.sandbox.cell import Cell, PortBridge
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.sandbox.environment import Environment
-from orchestrator.sandbox.isolation import NoIsolation
 from orchestrator.sandbox.service import RunningService, task_service
 from orchestrator.scoring.settings import ScoringSettings
 from orchestrator.spend import Ledger, Price
@@ -59,7 +58,7 @@ def docs_servers(progress: Progress, sandbox: Sandbox | None = None) -> DocsServ
 
     def cell(server: StdioServer) -> AbstractContextManager[Cell]:
         # lcp imports what the assistant names. Other servers need the user's files or their own service.
-        return (sandbox if sandbox and server.is_self_contained else Sandbox(NoIsolation())).cell()
+        return (sandbox if sandbox and server.is_self_contained else Sandbox()).cell()
 
     return DocsServers(cache_folder(), progress, cell, server_program)
 
@@ -154,14 +153,14 @@ class Host:
         self, profile: Profile, task: Task, packages: Packages
     ) -> AbstractContextManager[RunningService | None]:
         # A person's editor runs in no sandbox, and could not reach a service that is in one.
-        sandbox = Sandbox(NoIsolation()) if profile.manual else self.sandbox
+        sandbox = Sandbox() if profile.manual else self.sandbox
         return task_service(task, self.environment(packages), sandbox)
 
     @contextmanager
     def cell(
         self, profile: Profile, hosts: tuple[str, ...], service: RunningService | None = None
     ) -> Iterator[Cell]:
-        sandbox = Sandbox(NoIsolation()) if profile.manual else self._for_assistants
+        sandbox = Sandbox() if profile.manual else self._for_assistants
         bridge = PortBridge(self.gateway.port, self.gateway.socket)
         doors, env = ([service.bridge], service.env) if service else ([], {})
         with sandbox.cell(bridge, *doors, hosts=(*profile.hosts, *hosts), env=env) as cell:

@@ -4,22 +4,23 @@ import itertools
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Protocol, TypeVar
+from functools import partial
+from typing import TypeVar
 
 from orchestrator.engine.admission import TrialAdmission
 from orchestrator.engine.budget import Budget
-from orchestrator.engine.spec import Runner, ScoreSpec, Specs, Stopped, TrialOutcome
+from orchestrator.engine.spec import Runner, ScoreSpec, Sink, Specs, Stopped, TrialOutcome
 from orchestrator.engine.throttle import Throttle
 from orchestrator.engine.verdict import TRIES_IN_TROUBLE
 from orchestrator.errors import Incomplete
 from orchestrator.log import log
 from orchestrator.report.console import progress
+from orchestrator.report.live import LiveProgress
 from orchestrator.spend import STAND_IN, Spend
 from orchestrator.store.records import ERRORS, Scoring, Trial, TrialRecord
 from orchestrator.store.writer import RunWriter
-from prompts.files import Files
 
 SCORING_TRIES = 2
 PAID_ERRORS = 6
@@ -27,14 +28,6 @@ PAID_ERRORS = 6
 
 Item = TypeVar("Item")
 Made = TypeVar("Made")
-
-
-class Observer(Protocol):
-    def started(self, trial: Trial) -> None: ...
-
-    def ended(self, trial: Trial, record: TrialRecord | None, scoring: Scoring | None) -> None: ...
-
-    def note(self, message: str) -> None: ...
 
 
 def in_parallel(
@@ -96,25 +89,13 @@ def with_progress(
         return in_parallel(counted, items, jobs, stop)
 
 
-@dataclass(frozen=True)
-class _FolderSink:
-    writer: RunWriter
-    trial: str
-
-    def append(self, name: str, content: bytes) -> None:
-        self.writer.append(self.trial, name, content)
-
-    def save(self, record: TrialRecord, files: Files) -> TrialRecord:
-        return self.writer.finish(record, files)
-
-
 class Schedule:
     def __init__(
-        self, writer: RunWriter, runner: Runner, budget: Budget, observer: Observer, jobs: int
+        self, writer: RunWriter, runner: Runner, budget: Budget, live: LiveProgress, jobs: int
     ) -> None:
         self.paused: Incomplete | None = None
         """Why no further trial was started."""
-        self._writer, self._runner, self._budget, self._observer = writer, runner, budget, observer
+        self._writer, self._runner, self._budget, self._live = writer, runner, budget, live
         self._run, self._specs = writer.run, Specs(writer.run)
         self._jobs, self._throttle = jobs, Throttle(jobs)
         self._paid_errors: Counter[str] = Counter()
@@ -126,8 +107,8 @@ class Schedule:
     def rescore(self, records: Sequence[TrialRecord], spec_for: Callable[[TrialRecord], ScoreSpec]) -> None:
         def rescore(record: TrialRecord) -> None:
             if not self.paused:
-                self._observer.started(record)
-                self._observer.ended(record, record, self._score(spec_for(record)))
+                self._live.started(record)
+                self._live.ended(record, record, self._score(spec_for(record)))
 
         in_parallel(rescore, records, self._jobs, self._stop)
 
@@ -158,13 +139,13 @@ class Schedule:
     def _run_and_score(self, trial: Trial, score: bool) -> bool:
         """Returns whether the trial came to a result."""
         record, scoring = None, None
-        self._observer.started(trial)
+        self._live.started(trial)
         try:
             record = self._run.record(trial.trial) if self._run.finished(trial.trial) else self._try(trial)
             if score and record and record.status not in ERRORS:
                 scoring = self._score(self._specs.scoring(record))
         finally:
-            self._observer.ended(trial, record, scoring)
+            self._live.ended(trial, record, scoring)
         return record is not None and record.status not in ERRORS
 
     def _try(self, trial: Trial) -> TrialRecord | None:
@@ -191,13 +172,14 @@ class Schedule:
                 break
             if retry.wait is not None:
                 delay = self._throttle.trouble(retry.wait)
-                self._observer.note(f"{trial.trial}: {record.detail}. Trying again in {delay:.0f} s.")
+                self._live.note(f"{trial.trial}: {record.detail}. Trying again in {delay:.0f} s.")
         return record
 
     def _once(self, trial: Trial) -> TrialOutcome:
         with self._throttle.turn():
             spec = self._specs.trial(trial, self._writer.begin(trial.trial))
-            outcome = self._runner.run(spec, _FolderSink(self._writer, trial.trial))
+            sink = Sink(partial(self._writer.append, trial.trial), self._writer.finish)
+            outcome = self._runner.run(spec, sink)
         record = outcome.record
         log.info("%s, try %d: %s %s", trial.trial, spec.attempt, record.status, record.detail)
         if record.tokens and not record.models_served and record.model != STAND_IN:
@@ -211,7 +193,7 @@ class Schedule:
         if record.tokens and record.model != STAND_IN:
             self._paid_errors[record.pair] += 1
             if self._paid_errors[record.pair] == PAID_ERRORS:
-                self._observer.note(f"{record.pair} keeps failing, so its other trials wait: {record.detail}")
+                self._live.note(f"{record.pair} keeps failing, so its other trials wait: {record.detail}")
 
     def _score(self, spec: ScoreSpec) -> Scoring:
         scoring = self._runner.score(spec)

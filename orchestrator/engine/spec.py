@@ -92,24 +92,17 @@ class TrialOutcome:
 
 
 @dataclass
-class MemorySink:
-    """Keeps a trial's files in memory, and hands its other output to `append`."""
+class Sink:
+    """Where a trial's output goes. Either function may raise OSError. By default, nothing is stored."""
 
     append: Callable[[str, bytes], None] = lambda name, content: None
+    finish: Callable[[TrialRecord, Files], TrialRecord] = lambda record, files: record
     files: Files = field(default_factory=dict)
+    """What the trial wrote, once it is saved."""
 
     def save(self, record: TrialRecord, files: Files) -> TrialRecord:
         self.files = files
-        return record
-
-
-class Sink(Protocol):
-    """Where a trial's output goes. Either method may raise OSError."""
-
-    @property
-    def append(self) -> Callable[[str, bytes], None]: ...
-
-    def save(self, record: TrialRecord, files: Files) -> TrialRecord: ...
+        return self.finish(record, files)
 
 
 class Stopped(Exception):

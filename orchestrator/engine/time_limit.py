@@ -10,7 +10,6 @@ from orchestrator.gateway.requests import ModelRequest, stalled_seconds
 @dataclass
 class TimeLimit:
     seconds: float
-    requests: Sequence[ModelRequest]
     timed_out: bool = False
     """The assistant has used up its own time."""
     stalled_out: bool = False
@@ -20,8 +19,8 @@ class TimeLimit:
     def reached(self) -> bool:
         return self.timed_out or self.stalled_out
 
-    def check(self, elapsed: float) -> None:
+    def check(self, elapsed: float, requests: Sequence[ModelRequest]) -> None:
         if elapsed >= self.seconds and not self.reached:
-            stalled = stalled_seconds(list(self.requests), time.monotonic())
+            stalled = stalled_seconds(list(requests), time.monotonic())
             self.timed_out = elapsed - stalled >= self.seconds
             self.stalled_out = stalled >= self.seconds and not self.timed_out

@@ -3,14 +3,14 @@
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
-from assistants.assistant import Ending, Endpoint, Launch, Profile
+from assistants.assistant import Ending, Endpoint, Launch
 from assistants.transcript import Message
-from contexts.attachment import DOCS_URL, Attachment
+from contexts.attachment import DOCS_URL
 from contexts.errors import ContextError
 from contexts.servers import website
 from contexts.splitting import count_tokens
@@ -73,19 +73,11 @@ def run_trial(spec: TrialSpec, host: Host, sink: Sink) -> TrialOutcome:
             servers = trial.start_servers(running)
         except ContextError as error:
             return trial.unavailable(str(error))
-        trial.lay_out()
+        lay_out(cell, spec.task, trial.attachment, trial.environment)
         with host.gateway.access(trial.terms()) as access:
-            session = trial.launch(access, servers)
-        return trial.save(trial.judge(session, access, servers, trial.gather()))
-
-
-@dataclass(frozen=True)
-class _Session:
-    ending: Ending
-    started: datetime
-    seconds: float
-    timed_out: bool
-    stalled_out: bool
+            ending = trial.launch(access, servers)
+        trial.gather()
+        return trial.save(trial.judge(ending, access, servers))
 
 
 class _Trial:
@@ -99,7 +91,8 @@ class _Trial:
         if self.corpus and self.attachment.website:
             self.website = website.Website(self.corpus, markdown=self.attachment.website == "markdown")
         self.recorder = Recorder(sink, [*host.gateway.providers.secrets, *self.profile.secrets], cell.kill)
-        self.collected = Collected()
+        self.collected, self.limit = Collected(), TimeLimit(spec.timeout)
+        self.started, self.seconds = datetime.now(UTC), 0.0
 
     def start_servers(self, running: ExitStack) -> list["Served"]:
         playback = self.spec.playback
@@ -112,9 +105,6 @@ class _Trial:
                 self.attachment, self.corpus, record=record, replay=replay, in_parts=self.profile.cuts_results
             )
         )
-
-    def lay_out(self) -> None:
-        lay_out(self.cell, self.spec.task, self.attachment, self.environment)
 
     def terms(self) -> AccessTerms:
         spec, cell = self.spec, self.cell
@@ -135,8 +125,8 @@ class _Trial:
             on_usage=self.recorder.emit,
         )
 
-    def launch(self, access: Access, servers: Sequence["Served"]) -> _Session:
-        spec, recorder, limit = self.spec, self.recorder, TimeLimit(self.spec.timeout, access.usage.requests)
+    def launch(self, access: Access, servers: Sequence["Served"]) -> Ending:
+        spec, recorder = self.spec, self.recorder
         prompt = prompt_for(spec.task, self.attachment)
         if self.website:
             prompt = prompt.replace(DOCS_URL, access.mount(website.NAME, self.website) + "/")
@@ -158,33 +148,31 @@ class _Trial:
             cell=self.cell,
             emit=recorder.emit,
             raw=recorder.append,
-            stopped=lambda: limit.reached or self.host.stopping.is_set() or recorder.failure is not None,
+            stopped=lambda: self.limit.reached or self.host.stopping.is_set() or recorder.failure is not None,
         )
         recorder.hide(access.token)
         self.assistant.warm_up()
         recorder.start_clock(paused=partial(queued_seconds, access.usage.requests))
-        started = datetime.now(UTC)
+        self.started = datetime.now(UTC)
         recorder.emit(Message(role="user", text=launch.prompt))
-        ending = self._watched(launch, limit)
+        ending = self._watched(launch, access)
         if recorder.failure:
             raise recorder.failure
         # Stopping ends the processes, which an assistant cannot tell from a crash.
         if self.host.stopping.is_set() and ending.status != "completed":
             raise Stopped
         check_disk()
-        cut_short = ending.status != "completed"
-        return _Session(
-            ending, started, recorder.seconds, cut_short and limit.timed_out, cut_short and limit.stalled_out
-        )
+        self.seconds = recorder.seconds
+        return ending
 
-    def _watched(self, launch: Launch, limit: TimeLimit) -> Ending:
+    def _watched(self, launch: Launch, access: Access) -> Ending:
         done = threading.Event()
 
         def watch() -> None:
             # Again and again, since an assistant may start a process after the first were ended.
             while not done.wait(0.25):
                 if not self.profile.manual:
-                    limit.check(self.recorder.seconds)
+                    self.limit.check(self.recorder.seconds, access.usage.requests)
                 if launch.stopped():
                     self.cell.kill()
 
@@ -198,23 +186,18 @@ class _Trial:
             done.set()
             self.cell.kill()
 
-    def gather(self) -> Collected:
+    def gather(self) -> None:
         ours = self.assistant.own_files(self.attachment)
         self.collected = gather(self.cell, self.spec.task, self.attachment, ours, self.recorder.events)
         for change in changes(self.spec.task.starter, self.collected):
             self.recorder.emit(change)
-        return self.collected
 
-    def judge(
-        self, session: _Session, access: Access, servers: Sequence["Served"], made: Collected
-    ) -> TrialOutcome:
+    def judge(self, ending: Ending, access: Access, servers: Sequence["Served"]) -> TrialOutcome:
         if access.usage.fault and access.usage.fault.kind == "budget":
             raise Incomplete("the budget is spent", out_of_budget=True)
-        requests, stated_window = (
-            access.usage.own_requests,
-            self.spec.limits.window if self.spec.limits else None,
-        )
-        ending, direct = session.ending, not self.profile.apis
+        requests, direct = access.usage.own_requests, not self.profile.apis
+        stated_window = self.spec.limits.window if self.spec.limits else None
+        cut_short = ending.status != "completed"
         adoption = measure_adoption(
             self.attachment,
             self.corpus,
@@ -223,7 +206,10 @@ class _Trial:
             self.website,
             reports_tools=self.profile.reports_tools,
         )
-        checked = _check_context(access, self.attachment, servers, self.profile, ending)
+        if direct:
+            checked = ContextFinding("reported" if ending.context_reported else "unchecked")
+        else:
+            checked = check_context(access, self.attachment, servers, self.profile.own_tools_known)
         # No gateway sees what a direct assistant offers its model, but the docs server knows who came.
         must_reach = direct and not self.profile.manual and ending.status != "infra_error"
         problems = [
@@ -238,8 +224,8 @@ class _Trial:
             Evidence(
                 ending=ending,
                 time_limit=self.spec.timeout,
-                timed_out=session.timed_out,
-                stalled_out=session.stalled_out,
+                timed_out=cut_short and self.limit.timed_out,
+                stalled_out=cut_short and self.limit.stalled_out,
                 breach=self.cell.breach,
                 sandbox_failed=self.cell.never_started,
                 fault=access.usage.fault,
@@ -270,12 +256,12 @@ class _Trial:
             tokens=ending.tokens if direct else access.usage.meter.tokens,
             cost_usd=ending.cost_usd if direct else access.usage.meter.cost_usd,
             cold_cost_usd=ending.cost_usd if direct else access.usage.meter.cold_cost_usd,
-            started=session.started,
-            seconds=session.seconds,
+            started=self.started,
+            seconds=self.seconds,
             estimated=access.usage.meter.estimated,
             attempt=self.spec.attempt,
             manual=self.profile.manual,
-            left_out=tuple(made.left_out),
+            left_out=tuple(self.collected.left_out),
         )
         return TrialOutcome(
             record, verdict.retry, playback.divergence if (playback := access.usage.playback) else None
@@ -308,11 +294,3 @@ class _Trial:
 
     def _plain(self, text: str) -> str:
         return self.recorder.redacted(text.encode(errors="replace")).decode()[:2000]
-
-
-def _check_context(
-    access: Access, attachment: Attachment, servers: Sequence["Served"], profile: Profile, ending: Ending
-) -> ContextFinding:
-    if profile.apis:
-        return check_context(access, attachment, servers, profile.own_tools_known)
-    return ContextFinding("reported" if ending.context_reported else "unchecked", "", None)

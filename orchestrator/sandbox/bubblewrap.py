@@ -3,19 +3,16 @@
 from functools import cache
 from pathlib import Path
 
-from orchestrator.sandbox.isolation import SYSTEM, VisiblePaths, below, hidden_folders
+from orchestrator.sandbox.isolation import SYSTEM, Isolation, VisiblePaths, below, hidden_folders
 
 # The same paths in every trial keep prompts equal, which fairness and the provider's cache both need.
 _INSIDE = {"workspace": "/workspace", "home": "/home/assistant", "tmp": "/tmp", "control": "/run/cell"}
 
 
-class Bubblewrap:
+class Bubblewrap(Isolation):
     name = "bubblewrap"
     own_network = True
     can_mount = True
-
-    def __init__(self, program: str) -> None:
-        self._program = program
 
     def inside(self, root: Path, part: str) -> str:
         return _INSIDE[part]

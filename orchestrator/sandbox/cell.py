@@ -3,9 +3,11 @@
 import marshal
 import os
 import subprocess
+import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.util import MAGIC_NUMBER
@@ -13,11 +15,13 @@ from pathlib import Path
 from typing import Self
 
 from assistants.assistant import Stream
+from orchestrator.errors import ScoringError
 from orchestrator.sandbox import programs
 from orchestrator.sandbox.isolation import Isolation, VisiblePaths
 from orchestrator.sandbox.system_copies import copies_beside
 from orchestrator.temporary import TemporaryFolder
 
+LARGEST_REPORT = 16 * 2**20
 _SUPERVISOR = "supervisor.pyc"
 # Ctrl-C reaches the whole foreground group. Were a trial to die of it, that would look like a crash.
 _IGNORE_SIGNALS = ("/bin/sh", "-c", 'trap "" INT HUP QUIT; exec /usr/bin/env -i "$@"', "sh")
@@ -192,6 +196,36 @@ class Cell:
                 self.kill()
                 raise
         return Finished(process.returncode, stdout, stderr)
+
+    def run_logged(
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        seconds: Callable[[], float],
+        kept: int,
+        request: bytes | None = None,
+    ) -> tuple[int | None, str, bytes]:
+        """Run untrusted code, which may print without end. Raises ScoringError if the sandbox fails.
+
+        Returns the exit status, or None if the time ran out; the first and last `kept` bytes of what it
+        printed; and the answer to a `request`, which is the last line of its standard output.
+        """
+        with tempfile.TemporaryFile() as log, tempfile.TemporaryFile() as answer:
+            stdin, stdout = (subprocess.DEVNULL, log) if request is None else (subprocess.PIPE, answer)
+            process, started = self.spawn(argv, env, stdin=stdin, stdout=stdout, stderr=log), time.monotonic()
+            if process.stdin:
+                with suppress(BrokenPipeError), process.stdin:
+                    process.stdin.write(request or b"")
+            while (code := process.poll()) is None and time.monotonic() - started < seconds():
+                time.sleep(0.02)
+            self.kill()
+            if self.never_started:
+                raise ScoringError("the sandbox did not start")
+            size, printed = os.fstat(log.fileno()).st_size, os.pread(log.fileno(), 2 * kept, 0)
+            if size > len(printed):
+                printed = printed[:kept] + b"\n[...]\n" + os.pread(log.fileno(), kept, size - kept)
+            last_line = os.pread(answer.fileno(), LARGEST_REPORT, 0).rpartition(b"\n")[2]
+            return code, printed.decode(errors="replace"), last_line
 
     def kill(self) -> None:
         with self._lock:

@@ -3,9 +3,9 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -14,11 +14,11 @@ from orchestrator.sandbox import macos
 from orchestrator.sandbox.bubblewrap import Bubblewrap
 from orchestrator.sandbox.cell import Cell, Limits, PortBridge
 from orchestrator.sandbox.egress import egress
-from orchestrator.sandbox.isolation import Isolation, NoIsolation
+from orchestrator.sandbox.isolation import Isolation
 from orchestrator.sandbox.system_copies import system_copies
 
 _LINUX, _MAC = Bubblewrap.name, macos.SandboxRuntime.name
-_KINDS: dict[str, tuple[Callable[[str], Isolation], str, str]] = {
+_KINDS: dict[str, tuple[type[Isolation], str, str]] = {
     _LINUX: (Bubblewrap, "bwrap", "apt-get install bubblewrap"),
     _MAC: (macos.SandboxRuntime, "srt", macos.INSTALL),
 }
@@ -26,7 +26,7 @@ _KINDS: dict[str, tuple[Callable[[str], Isolation], str, str]] = {
 
 @dataclass(frozen=True)
 class Sandbox:
-    isolation: Isolation
+    isolation: Isolation = field(default_factory=Isolation)
     problem: str | None = None
     """Why no sandbox is available, and how to install one."""
     hidden: tuple[Path, ...] = ()
@@ -38,19 +38,19 @@ class Sandbox:
         """Test the sandbox by running a command in it. `hidden` paths stay hidden inside readable ones."""
         kind = os.environ.get("ORCHESTRATE_SANDBOX") or (_MAC if sys.platform == "darwin" else _LINUX)
         if "none" in (choice, kind):
-            return cls(NoIsolation())
+            return cls()
         if kind not in _KINDS:
             raise BadInput(f'ORCHESTRATE_SANDBOX is "{kind}". Set it to {_LINUX}, {_MAC} or none.')
         isolation, name, install = _KINDS[kind]
         program = shutil.which(name)
         if program is None:
-            return cls(NoIsolation(), f"{kind} is not installed. Install it: {install}")
+            return cls(problem=f"{kind} is not installed. Install it: {install}")
         sandbox = cls(isolation(program), hidden=tuple(path.resolve() for path in hidden))
         with sandbox.cell() as cell:
             tried = cell.run(["true"], timeout=60)
         if tried.code != 0:
             said = tried.stderr.decode(errors="replace").strip()
-            return cls(NoIsolation(), f"{kind} cannot start ({said}). docs/safety.md says what it needs.")
+            return cls(problem=f"{kind} cannot start ({said}). docs/safety.md says what it needs.")
         return sandbox
 
     @property

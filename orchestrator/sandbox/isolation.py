@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Protocol
 
 from orchestrator.sandbox.programs import package_folders
 
@@ -28,25 +27,20 @@ class VisiblePaths:
     """Folders that are shown read-only at another path. Only for an isolation that `can_mount`."""
 
 
-class Isolation(Protocol):
-    name: str
-    own_network: bool
+class Isolation:
+    """Confines nothing. Each sandbox program is a subclass."""
+
+    name = "none"
+    own_network = False
     """Whether the sandbox has its own network namespace, so that ports need a bridge."""
-    can_mount: bool
+    can_mount = False
     """Whether it can show a folder at another path."""
+
+    def __init__(self, program: str = "") -> None:
+        self._program = program
 
     def inside(self, root: Path, part: str) -> str:
         """The path that one of the cell's folders has inside the sandbox."""
-
-    def wrap(self, view: VisiblePaths, argv: list[str]) -> list[str]: ...
-
-
-class NoIsolation:
-    name = "none"
-    own_network = False
-    can_mount = False
-
-    def inside(self, root: Path, part: str) -> str:
         return str(root / part)
 
     def wrap(self, view: VisiblePaths, argv: list[str]) -> list[str]:

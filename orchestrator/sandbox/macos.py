@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from orchestrator.sandbox.isolation import SYSTEM, VisiblePaths, hidden_folders
+from orchestrator.sandbox.isolation import SYSTEM, Isolation, VisiblePaths, hidden_folders
 
 INSTALL = "npm install -g @anthropic-ai/sandbox-runtime && brew install ripgrep"
 _MACOS = (
@@ -19,16 +19,9 @@ _MACOS = (
 _START = 'cd "$1" && shift && exec "$@"'
 
 
-class SandboxRuntime:
+class SandboxRuntime(Isolation):
     name = "sandbox-runtime"
     own_network = sys.platform == "linux"
-    can_mount = False
-
-    def __init__(self, program: str) -> None:
-        self._program = program
-
-    def inside(self, root: Path, part: str) -> str:
-        return str(root / part)
 
     def wrap(self, view: VisiblePaths, argv: list[str]) -> list[str]:
         own = Path(tempfile.mkdtemp(prefix="", dir=view.root))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from orchestrator.engine.budget import Budget
 from orchestrator.engine.pending_trials import sandbox_for, stored_settings
 from orchestrator.engine.schedule import in_parallel
-from orchestrator.engine.spec import SERVER_REPLIES, MemorySink, RecordedReplies, Specs, declared_assistant
+from orchestrator.engine.spec import SERVER_REPLIES, RecordedReplies, Sink, Specs, declared_assistant
 from orchestrator.engine.trial import LocalRunner
 from orchestrator.errors import BadInput
 from orchestrator.planning.consent import agree_to_sandbox
@@ -61,7 +61,7 @@ def _again(run: RunFolder, specs: Specs, host: LocalRunner, trial: Trial) -> Rer
         return Rerun(trial.trial, None, "not rerun: its assistant reached the provider directly")
     paths = [run.trial_file(trial.trial, name) for name in (RECORDING, SERVER_REPLIES)]
     playback = RecordedReplies(*(path.read_bytes() if path.exists() else b"" for path in paths))
-    kept, before = MemorySink(), run.files(record)
+    kept, before = Sink(), run.files(record)
     outcome = host.run(replace(specs.trial(trial, 1, playback), hosts=()), kept)
     differing = sorted(
         name for name in before.keys() | kept.files.keys() if before.get(name) != kept.files.get(name)

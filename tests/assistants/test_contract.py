@@ -11,6 +11,7 @@ from assistants.registry import describe
 from assistants.transcript import Tokens
 from orchestrator import Incomplete, Study, run
 from orchestrator.cache import cache_folder
+from orchestrator.engine.time_limit import TimeLimit
 from orchestrator.gateway.standin.agent import AgentStandIn
 from orchestrator.gateway.wire.conversation import Reply, ToolUse
 from tests.fakes.kettle_study import EXAMPLE, server, write_study
@@ -141,7 +142,7 @@ def test_it_gets_the_whole_context_and_nothing_else_and_writes_the_file(name, tr
         assert [event for event in events if event.type == "message"][-1].role == "assistant"
 
 
-def test_a_time_limit_leaves_no_process_and_keeps_the_work(trial, provider):
+def test_a_time_limit_leaves_no_process_and_keeps_the_work(trial, provider, monkeypatch):
     mark = f"6000.{uuid.uuid4().int}"
     command = f"touch begun; setsid sleep {mark} & sleep {mark}"
 
@@ -152,23 +153,19 @@ def test_a_time_limit_leaves_no_process_and_keeps_the_work(trial, provider):
             (ToolUse(f"call_{len(provider.seen)}", shell.name, arguments),), "tool_use", tokens=Tokens()
         )
 
-    provider.model = sleep
-    # The limit grows until the program had the time to start, however busy the machine is.
-    for seconds in (2, 8, 30, 120):
-        try:
-            result, files, _ = trial(
-                {"name": "none", "instruction": f"RUN os.system('{command}')"}, timeout=seconds
-            )
-        except Incomplete as stopped:
-            assert "never asked its model" in str(stopped)
-            continue
-        assert result.status == "timeout"
-        assert [p for p in psutil.process_iter(["cmdline"]) if mark in (p.info["cmdline"] or [])] == []
-        if "begun" in files:
-            return
-    pytest.fail("it never ran the command")
+    def sleepers():
+        return [p for p in psutil.process_iter(["cmdline"]) if mark in (p.info["cmdline"] or [])]
+
+    # The clock jumps past the limit once the command runs, however long a busy machine takes to get there.
+    check, provider.model = TimeLimit.check, sleep
+    jump = lambda limit, now, requests: check(limit, now + 999 * (len(sleepers()) > 1), requests)  # noqa: E731
+    monkeypatch.setattr(TimeLimit, "check", jump)
+    result, files, _ = trial({"name": "none", "instruction": f"RUN os.system('{command}')"}, timeout=150)
+    assert (result.status, sleepers(), list(files)) == ("timeout", [], ["begun"])
 
 
+# The server is started before the assistant, so one behind the gateway and one without it stand for all.
+@pytest.mark.parametrize("name", ["claude-code", "cursor"], indirect=True)
 def test_a_dead_docs_server_is_never_scored_as_its_failure(trial, provider):
     with pytest.raises(Incomplete, match="no licence"):
         trial(server("dead", "dead"))

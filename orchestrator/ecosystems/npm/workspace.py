@@ -3,18 +3,13 @@
 import json
 import os
 import re
-import subprocess
-import tempfile
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
-from typing import IO
 
 from orchestrator.ecosystems.ecosystem import Execution, Solution
 from orchestrator.ecosystems.npm.environment import PROBE
-from orchestrator.errors import ScoringError
-from orchestrator.sandbox.cell import Cell
+from orchestrator.sandbox.cell import LARGEST_REPORT, Cell
 from orchestrator.sandbox.files import write_files
 from orchestrator.sandbox.forkserver import JobResult
 from orchestrator.sandbox.json_pipe import json_object
@@ -25,7 +20,6 @@ _FROM_THE_STARTER = ("name", "scripts", "postcss", "babel")
 _AUTOMATIC_JSX = b'{"compilerOptions": {"jsx": "react-jsx"}}'
 _FIXTURES = {"test", "tests", "__tests__", "fixtures", "__fixtures__"}
 _KEPT_OUTPUT = 16_000
-_LARGEST_REPORT = 16 * 2**20
 
 
 def own_packages(solution: Solution) -> dict[str, PurePosixPath]:
@@ -77,45 +71,21 @@ def run_in_workspace(
     if execution.watch and execution.only_watching:
         files = files | {name: text.encode(errors="replace") for name, text in execution.watch.marked.items()}
     defaults = {"tsconfig.json": _AUTOMATIC_JSX} if any(name.endswith(".tsx") for name in files) else {}
-    with (
-        execution.cell() as cell,
-        tempfile.TemporaryFile() as output,
-        tempfile.TemporaryFile() as answer,
-        (cell.home / ".watch").open("w+b") as record,
-    ):
+    with execution.cell() as cell, (cell.home / ".watch").open("w+b") as record:
         write_files(cell.workspace, defaults | files | {"package.json": _manifest(solution, files)})
         install_in(cell, solution)
         cell.allow(PROBE)
         env = {**execution.env, "NO_COLOR": "1", "ORCHESTRATE_WATCH": cell.inside(cell.home / ".watch")}
         env["NODE_OPTIONS"] = f'--require "{PROBE / "watch.cjs"}"'
-        stdout = output if request is None else answer
-        process = cell.spawn(argv, env, stdin=subprocess.PIPE, stdout=stdout, stderr=output)
-        assert process.stdin
-        with suppress(BrokenPipeError), process.stdin:
-            process.stdin.write(request or b"")
-        started = time.monotonic()
-        while process.poll() is None and time.monotonic() - started < execution.seconds():
-            time.sleep(0.02)
-        code = process.poll()
-        cell.kill()
-        if cell.never_started:
-            raise ScoringError("the sandbox did not start")
-        entries = list(filter(None, map(json_object, record.read(_LARGEST_REPORT).splitlines())))
+        code, output, answer = cell.run_logged(argv, env, execution.seconds, _KEPT_OUTPUT, request)
+        entries = list(filter(None, map(json_object, record.read(LARGEST_REPORT).splitlines())))
+        late = f"was stopped after {execution.seconds():g} seconds"
         result = JobResult(
             code,
-            _start_and_end(output),
+            output,
             next((entry for entry in reversed(entries) if entry.keys() == {"exception"}), {}),
             timed_out=code is None,
-            stopped=f"was stopped after {execution.seconds():g} seconds"
-            if code is None
-            else cell.breach or "",
+            stopped=late if code is None else cell.breach or "",
             observed=entries if execution.only_watching else None,
         )
-        return result, os.pread(answer.fileno(), _LARGEST_REPORT, 0).rpartition(b"\n")[2]
-
-
-def _start_and_end(file: IO[bytes]) -> str:
-    size = os.fstat(file.fileno()).st_size
-    starts = [0] if size <= 2 * _KEPT_OUTPUT else [0, size - _KEPT_OUTPUT]
-    parts = [os.pread(file.fileno(), 2 * _KEPT_OUTPUT // len(starts), start) for start in starts]
-    return b"\n[...]\n".join(parts).decode(errors="replace")
+        return result, answer

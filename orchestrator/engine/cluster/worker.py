@@ -16,7 +16,7 @@ from contexts.errors import ContextError
 from orchestrator.cache import cache_folder
 from orchestrator.engine.cluster.channel import Appended, ClusterChannel, Ended, JobFailure, Release, Reserve
 from orchestrator.engine.cluster.user_files import relocated
-from orchestrator.engine.spec import MemorySink, ScoreSpec, Stopped, TrialOutcome, TrialSpec
+from orchestrator.engine.spec import ScoreSpec, Sink, Stopped, TrialOutcome, TrialSpec
 from orchestrator.engine.trial import LocalRunner
 from orchestrator.errors import BadInput, Incomplete
 from orchestrator.sandbox.confinement import Sandbox
@@ -79,7 +79,7 @@ class _WorkerHost:
         if found != (wanted := self._setup.assistants[name]):
             raise BadInput(f'the assistant "{name}" is {found or "missing"}. Install version {wanted}.')
         self.host.warm(spec.attachment, spec.packages)
-        sink = MemorySink(lambda name, content: self._channel.send(Appended(job, name, content)))
+        sink = Sink(lambda name, content: self._channel.send(Appended(job, name, content)))
         return self.host.run(spec, sink), sink.files
 
     def _close_when_coordinator_ends(self) -> None:

@@ -1,12 +1,8 @@
 """The `commands` metric: each of the task's shell commands exits with status 0 on the trial's files."""
 
-import os
-import subprocess
-import tempfile
 from typing import NamedTuple
 
 from orchestrator.errors import ScoringError
-from orchestrator.sandbox.cell import Cell
 from orchestrator.sandbox.files import write_files
 from orchestrator.scoring.protected_files import command_texts
 from orchestrator.scoring.submission import Submission, variables
@@ -69,8 +65,9 @@ def _run_all(submission: Submission) -> _Outcome:
         write_files(cell.workspace, files)
         submission.ecosystem.install_in(cell, solution)
         for command in task.commands:
-            code, output = _run(cell, command, _ENVIRONMENT | variables(access), task.timeout)
-            log += [f"$ {command}", output.replace(access.token, "[token]")]
+            line, env = ["/bin/sh", "-c", command], _ENVIRONMENT | variables(access)
+            code, output, _ = cell.run_logged(line, env, lambda: task.timeout, _KEPT_OUTPUT)
+            log += [f"$ {command}", output.strip().replace(access.token, "[token]")]
             if code != 0:
                 ending = (
                     f"did not end within {task.timeout:g} s" if code is None else f"exited with status {code}"
@@ -78,22 +75,3 @@ def _run_all(submission: Submission) -> _Outcome:
                 log.append(f"`{command}` {cell.breach or ending}.")
                 return _Outcome("\n".join(filter(None, log)), command, code, cell.breach or ending)
         return _Outcome("\n".join(filter(None, log)))
-
-
-def _run(cell: Cell, command: str, env: dict[str, str], seconds: float) -> tuple[int | None, str]:
-    """The exit status, or None if the time ran out; and the start and end of the output."""
-    with tempfile.TemporaryFile() as output:
-        process = cell.spawn(["/bin/sh", "-c", command], env, stdout=output, stderr=output)
-        try:
-            code: int | None = process.wait(seconds)
-        except subprocess.TimeoutExpired:
-            cell.kill()
-            code = None
-        if cell.never_started:
-            raise ScoringError("the sandbox did not start")
-        size = os.fstat(output.fileno()).st_size
-        printed = os.pread(output.fileno(), 2 * _KEPT_OUTPUT, 0)
-        if size > len(printed):
-            end = os.pread(output.fileno(), _KEPT_OUTPUT, size - _KEPT_OUTPUT)
-            printed = printed[:_KEPT_OUTPUT] + b"\n[...]\n" + end
-    return code, printed.decode(errors="replace").strip()

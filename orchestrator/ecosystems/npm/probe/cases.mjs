@@ -1,7 +1,8 @@
 // Draft functions from an example, or run cases against a solution, for the tasks that `init` records.
 import { rmSync, writeFileSync } from "node:fs";
 import { runInThisContext } from "node:vm";
-import { functions, ts } from "./functions.mjs";
+import { functions } from "./functions.mjs";
+import { ts } from "./program.mjs";
 import { outcome } from "./recorded.mjs";
 
 const MILLISECONDS_A_CASE = 2000;

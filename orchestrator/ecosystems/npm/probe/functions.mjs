@@ -1,10 +1,5 @@
 // Turn each result that a TypeScript example shows into a function, with its literal values as parameters.
-import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
-
-export const ts = createRequire(`${process.cwd()}/`)(
-  existsSync("node_modules/typescript-api") ? "typescript-api" : "typescript",
-);
+import { ts } from "./program.mjs";
 
 /** Only statements from the line `first` on show a result. `signatures` has parameter names by function. */
 export function functions({ source, first, signatures }) {
