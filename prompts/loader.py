@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from prompts.ecosystems import SUITE_RULES
 from prompts.files import Files, below, read_archive, read_folder
 from prompts.metrics import METRICS
 from prompts.suite import ApiRules, Data, Entry, LibrarySpec, Service, Source, Suite, SuiteError, Task
@@ -115,22 +116,24 @@ def _parse_libraries(folder: Path, file: YamlFile) -> dict[str, LibrarySpec]:
     libraries = {}
     for key, given in declared.items():
         name, location = str(key), ["libraries", str(key)]
-        npm = isinstance(given, dict) and given.get("ecosystem") == "npm"
-        if name.startswith("@") and not npm:
-            raise file.error(location, f'"{name}" is the name of an npm package. Add "ecosystem: npm" to it.')
         if not re.fullmatch(r"(@\w[\w.-]*/)?[A-Za-z0-9][\w.-]*", name) or not isinstance(given or {}, dict):
             raise file.error(location, f'"{name}" must be a package\'s name, followed by its settings.')
-        defaults = {
-            "name": name,
-            "requirements": [name],
-            "modules": [name if npm else name.replace("-", "_")],
-        }
+        defaults = {"name": name, "requirements": [name], "modules": ()}
         library = _validate(LibrarySpec, {**defaults, **(given or {})}, file, location)
+        rules = SUITE_RULES[library.ecosystem]
+        if name.startswith("@") and not rules.has_scopes:
+            other = next(one for one in SUITE_RULES if SUITE_RULES[one].has_scopes)
+            fix = f'Add "ecosystem: {other}" to it.'
+            raise file.error(location, f'"{name}" is the name of an {other} package. {fix}')
+        modules = (
+            library.modules if "modules" in (given or {}) else (name.replace("-", rules.hyphen_in_imports),)
+        )
         libraries[name] = library.model_copy(
             update={
                 "requirements": tuple(_anchored(folder, entry) for entry in library.requirements),
                 "docs": library.docs and anchored_source(folder, library.docs),
-                "preload": library.preload or library.modules,
+                "modules": modules,
+                "preload": library.preload or modules,
             }
         )
     return libraries
@@ -164,8 +167,7 @@ def _parse_task(folder: Path, files: Files, suite: Suite, source_files: Callable
         raise file.error(["source"], f"source: {error}") from None
 
     starter = below(files, "starter")
-    # The first release filled parameters into the starter of a Python script, and stored its digest.
-    if task.file and not task.source and suite.libraries[task.library].ecosystem == "pypi":
+    if task.file and not task.source and SUITE_RULES[suite.libraries[task.library].ecosystem].fills_starter:
         starter = _filled(starter, suite.parameters)
     shared, own = below(suite.files, "checks"), below(files, "checks")
     uses_shared = own or task.commands or task.service or any(map(_TEST.search, shared))

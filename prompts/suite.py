@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, PositiveFloat, model_validator
 from pydantic_core import to_json
 
+from prompts.ecosystems import SUITE_RULES, EcosystemName
 from prompts.files import Files, tree_digest
 from prompts.metrics import METRICS
 from prompts.yaml_file import unknown
@@ -45,7 +46,7 @@ class LibrarySpec(Data):
 
     name: str
     """The distribution's name, as pip or npm knows it."""
-    ecosystem: Literal["pypi", "npm"] = "pypi"
+    ecosystem: EcosystemName = "pypi"
     """Where it is installed from: `pypi` or `npm`."""
     requirements: tuple[str, ...]
     """What to install. Default: the library's name."""
@@ -211,6 +212,6 @@ class Suite(Data):
     """The suite's folder as it was read, with an archive of each task's `source`."""
 
     def environment_name(self, task: Task) -> str:
-        """The library's name, or `LIBRARY/TASK` for an npm task whose starter has its own package.json."""
-        own = self.libraries[task.library].ecosystem == "npm" and "package.json" in task.starter
+        """The library's name, or `LIBRARY/TASK` for a task whose starter lists its own dependencies."""
+        own = SUITE_RULES[self.libraries[task.library].ecosystem].manifest in task.starter
         return f"{task.library}/{task.id}" if own else task.library

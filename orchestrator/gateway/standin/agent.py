@@ -8,9 +8,10 @@ from dataclasses import replace
 from orchestrator.gateway.models import window
 from orchestrator.gateway.standin.api import plain_answer
 from orchestrator.gateway.standin.browsing import browse
-from orchestrator.gateway.standin.copying import best_example, language_of
+from orchestrator.gateway.standin.copying import best_example
 from orchestrator.gateway.standin.counting import check_window, counted_reply
 from orchestrator.gateway.standin.disk import Disk
+from orchestrator.gateway.standin.languages import language_of
 from orchestrator.gateway.standin.offered_tools import OfferedTools
 from orchestrator.gateway.standin.parsed_prompt import read_briefing
 from orchestrator.gateway.standin.servers import ask_servers, docs_tools
@@ -20,7 +21,6 @@ from orchestrator.spend import STAND_IN
 
 INTRODUCTION = "I am the stand-in, a small program that copies from the docs it is shown, and not a model."
 NO_EXAMPLE = "# The stand-in was shown no example for this task.\n"
-COMMENTS = {"python": "# {}\n", "ts": "// {}\n"}
 
 ILLUSTRATION = re.compile(r"<((?:\w+[-_])?example)>.*?</\1>", re.S)
 ASKS_FOR_SUMMARY = re.compile(
@@ -78,11 +78,11 @@ class _Work:
         )
         language = language_of(file)
         if code == NO_EXAMPLE:
-            code = COMMENTS.get(language, "<!-- {} -->\n").format(NO_EXAMPLE.strip("# \n"))
+            code = language.comment.format(NO_EXAMPLE.strip("# \n"))
         if self.note.get("written") or self._write(file, code):
             return f"{INTRODUCTION} I wrote `{file}`. {source}"
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-        return f"{INTRODUCTION} Here is `{file}`. {source}\n\n{fence}{language}\n{code}{fence}"
+        return f"{INTRODUCTION} Here is `{file}`. {source}\n\n{fence}{language.name}\n{code}{fence}"
 
     def summary(self) -> str:
         """All that is needed to go on once the assistant has put this in place of the conversation."""
@@ -104,8 +104,7 @@ class _Work:
         standing = [
             ILLUSTRATION.sub("", text) if "example>" in text else text for text in self.briefing.standing
         ]
-        language = language_of(self.briefing.file)
-        return best_example(self.briefing.query, [*shown, *standing], language) or NO_EXAMPLE
+        return best_example(self.briefing.query, [*shown, *standing], self.briefing.file) or NO_EXAMPLE
 
     def _write(self, file: str, code: str) -> bool:
         path = self.briefing.absolute(file)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from orchestrator.gateway.standin.languages import language_of
 from orchestrator.gateway.standin.offered_tools import SKILL, OfferedTools, call_with
 from orchestrator.gateway.standin.parsed_prompt import ParsedPrompt
 from orchestrator.gateway.standin.servers import PAGES, best_links
@@ -80,12 +81,7 @@ class Disk:
         shown = self._sections(self._grep(f"^(#+ .*| *(def|class) [A-Za-z_]*)({either})", path))
         if any("```" in text for text in shown):
             return shown
-        files = {
-            file: file
-            for file, _ in self._grep(
-                ">>> |```py" if self.briefing.file.endswith(".py") else "```[tjs]", path
-            )
-        }
+        files = {file: file for file, _ in self._grep(language_of(self.briefing.file).sign, path)}
         return [self._read(file, 1, PAGE_LINES) for file in ranked(self.briefing.query, files)[:PAGES]]
 
     def _sections(self, hits: dict[tuple[str, int], str]) -> list[str]:
