@@ -17,7 +17,7 @@ from contexts.corpus.sites.built import Held, bare_code
 from orchestrator.planning.loading_docs import open_docs
 
 RAW = re.compile(
-    r"<([A-Z][\w.]*|[a-z]+-[\w-]+)\b[^<>]*/>|\{\{.*?\}\}|\{%.*?%\}|\{props\.\w+\}"
+    r"<([A-Z][\w.]*|[a-z]+-[\w-]+)\b[^<>]*/>|(?<!=)\{\{.*?\}\}|\{%.*?%\}|\{props\.\w+\}"
     r"|^ *(::: +\w+\.[\w.]+|-+8<-+.*|<<< .*|\.\. [\w:-]+::.*|\*\*(Auto\w+|(Literali|I)nclude):\*\*.*)",
     re.M,
 )

@@ -60,7 +60,10 @@ class Api:
         """The object behind a dotted path, through any re-exports."""
         try:
             self._load(path.partition(".")[0])
-            return self.target(self._loader.modules_collection[path])
+            member = self._loader.modules_collection[path]
+            if member.is_alias:  # it may come from another package
+                self._load(member.target_path.partition(".")[0])
+            return self.target(member)
         except (KeyError, ValueError, griffe.GriffeError):
             return self._served_lazily(path)
 

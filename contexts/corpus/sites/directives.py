@@ -381,6 +381,10 @@ class Directives:
                 )
                 below = list(public_modules(item))[1:] if submodules and item.is_module else []
                 parts = [self._api.section(item, path, 2), *chosen]
+                if item.is_module and isinstance(members, list):  # a list may name what the module imports
+                    others = sorted(set(map(str, members)) - dict(self._api.exported(item)).keys())
+                    found = (f"{path}.{name}" for name in others if self._api.find(f"{path}.{name}"))
+                    parts += [self._object(one, True, hidden=hidden) for one in found]
                 why = f'{_DOCSTRINGS} "{target}" are compiled or made at run time'
                 self.gaps += [(at, why) for at in self._api.take_unreadable()]
                 parts += [

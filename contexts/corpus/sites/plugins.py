@@ -79,12 +79,12 @@ def in_data(data: object, key: str = "") -> Iterator[str]:
         for entry in entries:
             for name, options in entry.items() if isinstance(entry, dict) else [(entry, None)]:
                 yield str(options if name == "type" else name)
-        return
-    if key in ("quartodoc", "loaders"):  # they write a reference from docstrings
+    elif key in ("quartodoc", "loaders"):  # they write a reference from docstrings
         yield "pydoc-markdown" if key == "loaders" else key
     for entry in entries:
         for name, value in entry.items() if isinstance(entry, dict) else ():
-            yield from in_data(value, str(name)) if name not in ("nav", "extra", "options") else ()
+            if name not in ("nav", "extra") and (key, name) != ("options", "filters"):
+                yield from in_data(value, str(name))
 
 
 def in_sphinx(script: str) -> Iterator[str]:

@@ -81,7 +81,7 @@ _TOOLS = (
     _Tool("Fumadocs", "source.config.*", "npx next build"),
     _Tool("Next.js", "next.config.*", "npx next build"),
     _Tool("Hugo", "hugo.*", "hugo", ["excludeFiles"]),
-    _Tool("Jupyter Book", "_toc.yml", "jupyter-book build ."),
+    _Tool("Jupyter Book", "_toc.yml", "jupyter-book build .", ["exclude_patterns"]),
     _Tool(
         "Jekyll or Hexo",
         "_config.y*ml",
@@ -139,6 +139,8 @@ def _mkdocs(project: Project) -> Site | None:
     inherited = file.parent / str(said.get("INHERIT", ""))
     values = values_in(file)
     excluded = "\n".join(values.under("exclude_docs", "draft_docs", "exclude.glob")).splitlines()
+    # A README stands in for a missing index.md.
+    excluded += [f"/{project.name_of(one.with_name('README.md'))}" for one in project.docs.rglob("index.md")]
     return Site(
         "MkDocs",
         str(said.get("site_name", "")),
@@ -209,7 +211,8 @@ def _other_tool(project: Project, files: Sequence[Path]) -> Site | None:
     if not (nearest := max(found, key=lambda pair: len(pair[1].parts), default=None)):
         return None
     tool, file = nearest
-    values = values_in(file)
+    settings = sorted({file, *(one for other in _TOOLS for one in file.parent.glob(other.settings))})
+    values = Values([row for one in settings for row in values_in(one).found])
     inside = f"{os.path.relpath(project.docs, file.parent)}/"
 
     def from_docs(pattern: str) -> str:
@@ -235,8 +238,7 @@ def _other_tool(project: Project, files: Sequence[Path]) -> Site | None:
         beside = (one for one in sorted(own.rglob("*sidebar*.*s")) if not {"dist", "cache"} & set(one.parts))
         items = list(script_items("\n".join(map(text_in, [file, *beside]))))
     summary = values.first("tagline") or values.first("description")
-    settings = {one for other in _TOOLS for one in file.parent.glob(other.settings)}
-    run = [name for one in sorted({file, *settings}) for name in plugins.in_settings(one)]
+    run = [name for one in settings for name in plugins.in_settings(one)]
     home = next(
         (one.parent for one in file.parents[:2] if one.name.endswith("press") and one.name[0] == "."),
         file.parent,

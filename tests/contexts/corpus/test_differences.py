@@ -55,6 +55,7 @@ def test_a_plain_site_has_no_warning(tmp_path, files):
     ("files", "name"),
     [
         ({"mkdocs.yml": "plugins: {search: {}, macros: {}}"}, "macros"),
+        ({"mkdocs.yml": "plugins:\n- mkdocstrings: {options: {extensions: [griffe_doc]}}"}, "griffe_doc"),
         ({"mkdocs.yml": "hooks: [docs/make.py]"}, "docs/make.py"),
         ({"mkdocs.yml": "markdown_extensions: [toc, mkdocs-click]"}, "mkdocs-click"),
         ({"mkdocs.yml": "INHERIT: base.yml", "base.yml": "plugins: [gen-files]"}, "gen-files"),
@@ -124,6 +125,7 @@ def test_a_docstring_that_only_an_import_gives_is_a_gap(tmp_path, files):
     "files",
     [
         {"docs/a.md": ":::kiln.Oven"},
+        {"docs/a.md": "::: shop\n    options:\n      members: [Oven]", "shop.py": "from kiln import Oven"},
         {"docs/a.rst": ".. autoclass:: kiln.Oven\n   :members:\n   :special-members:"},
         {"docs/a.rst": ".. automodule:: kiln"},
         {"docs/conf.py": "import myst_parser", "docs/a.md": ":::{literalinclude} ../use.py\n:::"},
@@ -188,3 +190,16 @@ def test_a_build_does_not_bring_back_an_included_file_that_was_deleted(tmp_path)
     files = {"docs/guide.md": f'{GUIDE}\n--8<-- "old.py"\n', "site/guide.html": f"{BUILT}<pre>old()</pre>"}
     [page] = read(tmp_path, files).pages
     assert "old()" not in page.text and "no such file" in page.gaps[0]
+
+
+def test_mkdocs_does_not_publish_a_readme_beside_an_index(tmp_path):
+    pages = {f"docs/{name}.md": "# A" for name in ("index", "README", "more/README")}
+    corpus = read(tmp_path, {"mkdocs.yml": "site_name: Kiln", **pages})
+    assert sorted(corpus.by_path) == ["guide.md", "index.md", "more/README.md"]
+
+
+def test_a_runs_report_says_where_the_site_may_differ(project):
+    project.write("mkdocs.yml", "plugins: [gen-files]")
+    project.study("pass", contexts=["llms-full"])
+    project.run()
+    assert "may add content: gen-files" in (project.path / "runs/r/report.html").read_text()

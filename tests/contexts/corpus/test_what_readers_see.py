@@ -128,6 +128,7 @@ def test_a_built_site_fills_the_gaps_and_other_lines_keep_their_source(tmp_path)
         {"docs/_quarto.yml": "project:\n  render: ['*.md', '!next.md']"},
         {"docs/_quarto.yml": "project:\n  render: ['a.md', 'guide/']"},
         {"docs/conf.py": "import myst_parser\nexclude_patterns = ['next.md']", "docs/side.html": "<p>Hi</p>"},
+        {"docs/_toc.yml": "", "docs/_config.yml": "exclude_patterns: [next.md]"},
         {"book.toml": "", "docs/SUMMARY.md": "- [A](a.md)"},
         {"mkdocs.yml": "plugins:\n- exclude:\n    glob: [next.md]"},
         {"docs/conf.py": "import myst_parser\nexclude_patterns = []\nexclude_patterns += ['next.md']"},
