@@ -15,8 +15,11 @@ from scipy.stats import hypergeom
 from orchestrator.analysis.intervals import ALPHA
 from orchestrator.docs.ablate.search import culprit
 from orchestrator.docs.experiments import confirm
+from orchestrator.store.records import Result
 
 PASSAGES = 40
+NAMES = dict.fromkeys(("trial", "pair", "assistant", "context", "model", "task", "library"), "")
+TRIAL = Result(**NAMES, rep=1, status="completed")
 
 
 def ablated(rng, harmful, low, high):
@@ -27,13 +30,13 @@ def ablated(rng, harmful, low, high):
         def run(tasks, reps):
             rate = high if harmful and harmful <= removed else low
             trials.extend(outcomes := [rng.random() < rate for _ in range(reps)])
-            return {tasks[0]: outcomes}
+            return [TRIAL.model_copy(update={"passed": passed}) for passed in outcomes]
 
         return run
 
     in_the_run = fmean(rng.random() < low for _ in range(3))
     lead = culprit(without, "task", [1] * PASSAGES, in_the_run)
-    shown = lead and confirm(without(frozenset()), without(lead), ["task"], ALPHA).is_gain
+    shown = lead and confirm(without(frozenset()), without(lead), ["task"], ALPHA).verdict == "better"
     return lead if shown else frozenset(), len(trials)
 
 

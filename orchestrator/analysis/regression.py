@@ -79,9 +79,9 @@ def regression(
     rerun = [change for change in changes if not change.reused]
     # Trials that could not see the change would only thin it out.
     counted = [change for change in changes if not change.reused or change.difference] if rerun else changes
-    estimate = fmean(change.difference for change in counted)
+    estimate = round(fmean(change.difference for change in counted), 9)
     half = _half_width(rerun, alpha) / len(counted)
-    p_worse, p_better = tails(rerun, certain=sum(change.difference for change in changes if change.reused))
+    p_worse, p_better = _tails(rerun, certain=sum(change.difference for change in changes if change.reused))
     broken = _broken(counted, alpha * _FOR_SINGLE_TASKS)
     verdict: RegressionVerdict = "inconclusive"
     if p_worse <= alpha or broken:
@@ -101,7 +101,7 @@ def _broken(changes: Sequence[TaskShares], alpha: float) -> tuple[str, ...]:
         task
         for task, cells in tasks.items()
         if any(cell.reused and cell.difference < 0 for cell in cells)
-        or tails([cell for cell in cells if not cell.reused], certain=0)[0] <= alpha / len(tasks)
+        or _tails([cell for cell in cells if not cell.reused], certain=0)[0] <= alpha / len(tasks)
     )
 
 
@@ -122,7 +122,7 @@ def _half_width(changes: Sequence[TaskShares], alpha: float) -> float:
     return math.hypot(NormalDist().inv_cdf(1 - alpha / 2) * math.sqrt(noise), unseen)
 
 
-def tails(changes: Sequence[TaskShares], certain: float) -> tuple[float, float]:
+def _tails(changes: Sequence[TaskShares], certain: float) -> tuple[float, float]:
     """The exact chances of a sum of differences this low, and this high, if the labels meant nothing."""
     chances, position = np.ones(1), round(certain * _STEPS)
     for change in changes:

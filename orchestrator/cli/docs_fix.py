@@ -49,11 +49,13 @@ def command(
     import shlex
 
     from orchestrator.docs.ablate.result import stored_ablation
+    from orchestrator.docs.fix.changes import PATCH
     from orchestrator.docs.fix.job import fix
+    from orchestrator.docs.fix.output import fixes_blocks, fixes_json
     from orchestrator.docs.fix.writing import Request
     from orchestrator.docs.fresh_trials import study_to_repeat
+    from orchestrator.docs.resumable import RESULT
     from orchestrator.report.console import say
-    from orchestrator.report.fixes import PATCH, RESULT, fixes_blocks, fixes_json
     from orchestrator.report.sheet import as_text
     from orchestrator.store.run_folder import find_run
     from orchestrator.store.writer import new_run_path
@@ -68,7 +70,7 @@ def command(
     result = fix(earlier, study, Request(folder, source, claims, ablation, assistant, model, rounds, yes))
     print(json.dumps(fixes_json(result), indent=2) if as_json else as_text(fixes_blocks(result)).rstrip())
     say(f"Result: {folder / RESULT}")
-    if result.has_patch:
+    if result.edits:
         apply = ["git", "-C", str(result.root), "apply", str(folder.absolute() / PATCH)]
         say(f"Apply it: {shlex.join(apply)}")
         say(f"Then measure it: {shlex.join(['orchestrate', 'check', '--baseline', str(earlier.path)])}")

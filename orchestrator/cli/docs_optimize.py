@@ -36,9 +36,9 @@ def command(
     """Rewrite the descriptions of llms.txt from failed trials, and measure the gain on unseen tasks."""
     import json
 
+    from orchestrator.docs.fix.output import fixes_blocks, fixes_json
     from orchestrator.docs.optimize.loop import optimize
     from orchestrator.report.console import say
-    from orchestrator.report.fixes import fixes_blocks, fixes_json
     from orchestrator.report.sheet import as_text
     from orchestrator.store.writer import new_run_path
     from orchestrator.study import Study

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from orchestrator.analysis.tally import grouped, scored
-from orchestrator.docs.experiments import Arm, Outcomes
+from orchestrator.analysis.tally import scored
+from orchestrator.docs.experiments import Arm
 from orchestrator.errors import BadInput
 from orchestrator.store.conditions import digest
-from orchestrator.store.records import Trial
+from orchestrator.store.records import Result, Trial
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.study import Study
 from orchestrator.workflows.check import study_again
@@ -53,13 +53,12 @@ class FreshTrials:
     def arm(self, version: object, study: Callable[[], Study]) -> Arm:
         """The `repr` of `version` must tell this pair and these docs from all others."""
 
-        def run(tasks: Sequence[str], reps: int) -> Outcomes:
+        def run(tasks: Sequence[str], reps: int) -> list[Result]:
             key = digest(repr([version, list(tasks), reps]))[:10]
             self._asked[key] += 1
             settings = study().model_copy(update={"tasks": tuple(tasks), "reps": reps})
             results = self.runs.run(f"trials-{key}-{self._asked[key]}", settings).results()
             self.count += len(results)
-            by_task = grouped(filter(scored, results), lambda result: result.task)
-            return {task: [bool(result.passed) for result in own] for task, own in by_task.items()}
+            return list(filter(scored, results))
 
         return run

@@ -1,14 +1,17 @@
 """The output folder of an experiment, which the same command may take up again."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from contexts.corpus.snapshot import check_vacant
 from orchestrator.cache import write_atomically
 from orchestrator.ecosystems.python.local_project import FIX_MARK
-from orchestrator.errors import BadInput
+from orchestrator.errors import BadInput, Incomplete
 from orchestrator.store.conditions import digest
 from orchestrator.store.writer import check_free
 
+RESULT = "result.md"
 _INPUTS = "inputs.sha256"
 
 
@@ -22,6 +25,13 @@ class ResumableFolder:
         elif (path / _INPUTS).read_bytes() != self._key:
             raise BadInput(f"{path} already exists, and is from other docs or settings. Name a new --out.")
 
-    def make(self) -> None:
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Make the folder. If the work stops part way, say how to go on."""
         write_atomically(self.path / _INPUTS, self._key)
         write_atomically(self.path / FIX_MARK, b"")
+        try:
+            yield
+        except Incomplete as stop:
+            reason = f"{stop.reason} To go on, give this command again with --out {self.path}"
+            raise Incomplete(reason, out_of_budget=stop.out_of_budget) from None

@@ -12,6 +12,7 @@ from orchestrator.diagnosis.changed_pages import ChangedPage
 from orchestrator.diagnosis.findings import PageToFix
 from orchestrator.report import figures
 from orchestrator.report.console import printable
+from orchestrator.report.figures import passes
 from orchestrator.report.findings import pages_table
 from orchestrator.report.sheet import ReportItem, ReportTable, as_text
 from orchestrator.report.tables import errors_table
@@ -41,7 +42,7 @@ class Check:
 def check_blocks(check: Check) -> list[ReportItem]:
     found = check.regression
     moved = [
-        [c.task, check.named(c.pair), _passes(c.before), _passes(c.after)]
+        [c.task, check.named(c.pair), passes(c.before), passes(c.after)]
         for c in found.changes
         if c.difference
     ]
@@ -84,10 +85,6 @@ def _headline(check: Check) -> str:
         "inconclusive": "That may be chance. A baseline with more repetitions would tell.",
     }
     return f"{start} {moved}. {why[found.verdict]}"
-
-
-def _passes(shares: Sequence[float]) -> str:
-    return f"{sum(shares):g}/{len(shares)}"
 
 
 def _first_rows(title: str, header: list[str], rows: list[list[str]], labels: int) -> ReportTable:
@@ -133,8 +130,8 @@ def _document(cases: Sequence[ElementTree.Element]) -> bytes:
 
 def _case_text(change: TaskShares, pages: Sequence[ChangedPage]) -> str:
     concerned = ", ".join(page.source for page in pages if change.task in page.tasks)
-    passes = f"Passed {_passes(change.before)} before and {_passes(change.after)} now."
-    return f"{passes} Pages: {concerned}" if concerned else passes
+    said = f"Passed {passes(change.before)} before and {passes(change.after)} now."
+    return f"{said} Pages: {concerned}" if concerned else said
 
 
 def _xml(text: str) -> str:

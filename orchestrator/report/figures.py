@@ -23,6 +23,10 @@ def percent(value: float | None) -> str:
     return f"{min(max(value, 0.01), 0.99) if 0 < value < 1 else value:.0%}"
 
 
+def passes(shares: Sequence[float]) -> str:
+    return f"{sum(shares):g}/{len(shares)}"
+
+
 def span(interval: Interval | None) -> str:
     return MISSING if interval is None else f"{interval[0] * 100:.0f}–{interval[1] * 100:.0f}%"
 

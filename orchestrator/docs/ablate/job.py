@@ -8,21 +8,20 @@ from pathlib import Path
 
 from contexts.splitting import count_tokens
 from orchestrator.analysis.intervals import ALPHA
+from orchestrator.analysis.regression import Regression, regression
 from orchestrator.cache import write_atomically
 from orchestrator.diagnosis.passages import Passage
 from orchestrator.docs import spending
 from orchestrator.docs.ablate import search, subjects
 from orchestrator.docs.ablate.result import ABLATION, Ablation, MeasuredPassage, Outcome, ablation_blocks
 from orchestrator.docs.ablate.subjects import Subject, Versions
-from orchestrator.docs.experiments import LOOKS, Arm, Effect, confirm
+from orchestrator.docs.experiments import LOOKS, Arm, confirm, passes
 from orchestrator.docs.fresh_trials import FreshTrials
-from orchestrator.docs.resumable import ResumableFolder
-from orchestrator.errors import Incomplete
-from orchestrator.planning import consent
+from orchestrator.docs.resumable import RESULT, ResumableFolder
+from orchestrator.planning.consent import trial_requests
 from orchestrator.planning.plan import plan_study
 from orchestrator.report.console import say
 from orchestrator.report.figures import counted
-from orchestrator.report.fixes import RESULT
 from orchestrator.report.markdown import as_markdown
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.run_folder import RunFolder
@@ -32,6 +31,7 @@ from orchestrator.workflows.paid_runs import PaidRuns
 
 _TYPICAL_TRIALS = 40
 """Of searching on one task and confirming."""
+_OUTCOMES: dict[str, Outcome] = {"worse": "harms", "better": "helps"}
 
 
 def ablate(run: RunFolder, study: Study, out: Path, *, helpful: bool, yes: bool) -> Ablation:
@@ -47,18 +47,15 @@ def ablate(run: RunFolder, study: Study, out: Path, *, helpful: bool, yes: bool)
         versions = {key: Versions(run, study, pairs[key], scratch / str(n)) for n, key in enumerate(pairs)}
         experiment = _Experiment(versions, FreshTrials(PaidRuns(out, study.budget, "docs edit")), result)
         experiment.agree(failing, passing, yes)
-        folder.make()
-        try:
-            experiment.run(failing, passing)
-        except Incomplete as stop:
-            reason = f"{stop.reason} To go on from there, give this command again."
-            raise Incomplete(reason, out_of_budget=stop.out_of_budget) from None
-        finally:
-            result.trials, result.spent = experiment.trials.count, experiment.trials.runs.spent()
-            document = run.with_real_names(result.model_dump_json(indent=2))
-            result = Ablation.model_validate_json(document)
-            write_atomically(out / ABLATION, document.encode())
-            write_atomically(out / RESULT, as_markdown(ablation_blocks(result)).encode())
+        with folder.working():
+            try:
+                experiment.run(failing, passing)
+            finally:
+                result.trials, result.spent = experiment.trials.count, experiment.trials.runs.spent()
+                document = run.with_real_names(result.model_dump_json(indent=2))
+                result = Ablation.model_validate_json(document)
+                write_atomically(out / ABLATION, document.encode())
+                write_atomically(out / RESULT, as_markdown(ablation_blocks(result)).encode())
     return result
 
 
@@ -78,19 +75,14 @@ class _Experiment:
             for one, _ in sizes
             if (key := (one.trial.pair, one.trial.library))
         }
-        spending.check_budget(list(plans.values()), "docs ablate")
         sections = counted(sum(len(one.passages) for one in passing), "section")
         say(f"{counted(len(failing), 'failing task')} to explain, and {sections} to weigh.")
         say(f"About {sum(size for _, size in sizes)} trials. That depends on how much the outcomes vary.")
-        uses = [
-            (model, request)
+        work = [
+            (plans[one.trial.pair, one.trial.library], trial_requests(self._versions(one).attachment) * size)
             for one, size in sizes
-            for model in spending.paid_models(plans[one.trial.pair, one.trial.library])
-            for request in consent.trial_requests(self._versions(one).attachment) * size
         ]
-        payers = "; ".join({consent.payers(plan, plan.scoring_models): None for plan in plans.values()})
-        if consent.show_cost(next(iter(plans.values())).study, uses, payers):
-            consent.agree_to_pay(yes)
+        spending.agree("docs ablate", work, yes)
 
     def run(self, failing: Sequence[Subject], passing: Sequence[Subject]) -> None:
         """Each kind of finding gets its share of the error rate, which is then split among its leads."""
@@ -98,11 +90,10 @@ class _Experiment:
         self.result.unexplained = sorted({task for one in failing for task in one.tasks})
         leads = self._leads(failing)
         for lead in leads:
-            effect = confirm(
-                self._arm(lead, ()), self._arm(lead, lead.passages), lead.tasks, alpha / len(leads)
-            )
-            self._note(lead, "harms" if effect.is_gain else "not_shown", Effect(effect.after, effect.before))
-            explained = lead.tasks if effect.is_gain else ()
+            without, whole = self._arm(lead, lead.passages), self._arm(lead, ())
+            effect = confirm(without, whole, lead.tasks, alpha / len(leads), "worse")
+            self._note(lead, effect)
+            explained = lead.tasks if effect.verdict == "worse" else ()
             self.result.unexplained = [task for task in self.result.unexplained if task not in explained]
         for subject in passing:
             self._weigh(subject, alpha / len(passing))
@@ -133,16 +124,17 @@ class _Experiment:
         gone, kept = search.needed(without, len(subject.passages), subject.tasks)
         for number, tasks in sorted(kept.items()):
             effect = confirm(without(gone | {number}), without(gone), tasks, alpha / len(kept))
-            section = replace(subject, tasks=tasks, passages=[subject.passages[number]])
-            self._note(section, "helps" if effect.is_gain else "not_shown", effect)
+            self._note(replace(subject, tasks=tasks, passages=[subject.passages[number]]), effect)
         if gone:
             reps = max(2, math.ceil(LOOKS[1] / len(subject.tasks)))
-            effect = Effect(without(gone)(subject.tasks, reps), without(frozenset())(subject.tasks, reps))
+            effect = regression(without(gone)(subject.tasks, reps), without(frozenset())(subject.tasks, reps))
             sections = [subject.passages[number] for number in sorted(gone)]
-            if removable := effect.chances[1] > ALPHA:
+            if removable := effect.p_better > ALPHA:
                 saved = sum(count_tokens(section.text) for section in sections)
                 self.result.tokens_saved = max(self.result.tokens_saved, saved)
-            self._note(replace(subject, passages=sections), "not_shown", effect, removable=removable)
+            # A loss is no finding here, since this test has no share of the error rate.
+            effect = replace(effect, verdict="inconclusive")
+            self._note(replace(subject, passages=sections), effect, removable=removable)
 
     def _versions(self, subject: Subject) -> Versions:
         return self.versions[subject.trial.pair, subject.trial.library]
@@ -154,7 +146,7 @@ class _Experiment:
         version = subject.trial.pair, [(passage.path, passage.first, passage.last) for passage in removed]
         return self.trials.arm(version, partial(self._versions(subject).without, removed))
 
-    def _note(self, subject: Subject, outcome: Outcome, effect: Effect, *, removable: bool = False) -> None:
+    def _note(self, subject: Subject, effect: Regression, *, removable: bool = False) -> None:
         """`effect` is that of adding the subject's passages."""
         for passage in subject.passages:
             file, start, end = passage.place
@@ -165,10 +157,10 @@ class _Experiment:
                 page=passage.path,
                 text=passage.text,
                 tokens=count_tokens(passage.text),
-                effect=outcome,
-                estimate=effect.estimate,
-                interval=effect.interval,
-                passes="{1} with, {0} without".format(*effect.counts),
+                effect=_OUTCOMES.get(effect.verdict, "not_shown"),
+                estimate=effect.estimate or 0,
+                interval=effect.interval or (-1, 1),
+                passes="{1} with, {0} without".format(*passes(effect)),
                 pair=subject.trial.pair,
                 tasks=list(subject.tasks),
                 removable=removable,

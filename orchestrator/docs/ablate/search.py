@@ -28,10 +28,10 @@ def culprit(without: Without, task: str, suspicion: Sequence[float], pass_rate: 
         if max(belief.values()) >= _SURE:
             break
         removed = _half(belief, rng)
-        for passed in without(removed)([task], _STEP).get(task, ()):
+        for result in without(removed)([task], _STEP):
             for guess in belief:
                 rate = _RATE_IF_REMOVED if guess and guess <= removed else rate_if_present
-                belief[guess] *= rate if passed else 1 - rate
+                belief[guess] *= rate if result.passed else 1 - rate
         total = sum(belief.values())
         belief = {guess: chance / total for guess, chance in belief.items()}
     return max(belief, key=belief.__getitem__)

@@ -10,9 +10,9 @@ from assistants.transcript import Tokens
 from contexts.corpus.markup.markdown import front_matter
 from contexts.corpus.pages import Corpus
 from orchestrator.diagnosis.passages import Passage
+from orchestrator.docs import spending
 from orchestrator.docs.claims.folder import BRIEF, ClaimsFolder, claims_in, material
 from orchestrator.docs.claims.judge import ClaimJudge, JudgedClaim
-from orchestrator.docs.spending import check_budget, paid_models
 from orchestrator.ecosystems.environments import library_environment
 from orchestrator.ecosystems.packages import install, library_spec, project_path, with_registry
 from orchestrator.planning import consent
@@ -93,7 +93,9 @@ def audit_claims(request: Request) -> ClaimsAudit:
         judge = ClaimJudge(spec, environment, scorer)
         judged = judge.judge(folder.claims(), corpus.by_path, settings.jobs)
         if writer and (batches := list(_batches(folder.unread(corpus, judged)))):
-            _agree(writer, batches, request.yes)
+            sections = counted(sum(map(len, batches)), "new or changed section")
+            say(f"{writer.plan.assistants[0].declared.name} will write claims for {sections}.")
+            spending.agree("docs audit --assistant", [(writer.plan, _BATCH * len(batches))], request.yes)
             for batch in batches:
                 _write(batch, writer, runs, judge, folder, corpus, judged)
             judged = judge.judge(folder.claims(), corpus.by_path, settings.jobs)
@@ -116,16 +118,6 @@ def _batches(sections: Sequence[Passage]) -> Iterator[list[Passage]]:
         batch.append(section)
     if batch:
         yield batch
-
-
-def _agree(writer: Writer, batches: Sequence[Sequence[Passage]], yes: bool) -> None:
-    plan = writer.plan
-    check_budget([plan], "docs audit --assistant")
-    sections = counted(sum(map(len, batches)), "new or changed section")
-    say(f"{plan.assistants[0].declared.name} will write claims for {sections}.")
-    uses = [(model, request) for model in paid_models(plan) for request in _BATCH * len(batches)]
-    if consent.show_cost(plan.study, uses, consent.payers(plan)):
-        consent.agree_to_pay(yes)
 
 
 def _write(

@@ -2,33 +2,32 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import takewhile
 
 from orchestrator.diagnosis.findings import Failure
 from orchestrator.docs.claims.claim import quote_pattern
 from orchestrator.docs.claims.judge import JudgedClaim
-from orchestrator.docs.fix.edits import Edit, Fix, SourceFile
+from orchestrator.docs.fix.changes import Change
+from orchestrator.docs.fix.edits import Edit, SourceFile
 from orchestrator.docs.fix.examples import ExampleCheck
-from orchestrator.docs.fix.sources import Sources
-from orchestrator.report.fixes import Change
 
 
 def corrections(
-    claims: Sequence[JudgedClaim], failed: Sequence[Failure], sources: Sources, check: ExampleCheck
-) -> Iterator[Fix]:
+    claims: Sequence[JudgedClaim], failed: Sequence[Failure], check: ExampleCheck
+) -> Iterator[Change]:
+    sources = check.sources
     for claim in (claim for claim in claims if claim.state == "false"):
         what = f'Replace "{" ".join(claim.quote.split())}" with "{" ".join(claim.correction.split())}".'
         behind = tuple(failure.result.trial for failure in failed if _points_at(failure, claim))
-        change = Change(f"{claim.file}:{claim.line}", what, behind, "by_hand")
-        file = sources.file(claim.file)
-        if not file or not (edits := _edits(claim, file)):
-            yield Fix(replace(change, evidence="Its words were not found in a source file."))
+        edits = _edits(claim, file) if (file := sources.file(claim.file)) else ()
+        change = Change(what, behind, edits, f"{claim.file}:{claim.line}")
+        if not edits:
+            yield change.decided("by_hand", "Its words were not found in a source file.")
         elif worse := check.worsened(sources.pages[claim.page], sources.pages_with(edits)[claim.page]):
-            yield Fix(replace(change, evidence=worse))
+            yield change.decided("by_hand", worse)
         else:
             evidence = f"The test of the old text fails ({claim.detail}), and that of the new one passes."
-            yield Fix(replace(change, verdict="repaired", evidence=evidence, proof="claim"), edits)
+            yield change.decided("repaired", evidence, "claim")
 
 
 def _points_at(failure: Failure, claim: JudgedClaim) -> bool:

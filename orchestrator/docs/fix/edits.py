@@ -3,12 +3,11 @@
 import difflib
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from orchestrator.analysis.tally import grouped
-from orchestrator.report.fixes import Change
 
 _BOM = "\ufeff"
 
@@ -85,43 +84,3 @@ def _saved(file: SourceFile) -> Iterator[str]:
     yield from (f"{line}\n" for line in lines)
     if last:
         yield last
-
-
-@dataclass(frozen=True)
-class Fix:
-    """A change as it is reported, with its edits."""
-
-    change: Change
-    edits: tuple[Edit, ...] = ()
-    shown_in: tuple[str, str] | None = None
-    """The page that must show a repaired example once the edits are made, and its code."""
-
-    def by_hand(self, reason: str) -> "Fix":
-        return Fix(replace(self.change, verdict="by_hand", evidence=reason, proof=None))
-
-
-def without_overlaps(fixes: Iterable[Fix]) -> list[Fix]:
-    """Leave a repair to be made by hand if it overlaps an earlier one."""
-    kept: list[Edit] = []
-    result = []
-    for fix in fixes:
-        if fix.change.verdict != "repaired":
-            result.append(fix)
-        elif any(a != b and a.overlaps(b) for a in fix.edits for b in kept):
-            result.append(fix.by_hand("It overlaps another repair."))
-        else:
-            kept += fix.edits
-            result.append(fix)
-    return result
-
-
-@dataclass(frozen=True)
-class Proposal:
-    """Edits that stand or fall together."""
-
-    edits: tuple[Edit, ...]
-    what: str
-    trials: tuple[str, ...]
-    """The failures behind it."""
-    refusal: str = ""
-    """Why it is not even tried."""

@@ -1,36 +1,48 @@
 """`ExampleCheck`: whether an edit leaves each example of a page no worse than it was."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import zip_longest
 
-from contexts.corpus.examples import javascript
-from contexts.corpus.examples.blocks import Example
-from contexts.corpus.examples.page_examples import page_examples
 from contexts.corpus.pages import Corpus, Page
-from orchestrator.docs.audit.runner import NOT_RUN, SECONDS, ExampleRun, ExampleRunner
+from orchestrator.diagnosis.findings import Finding
+from orchestrator.docs.audit.runner import NOT_RUN, ExampleRun, ExampleRunner
 from orchestrator.docs.audit.stale import LANGUAGES, Language
+from orchestrator.docs.fix.changes import Change
+from orchestrator.docs.fix.sources import Sources
 from orchestrator.ecosystems.api import ApiChecker, Symbol
+from orchestrator.report.findings import place, problem
 from orchestrator.sandbox.environment import Environment
 from orchestrator.scoring.scorer import Scorer
-from prompts.suite import LibrarySpec, Task
+from orchestrator.store.run_folder import RunFolder
+from prompts.suite import LibrarySpec
 
 
 @dataclass(frozen=True)
-class ExampleCheck:
+class ExampleCheck(ABC):
+    """A subclass for each language says how its examples are run and repaired."""
+
+    sources: Sources
     spec: LibrarySpec
     environment: Environment
     checker: ApiChecker
     scorer: Scorer
-    runner: ExampleRunner | None
-    """For Python. Without one, the examples are TypeScript or JavaScript."""
-    pages: Mapping[str, Page]
+    runner: ExampleRunner
+
+    @abstractmethod
+    def runs(self, page: Page) -> dict[str, Callable[[], ExampleRun]]:
+        """By each example's code, a way to run it."""
+
+    @abstractmethod
+    def repairs(self, run: RunFolder, findings: Sequence[Finding]) -> Iterator[Change]:
+        """Yield a decided change for each example that the findings point at."""
 
     def worsened(self, before: Page, after: Page) -> str:
         """Say what is worse on the edited page, if anything. A fragment may stay a fragment."""
-        old, new = self._examples(before), self._examples(after)
+        old, new = self.runs(before), self.runs(after)
         if old.keys() == new.keys():
             return ""
         if added := self.rejected(after) - self.rejected(before):
@@ -47,47 +59,20 @@ class ExampleCheck:
             one.symbol for one in self._language.check(page, page.setup, self.checker).findings.misuses
         )
 
-    def run_script(self, example: Example) -> ExampleRun:
-        """Run a TypeScript or JavaScript example, with the imports that the docs take for granted."""
-        if example.language not in ("ts", "js"):
-            return ExampleRun("fragment")
-        lacking = sorted(javascript.outside_names(example.code) & self._implied.keys())
-        imports = "".join(f"{self._implied[name].statement(name)}\n" for name in lacking)
-        file = "example.cjs" if "require(" in example.code and not imports else "example.ts"
-        task = Task(
-            id="example", library=self.spec.name, prompt="-", file=file, metrics=("run",), timeout=SECONDS
-        )
-        files = {file: (imports + example.code).encode(errors="replace")}
-        scoring = self.scorer.score(task, self.spec, self.environment, files, task.id)
-        if scoring.passed:
-            return ExampleRun("ran")
-        is_fragment = scoring.failure and scoring.failure.type == "ReferenceError"
-        return ExampleRun("fragment" if is_fragment else "failed", example.line, scoring.why_failed)
-
-    @cached_property
-    def _implied(self) -> dict[str, javascript.Import]:
-        codes = [
-            one.code for page in self.pages.values() for one in javascript.javascript_examples(page.text)
-        ]
-        return javascript.likely_imports(codes, [], self.spec.modules)
-
     @cached_property
     def api(self) -> list[Symbol]:
         return self.checker.public_api(self.spec.modules)
 
     @cached_property
     def _language(self) -> Language:
-        corpus = Corpus(title="", source="", pages=tuple(self.pages.values()))
+        corpus = Corpus(title="", source="", pages=tuple(self.sources.pages.values()))
         return LANGUAGES[self.spec.ecosystem](corpus, self.spec.modules, self.api)
 
-    def _examples(self, page: Page) -> dict[str, Callable[[], ExampleRun]]:
-        """By each example's code, a way to run it."""
-        if not self.runner:
-            return {
-                one.code: partial(self.run_script, one) for one in javascript.javascript_examples(page.text)
-            }
-        examples = page_examples(page.text)
-        return {one.code: partial(self.runner.run, one, examples, page.setup) for one in examples}
+
+def change_for(findings: Sequence[Finding]) -> Change:
+    """Return the change that the findings of one example ask for, with no edit yet."""
+    trials = tuple(dict.fromkeys(finding.trial for finding in findings))
+    return Change(problem(findings[0]), trials, place=place(findings[0]))
 
 
 def _rank(run: ExampleRun) -> int:

@@ -1,15 +1,16 @@
 """Have the passages that misled tasks corrected, and prove each edit on fresh trials of those tasks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from orchestrator.analysis.intervals import ALPHA
 from orchestrator.analysis.tally import grouped, scored
 from orchestrator.diagnosis.findings import Failure
 from orchestrator.diagnosis.reading import Reading, reaches_in
-from orchestrator.docs.experiments import LOOKS, Arm, confirm, lost
-from orchestrator.docs.fix.edits import Edit, Proposal
-from orchestrator.docs.fix.search import Tried, not_tried
+from orchestrator.docs.experiments import LOOKS, Arm, confirm, lost, passes
+from orchestrator.docs.fix.changes import Change, Fixes
+from orchestrator.docs.fix.edits import Edit
+from orchestrator.docs.fix.search import not_tried
 from orchestrator.docs.fix.sources import Sources
 from orchestrator.docs.fix.writer import Proposer
 from orchestrator.docs.fresh_trials import FreshTrials, of_pair
@@ -30,53 +31,49 @@ class MisledRepair:
     study: Study
     sources: Sources
     trials: FreshTrials
-    made: list[Edit]
-    """The edits that are proved so far. Both sides of each experiment have them."""
-    tried: list[Tried] = field(default_factory=list)
+    result: Fixes
+    """Gets each change."""
 
     def search(self, proposer: Proposer, failed: Sequence[Failure], rounds: int) -> None:
+        changes, first = self.result.changes, len(self.result.changes)
         for _ in range(rounds):
-            proposals = proposer.from_failures(self.run, failed, self.made, self.tried) if failed else []
-            for proposal in proposals:
-                behind = [failure.result for failure in failed if failure.result.trial in proposal.trials]
-                self.tried.append(tried := self._try(proposal, behind, ALPHA / len(proposals)))
-                self.made += proposal.edits if tried.verdict == "kept" else ()
-            if not proposals:
+            if not failed or not (proposals := proposer.propose(self.run, failed, changes[first:])):
                 break
-            cured = {trial for one in self.tried if one.verdict == "kept" for trial in one.proposal.trials}
+            for change in proposals:
+                behind = [failure.result for failure in failed if failure.result.trial in change.trials]
+                refused = not_tried(change, self.result.edits)
+                changes.append(refused or self._try(change, behind, ALPHA / len(proposals)))
+            cured = {trial for change in changes[first:] if change.proof for trial in change.trials}
             tasks = {failure.result.task for failure in failed if failure.result.trial in cured}
             failed = [failure for failure in failed if failure.result.task not in tasks]
 
-    def _try(self, proposal: Proposal, behind: Sequence[Result], alpha: float) -> Tried:
-        if refused := not_tried(proposal, self.made):
-            return refused
+    def _try(self, change: Change, behind: Sequence[Result], alpha: float) -> Change:
         own = max(grouped(behind, lambda result: result.pair).values(), key=len)
-        tasks, edits = sorted({result.task for result in own}), [*self.made, *proposal.edits]
+        tasks, edits = sorted({result.task for result in own}), [*self.result.edits, *change.edits]
         after = self._arm(own[0], edits)
-        effect = confirm(self._arm(own[0], self.made), after, tasks, alpha)
+        effect = confirm(self._arm(own[0], self.result.edits), after, tasks, alpha)
         evidence = "Fresh trials of {}: {} passed before, {} after ({} points).".format(
-            figures.listed(tasks), *effect.counts, figures.signed_span(effect.interval)
+            figures.listed(tasks), *passes(effect), figures.signed_span(effect.interval)
         )
-        if not effect.is_gain:
-            return Tried(proposal, "set_apart", f"{evidence} No gain is shown.")
+        if effect.verdict != "better":
+            return change.decided("set_apart", f"{evidence} No gain is shown.")
         readers = [task for task in self._readers(own[0], edits) if task not in tasks]
         if broken := lost(after, readers):
-            return Tried(proposal, "set_apart", f"{evidence} But now these fail: {', '.join(broken)}.")
+            return change.decided("set_apart", f"{evidence} But now these fail: {', '.join(broken)}.")
         others = f"Other tasks that read the page, and still pass: {len(readers)}."
         # A task that the edit did not help is still to be explained.
-        helped = [task for task in tasks if sum(effect.after[task]) > sum(effect.before[task])]
+        helped = [one.task for one in effect.changes if one.difference > 0]
         trials = tuple(result.trial for result in behind if result.task in helped)
-        return Tried(replace(proposal, trials=trials), "kept", f"{evidence} {others}", "misled tasks")
+        return replace(change, trials=trials).decided("kept", f"{evidence} {others}", "misled tasks")
 
-    def _arm(self, trial: Result, edits: Sequence[Edit]) -> Arm:
-        own = list(edits)
+    def _arm(self, trial: Result, edits: list[Edit]) -> Arm:
         return self.trials.arm(
-            (trial.pair, own), lambda: self.sources.study_with(of_pair(self.study, trial), own)
+            (trial.pair, edits), lambda: self.sources.study_with(of_pair(self.study, trial), edits)
         )
 
     def _readers(self, trial: Result, edits: Sequence[Edit]) -> list[str]:
         """List the pair's tasks that always passed, and that may have read a page which the edits change."""
-        before, after = self.sources.pages_with(self.made), self.sources.pages_with(edits)
+        before, after = self.sources.pages_with(self.result.edits), self.sources.pages_with(edits)
         changed = {path for path, page in after.items() if before.get(path) != page}
         reach = reaches_in(self.run)[trial.context, trial.library]
         results = [

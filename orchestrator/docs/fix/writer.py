@@ -12,14 +12,12 @@ from contexts.corpus.markup.markdown import front_matter
 from contexts.errors import ContextError
 from orchestrator.analysis.dataset import readable_transcript
 from orchestrator.analysis.tally import grouped
-from orchestrator.diagnosis.causes import failures
 from orchestrator.diagnosis.findings import CAUSES, Failure
 from orchestrator.diagnosis.raised import raised_in
-from orchestrator.docs.fix.edits import Edit, Proposal, SourceFile
+from orchestrator.docs.fix.changes import Change, Fixes
+from orchestrator.docs.fix.edits import Edit, SourceFile
 from orchestrator.docs.fix.examples import ExampleCheck
 from orchestrator.docs.fix.leaks import Leaks, words
-from orchestrator.docs.fix.search import Tried
-from orchestrator.docs.fix.sources import Sources
 from orchestrator.errors import BadInput
 from orchestrator.report.findings import place, problem
 from orchestrator.store.conditions import digest
@@ -63,23 +61,16 @@ class _Written(BaseModel):
 class Proposer:
     writer: Writer
     runs: PaidRuns
-    sources: Sources
-    repairs: Sequence[Edit]
-    """Made already, so the writer sees the files with them."""
-    leaks: Leaks
     check: ExampleCheck
-    notes: list[str]
+    leaks: Leaks
+    result: Fixes
+    """The writer sees the files with its edits. It gets the notes."""
 
-    def propose(self, run: RunFolder, kept: Sequence[Edit], tried: Sequence[Tried]) -> list[Proposal]:
-        return self.from_failures(run, [one for one in failures(run) if one.cause != "stopped"], kept, tried)
-
-    def from_failures(
-        self, run: RunFolder, failed: Sequence[Failure], kept: Sequence[Edit], tried: Sequence[Tried]
-    ) -> list[Proposal]:
-        failed, made = _varied(failed), [*self.repairs, *kept]
+    def propose(self, run: RunFolder, failed: Sequence[Failure], tried: Sequence[Change]) -> list[Change]:
+        failed, made = _varied(failed), self.result.edits
         files = self._files(run, failed)
         if not failed or not files:
-            self.notes.append("No failure that is left has a source file to edit.")
+            self.result.notes.append("No failure that is left has a source file to edit.")
             return []
         material = [
             *(_account(run, failure) for failure in failed),
@@ -88,24 +79,24 @@ class Proposer:
                 for n, file in files.items()
             ),
             # Nothing of the validation tasks may reach the writer, so it learns only what became of an edit.
-            *(f"<earlier-edit outcome={one.verdict}>{one.proposal.what}</earlier-edit>" for one in tried),
+            *(f"<earlier-edit outcome={one.verdict}>{one.what}</earlier-edit>" for one in tried),
         ]
         trials = tuple(failure.result.trial for failure in failed)
-        proposals = [self._proposal(one, files, trials, made) for one in self._ask("\n\n".join(material))]
-        earlier = {one.proposal.edits for one in tried}
+        proposals = [self._proposal(one, files, trials) for one in self._ask("\n\n".join(material))]
+        earlier = {one.edits for one in tried}
         return [proposal for proposal in proposals if proposal.edits not in earlier or not proposal.edits]
 
     def _files(self, run: RunFolder, failed: Sequence[Failure]) -> dict[str, SourceFile]:
         """While they fit: those that failures point at, the user's own, those that were read, the rest."""
-        pages, files, room = self.sources.pages, {}, _ROOM_FOR_FILES
+        pages, files, room = self.check.sources.pages, {}, _ROOM_FOR_FILES
         pointed = [finding.page for failure in failed for finding in failure.findings]
         read = [path for failure in failed for path in failure.result.pages_read]
         said = {word for failure in failed for word in words(run.suite.tasks[failure.result.task].prompt)}
         rest = sorted(pages, key=lambda path: -len(said.intersection(words(pages[path].text))))
-        for path in dict.fromkeys([*pointed, *self.sources.own_names, *read, *rest]):
+        for path in dict.fromkeys([*pointed, *self.check.sources.own_names, *read, *rest]):
             page = pages.get(path or "")
             for name in dict.fromkeys([page.source, *(file for _, file, _ in page.origins)]) if page else ():
-                file = self.sources.file(name) if self.sources.shows_edits_of(name) else None
+                file = self.check.sources.file(name) if self.check.sources.shows_edits_of(name) else None
                 if file and name not in files and 0 < (size := len(_excerpt(file, name, failed))) <= room:
                     files[name], room = file, room - size
         return files
@@ -120,34 +111,32 @@ class Proposer:
                 return TypeAdapter(list[_Written]).validate_json(answer)[:MOST_EDITS]
             except ValidationError:
                 continue
-        self.notes.append(f"The writer gave no edits. See: orchestrate replay {written.run.path}")
+        self.result.notes.append(f"The writer gave no edits. See: orchestrate replay {written.run.path}")
         return []
 
-    def _proposal(
-        self, written: _Written, files: dict[str, SourceFile], trials: tuple[str, ...], made: Sequence[Edit]
-    ) -> Proposal:
+    def _proposal(self, written: _Written, files: dict[str, SourceFile], trials: tuple[str, ...]) -> Change:
         behind = tuple(trial for trial in written.trials if trial in trials) or trials
-        proposal, file = Proposal((), written.why[:300], behind), files.get(written.file)
+        change, file, made = Change(written.why[:300], behind), files.get(written.file), self.result.edits
         if file is None:
-            return replace(proposal, refusal="It is to a file that the writer was not shown.")
+            return change.decided("dropped", "It is to a file that the writer was not shown.")
         old, new = (text.replace("\r\n", "\n") for text in (written.old, written.new))
         if not old or file.text.count(old) != 1:
-            return replace(proposal, refusal=f"Its old text is not in {written.file} exactly once.")
+            return change.decided("dropped", f"Its old text is not in {written.file} exactly once.")
         edits = file.edits_to(file.text.replace(old, new))
-        proposal = replace(proposal, edits=edits)
+        change = replace(change, edits=edits)
         if not 0 < sum(max(len(edit.lines), edit.end - edit.start) for edit in edits) <= _MOST_LINES:
-            return replace(proposal, refusal=f"It changes nothing, or more than {_MOST_LINES} lines.")
-        if any(edit.overlaps(other) for edit in edits for other in made):
-            return replace(proposal, refusal="It overlaps an earlier edit.")
+            return change.decided("dropped", f"It changes nothing, or more than {_MOST_LINES} lines.")
+        if change.overlaps(made):
+            return change.decided("dropped", "It overlaps an earlier edit.")
         # The whole file is searched, since an edit may complete a leak with the words around it.
         if source := self.leaks.source_of(file.edited([*made, *edits]).text, file.edited(made).text):
-            return replace(proposal, what="(not shown)", refusal=f"It repeats {source}.")
-        return replace(proposal, refusal=next(self._faults(made, edits), ""))
+            return replace(change, what="(not shown)").decided("dropped", f"It repeats {source}.")
+        return change.decided("dropped", fault) if (fault := next(self._faults(made, edits), "")) else change
 
     def _faults(self, made: Sequence[Edit], edits: Sequence[Edit]) -> Iterator[str]:
-        before = self.sources.pages_with(made)
+        before = self.check.sources.pages_with(made)
         try:
-            after = self.sources.pages_with([*made, *edits])
+            after = self.check.sources.pages_with([*made, *edits])
         except (BadInput, ContextError) as error:
             yield f"The docs cannot be read with it: {error}"
             return
@@ -184,22 +173,23 @@ def _account(run: RunFolder, failure: Failure) -> str:
     files, events = run.files(result), readable_transcript(run, result.trial) or []
     calls = [f"{e.name} {json.dumps(e.arguments)[:150]}" for e in events if isinstance(e, ToolCall)]
     said = [e.text for e in events if isinstance(e, Message) and e.role == "assistant"]
+    # A finding's own error may be that of a check, with the answer that it expected.
+    error = str(raised_in(run.scoring(result.trial), files) or "")
+    leads = [replace(finding, error=error) for finding in failure.findings if finding.page]
     parts = {
         "task": run.suite.tasks[result.task].prompt[:3000],
         "tool-calls": "\n".join(calls[:15]),
         "last-message": "".join(said[-1:])[:600],
         "code": "\n".join(content.decode(errors="replace") for content in files.values())[:3000],
-        "error": str(raised_in(run.scoring(result.trial), files) or ""),
-        "cause": " ".join(
-            [CAUSES[failure.cause], *(f"{place(f)}: {problem(f)}" for f in failure.findings if f.page)]
-        ),
+        "error": error,
+        "cause": " ".join([CAUSES[failure.cause], *(f"{place(f)}: {problem(f)}" for f in leads)]),
     }
     if failure.misled:
         parts["its-code-against-code-that-passed-without-docs"] = "\n".join(failure.misled.diff)
     read = [
         f"<passage at={json.dumps(place(f))}>\n{f.excerpt}\n</passage>\n"
-        for f in failure.findings
-        if f.cause == "misled" and f.page
+        for f in leads
+        if f.cause == "misled"
     ]
     body = "".join(f"<{tag}>\n{text}\n</{tag}>\n" for tag, text in parts.items() if text)
     return f"<trial name={json.dumps(result.trial)}>\n{body}{''.join(read)}</trial>"

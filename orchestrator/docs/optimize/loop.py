@@ -1,20 +1,20 @@
 """`docs optimize`: the search of `docs fix`, over the descriptions of an llms.txt alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from contexts.attachment import OwnServer
 from contexts.llms_txt_optimized import describe
 from contexts.servers.pages import PageSettings
 from orchestrator.cache import write_atomically
-from orchestrator.diagnosis.causes import failures
 from orchestrator.diagnosis.findings import Failure
 from orchestrator.docs import spending
-from orchestrator.docs.fix.edits import Edit, Proposal, SourceFile, patch
+from orchestrator.docs.fix.changes import Change, Fixes
+from orchestrator.docs.fix.edits import Edit, SourceFile, patch
 from orchestrator.docs.fix.leaks import Leaks
 from orchestrator.docs.fix.result import write_result
-from orchestrator.docs.fix.search import Search, Split, Tried, dealt
+from orchestrator.docs.fix.search import Search, Split, dealt
 from orchestrator.docs.optimize.index import Index
 from orchestrator.docs.resumable import ResumableFolder
 from orchestrator.engine.budget import Budget
@@ -23,7 +23,6 @@ from orchestrator.planning.context_services import ContextServices
 from orchestrator.planning.plan import Plan, plan_study
 from orchestrator.planning.preparation import prepare
 from orchestrator.report.figures import counted
-from orchestrator.report.fixes import Fixes
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
@@ -40,38 +39,23 @@ def optimize(study: Study, index: str | None, out: Path, *, rounds: int, yes: bo
     held_out, tried_on = dealt([task.id for task in plan.tasks], 2, study.seed)
     # The writer of descriptions sees no task, so none are spent on validation.
     split, budget = Split(tried_on, (), held_out), Budget(study.budget and study.budget / 2)
+    result = Fixes(out, out, searched=True, notices=[STAND_IN_NOTICE] * (STAND_IN in plan.models))
     with ContextServices(plan, budget) as services:
-        rewriter = _Rewriter(plan, services, out)
-        inputs = plan.study.fingerprint(), rewriter.attachment.digest
-        folder = ResumableFolder(out, inputs)
-        warnings = split.announce(plan)
-        spending.agree(plan, {_KIND: rewriter.attachment}, split.most_trials(plan, rounds), yes)
-        folder.make()
-        budget.keep_in(SpendLog(out))
-        runs = PaidRuns(out, budget.limit, "docs edit")
-        search = Search(
-            rewriter.study_with,
-            split,
-            runs,
-            replace(runs, budget=study.budget),
-            until_decided=study.until_decided,
-        )
-        gain = search.run(rewriter.propose, rounds)
-    kept = search.kept if gain and gain.shown else []
-    write_atomically(out / "llms.txt", rewriter.file.edited(kept).content.encode())
-    write_atomically(out / "llms.txt.diff", patch(kept, out))
-    result = Fixes(
-        out,
-        out,
-        searched=True,
-        gain=gain,
-        tried_on=tried_on,
-        held_out=held_out,
-        notices=[STAND_IN_NOTICE] if STAND_IN in plan.models else [],
-        notes=[*dict.fromkeys([*warnings, *rewriter.notes, *search.notes])],
-        spent=runs.spent(),
-    )
-    return write_result(result, [one.as_fix(out) for one in search.measured])
+        rewriter = _Rewriter(plan, services, out, result.notes)
+        folder = ResumableFolder(out, (plan.study.fingerprint(), rewriter.attachment.digest))
+        split.announce(plan, result)
+        work = spending.of_trials(plan, [rewriter.attachment], split.most_trials(plan, rounds))
+        spending.agree("docs optimize", [work], yes)
+        runs, all_runs = (PaidRuns(out, limit, "docs edit") for limit in (budget.limit, study.budget))
+        search = Search(result, rewriter.study_with, split, runs, all_runs, None, study.until_decided)
+        with folder.working():
+            budget.keep_in(SpendLog(out))
+            search.run(rewriter.propose, rounds)
+    result.spent = runs.spent()
+    write_result(result)
+    write_atomically(out / "llms.txt", rewriter.file.edited(result.edits).content.encode())
+    write_atomically(out / "llms.txt.diff", patch(result.edits, out))
+    return result
 
 
 def _plan(study: Study, index: str | None) -> Plan:
@@ -87,7 +71,6 @@ def _plan(study: Study, index: str | None) -> Plan:
         )
     if len(plan.tasks) < _FEWEST_TASKS:
         raise BadInput(f"half of the tasks are held out, so it takes {_FEWEST_TASKS} at least. Add tasks.")
-    spending.check_budget([plan], "docs optimize")
     return plan
 
 
@@ -96,6 +79,7 @@ class _Rewriter:
     plan: Plan
     services: ContextServices
     out: Path
+    notes: list[str]
 
     def __post_init__(self) -> None:
         prepared, [name] = prepare(self.plan, self.services), self.plan.libraries
@@ -106,7 +90,6 @@ class _Rewriter:
         served = PageSettings.model_validate(server.settings)
         self.index = Index(served.index, served.links, prepared.by_digest[str(self.attachment.corpus)])
         self.file = SourceFile(self.out / "llms.txt", served.index)
-        self.notes: list[str] = []
         self._rewritten: set[str] = set()
 
     def study_with(self, edits: Sequence[Edit], run: str) -> Study:
@@ -115,17 +98,13 @@ class _Rewriter:
         context = Declaration.model_validate({**self.plan.study.contexts[0].model_dump(), "index": str(file)})
         return self.plan.study.model_copy(update={"contexts": (context,)})
 
-    def propose(self, run: RunFolder, _kept: Sequence[Edit], _tried: Sequence[Tried]) -> list[Proposal]:
-        failed = [failure for failure in failures(run) if failure.cause != "stopped"]
+    def propose(self, _run: RunFolder, failed: Sequence[Failure], _tried: Sequence[Change]) -> list[Change]:
         pages = self._to_rewrite(failed)
         self._rewritten.update(pages)
         descriptions = self._described(pages)
-        edits, trials = (
-            self.file.edits_to(self.index.rewritten(descriptions)),
-            (f.result.trial for f in failed),
-        )
+        edits = self.file.edits_to(self.index.rewritten(descriptions))
         what = f"Rewrite {counted(len(descriptions), 'description')}."
-        return [Proposal(edits, what, tuple(trials))] if edits else []
+        return [Change(what, tuple(failure.result.trial for failure in failed), edits)] if edits else []
 
     def _to_rewrite(self, failed: Sequence[Failure]) -> list[str]:
         """First the pages that failures point at, with all that share their fault. Then the others."""

@@ -10,9 +10,10 @@ from orchestrator.analysis.dataset import dataset_of
 from orchestrator.diagnosis.causes import failures
 from orchestrator.diagnosis.findings import pages_to_fix
 from orchestrator.diagnosis.mentions import Uses
+from orchestrator.docs.fix.writer import _account
 from orchestrator.report.findings import pages_table
 from orchestrator.report.page.build import page_files
-from orchestrator.store.records import Measure, Misuse
+from orchestrator.store.records import Failure, Measure, Misuse
 from tests.staged import outcome, stage_run
 
 TEXTS = {
@@ -185,6 +186,19 @@ def test_the_report_opens_with_the_page_to_fix_even_if_a_transcript_is_damaged(t
     run.trial_file("claude-code_search/t/1", "transcript.jsonl").write_text("{\n")
     page = dict(page_files(compare(dataset_of(run)), failures(run), run))["report.html"].decode()
     assert '<a href="#fix">snippets/tools.py:12</a>. Shows lib.graph.ToolBox' in page
+
+
+def test_the_writer_of_edits_is_told_the_cause_but_not_what_a_hidden_check_expected(tmp_path):
+    check = Failure(check="test_x.py::test_total", type="AssertionError", message="assert 4 == 48213")
+    context, fields = failed(read=["old.md"], scores={"behaviour": Measure(value=0, failure=check)})
+    corpus, given = Corpus(title="lib", source="docs", pages=PAGES), ATTACHMENTS[context]
+    trials = [outcome(context, "prompt-chaining", **fields)]
+    run = stage_run(tmp_path / "run", trials, corpus=corpus, attachments={(context, "langgraph"): given})
+    [failure] = failures(run)
+
+    assert "48213" in failure.findings[0].error
+    assert "Shows lib.graph.ToolBox" in _account(run, failure)
+    assert "48213" not in _account(run, failure)
 
 
 def test_an_example_with_parts_left_out_still_shows_its_imports():

@@ -3,7 +3,7 @@
 import json
 import random
 
-from benchmarks.ablation import ablated, measured
+from benchmarks.ablation import TRIAL, ablated, measured
 from orchestrator.docs.ablate.search import needed
 from tests.fakes.provider import fake_provider
 from tests.project import Project
@@ -27,7 +27,8 @@ def test_a_fault_that_is_stated_twice_is_found_in_both_places():
 
 def test_of_two_sections_that_say_the_same_one_stays():
     def without(removed):
-        return lambda tasks, reps: {"a": [not {1, 6} <= removed], "b": [3 not in removed]}
+        passes = {"a": not {1, 6} <= removed, "b": 3 not in removed}
+        return lambda tasks, _: [TRIAL.model_copy(update={"task": t, "passed": passes[t]}) for t in tasks]
 
     gone, kept = needed(without, 8, ["a", "b"])
     assert (kept, len(gone)) == ({1: ["a"], 3: ["b"]}, 6)

@@ -1,6 +1,7 @@
 """`docs optimize`, with real Claude Code."""
 
 import json
+import signal
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -27,11 +28,20 @@ def start(project, names, **settings):
     project.write("teapot/docs/llms.txt", USELESS)
 
 
-def test_useless_descriptions_are_rewritten_and_unseen_tasks_gain(project):
+def test_useless_descriptions_are_rewritten_and_unseen_tasks_gain_despite_an_interruption(project):
     start(project, NAMES[4:], reps=2)
     line = ["docs", "optimize", "--out", "new", "--rounds", "1", "--until-decided", "--json"]
-    summary = json.loads(project.cli(*line).stdout)
+    with project.start(*line) as process:
+        assert any("[1/" in said and "_llms-txt/" not in said for said in process.stderr)  # a held-out trial
+        process.send_signal(signal.SIGINT)
+        process.communicate()
+    assert (process.returncode, (project.path / "new/llms.txt").exists()) == (130, False)
+    done = {path: path.read_bytes() for path in project.path.glob("new/runs/*/trials/*/*/*/trial.json")}
+    resumed = project.cli(*line)
+    summary = json.loads(resumed.stdout)
 
+    assert ("Run: " in resumed.stderr, " trials are done; " in resumed.stderr) == (False, True)
+    assert {path: path.read_bytes() for path in done} == done
     assert (summary["shown"], summary["gain"]["estimate"]) == (True, 1)
     assert len(summary["held_out"]) == 4
     tried = "".join(path.read_text() for path in project.path.glob("new/runs/round-*/results.jsonl"))
@@ -63,6 +73,8 @@ def test_a_models_bad_replies_are_not_published_and_no_gain_is_claimed(project):
         assert "--budget" in project.cli(*line, env=env, status=2).stderr
         assert "--yes" in project.cli(*line, "--budget", "5", env=env, status=2).stderr
         assert provider.served == []
+        stopped = project.cli(*line, "--budget", "0.001", "--yes", env=env, status=3)
+        assert "give this command again with --out new" in stopped.stderr
         output = project.cli(*line, "--budget", "5", "--yes", env=env).stdout
 
     assert output.startswith("No gain is shown")

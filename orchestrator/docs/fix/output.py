@@ -1,23 +1,16 @@
 """Format the result of `docs fix` and `docs optimize`: the edits, what became of each, and the gain."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import asdict
 from statistics import fmean
-from typing import Literal
 
 from rich.text import Text
 
-from orchestrator.analysis.paired import Difference
-from orchestrator.analysis.regression import Regression
+from orchestrator.docs.fix.changes import PATCH, Change, Decision, Fixes
 from orchestrator.report import figures
 from orchestrator.report.markdown import as_markdown
 from orchestrator.report.sheet import VERBATIM, ReportItem, ReportTable
 
-PATCH, RESULT = "fix.patch", "result.md"
-Decision = Literal["repaired", "kept", "set_apart", "dropped", "by_hand"]
-Proof = Literal["example", "claim", "misled tasks", "held-out tasks"]
-"""What was run to show that an edit is right."""
 _TITLES: dict[Decision, str] = {
     "repaired": "Repairs, proved by running",
     "kept": "Edits that raised the pass rate",
@@ -26,61 +19,15 @@ _TITLES: dict[Decision, str] = {
     "dropped": "Dropped",
 }
 _MOST_TRIALS = 3
-
-
-@dataclass(frozen=True)
-class Change:
-    place: str
-    what: str
-    trials: tuple[str, ...]
-    """The failures behind it."""
-    verdict: Decision
-    evidence: str = ""
-    proof: Proof | None = None
-    patch: str | None = None
-    hunk: str = ""
-    """As a unified diff."""
-
-
-@dataclass(frozen=True)
-class Gain:
-    """On the held-out tasks."""
-
-    on_tasks_like_them: Difference
-    on_these_tasks: Regression
-
-    @property
-    def shown(self) -> bool:
-        return "better" in (self.on_tasks_like_them.verdict, self.on_these_tasks.verdict)
-
-
-@dataclass(frozen=True)
-class Fixes:
-    folder: Path
-    root: Path
-    """What the paths in the patches start from."""
-    searched: bool
-    failures: int = 0
-    changes: Sequence[Change] = ()
-    gain: Gain | None = None
-    """None if no edit was worth measuring."""
-    tried_on: Sequence[str] = ()
-    held_out: Sequence[str] = ()
-    notices: Sequence[str] = ()
-    notes: Sequence[str] = ()
-    spent: float = 0
-
-    @property
-    def has_patch(self) -> bool:
-        return any(change.patch == PATCH for change in self.changes)
+_IN_JSON = ("place", "what", "trials", "verdict", "evidence", "proof", "patch", "hunk")
 
 
 def fixes_json(result: Fixes) -> dict[str, object]:
     return {
-        "patch": str(result.folder / PATCH) if result.has_patch else None,
+        "patch": str(result.folder / PATCH) if result.edits else None,
         "apply_in": str(result.root),
-        "changes": [asdict(change) for change in result.changes],
-        "shown": bool(result.gain and result.gain.shown),
+        "changes": [{key: getattr(change, key) for key in _IN_JSON} for change in result.changes],
+        "shown": result.gain_shown,
         "gain": result.gain and asdict(result.gain.on_tasks_like_them),
         "tried_on": result.tried_on,
         "held_out": result.held_out,
@@ -144,7 +91,7 @@ def _headline(result: Fixes) -> str:
         sentences.append(_gain(result))
     elif not proved:
         sentences.append("No edit could be proved.")
-    if behind < result.failures and not (result.gain and result.gain.shown):
+    if behind < result.failures and not result.gain_shown:
         sentences.append(f"Failures that stay unexplained or unrepaired: {result.failures - behind}.")
         sentences += ["With --model or --assistant, further edits are written and tried."] * (
             not result.searched
@@ -161,7 +108,7 @@ def _gain(result: Fixes) -> str:
     span = f"95% interval for tasks like them: {figures.signed_span(gain.interval)}"
     if gain.verdict == "better":
         return f"A gain is shown: {moved} ({span})."
-    if result.gain.shown:
+    if result.gain_shown:
         return (
             f"A gain is shown for these tasks only: {moved}. They are too few to speak for others ({span})."
         )
