@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from assistants.transcript import Message
 from contexts.corpus.examples.blocks import code_blocks
 from orchestrator.analysis.tally import grouped, scored
+from orchestrator.ecosystems.registry import for_file
 from orchestrator.errors import BadInput
 from orchestrator.store.records import POINTS, Result
 from orchestrator.store.run_folder import RunFolder
@@ -44,7 +45,7 @@ def _reason(run: RunFolder, result: Result, files: Files) -> str | None:
         return _failed_check(run, result)
     if not can_write:
         return "the reply had no fenced code block to score: `orchestrate replay` shows what it said"
-    if any(name.endswith(".py") and files[name] != task.starter.get(name) for name in files):
+    if any(for_file(name) and files[name] != task.starter.get(name) for name in files):
         return "the code went into another file than the task's `file`: name that file in the prompt"
     if _replied_with_code(run, result):
         return "the code was in the reply, and no file was written: try `tools: none`"

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from contexts.corpus.changelog import is_changelog
-from contexts.corpus.examples.javascript import SUFFIXES
 from orchestrator.analysis.roles import roles_in
 from orchestrator.analysis.tally import checked, grouped, scored
 from orchestrator.diagnosis.copied_examples import broken_examples, copies, is_copied_up_to
@@ -16,6 +15,7 @@ from orchestrator.diagnosis.passages import Passage, scores, terms_in
 from orchestrator.diagnosis.raised import Raised, raised_in
 from orchestrator.diagnosis.reading import Reading, reaches_in
 from orchestrator.diagnosis.suspects import Contrast
+from orchestrator.ecosystems.registry import for_file
 from orchestrator.store.records import Misuse, Result, Scoring
 from orchestrator.store.run_folder import RunFolder
 from prompts.files import Files
@@ -40,13 +40,15 @@ class _Record:
     fails_alike: bool
 
     @cached_property
-    def python(self) -> dict[str, str]:
-        sources = {name: content for name, content in self.files.items() if name.endswith(".py")}
-        return {name: content.decode("utf-8-sig", errors="replace") for name, content in sources.items()}
+    def code(self) -> dict[str, str]:
+        """Its source files, by name."""
+        return {
+            name: held.decode("utf-8-sig", "replace") for name, held in self.files.items() if for_file(name)
+        }
 
     @cached_property
     def raised(self) -> Raised | None:
-        return raised_in(self.scoring, self.python)
+        return raised_in(self.scoring, self.code)
 
     @property
     def error(self) -> str:
@@ -212,7 +214,7 @@ def _faults_of_examples(record: _Record, reading: Reading) -> list[Finding]:
             confidence="high" if one.proven else "medium",
             error=str(raised),
         )
-        for one in broken_examples(raised, record.python, _guides(reading.possible))
+        for one in broken_examples(raised, record.code, _guides(reading.possible))
         if reading.saw(one.copy.page, _longest_word(one.copy.page, one.copy.line))
     ]
     return broken + wrong
@@ -225,17 +227,16 @@ def _longest_word(found: Mentions, line: int) -> str:
 def _wrong_api(record: _Record, misuse: Misuse, reading: Reading) -> list[Finding]:
     """The example that the trial copied this misuse from, and the other pages that showed it the same."""
     name, uses = last_name(misuse.symbol), Uses()
-    for file, content in record.files.items():
-        if file == misuse.file or (not misuse.file and file.endswith(".py")):
-            reader = uses.read_javascript if file.endswith(SUFFIXES) else uses.read
-            reader(content.decode("utf-8-sig", errors="replace"))
+    for file, code in record.code.items():
+        if misuse.file in (file, ""):
+            uses.read_file(file, code)
     spelt = {misuse.symbol} | {p for p, line in uses.found if line == misuse.line and last_name(p) == name}
     shown = {
         page: min(lines)
         for page in _guides(reading.known)
         if name in page.page.text and (lines := [page.uses[path] for path in spelt if path in page.uses])
     }
-    code = record.python.get(misuse.file, "")
+    code = record.code.get(misuse.file, "")
     # The same line may be right in an example whose variables hold something else.
     copied = {
         copy.page: copy.line
@@ -271,14 +272,14 @@ def _copied_model(record: _Record, model: str, reading: Reading) -> list[Finding
 
 def _at_stake(record: _Record) -> list[tuple[str, bool]]:
     """What the script should have used, and whether a check says so or only the reference solution."""
-    code = b"\n".join(content for name, content in record.files.items() if name.endswith((".py", *SUFFIXES)))
+    code = "\n".join(record.code.values())
     if record.scoring is None or not code.strip():
         return []
     misuses, needed = record.result.misuses, record.scoring.needed_symbols
     meant = [symbol for misuse in misuses if (symbol := _meant(misuse, needed))]
     if known := meant or record.scoring.missing_symbols:
         return [(symbol, True) for symbol in dict.fromkeys(known)]
-    written = set(re.findall(r"[\w$]+", code.decode(errors="replace")))
+    written = set(re.findall(r"[\w$]+", code))
     unused = [choice for choice in needed if written.isdisjoint(map(last_name, choice.split(" or ")))]
     return [(choice, bool(misuses)) for choice in unused]
 

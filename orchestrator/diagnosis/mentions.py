@@ -12,7 +12,13 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from contexts.corpus.examples.blocks import python_examples
-from contexts.corpus.examples.javascript import NAME, bare_code, javascript_examples, located_imports
+from contexts.corpus.examples.javascript import (
+    NAME,
+    SUFFIXES,
+    bare_code,
+    javascript_examples,
+    located_imports,
+)
 from contexts.corpus.examples.names import parse_python
 from contexts.corpus.examples.page_examples import PageExample, imports_in, page_examples
 from contexts.corpus.pages import Page
@@ -33,6 +39,9 @@ class Uses(ast.NodeVisitor):
         self.found: list[tuple[str, int]] = []
         self._bound: dict[str, str] = {}
         self._offset = 0
+
+    def read_file(self, name: str, code: str) -> None:
+        (self.read_javascript if name.endswith(SUFFIXES) else self.read)(code)
 
     def read(self, code: str, first_line: int = 1) -> None:
         for offset, tree in _parsed(code):

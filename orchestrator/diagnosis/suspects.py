@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from orchestrator.diagnosis.passages import Passage, scores, terms_in
-from orchestrator.ecosystems.registry import ECOSYSTEMS
+from orchestrator.ecosystems.registry import for_file
 from prompts.files import Files
 
-_SUFFIXES = tuple(suffix for ecosystem in ECOSYSTEMS.values() for suffix in ecosystem.languages)
 _MOST_LINES, _FROM_A_NEIGHBOUR, _FROM_ITS_EXAMPLE = 2_000, 0.4, 0.8
 _IMPORT = re.compile(r"\bimport |\brequire\(")
 _DEFINITION = re.compile(r"\b(?:def|function) \w+\([^)]*\)")
@@ -74,7 +73,7 @@ def _borrowed(index: int, passages: Sequence[Passage], own: Sequence[float]) -> 
 
 
 def _code_lines(files: Files) -> list[str]:
-    texts = (files[name].decode("utf-8-sig", "replace") for name in sorted(files) if name.endswith(_SUFFIXES))
+    texts = (files[name].decode("utf-8-sig", "replace") for name in sorted(files) if for_file(name))
     return [line.strip() for text in texts for line in text.splitlines() if line.strip()][:_MOST_LINES]
 
 

@@ -17,6 +17,7 @@ from orchestrator.disguise.inputs import renamed_attachment, renamed_corpus, ren
 from orchestrator.disguise.installed import Installed
 from orchestrator.disguise.proof import Breakage, Installation, Proof
 from orchestrator.ecosystems.environments import library_environment
+from orchestrator.ecosystems.registry import ECOSYSTEMS
 from orchestrator.errors import BadInput
 from orchestrator.planning.free_scorer import free_scorer
 from orchestrator.planning.plan import Disguise, Plan
@@ -69,8 +70,10 @@ def _refuse_what_cannot_be_proved(plan: Plan, sandbox: Sandbox) -> None:
     if plan.study.cluster not in (None, "local"):
         raise BadInput("workers cannot install a disguised library. Use --cluster local, or none.")
     for task in plan.tasks:
-        if plan.suite.libraries[task.library].ecosystem != "pypi":
-            raise BadInput(f"only Python libraries can be disguised, and {task.library} is from npm.")
+        if not (ecosystem := ECOSYSTEMS[plan.suite.libraries[task.library].ecosystem]).can_be_disguised:
+            raise BadInput(
+                f"{task.library} is from {ecosystem.registry}, whose packages cannot be disguised."
+            )
         if not task.has_reference:
             raise BadInput(
                 f"the task {task.id} has no reference/, so nothing could show that it can be solved on the "

@@ -154,6 +154,8 @@ class Ecosystem(Protocol):
     """The files of a starter that add to what is installed."""
     solution_file: str
     """The `file` of a task that `init` makes."""
+    can_be_disguised: bool
+    """Whether `disguise/` can rename its packages."""
     recorded_cases: Path
     """The module that runs a recorded case, which `init` puts among a suite's checks."""
 

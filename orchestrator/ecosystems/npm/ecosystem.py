@@ -48,6 +48,7 @@ class Npm:
     project_files: Collection[str] = ("package.json",)
     dependency_files: Collection[str] = ("package.json", *LOCK_FILES, PNPM_LOCK)
     solution_file = "solution.ts"
+    can_be_disguised = False
     recorded_cases = Path(__file__).parent / "probe" / "recorded.mjs"
     placeholder = b""
 

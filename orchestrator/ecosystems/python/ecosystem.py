@@ -51,6 +51,7 @@ class Python:
     project_files: Collection[str] = ("pyproject.toml", "setup.py")
     dependency_files: Collection[str] = ()
     solution_file = "solution.py"
+    can_be_disguised = True
     recorded_cases = Path(__file__).parent / "probe" / "recorded.py"
     placeholder = _HAS_EVERY_NAME
 

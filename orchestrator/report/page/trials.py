@@ -8,6 +8,7 @@ from pydantic import JsonValue
 from assistants.transcript import Event, FileChange, Message, Notice, Thinking, ToolCall, ToolResult, Unknown
 from orchestrator.analysis.dataset import readable_transcript
 from orchestrator.diagnosis.findings import Failure
+from orchestrator.ecosystems.registry import for_file
 from orchestrator.report import figures
 from orchestrator.report.console import printable
 from orchestrator.report.findings import place, problem, quoted
@@ -90,7 +91,7 @@ def _measures(result: Result, scoring: Scoring | None) -> Iterator[Entry]:
 
 
 def _code(files: Files) -> Iterator[Entry]:
-    names = sorted(files, key=lambda name: (not name.endswith(".py"), name))
+    names = sorted(files, key=lambda name: (not for_file(name), name))
     for name in names[:_MOST_FILES]:
         if b"\0" in files[name]:
             yield _entry("note", name, f"Not text: {figures.counted(len(files[name]), 'byte')}.")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from orchestrator.analysis.spreadsheet import factors
+from orchestrator.ecosystems.registry import for_file
 from orchestrator.ecosystems.scripts import find_script, loosely
 from orchestrator.engine.workspace import collect_workspace, with_file_details
 from orchestrator.errors import BadInput
@@ -34,7 +35,7 @@ def read_experiments(
             )
         known = {loosely(task.file) for task in suite.tasks.values()}
         for name in shared.files:
-            if name.endswith(".py") and "/" not in name and loosely(name) not in known:
+            if for_file(name) and "/" not in name and loosely(name) not in known:
                 warn(f"{path / name} is no task's script, so it gets no score of its own")
         for task in tasks:
             found = trees.get(task.id) or (

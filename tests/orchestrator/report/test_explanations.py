@@ -58,6 +58,7 @@ def test_a_reason_is_given_only_if_every_trial_of_the_pair_has_it(tmp_path):
         "idle": {"files": {}},
         "mute": {"files": {}},
         "lost": {"files": {"main.py": b"x"}, "events": CODE},
+        "lost-ts": {"files": {"main.ts": b"x"}},
         "same": {"files": written, "scores": {"import": Measure(value=0, evidence="at 1\nImportError: x")}},
     }
     trials = [outcome(name, task, passed=False, **way) for name, way in ways.items() for task in TASKS]
@@ -69,7 +70,8 @@ def test_a_reason_is_given_only_if_every_trial_of_the_pair_has_it(tmp_path):
         "busy, the assistant used all of its 50 turns: raise `max_turns`.",
         "dead, the assistant crashed: no such flag.",
         "idle, the assistant wrote no code: `orchestrate replay` shows what it did.",
-        "lost, the code went into another file than the task's `file`: name that file in the prompt.",
+        "lost, claude-code_lost-ts, the code went into another file than the task's `file`: "
+        "name that file in the prompt.",
         "mute, the reply had no fenced code block to score: `orchestrate replay` shows what it said.",
         "same, the import check failed with: ImportError: x.",
         "slow, the time ran out after 600 s: raise `timeout`.",
