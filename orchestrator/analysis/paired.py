@@ -53,6 +53,11 @@ class Difference:
     futile: bool = False
     """In an `until_decided` run: undecided, and the rest of the grid was unlikely to change that."""
 
+    @property
+    def loser(self) -> str | None:
+        """The side that is shown to be worse, if one is."""
+        return {"better": self.b, "worse": self.a}.get(self.verdict)
+
 
 @dataclass(frozen=True)
 class Side:

@@ -10,19 +10,14 @@ BETWEEN_TASKS = 0.15
 BETWEEN_REPETITIONS = 0.1
 
 
-def verdict_possible(tasks: int, comparisons: int = 1) -> bool:
-    """Whether any result on so many tasks would get a verdict. Repetitions do not change it."""
-    return tasks >= fewest_tasks(ALPHA / comparisons)
-
-
 def smallest_difference(tasks: int, reps: int, comparisons: int = 1) -> float | None:
     """The smallest true difference, as a share, that is found four times in five on tasks like these.
 
-    None if no verdict is possible.
+    None if no result on so many tasks would get a verdict. Repetitions do not change that.
     """
     from scipy.special import ndtri, stdtrit
 
-    if not verdict_possible(tasks, comparisons):
+    if tasks < fewest_tasks(ALPHA / comparisons):
         return None
     critical = float(stdtrit(tasks - 1, 1 - ALPHA / comparisons / 2))
     for thousandths in range(1, 1000):

@@ -59,7 +59,7 @@ class Recommendation:
     def decided(self) -> bool:
         """Whether the results rule out any choice, or show that the choice does not matter."""
         equivalent = all(each.verdict == "equivalent" for each in self.differences)
-        return bool(self.behind or equivalent or (self.docs and _has_winner(self.docs)))
+        return bool(self.behind or equivalent or (self.docs and self.docs.loser))
 
 
 def recommend(data: Dataset, ranked: Sequence[Side], groups: int, by: By, method: Method) -> Recommendation:
@@ -69,7 +69,7 @@ def recommend(data: Dataset, ranked: Sequence[Side], groups: int, by: By, method
     the true best must lose one of its own comparisons, so only that many share the error rate.
     """
     duels = [difference(a, b, by, method, groups - 1, data.blocks) for a, b in combinations(ranked, 2)]
-    beaten = {each.b if each.verdict == "better" else each.a for each in duels if _has_winner(each)}
+    beaten = {each.loser for each in duels}
     # Groups that share different tasks can beat each other in a circle.
     best = [side for side in ranked if side.name not in beaten] or list(ranked)
     results = [result for side in ranked for result in side.results]
@@ -121,10 +121,6 @@ def recommend(data: Dataset, ranked: Sequence[Side], groups: int, by: By, method
     )
 
 
-def _has_winner(found: Difference) -> bool:
-    return found.verdict in ("better", "worse")
-
-
 def _docs_against(control: Role, data: Dataset, results: Sequence[Result]) -> tuple[Side, Side] | None:
     sides = grouped((result for result in results if result.context != UNKNOWN), data.role)
     if "docs" not in sides or control not in sides or data.kept_apart:
@@ -134,7 +130,7 @@ def _docs_against(control: Role, data: Dataset, results: Sequence[Result]) -> tu
 
 def _in_line_with(docs: Difference | None, best: list[Side], roles: dict[str, set[Role]]) -> list[Side]:
     """Where docs help, going without them is not recommended for being cheap. And the reverse."""
-    if docs is None or not _has_winner(docs):
+    if docs is None or not docs.loser:
         return best
     losing = "none" if docs.verdict == "better" else "docs"
     return [side for side in best if roles[side.name] != {losing}] or best

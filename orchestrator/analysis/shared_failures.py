@@ -40,7 +40,7 @@ def _reason(run: RunFolder, result: Result, files: Files) -> str | None:
             return result.detail
         return f"the assistant used all of its {run.study.max_turns} turns: raise `max_turns`"
     if result.status == "crashed":
-        return f"the assistant crashed: {_last_line(result.detail) or 'see its stderr.txt'}"
+        return f"the assistant crashed: {last_line(result.detail).rstrip('.')[:200] or 'see its stderr.txt'}"
     if task is None or not unwritten:
         return _failed_check(run, result)
     if not can_write:
@@ -69,5 +69,5 @@ def _failed_check(run: RunFolder, result: Result) -> str | None:
     return None
 
 
-def _last_line(text: str) -> str:
-    return text.strip().rpartition("\n")[2].strip().rstrip(".")[:200]
+def last_line(text: str) -> str:
+    return text.strip().rpartition("\n")[2].strip()

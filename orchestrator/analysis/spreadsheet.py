@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from orchestrator.analysis.dataset import UNKNOWN, Dataset, with_shown_conditions
@@ -33,6 +33,7 @@ _BY_SCORES = (
     f'The CSV has no column "{PASSED}", so a row passes if it has full marks in every score but the LLM\'s. '
     "If its run had further checks, that run's pass rates may be lower: `orchestrate report RUN` gives those."
 )
+_STATED = (Deprecation(message="Stated in the CSV."),)
 _WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _BLANKS = {"", "-", "–", "—", "n/a", "#n/a", "na", "none", "null"}
 _STUDY_SUFFIX = re.compile(r"(.+?)_(llmsfull|llmstxt_updated|llmstxt|vectorstore)")
@@ -51,12 +52,8 @@ def read_csv(path: Path) -> Dataset:
     except UnicodeDecodeError:
         raise BadInput(f"{path} is not UTF-8 text. It must be saved as CSV UTF-8.") from None
     header, rows = _table(path, text)
-    notes = [
-        f'The column "{c}" was not read.'
-        for c in header
-        if c and _key(c) not in map(_key, (*HEADER, DEPRECATED, *MORE_COLUMNS.values(), PASSED))
-    ]
-    has_verdicts = _key(PASSED) in map(_key, header)
+    known = list(map(_key, (*HEADER, DEPRECATED, *MORE_COLUMNS.values(), PASSED)))
+    notes = [f'The column "{name}" was not read.' for name in header if name and _key(name) not in known]
     results: list[Result] = []
     spelling: dict[str, str] = {}
     reps: Counter[tuple[str, str]] = Counter()
@@ -64,33 +61,19 @@ def read_csv(path: Path) -> Dataset:
         if not (row := _read_row(f"{path}:{line}", header, cells)):
             notes.append(f"Line {line} names no script, and was left out: {' '.join(cells).strip()[:80]}")
             continue
-        experiment, task, scores = row
-        pair = spelling.setdefault(experiment.lower(), experiment)
-        reps[pair, task] += 1
-        named = dict(zip(map(_key, header), cells, strict=False))
-        deprecated, stated = (
-            _score(f"{path}:{line}", name, named.get(_key(name), "")) for name in (DEPRECATED, PASSED)
-        )
-        if stated not in (None, 0, 1):
-            raise BadInput(f"{path}:{line}: {stated:g} under {PASSED} is no verdict. Write 1, 0 or nothing.")
-        passed = (None if stated is None else bool(stated)) if has_verdicts else passes_by_scores(scores)
-        results.append(_result(pair, task, reps[pair, task], scores, deprecated, passed))
+        pair = spelling.setdefault(row.pair.lower(), row.pair)
+        reps[pair, row.task] += 1
+        rep = reps[pair, row.task]
+        results.append(row.model_copy(update={"trial": f"{pair}/{row.task}/{rep}", "pair": pair, "rep": rep}))
     if not results:
         raise BadInput(f"{path} has a header and no rows. Give a CSV with results in it.")
     # A slip in a name would otherwise pass for another experiment, or another script.
     tasks = len({task for _, task in reps})
     counts = Counter(pair for pair, _ in reps)
     notes += [f"{pair} has rows for {n} of the {tasks} scripts." for pair, n in counts.items() if n < tasks]
-    return Dataset(
-        path.stem,
-        results,
-        results,
-        (),
-        tuple(notes),
-        (),
-        with_shown_conditions(TrialConditions(), results, results),
-        pass_rule=_BY_COLUMN if has_verdicts else _BY_SCORES,
-    )
+    conditions = with_shown_conditions(TrialConditions(), results, results)
+    rule = _BY_COLUMN if _key(PASSED) in map(_key, header) else _BY_SCORES
+    return Dataset(path.stem, results, results, notes=tuple(notes), conditions=conditions, pass_rule=rule)
 
 
 def passes_by_scores(scores: Scores) -> bool | None:
@@ -99,8 +82,8 @@ def passes_by_scores(scores: Scores) -> bool | None:
     return all(checks) if scores.get("run") is not None or not all(checks) else None
 
 
-def _read_row(where: str, header: Sequence[str], cells: Sequence[str]) -> tuple[str, str, Scores] | None:
-    """The experiment, the task and the scores. None for a remark or a row of sums."""
+def _read_row(where: str, header: Sequence[str], cells: Sequence[str]) -> Result | None:
+    """Return the row as a first repetition. None for a remark or a row of sums."""
     keys = [_key(cell) for cell in header]
     if any(cells[max(index for index, key in enumerate(keys) if key) + 1 :]):
         raise BadInput(f"{where}: more cells than columns. Write decimals with a point, as in 0.5.")
@@ -111,10 +94,29 @@ def _read_row(where: str, header: Sequence[str], cells: Sequence[str]) -> tuple[
     if not (experiment and script):
         lacks = f"{script} has no Experiment" if script else f"{experiment or 'the row'} has no Script"
         raise BadInput(f"{where}: {lacks}. Fill it in on every row.")
-    task = re.split(r"[/\\]", script.lower())[-1].removesuffix(".py").replace("_", "-")
     columns = COLUMNS | {metric: name for metric, name in MORE_COLUMNS.items() if _key(name) in keys}
-    scores = {metric: _score(where, name, row.get(_key(name), "")) for metric, name in columns.items()}
-    return experiment.lower() if experiment.isupper() else experiment, task, scores
+    scores = {metric: _score(where, name, row) for metric, name in columns.items()}
+    deprecated, stated = _score(where, DEPRECATED, row), _score(where, PASSED, row)
+    if stated not in (None, 0, 1):
+        raise BadInput(f"{where}: {stated:g} under {PASSED} is no verdict. Write 1, 0 or nothing.")
+    passed = (None if stated is None else bool(stated)) if _key(PASSED) in keys else passes_by_scores(scores)
+    assistant, context, model = factors(experiment.lower())
+    result = Result(
+        trial="",
+        pair=experiment.lower() if experiment.isupper() else experiment,
+        assistant=assistant,
+        context=context,
+        model=model,
+        task=re.split(r"[/\\]", script.lower())[-1].removesuffix(".py").replace("_", "-"),
+        rep=1,
+        library=UNKNOWN,
+        status="completed",
+        passed=passed,
+        score_errors={"run": "its cell in the CSV is empty"} if passed is None else {},
+        deprecations=None if deprecated is None else _STATED * bool(deprecated),
+    )
+    # The scores are set without validation, since `checked` is to find those that are no numbers.
+    return checked(result.model_copy(update={"scores": scores}))
 
 
 def _table(path: Path, text: str) -> tuple[list[str], list[Row]]:
@@ -161,7 +163,8 @@ def _key(cell: str) -> str:
     return re.sub(r"[\W_]", "", cell).lower()
 
 
-def _score(where: str, column: str, cell: str) -> float | None:
+def _score(where: str, column: str, row: Mapping[str, str]) -> float | None:
+    cell = row.get(_key(column), "")
     word = cell.lower().removeprefix("'")
     if word in _BLANKS:
         return None
@@ -173,30 +176,6 @@ def _score(where: str, column: str, cell: str) -> float | None:
         raise BadInput(
             f'{where}: "{cell[:40]}" under {column} is no score. Write a number, or nothing.'
         ) from None
-
-
-def _result(
-    pair: str, task: str, rep: int, scores: Scores, deprecated: float | None, passed: bool | None
-) -> Result:
-    assistant, context, model = factors(pair.lower())
-    row = Result(
-        trial=f"{pair}/{task}/{rep}",
-        pair=pair,
-        assistant=assistant,
-        context=context,
-        model=model,
-        task=task,
-        rep=rep,
-        library=UNKNOWN,
-        library_class=None,
-        status="completed",
-        deprecations=None
-        if deprecated is None
-        else (Deprecation(message="Stated in the CSV."),) * bool(deprecated),
-    )
-    errors = {"run": "its cell in the CSV is empty"} if passed is None else {}
-    update = {"scores": scores, "passed": passed, "score_errors": errors}
-    return checked(row.model_copy(update=update))
 
 
 def factors(experiment: str) -> tuple[str, str, str]:

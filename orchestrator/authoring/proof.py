@@ -94,17 +94,13 @@ def validate(
 
     with Host(HostSettings(scoring=ScoringSettings(as_of=as_of)), sandbox, Budget(None), progress) as host:
 
+        def score(job: _Job) -> Scoring:
+            task, files = job
+            library, packages = suite.libraries[task.library], environments[suite.environment_name(task)]
+            return host.score(ScoreSpec(task.id, task, library, Packages.of(packages), task.starter | files))
+
         def score_all(wanted: Sequence[_Job]) -> list[Scoring]:
-            done = {}
-
-            def score(number: int) -> None:
-                task, files = wanted[number]
-                packages = Packages.of(environments[suite.environment_name(task)])
-                spec = ScoreSpec(task.id, task, suite.libraries[task.library], packages, task.starter | files)
-                done[number] = host.score(spec)
-
-            in_parallel(score, range(len(wanted)), max(1, jobs // len(tasks)), host.stop)
-            return [done[number] for number in range(len(wanted))]
+            return in_parallel(score, wanted, max(1, jobs // len(tasks)), host.stop)
 
         def prove(task: Task) -> None:
             result = found[task.id] = Validation(task.id)

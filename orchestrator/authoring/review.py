@@ -23,7 +23,6 @@ def init_review(made: Initialized) -> list[ReportItem]:
     ]
     written = [task for task in made.tasks if not task.drill]
     open_topics = [topic for topic in made.topics if not any(map(topic.covered_by, written))]
-    more = f"And {len(open_topics) - _MOST_TOPICS} more." if open_topics[_MOST_TOPICS:] else ""
     lines = [screening_summary(made.labels)] if made.labels else []
     if any(task.drill for task in made.tasks):
         lines.append(
@@ -38,10 +37,10 @@ def init_review(made: Initialized) -> list[ReportItem]:
         lines.append(f"New, but on no page of the docs: {listed(made.undocumented, 10)}.")
     if made.spent:
         lines.append(f"Spent: {dollars(made.spent)}")
-    topics = [[topic.id, topic.title] for topic in open_topics[:_MOST_TOPICS]]
+    topics = [[topic.id, topic.title] for topic in open_topics]
     return [
         ReportTable("Tasks to review", ["task", "label", "about"], rows, labels=3),
-        ReportTable("Topics with no task", ["topic", "about"], topics, more, labels=2),
+        ReportTable("Topics with no task", ["topic", "about"], topics, labels=2).first(_MOST_TOPICS),
         *(["\n".join(lines)] if lines else []),
     ]
 

@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from orchestrator.cli import options
 
 
 def command(
+    typed: Context,
     source: Annotated[str | None, Argument(metavar="[SOURCE]", help="The docs, as --docs.")] = None,
     study: Annotated[
         Path | None, Option("--study", metavar="FILE", help="Default: study.yaml, unless --suite is given.")
@@ -19,9 +20,11 @@ def command(
         Option("--index", metavar="FILE", help="The llms.txt to start from. Default: the docs' own."),
     ] = None,
     suite: options.Suite = None,
-    task: options.Tasks = None,
-    assistant: Annotated[str | None, Option("--assistant", metavar="A", help="Default: claude-code.")] = None,
-    model: options.ModelName = None,
+    tasks: options.Tasks = None,
+    assistants: Annotated[
+        str | None, Option("--assistant", metavar="A", help="Default: claude-code.")
+    ] = None,
+    models: options.ModelName = None,
     reps: options.Reps = None,
     until_decided: options.UntilDecided = None,
     rounds: Annotated[int, Option("--rounds", metavar="N", min=1, max=2, help="Rewritings to try.")] = 2,
@@ -44,19 +47,7 @@ def command(
     from orchestrator.study import Study
     from prompts.loader import anchored_source
 
-    flags = options.given(
-        docs=docs or source,
-        suite=suite,
-        tasks=task,
-        assistants=assistant,
-        models=model,
-        reps=reps,
-        until_decided=until_decided,
-        budget=budget,
-        jobs=jobs,
-        base_url=base_url,
-        sandbox=sandbox,
-    )
+    flags = options.given(docs=source) | options.settings(typed)
     file = study or (Path("study.yaml") if not suite and Path("study.yaml").is_file() else None)
     asked = Study.from_file(file, **flags) if file else Study.from_flags(**flags)
     folder = out or new_run_path(options.RUNS / "optimize", None)

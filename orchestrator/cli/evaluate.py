@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from orchestrator.cli import options
 
 
 def command(
+    typed: Context,
     target: Annotated[
         str,
         Argument(metavar="RUN|FOLDER", help="A run, or a folder of PAIR/FILE or PAIR/TASK/ trees."),
@@ -39,23 +40,9 @@ def command(
     from orchestrator.store.writer import new_run_path
     from orchestrator.workflows.evaluate.rescore import Selection, evaluate_folder, evaluate_run
 
-    flags = options.given(
-        suite=suite,
-        as_of=as_of,
-        judge=judge,
-        script_model=script_model,
-        jobs=jobs,
-        budget=budget,
-        base_url=base_url,
-        sandbox=sandbox,
-    )
-    selection, path, folder = (
-        Selection(
-            experiment or (), [*(script or ()), *(name for one in task or () for name in one.split(","))]
-        ),
-        new_run_path(runs_dir, run_name),
-        Path(target),
-    )
+    flags, path, folder = options.settings(typed), new_run_path(runs_dir, run_name), Path(target)
+    tasks = [name for one in task or () for name in one.split(",")]
+    selection = Selection(experiment or (), [*(script or ()), *tasks])
     if folder.is_dir() and not (folder / "meta.json").exists():
         summarise(lambda: evaluate_folder(folder, flags, selection, path, yes=yes))
     else:

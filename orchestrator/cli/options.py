@@ -73,3 +73,11 @@ RUNS = Path("runs")
 def given(**flags: object) -> dict[str, object]:
     """The flags that were typed, so that the others keep what a study file says."""
     return {name: value for name, value in flags.items() if value is not None}
+
+
+def settings(context: typer.Context) -> dict[str, object]:
+    """As `given`, for all the parameters of a command that are named as a study's settings."""
+    from orchestrator.study import Study
+
+    sources = {name: context.get_parameter_source(name) for name in Study.model_fields}
+    return {name: context.params[name] for name, how in sources.items() if how and how.name != "DEFAULT"}

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from orchestrator.cli import options
 
@@ -11,13 +11,14 @@ _MANY = "Repeatable or comma-separated."
 
 
 def command(
-    assistant: Annotated[
+    typed: Context,
+    assistants: Annotated[
         list[str] | None, Option("--assistant", metavar="A", help=f"{_MANY} Default: claude-code.")
     ] = None,
-    context: Annotated[list[str] | None, Option("--context", "--arms", metavar="C", help=_MANY)] = None,
+    contexts: Annotated[list[str] | None, Option("--context", "--arms", metavar="C", help=_MANY)] = None,
     suite: options.Suite = None,
-    task: options.Tasks = None,
-    model: Annotated[
+    tasks: options.Tasks = None,
+    models: Annotated[
         list[str] | None, Option("--model", metavar="M", help=f"A model, or stand-in. {_MANY}")
     ] = None,
     reps: options.Reps = None,
@@ -75,31 +76,7 @@ def command(
     from orchestrator.store.writer import new_run_path
     from orchestrator.study import Study
 
-    flags = options.given(
-        assistants=assistant,
-        contexts=context,
-        suite=suite,
-        tasks=task,
-        models=model,
-        reps=reps,
-        until_decided=until_decided,
-        docs=docs,
-        include=include,
-        exclude=exclude,
-        jobs=jobs,
-        timeout=timeout,
-        budget=budget,
-        base_url=base_url,
-        judge=judge,
-        script_model=script_model,
-        as_of=as_of,
-        score=False if no_score else None,
-        fail_on_deprecated=fail_on_deprecated or None,
-        disguise=disguise or None,
-        all_tasks=all_tasks or None,
-        sandbox=sandbox,
-        cluster=cluster,
-    )
+    flags = options.settings(typed) | ({"score": False} if no_score else {})
     asked = Study.from_file(study, **flags) if study else Study.from_flags(**flags)
     if window or max_output:
         asked = asked.with_limits(options.given(window=window, max_output=max_output))

@@ -8,6 +8,7 @@ from contexts.corpus.snapshot import check_vacant
 from orchestrator.cache import write_atomically
 from orchestrator.ecosystems.python.local_project import FIX_MARK
 from orchestrator.errors import BadInput, Incomplete
+from orchestrator.report.console import say
 from orchestrator.store.conditions import digest
 from orchestrator.store.writer import check_free
 
@@ -30,8 +31,11 @@ class ResumableFolder:
         """Make the folder. If the work stops part way, say how to go on."""
         write_atomically(self.path / _INPUTS, self._key)
         write_atomically(self.path / FIX_MARK, b"")
+        again = f"To go on, give this command again with --out {self.path}"
         try:
             yield
+        except KeyboardInterrupt:
+            say(again)
+            raise
         except Incomplete as stop:
-            reason = f"{stop.reason} To go on, give this command again with --out {self.path}"
-            raise Incomplete(reason, out_of_budget=stop.out_of_budget) from None
+            raise Incomplete(f"{stop.reason} {again}", out_of_budget=stop.out_of_budget) from None

@@ -67,13 +67,8 @@ def cost_with_a_key(prepared: Prepared) -> str | None:
     defaults = {e.declared.name: DEFAULT_MODELS[e.profile.apis[0]] for e in plan.assistants if e.profile.apis}
     if plan.models != (STAND_IN,) or not defaults:
         return None
-    tokens = {key: consent.trial_requests(attachment) for key, attachment in prepared.attachments.items()}
-    uses = [
-        (defaults[trial.assistant], request)
-        for trial in plan.trials
-        if trial.assistant in defaults
-        for request in tokens[trial.context, trial.library]
-    ]
+    trials = [t.model_copy(update={"model": defaults.get(t.assistant, STAND_IN)}) for t in plan.trials]
+    uses = consent.expected_uses(plan, trials, prepared.attachment)
     models = ", ".join(dict.fromkeys(defaults.values()))
     return (
         f"Estimate with a key, for {models}: {consent.estimate(plan.prices, uses)}. Scoring calls are extra."
@@ -96,14 +91,8 @@ def _fit_warnings(prepared: Prepared) -> Iterator[str]:
 def _expected_uses(
     prepared: Prepared, kept: Mapping[str, Reusable], services: ContextServices
 ) -> Iterator[tuple[str, Tokens]]:
-    plan = prepared.plan
-    manual = {configured.declared.name for configured in plan.assistants if configured.profile.manual}
-    tokens = {key: consent.trial_requests(attachment) for key, attachment in prepared.attachments.items()}
-    for trial in (trial for trial in prepared.trials if trial.trial not in kept):
-        if trial.model != STAND_IN and trial.assistant not in manual:
-            yield from ((trial.model, request) for request in tokens[trial.context, trial.library])
+    to_run = (trial for trial in prepared.trials if trial.trial not in kept)
     to_score = len(prepared.trials) - sum(earlier.scoring is not None for earlier in kept.values())
-    for model in plan.scoring_models:
-        yield from [(model, consent.SCORING_TOKENS)] * to_score
+    yield from consent.expected_uses(prepared.plan, to_run, prepared.attachment, to_score)
     for prompt in services.unanswered:
         yield str(services.rewriter), Tokens(input=count_tokens(prompt), output=150)

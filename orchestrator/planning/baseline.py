@@ -1,10 +1,9 @@
 """Plan what a baseline needs before `check` can compare with it: trials that it lacks, and current scores."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from assistants.transcript import Tokens
 from orchestrator.ecosystems.environments import rebuild_environment
 from orchestrator.errors import BadInput
 from orchestrator.planning import consent
@@ -13,7 +12,6 @@ from orchestrator.planning.preparation import Prepared, file_digest
 from orchestrator.planning.reuse import is_reproducible
 from orchestrator.report.console import say
 from orchestrator.report.figures import counted
-from orchestrator.spend import STAND_IN
 from orchestrator.store.integrity import outdated_scores
 from orchestrator.store.records import Trial
 from orchestrator.store.run_folder import RunFolder
@@ -73,20 +71,10 @@ def announce_baseline_work(work: BaselineWork, baseline: RunFolder, prepared: Pr
         say(f"The baseline lacks {lacking}. They are run first, on its stored docs, and are kept in it.")
     if work.to_score:
         say(f"Older rules scored {len(work.to_score)} of the baseline's trials. They are scored again.")
-    prices = prepared.plan.prices
-    paid = [(model, tokens) for model, tokens in _uses(work, baseline, prepared) if not prices.free(model)]
+    prices, to_score = prepared.plan.prices, len(work.to_run) + len(work.to_score)
+    uses = consent.expected_uses(prepared.plan, work.to_run, baseline.attachment, to_score)
+    paid = [(model, tokens) for model, tokens in uses if not prices.free(model)]
     if work.to_run or work.to_score:
         cost = f"{consent.estimate(prices, paid)}. This check's budget covers it" if paid else "nothing"
         say(f"Further cost for the baseline: {cost}.")
     return bool(paid)
-
-
-def _uses(work: BaselineWork, baseline: RunFolder, prepared: Prepared) -> Iterator[tuple[str, Tokens]]:
-    manual = {each.declared.name for each in prepared.plan.assistants if each.profile.manual}
-    attachment = cache(baseline.attachment)
-    for trial in work.to_run:
-        given = attachment(trial.context, trial.library)
-        if given and trial.model != STAND_IN and trial.assistant not in manual:
-            yield from ((trial.model, request) for request in consent.trial_requests(given))
-    for model in prepared.plan.scoring_models:
-        yield from [(model, consent.SCORING_TOKENS)] * (len(work.to_run) + len(work.to_score))

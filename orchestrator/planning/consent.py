@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
 from assistants.transcript import Tokens
@@ -17,6 +17,7 @@ from orchestrator.planning.plan import Plan
 from orchestrator.report.console import say, warn
 from orchestrator.sandbox.confinement import Sandbox
 from orchestrator.spend import STAND_IN
+from orchestrator.store.records import Trial
 from orchestrator.study import Study
 
 # A short task: the assistant's own prompt and tools, a few docs results, six requests and one file.
@@ -35,6 +36,21 @@ def trial_requests(attachment: Attachment) -> list[Tokens]:
         Tokens(cache_write=held, output=output),
         *[Tokens(cache_read=held, output=output)] * (_REQUESTS - 1),
     ]
+
+
+def expected_uses(
+    plan: Plan,
+    trials: Iterable[Trial],
+    attachment: Callable[[str, str], Attachment | None],
+    to_score: int = 0,
+) -> Iterator[tuple[str, Tokens]]:
+    """Yield the requests of these trials and of scoring so many, each with the real model that gets it."""
+    manual = {configured.declared.name for configured in plan.assistants if configured.profile.manual}
+    requests = cache(lambda context, library: trial_requests(attachment(context, library) or Attachment()))
+    for trial in trials:
+        if trial.model != STAND_IN and trial.assistant not in manual:
+            yield from ((trial.model, request) for request in requests(trial.context, trial.library))
+    yield from [(model, SCORING_TOKENS) for model in plan.scoring_models] * to_score
 
 
 def estimate(prices: Prices, uses: Iterable[tuple[str, Tokens]]) -> str:

@@ -47,6 +47,9 @@ class Prepared:
     by_digest: Mapping[str, Corpus]
     """Every corpus, also those of contexts with their own docs."""
 
+    def attachment(self, context: str, library: str) -> Attachment:
+        return self.attachments[context, library]
+
     def is_same_as(self, run: RunFolder) -> bool:
         """Whether the docs, skills, servers, packages and tasks are still what the run had."""
         libraries = library_records(self.plan.suite, self.environments, self.corpora)

@@ -51,7 +51,7 @@ def sentence(comparison: Comparison, found: Recommendation) -> str:
         )
     if len(found.best) == 1:
         others = found.behind[0] if len(found.behind) == 1 else f"every other ranked {by}"
-        if all(d.verdict in ("better", "worse") for d in found.differences if chosen in (d.a, d.b)):
+        if all(d.loser for d in found.differences if chosen in (d.a, d.b)):
             return f"Use {chosen}: it is better than {others}."
         return f"Use {chosen}: every other ranked {by} is beaten by another."
     if all(each.verdict == "equivalent" for each in found.differences):

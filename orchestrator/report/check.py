@@ -19,7 +19,6 @@ from orchestrator.report.tables import errors_table
 from orchestrator.store.records import Result
 
 VERDICT, JUNIT = "check.md", "check.xml"
-_MOST_ROWS = 40
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,7 @@ def check_blocks(check: Check) -> list[ReportItem]:
         for c in found.changes
         if c.difference
     ]
+    about_pages = ["page", "change", "tasks that got worse with it"]
     pages = [[page.source, page.how, ", ".join(page.tasks)] for page in check.pages]
     return [
         Text(_headline(check), "bold"),
@@ -54,8 +54,8 @@ def check_blocks(check: Check) -> list[ReportItem]:
         "The verdict is about these tasks, and the trials that could see the change.",
         *([f"Also changed: {'; '.join(check.other_changes)}."] if check.other_changes else []),
         *([f"No score now: {', '.join(map('/'.join, found.unmatched))}."] if found.unmatched else []),
-        _first_rows("Tasks that changed", ["task", "set-up", "before", "after"], moved, 2),
-        _first_rows("Pages that changed", ["page", "change", "tasks that got worse with it"], pages, 3),
+        ReportTable("Tasks that changed", ["task", "set-up", "before", "after"], moved, labels=2).first(40),
+        ReportTable("Pages that changed", about_pages, pages, labels=3).first(40),
         pages_table(check.to_fix),
     ]
 
@@ -85,11 +85,6 @@ def _headline(check: Check) -> str:
         "inconclusive": "That may be chance. A baseline with more repetitions would tell.",
     }
     return f"{start} {moved}. {why[found.verdict]}"
-
-
-def _first_rows(title: str, header: list[str], rows: list[list[str]], labels: int) -> ReportTable:
-    note = f"And {len(rows) - _MOST_ROWS} more." if len(rows) > _MOST_ROWS else ""
-    return ReportTable(title, header, rows[:_MOST_ROWS], note, labels)
 
 
 def junit(check: Check) -> bytes:

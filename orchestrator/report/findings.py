@@ -49,12 +49,9 @@ def rebuilt_table(results: Sequence[Result]) -> ReportTable:
     found = grouped((r for r in results if r.rebuilt), lambda r: (r.task, ", ".join(r.rebuilt), r.pair))
     rows = [[*names, str(len(trials))] for names, trials in sorted(found.items())]
     note = "These pass their checks, and count as failures because the task requires the feature."
-    title, header = (
-        "Works, but rebuilt a feature that the library has",
-        ["task", "feature", "set-up", "trials"],
-    )
-    more = f" And {len(rows) - MOST_PAGES} more, in compare --json." * (len(rows) > MOST_PAGES)
-    return ReportTable(title, header, rows[:MOST_PAGES], note + more, labels=3)
+    title = "Works, but rebuilt a feature that the library has"
+    table = ReportTable(title, ["task", "feature", "set-up", "trials"], rows, note, labels=3)
+    return table.first(MOST_PAGES, "in compare --json")
 
 
 def causes_table(failed: Sequence[Failure]) -> ReportTable:
@@ -65,12 +62,9 @@ def causes_table(failed: Sequence[Failure]) -> ReportTable:
 
 
 def pages_table(pages: Sequence[PageToFix]) -> ReportTable:
-    rows = [
-        [place(fix.findings[0]), _problems(fix), confidence(fix), str(len(fix.trials))]
-        for fix in pages[:MOST_PAGES]
-    ]
-    note = f"And {len(pages) - MOST_PAGES} more, in compare --json." if len(pages) > MOST_PAGES else ""
-    return ReportTable("Pages to fix", ["page", "problem", "confidence", "failures"], rows, note, labels=3)
+    rows = [[place(fix.findings[0]), _problems(fix), confidence(fix), str(len(fix.trials))] for fix in pages]
+    table = ReportTable("Pages to fix", ["page", "problem", "confidence", "failures"], rows, labels=3)
+    return table.first(MOST_PAGES, "in compare --json")
 
 
 def confidence(fix: PageToFix) -> str:

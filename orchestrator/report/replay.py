@@ -1,6 +1,5 @@
 """Play one transcript in the terminal, or two side by side."""
 
-import json
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -15,11 +14,7 @@ from rich.text import Text
 from assistants.transcript import (
     Event,
     FileChange,
-    Message,
-    Notice,
-    Thinking,
     Tokens,
-    ToolCall,
     ToolResult,
     Usage,
 )
@@ -27,12 +22,21 @@ from contexts.corpus.pages import Corpus
 from contexts.pages_shown import pages_in
 from orchestrator.analysis.tally import checked, state
 from orchestrator.report.console import printable
+from orchestrator.report.events import described
 from orchestrator.report.sheet import ReportTable
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
 from orchestrator.store.records import Result
 
 _LINES, _CHARACTERS = 14, 1_500
 _LONGEST_PAUSE = 3.0
+_COLOURS = {
+    "user": "blue",
+    "assistant": "magenta",
+    "thinking": "dim",
+    "error": "red",
+    "diff": "green",
+    "note": "yellow",
+}
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -126,8 +130,9 @@ def _frames(trial: Playable, full: bool, divergence: int | None) -> Iterator[_Fr
             cost = "no cost (stand-in)" if trial.result.model == STAND_IN else cost
             yield _Frame(event.at, Text(f"{event.at:.1f} s  so far: {tokens.total:,} tokens, {cost}", "dim"))
             continue
-        label, style, body = event_parts(event, full)
-        heading = Text.assemble((f"{event.at:.1f} s  ", "dim"), (printable(label), f"bold {style}"))
+        kind, label, body = described(event, str if full else _shortened) or ("", "", "")
+        style = f"bold {_COLOURS.get(kind, 'cyan')}"
+        heading = Text.assemble((f"{event.at:.1f} s  ", "dim"), (printable(label), style))
         if (
             awaited
             and isinstance(event, ToolResult)
@@ -141,36 +146,9 @@ def _frames(trial: Playable, full: bool, divergence: int | None) -> Iterator[_Fr
         yield _Frame(event.at, heading, Text("\n").join(lines))
 
 
-def event_parts(event: Event, full: bool) -> tuple[str, str, str]:
-    """An event's label, the label's colour, and its text."""
-    match event:
-        case Message(role="user"):
-            return "prompt", "blue", event.text
-        case Message():
-            return "assistant", "magenta", event.text
-        case Thinking():
-            return "thinking", "dim", event.text
-        case ToolCall():
-            values = {
-                k: v if isinstance(v, str) else json.dumps(v, ensure_ascii=False)
-                for k, v in event.arguments.items()
-            }
-            arguments = "\n".join(f"{name}: {_shortened(value, full)}" for name, value in values.items())
-            return f"call {event.name}" + (f" ({event.server})" if event.server else ""), "cyan", arguments
-        case ToolResult():
-            label, style = ("result: error", "red") if event.is_error else ("result", "cyan")
-            return label, style, _shortened(event.text, full)
-        case FileChange():
-            return f"diff {event.path}", "green", event.diff
-        case Notice():
-            return "notice", "yellow", event.text
-        case _:
-            return "other event", "dim", _shortened(event.model_dump_json(include={"raw"}), full)
-
-
-def _shortened(text: str, full: bool) -> str:
+def _shortened(text: str) -> str:
     start = "".join(text.splitlines(keepends=True)[:_LINES])[:_CHARACTERS]
-    if full or len(text) - len(start) < 80:
+    if len(text) - len(start) < 80:
         return text
     return f"{start.rstrip()}\n[{len(text) - len(start):,} more characters; --full shows them]"
 

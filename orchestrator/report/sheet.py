@@ -27,6 +27,11 @@ class ReportTable:
     labels: int = 1
     """How many columns, from the left, hold words. The rest hold figures."""
 
+    def first(self, most: int, rest: str = "") -> "ReportTable":
+        """Keep so many rows, and count the others in the note. `rest` says where those are."""
+        more = f"And {len(self.rows) - most} more{rest and f', {rest}'}." * (len(self.rows) > most)
+        return replace(self, rows=self.rows[:most], note=f"{self.note} {more}".strip())
+
 
 ReportItem = ReportTable | Text | str
 """A table or a paragraph."""

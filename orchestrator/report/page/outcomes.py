@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from orchestrator.analysis.shared_failures import last_line
 from orchestrator.analysis.tally import errored, scored
 from orchestrator.report.tables import cut_by_budget, error_reason
 from orchestrator.store.records import ERRORS, POINTS, Result, Scoring
@@ -55,7 +56,7 @@ def why(result: Result, scoring: Scoring | None, pass_on: Sequence[Metric]) -> s
         case "error":
             said = error_reason(result)
         case "timeout" | "crash":
-            said = ": ".join(filter(None, [_STOPPED[result.status][1], _last_line(result.detail)]))
+            said = ": ".join(filter(None, [_STOPPED[result.status][1], last_line(result.detail)]))
         case "rebuilt":
             said = f"Its checks pass, but it does not use {', '.join(result.rebuilt)}."
         case "wrong":
@@ -84,7 +85,3 @@ def _failed_check(result: Result, scoring: Scoring | None, pass_on: Sequence[Met
     elif scoring:
         said = scoring.measures[first].reason
     return f"The {first} check failed" + (f": {said}" if said else ".")
-
-
-def _last_line(text: str) -> str:
-    return text.strip().rpartition("\n")[2].strip()

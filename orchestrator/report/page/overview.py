@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from orchestrator.analysis.comparison import Comparison, Group
 from orchestrator.analysis.dataset import UNKNOWN, Dataset
-from orchestrator.analysis.paired import Difference
 from orchestrator.analysis.tally import grouped
 from orchestrator.report import figures
 from orchestrator.report.answer import has_advice
@@ -116,15 +115,11 @@ def tiers(comparison: Comparison) -> Iterator[Tier]:
         differences = found.differences if found and recommended else comparison.differences
         prefix, place = f"{category.capitalize()} trials, ranked apart. " if category else "", 1
         while groups:
-            beaten = _beaten({group.name for group in groups}, differences)
+            names = {group.name for group in groups}
+            beaten = {each.loser for each in differences if {each.a, each.b} <= names}
             level = [group for group in groups if group.name not in beaten] or groups
             title = f"Tied for place {place}: these cannot be told apart" if level[1:] else f"Place {place}"
             yield Tier(prefix + title, level)
             groups, place = [group for group in groups if group not in level], place + len(level)
     if unranked := [group for group in comparison.groups if not group.ranked]:
         yield Tier("Too few scored to rank", unranked)
-
-
-def _beaten(names: set[str], differences: Sequence[Difference]) -> set[str]:
-    decided = (d for d in differences if {d.a, d.b} <= names and d.verdict in ("better", "worse"))
-    return {each.b if each.verdict == "better" else each.a for each in decided}

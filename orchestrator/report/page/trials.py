@@ -1,16 +1,15 @@
 """Build each trial's detail view in report.html: its facts, evidence, code and transcript."""
 
-import json
 from collections.abc import Iterator
 
 from pydantic import JsonValue
 
-from assistants.transcript import Event, FileChange, Message, Notice, Thinking, ToolCall, ToolResult, Unknown
 from orchestrator.analysis.dataset import readable_transcript
 from orchestrator.diagnosis.findings import Failure
 from orchestrator.ecosystems.registry import for_file
 from orchestrator.report import figures
 from orchestrator.report.console import printable
+from orchestrator.report.events import described
 from orchestrator.report.findings import place, problem, quoted
 from orchestrator.store.records import POINTS, Result, Scoring
 from orchestrator.store.run_folder import RunFolder
@@ -104,33 +103,12 @@ def _code(files: Files) -> Iterator[Entry]:
 def _transcript(run: RunFolder, trial: str) -> list[Entry]:
     if (events := readable_transcript(run, trial)) is None:
         return [_entry("error", "The transcript is damaged", "Restore it from a copy of the run.")]
-    return [{**entry, "at": f"{event.at:.1f}s"} for event in events if (entry := _event(event))]
+    return [_event(event.at, *parts) for event in events if (parts := described(event))]
 
 
-def _event(event: Event) -> Entry | None:
-    match event:
-        case Message(role=role, text=text):
-            return _entry(role, "Prompt" if role == "user" else "Assistant", text)
-        case Thinking(text=text):
-            return _entry("thinking", "Thinking", text)
-        case ToolCall(name=name, arguments=arguments, server=server):
-            lines = [f"{key}: {_plain(value)}" for key, value in arguments.items()]
-            return _entry("call", f"{server} › {name}" if server else name, "\n".join(lines))
-        case ToolResult(text=text, is_error=True):
-            return _entry("error", "Tool error", text)
-        case ToolResult(text=text):
-            return _entry("result", f"Result, {figures.counted(len(text), 'character')}", text)
-        case FileChange(path=path, diff=diff):
-            return _entry("diff", f"Changed {path}", diff)
-        case Notice(text=text):
-            return _entry("note", "Notice", text)
-        case Unknown(raw=raw):
-            return _entry("result", "Unknown event", _plain(raw))
-    return None
-
-
-def _plain(value: JsonValue) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+def _event(at: float, kind: str, label: str, text: str) -> Entry:
+    size = f", {figures.counted(len(text), 'character')}" * (kind == "result")
+    return _entry(kind, label.capitalize()[0] + label[1:] + size, text) | {"at": f"{at:.1f}s"}
 
 
 def _entry(kind: str, heading: str, text: str) -> Entry:

@@ -11,7 +11,7 @@ from orchestrator.analysis.dataset import readable_transcript
 from orchestrator.analysis.tally import state
 from orchestrator.report import figures, names
 from orchestrator.report.console import printable
-from orchestrator.report.replay import event_parts
+from orchestrator.report.events import described
 from orchestrator.report.site import trend
 from orchestrator.report.site.history import history
 from orchestrator.report.site.leaderboard import Leaderboard, leaderboard
@@ -97,8 +97,7 @@ def _transcript_pages(run: RunFolder, templates: jinja2.Environment) -> Iterator
         events = readable_transcript(run, result.trial) or []
         parts = [
             (label, run.with_real_names(text.replace(f"{Path.home()}/", "~/")))
-            for label, _, text in (event_parts(event, True) for event in events)
-            if label
+            for _, label, text in filter(None, map(described, events))
         ]
         yield (
             f"{folder}/{number}.html",

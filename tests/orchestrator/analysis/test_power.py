@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 
 from orchestrator.analysis import intervals
-from orchestrator.analysis.power import smallest_change, smallest_difference, verdict_possible
+from orchestrator.analysis.power import smallest_change, smallest_difference
 from orchestrator.analysis.regression import regression
 from tests.fakes.results import results
 
 
 def test_no_number_of_repetitions_makes_up_for_too_few_tasks():
-    assert (verdict_possible(5), verdict_possible(6), verdict_possible(6, 4)) == (False, True, False)
+    sizes = (5, 1), (6, 1), (6, 1, 4)
+    assert [smallest_difference(*size) is not None for size in sizes] == [False, True, False]
     assert smallest_difference(5, 100) is None
     assert smallest_difference(40, 1) < smallest_difference(20, 2) < smallest_difference(20, 1)
 

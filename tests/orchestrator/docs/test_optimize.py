@@ -34,7 +34,7 @@ def test_useless_descriptions_are_rewritten_and_unseen_tasks_gain_despite_an_int
     with project.start(*line) as process:
         assert any("[1/" in said and "_llms-txt/" not in said for said in process.stderr)  # a held-out trial
         process.send_signal(signal.SIGINT)
-        process.communicate()
+        assert "give this command again with --out new" in process.stderr.read()
     assert (process.returncode, (project.path / "new/llms.txt").exists()) == (130, False)
     done = {path: path.read_bytes() for path in project.path.glob("new/runs/*/trials/*/*/*/trial.json")}
     resumed = project.cli(*line)

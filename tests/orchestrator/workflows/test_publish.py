@@ -9,7 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import sync_playwright
 
-from assistants.transcript import Message
+from assistants.transcript import Message, Tokens, Usage
 from orchestrator.analysis.comparison import compare
 from orchestrator.analysis.dataset import dataset_of
 from orchestrator.analysis.intervals import rate_interval
@@ -29,6 +29,7 @@ from tests.staged import outcome, stage_run
 TASKS = [f"task-{number}" for number in range(8)]
 EASY = [f"easy-{number}" for number in range(6)]
 HOSTILE = "<img src=x onerror=alert(1)>"
+USAGE = Usage(model="claude-sonnet-5", tokens=Tokens(input=1), cost_usd=0)
 
 
 def stage(
@@ -45,7 +46,7 @@ def stage(
             cost_usd=0.01 * month,
             cold_cost_usd=0.1 * month,
             scores={"import": 1, "behaviour": Measure(value=0, evidence="assert SECRET_CHECK")},
-            events=[Message(role="assistant", text=f"SAID_IN_A_TRIAL {HOSTILE}")],
+            events=[Message(role="assistant", text=f"SAID_IN_A_TRIAL {HOSTILE}"), USAGE],
         )
         for task in tasks
         for context in ("none", "llms-txt")
@@ -221,6 +222,7 @@ def test_nothing_private_is_published(project, tmp_path):
     published(project, tmp_path, with_transcripts=True)
     assert "SAID_IN_A_TRIAL &lt;img" in (text := everything(tmp_path))
     assert not [word for word in ("SECRET_", HOSTILE) if word in text]
+    assert "other event" not in text  # a count of tokens is nothing to show
     published(project, tmp_path, str(tmp_path / "results.json"), with_transcripts=True)
     assert everything(tmp_path).count("SAID_IN_A_TRIAL") == text.count("SAID_IN_A_TRIAL")
     published(project, tmp_path)
