@@ -41,6 +41,8 @@ class Dataset:
     results: Sequence[Result]
     notices: tuple[str, ...] = ()
     """That the stand-in had a part. Every output shows these."""
+    about_tasks: tuple[str, ...] = ()
+    """That the tasks are drills, or were screened. Every output shows these too."""
     notes: tuple[str, ...] = ()
     hypotheses: tuple[Hypothesis, ...] = ()
     conditions: TrialConditions = field(default_factory=TrialConditions)
@@ -61,9 +63,6 @@ class Dataset:
 
     def role(self, trial: Trial) -> Role:
         return self.roles.get(trial.context, "docs")
-
-    about_tasks: tuple[str, ...] = ()
-    """That the tasks are drills, or were screened. Every output shows these too."""
 
     @cached_property
     def rules(self) -> dict[str, list[ScoringConditions]]:

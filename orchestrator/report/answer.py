@@ -196,6 +196,6 @@ def task_review_table(comparison: Comparison, most: int | None = 12) -> ReportTa
         "passed by none": review.never_passed,
         "passed without docs, not always with": review.passed_without_docs,
     }
-    rows = [[kind, listed(tasks, most or len(tasks))] for kind, tasks in kinds.items() if tasks]
+    rows = [[kind, listed(tasks, most)] for kind, tasks in kinds.items() if tasks]
     note = "Check the tasks that none passes for a fault. Where docs do worse than none, they may mislead."
     return ReportTable("Tasks that may not earn their cost", ["outcome", "tasks"], rows, note, labels=2)

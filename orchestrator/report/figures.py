@@ -68,10 +68,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(names: Sequence[str], most: int = 3) -> str:
-    shown = (
-        [*names[: most - 1], counted(len(names) - most + 1, "other")] if len(names) > most else list(names)
-    )
+def listed(names: Sequence[str], most: int | None = 3) -> str:
+    shown = list(names)
+    if most and len(names) > most:
+        shown[most - 1 :] = [counted(len(names) - most + 1, "other")]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 

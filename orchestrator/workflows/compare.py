@@ -61,5 +61,10 @@ def csv_dataset(path: Path) -> Dataset:
         run.conditions, task_names=data.conditions.task_names, metrics=data.conditions.metrics
     )
     return replace(
-        data, notices=run.notices, conditions=conditions, level=stopping_level(run), roles=run.roles
+        data,
+        notices=run.notices,
+        about_tasks=run.about_tasks,
+        conditions=conditions,
+        level=stopping_level(run),
+        roles=run.roles,
     )

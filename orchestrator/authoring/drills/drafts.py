@@ -33,7 +33,6 @@ class Source:
 
 @dataclass(frozen=True)
 class Draft:
-    shape: Literal["function", "upgrade"]
     reference: str
     starter: str
     cases: tuple[str, ...]

@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from contexts.corpus.changelog import is_about_old_versions
 from contexts.corpus.examples.blocks import code_blocks
 from contexts.corpus.pages import Page
 from orchestrator.authoring.drills.drafts import Source
 from orchestrator.authoring.drills.language import DrillLanguage
 
 _HEADING = re.compile(r"^#{1,6} +(.*)$", re.M)
-_HISTORY = re.compile(
-    r"change ?-?(log|s)\b|releases?\b|(^|/)history\.|whats?.?new|migrat|upgrad|troubleshoot|deprecat", re.I
-)
 _SHOWN_AS_WRONG = re.compile(
     r"^\W*(before|old|wrong|bad|incorrect|don'?t|do not|instead of|avoid)\b[^.\n]{0,30}$|❌|👎|🚫",
     re.I | re.M,
@@ -25,8 +23,6 @@ def page_sources(
 ) -> Iterator[Source]:
     """In the pages' order, without changelogs and what is shown as outdated or wrong."""
     for page in pages:
-        if kind == "docs" and _HISTORY.search(f"{page.path} {page.title}"):
-            continue
         codes = language.examples(page.text)
         blocks, heading = code_blocks(page.text), page.title
         kept: list[tuple[int, str, str]] = []
@@ -35,7 +31,8 @@ def page_sources(
             code = codes.get(block.line, "")
             comments = re.findall(r"^\s*(?:#|//)(.*)", code, re.M)
             labels = "\n".join([heading, block.prose.rpartition("\n")[2], *comments])
-            if code and not _SHOWN_AS_WRONG.search(labels):
+            is_old = kind == "docs" and is_about_old_versions(page, block.line)
+            if code and not is_old and not _SHOWN_AS_WRONG.search(labels):
                 kept.append((index, heading, code))
         for place, (index, heading, code) in enumerate(kept):
             # Docstrings stand alone, though their names recur all over a page.

@@ -12,6 +12,7 @@ from orchestrator.authoring.drills.language import DrillLanguage
 from orchestrator.authoring.rules import names_it
 from orchestrator.diagnosis.mentions import last_name
 from orchestrator.ecosystems.registry import ECOSYSTEMS
+from orchestrator.report.figures import listed
 from prompts.files import Files
 from prompts.suite import ApiRules, Task
 
@@ -128,22 +129,22 @@ class TaskWriter:
     def _docstring(self, proven: Proven) -> str:
         draft = proven.draft
         sends = "[request]" in "".join(proven.shown.values())
-        returned = _listed([f"the {one}" for one in draft.results]) or "the result"
+        returned = listed([f"the {one}" for one in draft.results], None) or "the result"
+        if draft.change:
+            return f"Return {returned}."
         verb = "Send the request and return" if sends else "Return"
         sentences = [f"{verb} {returned}, as the task's examples show."]
         if draft.helpers:
-            sentences.append(f"Use {_listed([f'`{name}`' for name in draft.helpers])} from above.")
-        if (quoted := [f'"{one}"' for one in self._summaries(proven)]) and not draft.change:
-            sentences.append(f"It needs what the library describes as {_listed(quoted)}.")
-        if draft.change:
-            return f"Return {returned}."
+            sentences.append(f"Use {listed([f'`{name}`' for name in draft.helpers], None)} from above.")
+        if quoted := [f'"{one}"' for one in self._summaries(proven)]:
+            sentences.append(f"It needs what the library describes as {listed(quoted)}.")
         lines = textwrap.wrap(" ".join(sentences), 90, break_long_words=False, break_on_hyphens=False)
         return self._language.docstring(lines)
 
     def _request(self, proven: Proven) -> str:
         draft, library = proven.draft, self._library
         using = f"using the {self._language.name} library {library.name}"
-        if draft.shape == "upgrade":
+        if draft.change:
             return (
                 f"`{self._file}` works with {library.name} {self._since}. It fails with {library.version}, "
                 f"which no longer has `{draft.change}`. Make it work with {library.version}, "
@@ -152,7 +153,7 @@ class TaskWriter:
         sentences = [f"Complete the function `{FUNCTION}` in `{self._file}`, {using}."]
         visible = "\n".join([draft.starter, *proven.shown, *proven.shown.values()])
         if unseen := [f"`{one}`" for one in draft.constants if not _occurs(one, visible)]:
-            sentences.append(f"You will need the value{'s' * (len(unseen) > 1)} {_listed(unseen)}.")
+            sentences.append(f"You will need the value{'s' * (len(unseen) > 1)} {listed(unseen, None)}.")
         return " ".join(sentences)
 
     def _examples(self, proven: Proven) -> list[str]:
@@ -201,7 +202,3 @@ def _occurs(constant: str, text: str) -> bool:
         or bare == "__main__"
         or bool(re.search(rf"(?<!\w){re.escape(bare.strip())}(?!\w)", text))
     )
-
-
-def _listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

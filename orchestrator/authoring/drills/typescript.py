@@ -99,7 +99,6 @@ def _draft(
         f"{origin.statement(name)}\n" for name, origin in javascript.imports(program).items() if name in used
     )
     return Draft(
-        "function",
         f"{imports}\n{head}{textwrap.indent(body, '  ')}\n}}\n",
         f'{head}  throw new Error("Not implemented");\n}}\n',
         tuple(case for case in dict.fromkeys(cases) if len(case) <= _LONGEST_CASE),

@@ -6,9 +6,11 @@ from PIL import Image
 
 from orchestrator.cli.app import dispatch
 from orchestrator.spend import STAND_IN_NOTICE
+from orchestrator.store.records import ScreenedOut
 from tests.staged import outcome, stage_run
 
 CHARTS = ["aggregate_comparison.png", "component_grouped_bar_chart.png", "grouped_bar_chart.png"]
+SCREENED = ScreenedOut(known=("agent",))
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +20,7 @@ def reported(tmp_path_factory):
         outcome("docs", "router", passed=False, scores=scores),
         outcome("none", "router", status="infra_error"),
     ]
-    path = stage_run(tmp_path_factory.mktemp("report") / "first", trials).path
+    path = stage_run(tmp_path_factory.mktemp("report") / "first", trials, screened_out=SCREENED).path
     assert dispatch(["report", str(path)]) == 0
     return path
 
@@ -45,7 +47,7 @@ def test_every_output_of_a_stand_in_run_says_so(reported, capsys):
             assert chart.text["Comment"] == STAND_IN_NOTICE
     for source in (reported, *reported.glob("*.csv")):
         assert dispatch(["compare", str(source), "--json"]) == 0
-        assert json.loads(capsys.readouterr().out)["notes"][0] == STAND_IN_NOTICE
+        assert json.loads(capsys.readouterr().out)["notes"][:2] == [STAND_IN_NOTICE, SCREENED.sentence(1)]
 
 
 def test_reporting_again_adds_no_csv_and_can_count_deployment(run, reported, capsys):

@@ -78,7 +78,6 @@ class _Function:
             return None
         others = {name for name in used - defined if not self.example.is_library(name)}
         return Draft(
-            "function",
             module_text(imports, [*setup, whole]),
             module_text(
                 self.example.imports(given | others) or [], [*setup, f"{head}    raise NotImplementedError"]

@@ -76,13 +76,13 @@ def keyword_values(sources: Sequence[Source]) -> dict[str, list[str]]:
 
 def rewrites(draft: Draft, removal: Removal, values: dict[str, list[str]]) -> Iterator[Draft]:
     """Drafts whose starter may be the reference as it was written for the old release."""
-    upgrade = replace(draft, shape="upgrade", change=str(removal))
+    upgrade = replace(draft, change=str(removal))
     if not removal.keyword:
         yield from (replace(upgrade, starter=one) for one in _renamed(draft.reference, removal))
         return
     yield from (replace(upgrade, starter=one) for one in _with_old_keyword(draft.reference, removal))
     # No source may use the keyword that replaced the old one, so it is added to a call that works without it.
-    for name in removal.successors if draft.shape == "function" else ():
+    for name in removal.successors:
         for value in values.get(name, ()):
             if reference := _with_parameter(draft.reference, removal, name):
                 cases = tuple(f"{case[:-1]}, {value})" for case in draft.cases)
