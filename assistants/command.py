@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterator
+from dataclasses import replace
 
 from assistants.assistant import Ending, Launch, Profile
 from assistants.delivery import context_as_text, paragraphs
@@ -12,15 +13,8 @@ from assistants.transcript import Message, Notice
 
 class Command(OwnProgram):
     def profile(self) -> Profile:
-        return Profile(
-            summary="Any program of yours, named by `run` in a study file",
-            version="your own",
-            apis=("anthropic", "openai", "gemini"),
-            credential="the key of the provider that it calls",
-            secrets=tuple(self.secret_values().values()),
-            files=self.named_files(),
-            own_tools_known=False,
-            reports_tools=False,
+        return replace(
+            self.own_profile("Any program of yours, named by `run` in a study file"), reports_tools=False
         )
 
     def work(self, launch: Launch) -> Ending:

@@ -8,7 +8,7 @@ from string import Template
 
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
-from assistants.assistant import Assistant, Ending, Launch
+from assistants.assistant import Assistant, Ending, Launch, Profile
 from assistants.delivery import gateway_variables, mcp_config, put
 from assistants.installed import command_in_sandbox, find
 from contexts.attachment import Attachment
@@ -63,6 +63,17 @@ class OwnProgram(Assistant):
                     f"Export it, and write `secrets: [{name}]`."
                 )
         return env
+
+    def own_profile(self, summary: str) -> Profile:
+        return Profile(
+            summary=summary,
+            version="your own",
+            apis=("anthropic", "openai", "gemini"),
+            credential="the key of the provider that it calls",
+            secrets=tuple(self.secret_values().values()),
+            files=self.named_files(),
+            own_tools_known=False,
+        )
 
     def secret_values(self) -> dict[str, str]:
         return {name: value for name in self.secrets if (value := os.environ.get(name, "").strip())}

@@ -16,17 +16,9 @@ _SUMMARY = "Any agent that speaks the Agent Client Protocol, named by `run` in a
 
 class AcpAgent(OwnProgram):
     def profile(self) -> Profile:
-        secrets, files = tuple(self.secret_values().values()), self.named_files()
-        if known := self._known():
-            return replace(known.profile(), summary=_SUMMARY, secrets=secrets, files=files)
-        return Profile(
-            summary=_SUMMARY,
-            version="your own",
-            apis=("anthropic", "openai", "gemini"),
-            credential="the key of the provider that it calls",
-            secrets=secrets,
-            files=files,
-            own_tools_known=False,
+        own, known = self.own_profile(_SUMMARY), self._known()
+        return (
+            replace(known.profile(), summary=_SUMMARY, secrets=own.secrets, files=own.files) if known else own
         )
 
     def refusal(self, attachment: Attachment) -> str | None:

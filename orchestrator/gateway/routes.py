@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from assistants.assistant import Api
+from orchestrator.gateway.wire.anthropic import MESSAGES
 from orchestrator.gateway.wire.codecs import codec_for
+from orchestrator.gateway.wire.gemini import GENERATE_CONTENT
 from orchestrator.gateway.wire.json_codec import Codec
+from orchestrator.gateway.wire.openai_chat import CHAT
 
 Action = Literal["reply", "count", "models"]
 
@@ -20,11 +22,6 @@ _ROUTES: tuple[tuple[str, str, Action], ...] = (
     ("POST", rf"{_GEMINI_MODELS}/{_MODEL}:countTokens", "count"),
     ("GET", rf"{_GEMINI_MODELS}(?:/\w[\w.:@\[\]-]*)?", "models"),
 )
-_USUAL_PATHS: dict[Api, str] = {
-    "anthropic": "/v1/messages",
-    "openai": "/v1/chat/completions",
-    "gemini": "/v1beta/models/any:generateContent",
-}
 
 
 @dataclass(frozen=True)
@@ -38,12 +35,11 @@ class Route:
 def route_of(method: str, path: str, headers: Mapping[str, str]) -> Route:
     actions = (action for verb, pattern, action in _ROUTES if verb == method and re.fullmatch(pattern, path))
     replying = re.sub(r"/(count|input)_tokens$", "", path).replace(":countTokens", ":generateContent")
-    codec = codec_for(replying) or codec_for(_USUAL_PATHS[_api_of_sender(path, headers)])
-    assert codec is not None
-    return Route(next(actions, None), codec)
+    return Route(next(actions, None), codec_for(replying) or _codec_of_sender(path, headers))
 
 
-def _api_of_sender(path: str, headers: Mapping[str, str]) -> Api:
+def _codec_of_sender(path: str, headers: Mapping[str, str]) -> Codec:
     if "anthropic-version" in headers or "x-api-key" in headers:
-        return "anthropic"
-    return "gemini" if "x-goog-api-key" in headers or path.startswith(("/v1beta", "/v1alpha")) else "openai"
+        return MESSAGES
+    is_gemini = "x-goog-api-key" in headers or path.startswith(("/v1beta", "/v1alpha"))
+    return GENERATE_CONTENT if is_gemini else CHAT

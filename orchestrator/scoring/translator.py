@@ -68,7 +68,8 @@ def _http(status: int, kind: str, body: bytes) -> dict[str, object]:
 def _output_tool(conversation: Conversation) -> ToolOffer | None:
     """The tool that the model is made to call, which is one way to ask for structured output."""
     only = conversation.tool_choice == "any" and len(conversation.tools) == 1
-    return next((tool for tool in conversation.tools if only or tool.name == conversation.forced_tool), None)
+    own = (tool for tool in conversation.tools if not tool.hosted)
+    return next((tool for tool in own if only or tool.name == conversation.forced_tool), None)
 
 
 def _plain(conversation: Conversation, default: Reply) -> dict[str, object]:

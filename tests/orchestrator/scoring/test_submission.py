@@ -62,6 +62,7 @@ def test_a_time_out_while_the_provider_was_failing_is_an_error(monkeypatch):
 
 def test_a_time_out_while_the_provider_hangs_is_an_error(monkeypatch):
     monkeypatch.setattr("orchestrator.scoring.submission.SECONDS_PER_LIVE_REQUEST", 0)
+    monkeypatch.setattr("orchestrator.gateway.app.GRACE_SECONDS", 0.5)
     with fake_provider() as provider, rig(provider.providers(), live=True) as made:
         provider.responder = lambda _: time.sleep(20)
         found = made.score(ASK + "ask('Hi')", task(timeout=5))

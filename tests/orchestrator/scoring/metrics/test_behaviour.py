@@ -246,14 +246,27 @@ def test_a_check_that_cannot_load_because_of_the_script_is_its_failure(scoring, 
         assert values(scoring.score(source, given)) == {"behaviour": 0}
 
 
-def test_a_script_may_ask_for_tools_and_an_output_format_at_once(scoring):
-    tool = {"name": "add", "input_schema": {"type": "object"}}
-    wanted = {"format": {"type": "json_schema", "schema": {"type": "object", "properties": {"n": {}}}}}
-    source = ASK.replace(
-        '"max_tokens": 50', f'"max_tokens": 50, "tools": [{tool}], "output_config": {wanted}'
+@pytest.mark.parametrize(
+    ("asked", "first"),
+    [
+        (
+            {
+                "tools": [{"name": "add", "input_schema": {"type": "object"}}],
+                "output_config": {"format": {"type": "json_schema", "schema": {"type": "object"}}},
+            },
+            "tool_use",
+        ),
+        ({"tools": [{"type": "web_search_20250305", "name": "w"}], "tool_choice": {"type": "any"}}, "text"),
+    ],
+    ids=["a tool and an output format", "a forced hosted tool"],
+)
+def test_the_checks_model_answers_a_request_whose_reply_is_not_structured_output(scoring, asked, first):
+    source = ASK.replace('"max_tokens": 50', f'"max_tokens": 50, **{asked}').replace(
+        '[0]["text"]', '[0]["type"]'
     )
-    check = "def test_it(solution): assert solution.ask('Hi') == 'add'"
-    found = behaviour(scoring, source.replace('[0]["text"]', '[0]["name"]'), {"test_it.py": check})
+    found = behaviour(
+        scoring, source, {"test_it.py": f"def test_it(solution): assert solution.ask('Hi') == {first!r}"}
+    )
 
     assert (found.value, found.error) == (1, None)
 
