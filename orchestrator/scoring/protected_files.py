@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
+from orchestrator.ecosystems.npm.workspace import with_keys_of
 from prompts.files import Files, same_file
 from prompts.suite import Task
 
@@ -39,7 +40,8 @@ def protected(task: Task, files: Files, *, for_commands: bool) -> Files:
         if same_file(files.get(name), given.get(name)):
             continue
         if base == "package.json" and for_commands:
-            result[name] = _with_scripts_of(given.get(name, b"{}"), files.get(name, given.get(name, b"{}")))
+            original = given.get(name, b"{}")
+            result[name] = with_keys_of(original, files.get(name, original), _SETTINGS_IN_MANIFEST)
             continue
         # A program that the reference changes is the code under test.
         in_reference = name in task.reference and task.reference[name] != task.starter.get(name)
@@ -80,15 +82,3 @@ def _programs(task: Task, given: Files) -> Iterator[str]:
             yield from (word, word.replace(".", "/") + ".py", word.replace(".", "/") + "/__main__.py")
             if word.endswith(".sh") or re.match(rb"#!.*sh\b", given.get(word, b"")):
                 texts.append(given.get(word, b"").decode(errors="replace"))
-
-
-def _with_scripts_of(given: bytes, written: bytes) -> bytes:
-    try:
-        ours, theirs = dict(json.loads(given)), dict(json.loads(written))
-    except (ValueError, TypeError, RecursionError):
-        return written  # npm refuses it too
-    if all(ours.get(key) == theirs.get(key) for key in _SETTINGS_IN_MANIFEST):
-        return written
-    kept = {key: value for key, value in theirs.items() if key not in _SETTINGS_IN_MANIFEST}
-    merged = kept | {key: ours[key] for key in _SETTINGS_IN_MANIFEST if key in ours}
-    return json.dumps(merged, indent=2).encode() + b"\n"

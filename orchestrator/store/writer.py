@@ -125,8 +125,7 @@ def _input_files(inputs: Inputs) -> Iterator[tuple[str, bytes]]:
     for name, content in inputs.suite.files.items():
         yield f"inputs/suite/{name}", content
     for name, (runtime, packages) in inputs.packages.items():
-        header = f"# {runtime}" if runtime.startswith("node") else f"# Python {runtime}"
-        yield f"inputs/packages/{name}.txt", "\n".join([header, *packages, ""]).encode()
+        yield f"inputs/packages/{name}.txt", "\n".join([f"# runtime {runtime}", *packages, ""]).encode()
     for corpus in inputs.corpora:
         yield f"inputs/corpora/{corpus.digest}.json", _document(corpus)
     for (context, library), attachment in inputs.attachments.items():

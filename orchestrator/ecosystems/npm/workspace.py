@@ -4,7 +4,6 @@ import json
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import PurePosixPath
 
 from orchestrator.ecosystems.ecosystem import Execution, Solution
@@ -56,12 +55,18 @@ def _manifest(solution: Solution, files: Files) -> bytes:
         # Plug-ins read from it which packages are installed.
         installed = json.loads((solution.environment.root / "package.json").read_bytes())
         return json.dumps({**installed, "type": "module"}).encode()
-    with suppress(ValueError, TypeError, AttributeError, RecursionError):
-        given, original = json.loads(content), json.loads(starter.get("package.json", b"{}"))
-        own = {key: value for key, value in given.items() if key not in _FROM_THE_STARTER}
-        restored = own | {key: original[key] for key in _FROM_THE_STARTER if key in original}
-        return content if restored == given else json.dumps(restored, indent=2).encode()
-    return content
+    return with_keys_of(starter.get("package.json", b"{}"), content, _FROM_THE_STARTER)
+
+
+def with_keys_of(given: bytes, written: bytes, keys: Sequence[str]) -> bytes:
+    """Return the `written` package.json with these keys as the `given` one has them."""
+    try:
+        ours, theirs = dict(json.loads(given)), dict(json.loads(written))
+    except (ValueError, TypeError, RecursionError):
+        return written  # npm refuses it too
+    kept = {key: value for key, value in theirs.items() if key not in keys}
+    merged = kept | {key: ours[key] for key in keys if key in ours}
+    return written if merged == theirs else json.dumps(merged, indent=2).encode() + b"\n"
 
 
 def run_in_workspace(
