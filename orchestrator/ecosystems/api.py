@@ -72,6 +72,8 @@ class ApiChecker(ABC):
 
     def __init__(self, environment: Environment, pool: ServerPool, preload: Sequence[str] = ()) -> None:
         self._environment, self._pool, self._preload = environment, pool, tuple(preload)
+        self.configuration = ""
+        """Code to run first if the library cannot be imported without it, as many for Django cannot."""
 
     @abstractmethod
     def check(
@@ -99,6 +101,11 @@ class ApiChecker(ABC):
         """List methods that cannot be called as their base's: line, base's name, and both's parameters."""
         return [tuple(row) for row in self._ask(modules, question="overrides", source=source)]
 
+    def exports(self, specifier: str, modules: Sequence[str]) -> list[str] | None:
+        """List the names that a module has once it is loaded. None if it cannot be loaded."""
+        names: list[str] | None = self._ask(modules, question="exports", specifier=specifier)
+        return names
+
     def _findings(self, modules: Sequence[str], rules: ApiRules, **request: object) -> Findings:
         require = [[rule] if isinstance(rule, str) else rule for rule in rules.require]
         reply = self._ask(modules, question="check", require=require, forbid=rules.forbid, **request)
@@ -116,7 +123,8 @@ class ApiChecker(ABC):
         )
 
     def _ask(self, modules: Sequence[str], **request: object) -> Any:
-        job = Job("api.step", {}, {**request, "modules": modules}, {}, lambda: SECONDS, any_fork=True)
+        request |= {"modules": modules, "configuration": self.configuration}
+        job = Job("api.step", {}, request, {}, lambda: SECONDS, any_fork=True)
         result = self._pool.run(self._environment, self._preload or tuple(modules), job)
         if "result" not in result.facts:
             problem = f"it {result.stopped}" if result.stopped else "an import ended its process"

@@ -8,7 +8,7 @@ from orchestrator.ecosystems.python.environment import PythonEnvironment
 FILES = {
     "shop/__init__.py": """
 from shop._core import Cart, Item, Loose, Shelf, Strict, open_cart, find, connect, session, price, legacy
-from shop._core import Compiled, Filled, wrap
+from shop._core import Compiled, Feed, Filled, Form, wrap
 Basket = Cart
 LIMIT = 3
 OTHER = 3
@@ -23,7 +23,7 @@ def __getattr__(name):
 from __future__ import annotations
 import functools
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Generic, Iterator, TypeVar, overload
+from typing import TYPE_CHECKING, AsyncIterator, Generic, Iterator, TypeVar, overload
 if TYPE_CHECKING:
     from typing import Self
     from shop.money import Money
@@ -76,6 +76,13 @@ class Compiled:
     __new__ = staticmethod(functools.partial(lambda cls: Item()))
 class Filled:
     __init__ = functools.partialmethod(setattr, "stock", 1)
+class Form:
+    def __init__(self): ...
+    def __init_subclass__(cls):
+        cls.__init__ = lambda self, **fields: None
+class Feed:
+    def __iter__(self) -> Iterator[Cart]: ...
+    def __aiter__(self) -> AsyncIterator[Item]: ...
 class Loose:
     def __getattr__(self, name):
         return self.values[name]
@@ -102,6 +109,7 @@ def wrap(thing, *, keep=False): ...
 def legacy(): ...
 """,
     "shop/money.py": "class Money:\n    def rounded(self, digits=2) -> 'Money': ...\n",
+    "shop/__init__.pyi": "class Receipt: ...\n",
     "shop/extra.py": "import an_optional_package\n",
     "shop/__main__.py": "import os\nos._exit(1)\n",
     "shop_plugin.py": "import shop\nshop.Cart.gift_wrap = lambda self: None\n",

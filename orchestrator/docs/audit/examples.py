@@ -11,12 +11,14 @@ from contexts.corpus.examples.page_examples import PageExample, imported_earlier
 from contexts.corpus.markup.markdown import headings_above
 from contexts.corpus.pages import Corpus, Page
 from orchestrator.docs.audit.runner import ExampleRunner, State
-from orchestrator.docs.audit.stale import Place, place_of
+from orchestrator.docs.audit.stale import Place, Stale, place_of
 from orchestrator.docs.audit.stale_python import PythonExamples
 from orchestrator.engine.schedule import in_parallel
 from orchestrator.report.console import progress
 
 _JOBS = 2
+_LONGEST_CALL = 20
+_IMPORTED_LACKS = re.compile("AttributeError: (module|type object|'function' object) ")
 _SKIP = re.compile(r"#\s*doctest:.*\+SKIP")
 
 
@@ -32,6 +34,15 @@ class ExampleResult(Place):
     """It uses no value from an earlier example, so its failure cannot be due to one."""
     is_misuse: bool = False
     """See `ExampleRun`."""
+
+    @property
+    def is_proved_wrong(self) -> bool:
+        return self.state == "failed" and self.stands_alone and self.is_misuse
+
+    def fails_on(self, stale: Stale) -> bool:
+        """Whether its failure is that use. A call fails on its first line, and an option may come later."""
+        is_named = f"'{stale.name}'" in self.error and 0 <= stale.line - self.line <= _LONGEST_CALL
+        return self.state == "failed" and self.file == stale.file and (self.line == stale.line or is_named)
 
 
 def run_examples(
@@ -96,6 +107,8 @@ def _result(
                 *place_of(page, again.line), "failed", again.error, is_misuse=again.is_misuse
             )
         result = replace(result, change=" ".join(f"Add `{line}`." for line in imports))
+    if example.undefined and _IMPORTED_LACKS.match(result.error):
+        result = replace(result, is_misuse=False)  # the example may mean another import of that name
     imported = imported_earlier(example, others)
     values = {name for one in prerequisites(example, others) for name in one.defined} - imported
     return replace(

@@ -11,8 +11,8 @@ from pydantic import BaseModel, ValidationError
 from orchestrator.errors import BadInput
 
 Level = Literal["error", "warning"]
-Kind = Literal["unreadable", "stale", "fails", "override", "import", "deprecated", "link"]
-"""The surest first."""
+Kind = Literal["unreadable", "deprecated", "import", "override", "link", "stale", "fails"]
+"""The surest first, within a level. A warning of the last two kinds is one that could not be proved."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from importlib.metadata import distributions
@@ -11,16 +11,16 @@ from typing import Literal, get_args
 
 from contexts.corpus.addresses import is_url
 from contexts.corpus.examples.blocks import code_blocks
-from contexts.corpus.examples.javascript import package_of
 from contexts.corpus.pages import Corpus
 from contexts.corpus.sources import load_corpus
 from contexts.library import Library
 from contexts.splitting import count_tokens
+from orchestrator.docs.audit.doubts import Doubts
 from orchestrator.docs.audit.examples import ExampleResult, run_examples
-from orchestrator.docs.audit.findings import Finding, Kind
+from orchestrator.docs.audit.findings import Finding, Kind, Level
 from orchestrator.docs.audit.index import IndexProblem, dead_links, poor_descriptions, read_index
 from orchestrator.docs.audit.runner import ExampleRunner
-from orchestrator.docs.audit.settings import Settings
+from orchestrator.docs.audit.settings import FILE, Settings
 from orchestrator.docs.audit.stale import (
     LANGUAGES,
     Deprecated,
@@ -138,23 +138,32 @@ def audit(
     examples = None
     try:
         with api_checker(environment, sandbox, own if kind is PythonExamples else ()) as checker:
+            checker.configuration = settings.setup if isinstance(settings.setup, str) else ""
             if not (api := checker.public_api(library.modules)):
                 warn(f"{library.name} declares no types, so little is checked. Try --with @types/NAME.")
             language = kind(corpus, library.modules, api)
             static = check_examples(corpus, checker, language, api, settings.setup_of)
+            doubts = Doubts(static.stale, corpus, language, library, checker)
+            doubted = {use: doubts.about(use) for use in static.stale}
         if run and isinstance(language, PythonExamples):
             with ExampleRunner(environment, sandbox, library.modules) as runner:
                 examples = run_examples(corpus, runner, language, settings.setup_of)
     except ScoringError as error:
-        fix = f'\nIf it needs an extra, name that too: --package "{library.name}[EXTRA]"'
+        fix = (
+            f'\nIf it needs an extra, name that too: --package "{library.name}[EXTRA]". '
+            f"If it must be configured first, give that code as `setup` in {FILE}."
+        )
         raise BadInput(str(error) + fix * (kind is PythonExamples)) from error
     index, links = read_index(source)
     dead = dead_links(corpus, links)
-    found = [*_static_findings(corpus, static, library), *_failures(examples or (), static)]
+    refused = [one for one in examples or () if one.is_proved_wrong]
+    doubted = {use: why for use, why in doubted.items() if not any(one.fails_on(use) for one in refused)}
+    found = [*_static_findings(corpus, static, doubted), *_failures(examples or (), static)]
     # The published site may have pages that its sources lack, because its build makes them.
     for link in (link for link in dead if is_url(source) or not is_url(link.url)):
         file = str(index).rpartition("/")[2]
         found.append(Finding("warning", "link", file, link.line, link.url, f"{link.url}: {link.problem}"))
+    found = list(dict.fromkeys(found))  # a file may be included in several pages
     kept = [one for one in found if not settings.ignores(one.file, one.symbol)]
     tokens = sum(count_tokens(page.text) for page in corpus.pages)
     absent = kind.not_installed([name for name, _ in imports.most_common()], corpus, library)
@@ -166,7 +175,7 @@ def audit(
         findings=sorted(kept, key=lambda one: (one.level, get_args(Kind).index(one.kind))),
         ignored=len(found) - len(kept),
         not_checked=static.not_checked,
-        stale=static.stale,
+        stale=list(static.stale),
         deprecated=static.deprecated,
         not_installed=absent,
         public_symbols=len(api),
@@ -183,17 +192,16 @@ def audit(
     )
 
 
-def _static_findings(corpus: Corpus, static: StaticCheck, library: Library) -> Iterator[Finding]:
+def _static_findings(corpus: Corpus, static: StaticCheck, doubted: Mapping[Stale, str]) -> Iterator[Finding]:
     for skip in (skip for skip in corpus.skipped if skip.unreadable):
         yield Finding("error", "unreadable", skip.source, 1, "", f"the page cannot be read: {skip.reason}")
     # An option is the least sure, because a function may take more than its signature says.
     for one in sorted(static.stale, key=lambda one: one.symbol.endswith("=)")):
         nearest = f" (nearest: {one.nearest})" if one.nearest else ""
-        is_sure = library.ecosystem != "npm" or not _types_may_lack(
-            one, corpus.by_path[one.page].text, library
-        )
-        message = f"{one.symbol} {'does not exist' if is_sure else 'is not in the types'}{nearest}"
-        yield Finding("error" if is_sure else "warning", "stale", one.file, one.line, one.symbol, message)
+        doubt = doubted.get(one)
+        verdict = f"was not found{nearest}, but {doubt}" if doubt else f"does not exist{nearest}"
+        level: Level = "warning" if doubt else "error"
+        yield Finding(level, "stale", one.file, one.line, one.symbol, f"{one.symbol} {verdict}")
     for own in static.overrides:
         message = f"{own.symbol} takes ({own.expected}), and the example's override takes ({own.shown})"
         yield Finding("warning", "override", own.file, own.line, own.symbol, message)
@@ -202,39 +210,15 @@ def _static_findings(corpus: Corpus, static: StaticCheck, library: Library) -> I
         yield Finding("warning", "deprecated", use.file, use.line, use.symbol, message)
 
 
-def _types_may_lack(stale: Stale, page: str, library: Library) -> bool:
-    """Whether an example may run although an npm package's types lack what it uses.
-
-    The types of a mere dependency may be wrong. A plug-in that the page installs or imports may add members
-    and options. In JavaScript, a member need only be in the package's code.
-    """
-    if not stale.symbol.startswith(library.modules):
-        return True
-    is_option = stale.symbol.endswith("=)")
-    if stale.symbol.count(".") < 2 and not is_option:
-        return False
-    family = re.escape(library.name.partition("/")[0])
-    related = re.findall(rf"""(?:\b(?:install|add|save|from) ['"]?)(@?{family}[/-][\w-]+)""", page)
-    if set(map(package_of, related)) - set(library.modules):
-        return True
-    if is_option or "j" not in stale.language:
-        return False
-    member = re.compile(rf"(?<![\w$]){re.escape(stale.symbol.rpartition('.')[2])}(?![\w$])")
-    files = (file for name in library.modules for file in (library.site_packages / name).rglob("*.*js"))
-    return any(file.is_file() and member.search(file.read_text("utf-8", "replace")) for file in files)
-
-
 def _failures(examples: Sequence[ExampleResult], static: StaticCheck) -> Iterator[Finding]:
-    reported = {(one.file, one.line) for one in static.stale}
     for one in (one for one in examples if one.state == "failed"):
         if one.change:
             yield Finding(
                 "warning", "import", one.file, one.line, one.change, f"an import is missing. {one.change}"
             )
-        if not one.error.startswith("NameError") and (one.file, one.line) not in reported:
-            is_sure = one.stands_alone and one.is_misuse
-            symbol = one.error.partition(":")[0]
-            yield Finding("error" if is_sure else "warning", "fails", one.file, one.line, symbol, one.error)
+        if not one.error.startswith("NameError") and not any(map(one.fails_on, static.stale)):
+            level: Level = "error" if one.is_proved_wrong else "warning"
+            yield Finding(level, "fails", one.file, one.line, one.error.partition(":")[0], one.error)
 
 
 def _count_blocks(corpus: Corpus, static: StaticCheck) -> Blocks:

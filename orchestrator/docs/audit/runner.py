@@ -109,6 +109,8 @@ class ExampleRunner:
         # An object's own `__getattr__` raises for missing data, as that of a settings object does.
         is_misuse = _MISUSE.match(error) or (facts["in_example"] and _NO_MEMBER.match(error))
         outcome = ExampleRun(facts["need"] or self._state_of(error, source), line, error, bool(is_misuse))
+        if is_misuse and re.search(r"[(,] ?\.\.\.[,)]", source.split("\n")[facts["line"] - 1]):
+            return replace(outcome, state="fragment")  # arguments were left out
         if outcome.undefined_name and any(outcome.undefined_name in one.defined for one in earlier):
             cause = facts["stopped_earlier"]
             return replace(outcome, state=cause if cause in NOT_RUN else "fragment")

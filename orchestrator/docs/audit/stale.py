@@ -40,6 +40,26 @@ class Stale(Place):
     language: str
     """Of the block."""
 
+    @property
+    def holder(self) -> str:
+        """`a.B` of `a.B.c`, and `a.b` of `a.b(c=)`."""
+        return self.symbol.removesuffix("=)").removesuffix(self.name)[:-1]
+
+    @property
+    def name(self) -> str:
+        return re.split(r"[.(]", self.symbol.removesuffix("=)"))[-1]
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """How the check came upon a stale use."""
+
+    example: Example
+    line: int
+    """In the page."""
+    kind: str
+    """That of the `Misuse`."""
+
 
 @dataclass(frozen=True)
 class Deprecated(Place):
@@ -66,7 +86,7 @@ class NotChecked(Place):
 @dataclass
 class StaticCheck:
     checked: int = 0
-    stale: list[Stale] = field(default_factory=list)
+    stale: dict[Stale, Sighting] = field(default_factory=dict)
     deprecated: list[Deprecated] = field(default_factory=list)
     overrides: list[StaleOverride] = field(default_factory=list)
     not_checked: list[NotChecked] = field(default_factory=list)
@@ -119,16 +139,15 @@ class _Judge:
         unresolved = {
             name for _, at, name in found.unresolved if at in own and self._may_be_api(name, example)
         }
-        stale = []
+        stale = {}
         for misuse in (misuse for misuse in found.misuses if misuse.line in own):
             name = _last(misuse.symbol)
             if misuse.kind == "attribute" and self._is_loose(checked, example, misuse.symbol):
                 unresolved.add(name)
             else:
                 unresolved = {one for one in unresolved if _last(one) != name}
-                stale.append(
-                    Stale(*place_of(page, misuse.line), misuse.symbol, misuse.nearest, example.language)
-                )
+                use = Stale(*place_of(page, misuse.line), misuse.symbol, misuse.nearest, example.language)
+                stale[use] = Sighting(example, misuse.line, misuse.kind)
         overrides = [
             StaleOverride(*place_of(page, at), *rest) for at, *rest in checked.overrides if at in own
         ]
@@ -146,7 +165,7 @@ class _Judge:
         ):
             reason = "excused"
         else:
-            self.result.stale += stale
+            self.result.stale |= stale
             self.result.overrides += overrides
             self.result.deprecated += deprecated
         if reason:

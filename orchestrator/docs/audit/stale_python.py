@@ -1,12 +1,13 @@
 """Check the Python examples of the docs against the library, for `docs audit`."""
 
+import ast
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from contexts.corpus.examples.blocks import python_examples
+from contexts.corpus.examples.blocks import Example, python_examples
 from contexts.corpus.examples.imports import usual_classes
 from contexts.corpus.examples.names import imports_of, likely_imports, names_in, parse_python
 from contexts.corpus.pages import Corpus, Page
@@ -19,6 +20,10 @@ _LEFT_OUT = re.compile(r"(?<=[,({\[])(\s*)(?:\.\.\.|…)[ \t]*,?(?=\s*[)}\]#]|\s
 
 
 class PythonExamples:
+    inspects_objects = True
+    """The check looks at the imported objects, and not at their declarations."""
+    code_suffixes = (".py", ".so", ".pyd")
+
     def __init__(self, corpus: Corpus, modules: Sequence[str], api: Sequence[Symbol]) -> None:
         self._modules = modules
         codes = [_checkable(one.code)[0] for page in corpus.pages for one in python_examples(page.text)]
@@ -28,19 +33,21 @@ class PythonExamples:
             codes, (one.name.rpartition(".")[2] for one in api if one.kind == "class")
         )
         self._imported = Counter(name for code in codes for name, _ in imports_of(code))
-        self._assigned = Counter(name for code in codes for name in names_in(code).defines) - self._imported
+        bound = Counter(name for code in codes for name in (*names_in(code).defines, *_parameters(code)))
+        self._assigned = bound - self._imported
 
     def imports_for(self, names: Iterable[str], code: str) -> list[tuple[str, ...]]:
         """Return the sets of imports that may supply the names, the likeliest first.
 
-        A name such as `datetime` or `time` may also mean the standard library's module, and a package's
-        submodule may need an import of its own.
+        A name such as `datetime` or `time` may also mean a module or class of the standard library, and a
+        package's submodule may need an import of its own.
         """
         likely = {name: line for name in names if (line := self._import_of(name, code))}
         modules = {name: f"import {name}" for name in likely if name in sys.stdlib_module_names}
         for path in self._submodules.intersection(re.findall(r"(?<![\w.])\w+\.\w+", code)):
             modules |= {path: f"import {path}"} if path.partition(".")[0] in likely else {}
-        choices = (tuple(sorted(one.values())) for one in (likely, likely | modules) if one)
+        last = {name: self._likely[name][-1].statement(name) for name in likely}
+        choices = (tuple(sorted(one.values())) for one in (likely, likely | modules, last) if one)
         return list(dict.fromkeys(choices))
 
     def _import_of(self, name: str, code: str) -> str | None:
@@ -94,12 +101,33 @@ class PythonExamples:
         return set(re.findall(r"^(?:from|import) ([a-zA-Z][\w.]*)", code, re.M))
 
     @staticmethod
+    def imported_names(code: str) -> set[str]:
+        return {name for name, _ in imports_of(_checkable(code)[0])}
+
+    @staticmethod
+    def assigned_names(code: str) -> set[str]:
+        return set(names_in(_checkable(code)[0]).defines) - PythonExamples.imported_names(code)
+
+    @staticmethod
+    def outside_names(code: str) -> set[str]:
+        return set(names_in(code).needs)
+
+    @staticmethod
+    def is_type_checked(example: Example) -> bool:
+        return False
+
+    @staticmethod
     def not_installed(modules: Sequence[str], corpus: Corpus, library: Library) -> list[str]:
         """Return the packages that are missing, without the modules that the docs have readers write."""
         present = {path.name.partition(".")[0] for path in library.site_packages.iterdir()}
         files = {name for page in corpus.pages for name in re.findall(r"(?<![\w.])(\w+)\.py\b", page.text)}
         tops = dict.fromkeys(module.partition(".")[0] for module in modules)
         return [name for name in tops if name not in present | files | sys.stdlib_module_names]
+
+
+def _parameters(code: str) -> set[str]:
+    nodes = ast.walk(tree) if (tree := parse_python(code)) else ()
+    return {node.arg for node in nodes if isinstance(node, ast.arg)}
 
 
 def _checkable(code: str) -> tuple[str, bool]:

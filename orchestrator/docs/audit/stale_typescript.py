@@ -27,6 +27,9 @@ _GLOBALS = ("Array", "Date", "Error", "Map", "Promise", "Request", "Response", "
 
 
 class TypeScriptExamples:
+    inspects_objects = False
+    code_suffixes = (".js", ".cjs", ".mjs", ".node")
+
     def __init__(self, corpus: Corpus, modules: Sequence[str], api: Sequence[Symbol]) -> None:
         self._modules = modules
         codes = [example.code for page in corpus.pages for example in javascript_examples(page.text)]
@@ -139,11 +142,19 @@ class TypeScriptExamples:
 
     @staticmethod
     def imported(code: str) -> set[str]:
-        return {
-            one.module
-            for one in javascript.imports(code).values()
-            if re.fullmatch(r"@?\w[\w./-]*", one.module)
-        }
+        return set(re.findall(r"""\b(?:from|import|require) ?\(?['"](@?\w[\w./-]*)['"]""", code))
+
+    @staticmethod
+    def imported_names(code: str) -> set[str]:
+        return set(javascript.imports(code))
+
+    assigned_names = staticmethod(javascript.declared)
+    outside_names = staticmethod(javascript.outside_names)
+
+    @staticmethod
+    def is_type_checked(example: Example) -> bool:
+        """Whether a reader's compiler refuses what the declarations lack."""
+        return "ts" in example.language
 
     @staticmethod
     def not_installed(modules: Sequence[str], corpus: Corpus, library: Library) -> list[str]:

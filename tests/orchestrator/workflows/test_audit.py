@@ -24,6 +24,7 @@ def project(tmp_path_factory):
         "kettle/__init__.py": "def boil(litres): ...\ndef descale(): ...\nLITRES = 1\n"
         "class _Settings:\n    def __getattr__(self, name): raise AttributeError(name)\n"
         "settings = _Settings()\n",
+        "kettle/pots.py": "class Pot:\n    def fill(self): ...\nclass Cup: ...\n",
         "kettle/gas.py": "import absent_extra\ndef light(): ...\n",
         "kettle/wiring.py": "def solder(): ...\n",
         "docs/llms.txt": INDEX,
@@ -121,6 +122,60 @@ def test_findings_follow_the_settings_and_what_the_docs_say(project, tmp_path, c
     ]
     assert [one["state"] for one in found["examples"] if one["file"] == "b.rst"] == ["ran"]
     assert [one["reason"] for one in found["not_checked"]] == ["unresolved"] * 2 + ["excused"] * 2
+
+
+def test_a_member_is_an_error_only_with_a_second_piece_of_evidence(project, tmp_path, capsys):
+    pot, cup = "from kettle.pots import Pot\n", "from kettle.pots import Cup\n"
+    doubts = {
+        f"{pot}Pot().fil()": ("error", "does not exist"),
+        f"{pot}Pot().boil()": ("warning", "the installed code has that name"),
+        "import kettle\nkettle.solder()": ("error", "does not exist"),
+        "import kettle\nkettle.sip()  # AttributeError": ("warning", "on purpose"),
+        f"{cup}Cup().aaaa; Cup().bbbb; Cup().cccc": ("warning", "lacks so many names"),
+    }
+    pages = {f"{index}.md": f"```python\n{code}\n```\n" for index, code in enumerate(doubts)}
+    found = json.loads(audited(project, tmp_path, pages, capsys, "--json")[1])["findings"]
+    by_page = {one["file"]: one for one in found}
+    for page, (level, words) in zip(pages, doubts.values(), strict=True):
+        assert by_page[page]["level"] == level and words in by_page[page]["message"]
+
+    # Running settles it, and gives no second finding.
+    found = json.loads(audited(project, tmp_path, {}, capsys, "--run", "--json")[1])["findings"]
+    assert [(one["level"], one["kind"]) for one in found if one["file"] == "1.md"] == [("error", "stale")]
+
+
+def test_a_member_that_the_examples_or_a_plug_in_may_add_is_a_warning(project, tmp_path, capsys):
+    pot = "from kettle.pots import Pot\n"
+    codes = {
+        "a": f"{pot}Pot().whistle()",
+        "b": "extend('whistle')",
+        "c": f"import kettle_hob\n{pot}Pot().glow()",
+    }
+    pages = {f"{name}.md": f"```python\n{code}\n```\n" for name, code in codes.items()}
+    found = json.loads(audited(project, tmp_path, pages, capsys, "--json")[1])["findings"]
+    assert [(one["level"], one["message"].partition(", but ")[2]) for one in found] == [
+        ("warning", "the examples may define it themselves"),
+        ("warning", "kettle_hob may add it"),
+    ]
+
+
+def test_a_library_that_must_be_configured_is_imported_after_the_set_up(tmp_path, capsys):
+    files = {
+        "pyproject.toml": '[project]\nname = "urn"\nversion = "1"\n'
+        '[build-system]\nrequires = ["hatchling"]\nbuild-backend = "hatchling.build"\n',
+        "urn/__init__.py": "import os\nsize = os.environ['URN_SIZE']\ndef boil(): ...\n",
+        "docs/a.md": "```python\nimport urn\nurn.boill()\n```\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    line = ["docs", "audit", str(tmp_path / "docs"), "--package", str(tmp_path)]
+    assert dispatch(line) == 2
+    assert "give that code as `setup`" in capsys.readouterr().err
+
+    (tmp_path / "orchestrate-audit.yaml").write_text("setup: import os; os.environ['URN_SIZE'] = '1'")
+    assert dispatch(line) == 0
+    assert "a.md:3: urn.boill does not exist" in capsys.readouterr().out
 
 
 def test_a_misspelt_setting_is_refused_with_its_line(tmp_path, capsys):
@@ -227,12 +282,16 @@ def test_a_failure_is_an_error_only_if_python_itself_refuses_the_code(project, t
     levels = {
         "import kettle\ngetattr(kettle.settings, str(1))": "warning",
         "len(1)": "warning",
+        "import kettle\nkettle.descale(...)": None,
+        "def handle(boil): ...": None,
+        "boil.app": None,
         "'tea'.steep()": "error",
         "import kettle\nkettle.descale(1)": "error",
     }
     pages = {f"{index}.md": f"```python\n{code}\n```\n" for index, code in enumerate(levels)}
     found = json.loads(audited(project, tmp_path, pages, capsys, "--run", "--json")[1])["findings"]
-    assert [one["level"] for one in sorted(found, key=lambda one: one["file"])] == list(levels.values())
+    by_page = {one["file"]: one["level"] for one in found}
+    assert [by_page.get(page) for page in pages] == list(levels.values())
 
 
 def test_the_syntax_of_a_newer_python_is_no_finding(project, tmp_path, capsys):

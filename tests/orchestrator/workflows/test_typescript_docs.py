@@ -103,7 +103,10 @@ def test_a_member_that_only_the_types_lack_is_a_warning_in_javascript(tmp_path, 
     assert dispatch(["docs", "audit", str(tmp_path), "--package", "npm:zod@4.1.12", "--json"]) == 0
     found = json.loads(capsys.readouterr().out)["findings"]
     assert [one["level"] for one in found] == ["error"] * 3 + ["warning"]
-    assert (found[-1]["file"], found[-1]["message"]) == ("js.md", "zod.ZodNumber.trim is not in the types")
+    assert (found[-1]["file"], found[-1]["message"]) == (
+        "js.md",
+        "zod.ZodNumber.trim was not found, but the installed code has that name",
+    )
 
 
 @needs_npm
@@ -125,7 +128,7 @@ def test_an_import_does_not_decide_a_name_that_the_docs_mostly_declare():
     texts = {name: "".join(f"```js\n{code}\n```\n" for code in codes) for name, codes in blocks.items()}
     pages = [Page(path=f"{name}.md", title="", text=text, source=name) for name, text in texts.items()]
     found = checked(CORPUS.changed(pages=pages))
-    assert (found.stale, [one.file for one in found.not_checked]) == ([], ["a"])
+    assert (found.stale, [one.file for one in found.not_checked]) == ({}, ["a"])
 
 
 @needs_npm
@@ -135,7 +138,7 @@ def test_a_member_of_a_type_without_a_name_is_not_stale():
         pages=[Page(path="a.md", title="", text=f"```ts\n{code}\nrest.name;\n```", source="a")]
     )
     found = checked(corpus)
-    assert (found.stale, [one.names for one in found.not_checked]) == ([], [("name",)])
+    assert (found.stale, [one.names for one in found.not_checked]) == ({}, [("name",)])
 
 
 @needs_npm

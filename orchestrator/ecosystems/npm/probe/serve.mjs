@@ -16,6 +16,7 @@ const send = (message) => new Promise((done) => write(`${JSON.stringify(message)
 async function answer(job) {
   try {
     if (job.step === "cases") return { result: await (await import("./cases.mjs")).answer(job) };
+    if (job.question === "exports") return { result: (await import("./exports.mjs")).exportsOf(job.specifier) };
     if (job.question === "surface") return { result: (await import("./names.mjs")).surface(job.modules) };
     return { result: (await import("./check.mjs")).check(job) };
   } catch (error) {

@@ -59,6 +59,9 @@ def symbols(checker, code, **more):
         ("try: from shop import Kart\nexcept ImportError: raise", "shop.Kart", "shop.Cart"),
         ("shop.wrap(x, keep=True).ad\nshop.wrap(x).addd", "shop.Cart.addd", "shop.Cart.add"),
         ("shop.Cart().gift.labels", "shop.Item.labels", "shop.Item.label"),
+        ("async def f():\n  async for i in shop.Feed(): i.labels", "shop.Item.labels", "shop.Item.label"),
+        ("class Mine(shop.Cart): size = 1\nMine(ownr=1)", "shop.Cart(ownr=)", "shop.Cart(owner=)"),
+        ("def f(r: shop.Receipt): ...", "shop.Receipt", None),
         ("shop.Strict().anything", "shop.Strict.anything", None),
         ("shop.price(1, duty=2)", "shop.price(duty=)", None),
     ],
@@ -72,6 +75,9 @@ def test_a_misuse_has_its_symbol_and_the_nearest_real_name(checker, code, symbol
     [
         "shop.lazy(1); shop.plots.bar; shop.money.Money",
         "shop.Loose().anything",
+        "async def f(): [i.label async for i in shop.Feed()]",
+        "class Mine(shop.Form): size = 1\nMine(size=2)",
+        "class Mine(shop.Cart):\n    def resolve(row, info): row.anything",
         "shop.Filled().stock",
         "shop.Compiled().label\nclass Mine(shop.Compiled): pass\nMine().label",
         "shop.find(colour=1); shop.price(1, vat=2)",
@@ -99,6 +105,11 @@ def test_a_misuse_has_its_symbol_and_the_nearest_real_name(checker, code, symbol
 )
 def test_what_works_or_cannot_be_known_is_no_misuse(checker, code):
     assert symbols(checker, code) == []
+
+
+def test_an_annotation_that_is_never_evaluated_may_name_a_type_of_the_stubs(checker):
+    source = "from __future__ import annotations\nimport shop\ndef f(a: shop.Receipt, b: shop.Kart): ..."
+    assert [one.symbol for one in checker.check(source, modules=["shop"]).misuses] == ["shop.Kart"]
 
 
 def test_a_misuse_in_a_chain_has_the_line_of_its_own_link(checker):
@@ -183,7 +194,7 @@ def test_a_library_that_cannot_be_imported_is_an_error_and_not_a_clean_result(ch
 
 def stale_in(checker, *pages):
     corpus = Corpus(title="Shop", source="docs", pages=pages)
-    return check_examples(corpus, checker, PythonExamples(corpus, ["shop"], []), []).stale
+    return list(check_examples(corpus, checker, PythonExamples(corpus, ["shop"], []), []).stale)
 
 
 def test_blocks_of_a_page_share_names_and_a_stale_line_is_the_one_to_edit(checker):

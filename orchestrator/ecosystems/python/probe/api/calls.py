@@ -49,6 +49,12 @@ def _made_by_metaclass(kind: type) -> bool:
     return is_a(_defined(type(kind), "__call__"), FunctionType)
 
 
+def rewrites_subclasses(kind: type) -> bool:
+    """Whether a library's code runs when a subclass is made. It may write a constructor for the fields."""
+    hooks = [type(kind), *(base for base in kind.__mro__ if "__init_subclass__" in vars(base))]
+    return not all(modules.standard(one.__module__) for one in hooks)
+
+
 def is_unreadable(kind: type, method: str) -> bool:
     """Whether the class has such a method and its code cannot be read, as with Cython. It may do anything."""
     found = _defined(kind, method)

@@ -57,15 +57,15 @@ def _entered(value: Known, asynchronous: bool) -> Known | None:
     return awaited(special(value, name)) if asynchronous else special(value, name)
 
 
-def element(value: Known | None) -> Known | None:
-    return either(map(_element, options(value)))
+def element(value: Known | None, asynchronous: bool) -> Known | None:
+    return either(_element(one, asynchronous) for one in options(value))
 
 
-def _element(value: Known) -> Known | None:
+def _element(value: Known, asynchronous: bool) -> Known | None:
     if isinstance(value, Instance) and value.kind is tuple:
         return either(value.arguments)
     iterables = (abc.Iterable, abc.AsyncIterable)
-    iterator = special(value, "__iter__") or special(value, "__aiter__") or value
+    iterator = special(value, "__aiter__" if asynchronous else "__iter__") or value
     return _argument(iterator, iterables, 0)
 
 

@@ -7,7 +7,7 @@ import builtins
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from . import containers, hints
+from . import containers, hints, modules
 from .lookups import Lookups
 from .scope import EVERY_KIND, Scope, last_name, probed_attributes, tests_a_feature
 from .script import Script
@@ -37,9 +37,16 @@ class Expressions:
         """The value that an annotation describes."""
         if node is None:
             return None
-        self.value(node)
+        unevaluated = self.script.facts.postpones_annotations and self._is_for_type_checkers(node)
+        with self.lookups.excusing(frozenset({"attribute"} if unevaluated else ())):
+            self.value(node)
         with self.lookups.unrecorded():
             return hints.Hints(self.value).value(node)
+
+    def _is_for_type_checkers(self, annotation: ast.expr) -> bool:
+        """Whether the library declares each of its dotted names, if only in a stub or for TYPE_CHECKING."""
+        names = (node.attr for node in ast.walk(annotation) if isinstance(node, ast.Attribute))
+        return all(any(name in modules.declared_types(top) for top in self.script.library) for name in names)
 
     def assign(self, target: ast.expr, value: Known | None) -> None:
         if isinstance(target, ast.Name):
@@ -181,7 +188,7 @@ class Expressions:
     def _listcomp(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp) -> Known | None:
         with self.inside(Scope(self.scope, self.scope.owner, inline=True)):
             for loop in node.generators:
-                self.assign(loop.target, containers.element(self.value(loop.iter)))
+                self.assign(loop.target, containers.element(self.value(loop.iter), bool(loop.is_async)))
                 for condition in loop.ifs:
                     self.value(condition)
             for part in (node.key, node.value) if isinstance(node, ast.DictComp) else (node.elt,):

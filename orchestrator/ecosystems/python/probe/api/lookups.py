@@ -248,4 +248,8 @@ def _constructor(callee: Known) -> Known:
         or _may_be_called(callee)
     ):
         return callee
-    return _constructor(callee.bases[0] or OwnFunction(None))
+    base = callee.bases[0]
+    has_fields = not all(isinstance(one, OwnFunction) for one in callee.fields.values())
+    if has_fields and isinstance(base, Real) and calls.rewrites_subclasses(base.target):
+        return callee
+    return _constructor(base or OwnFunction(None))

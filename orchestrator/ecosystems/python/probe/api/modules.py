@@ -7,6 +7,7 @@ import importlib
 import re
 import sys
 import sysconfig
+import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -56,9 +57,19 @@ def load(name: str) -> ModuleType | None:
         return None
 
 
-def insist_on(name: str) -> None:
+def insist_on(name: str, configuration: str = "") -> None:
+    if load(name) is None and configuration:
+        _failures.pop(name, None)
+        try:
+            exec(configuration, {"__name__": "setup"})
+        except Exception as error:
+            raise Unimportable(f"the set-up code failed with {_summary(error)}") from None
     if load(name) is None:
-        raise Unimportable(f"the library's module {name} cannot be imported: {_failures.get(name)!r}")
+        raise Unimportable(f"the library's module {name} cannot be imported: {_summary(_failures.get(name))}")
+
+
+def _summary(error: BaseException | None) -> str:
+    return textwrap.shorten(f"{type(error).__name__}: {error}", 400, placeholder=" ...")
 
 
 def find(name: str) -> Real | None:
@@ -133,6 +144,18 @@ def children(package: object) -> list[str]:
 def sources(top: str) -> dict[str, str]:
     """The text of each module of an installed package, by dotted name."""
     return dict(_read_sources(top)) if not standard(top) else {}
+
+
+@cache
+def declared_types(top: str) -> frozenset[str]:
+    """The classes and aliases that a package's stubs declare, and those that its code makes conditionally."""
+    folders = vars(sys.modules[top]).get("__path__", ()) if top in sys.modules else ()
+    stubs = (path.read_text("utf-8", "replace") for one in folders for path in Path(one).rglob("*.pyi"))
+    found = [re.findall(r"^(?:class )?(\w+)", text, re.M) for text in stubs]
+    found += [
+        re.findall(r"^ +(?:class )?([A-Z]\w*)(?=[(:]| =)", text, re.M) for text in sources(top).values()
+    ]
+    return frozenset(name for names in found for name in names)
 
 
 def _read_sources(top: str) -> Iterator[tuple[str, str]]:

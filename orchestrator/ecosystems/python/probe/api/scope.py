@@ -72,10 +72,13 @@ class Facts:
     """Members of its own classes."""
     shared: set[str] = field(default_factory=set)
     """Names declared global or nonlocal, which any call may rebind."""
+    postpones_annotations: bool = False
 
     def gather(self, tree: ast.AST) -> None:
         for node in ast.walk(tree):
-            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+            if isinstance(node, ast.ImportFrom) and node.module == "__future__":
+                self.postpones_annotations |= any(alias.name == "annotations" for alias in node.names)
+            elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
                 self.stored[node.attr] += 1
             elif isinstance(node, (ast.Global, ast.Nonlocal)):
                 self.shared.update(node.names)

@@ -124,7 +124,8 @@ class Statements(Expressions):
 
     def _for(self, node: ast.For | ast.AsyncFor | ast.While) -> None:
         """A name that the body rebinds keeps its value only if a trial pass leaves it the same."""
-        element = None if isinstance(node, ast.While) else containers.element(self.value(node.iter))
+        iterated = None if isinstance(node, ast.While) else self.value(node.iter)
+        element = containers.element(iterated, isinstance(node, ast.AsyncFor))
         start, changed = dict(self.scope.names), assigned(node.body)
         jumps = any(isinstance(one, (ast.Break, ast.Continue)) for one in ast.walk(node))
         steady = {name for name in changed if _read_in_a_flat_loop(name, node.body)}
@@ -214,8 +215,8 @@ class Statements(Expressions):
         declared = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
         names = {one.arg: self.annotated(one.annotation) for one in declared}
         names.update({one.arg: None for one in (node.args.vararg, node.args.kwarg) if one})
-        static = any(last_name(one) == "staticmethod" for one in node.decorator_list)
-        if self.scope.inline and self.scope.owner and declared and not static:
+        # A first parameter of another name is a static method's, or a library fills it with other data.
+        if self.scope.inline and self.scope.owner and declared and declared[0].arg in ("self", "cls"):
             names[declared[0].arg] = self.scope.owner
         result = self.annotated(node.returns)
         generator = any(isinstance(one, (ast.Yield, ast.YieldFrom)) for one in ast.walk(node))

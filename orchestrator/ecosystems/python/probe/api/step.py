@@ -21,7 +21,7 @@ def main(job: dict[str, Any], report: Report) -> int:
     warnings.simplefilter("ignore")
     try:
         for name in job["modules"]:
-            modules.insist_on(name)
+            modules.insist_on(name, job["configuration"])
         if job["question"] == "surface":
             report(result=surface.public_api(job["modules"]))
         elif job["question"] == "overrides":

@@ -1,0 +1,114 @@
+"""Tell missing API that is proved from API that may exist although the check did not find it.
+
+The check is sure of what an example takes straight from an import. Anything else rests on an inferred type,
+which a metaclass, a plug-in or incomplete declarations can make wrong. That needs a second piece of evidence:
+the name is nowhere in the installed code, and the examples do not define it.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from functools import cache
+
+from contexts.corpus.pages import Corpus
+from contexts.library import Library
+from orchestrator.docs.audit.stale import Language, Sighting, Stale
+from orchestrator.ecosystems.api import ApiChecker
+
+_MOST_MISSING = 2
+"""If one object lacks more names than this, it is more likely misread than the docs are wrong."""
+_ANNOUNCED = re.compile(r"(#|//).*error|^Traceback", re.I | re.M)
+_IN_CODE = rb"^(?![ \t]*(?://|/?\*|# )).*?(?<![\w$])%b(?![\w$])"
+"""Matches a word on a line that is no comment."""
+
+
+class Doubts:
+    def __init__(
+        self,
+        stale: Mapping[Stale, Sighting],
+        corpus: Corpus,
+        language: Language,
+        library: Library,
+        checker: ApiChecker,
+    ) -> None:
+        self._stale, self._corpus, self._language, self._library = stale, corpus, language, library
+        self._codes = {
+            page.path: [one.code for one in language.examples_in(page.text)] for page in corpus.pages
+        }
+        codes = (code for page in self._codes.values() for code in page)
+        self._variables = {name for code in codes for name in language.assigned_names(code)}
+        self._missing = defaultdict[str, set[str]](set)
+        for one in stale:
+            self._missing[one.holder].add(one.name)
+        self._installed = self._in_installed_code({one.name for one in stale})
+        self._exports = cache(lambda module: checker.exports(module, library.modules))
+
+    def about(self, use: Stale) -> str:
+        """Return the reason to doubt a finding, or an empty text if it is proved."""
+        seen, language = self._stale[use], self._language
+        nearby = self._corpus.by_path[use.page].text.split("\n")[max(seen.line - 2, 0) : seen.line + 1]
+        if _ANNOUNCED.search("\n".join(nearby)):
+            return "the example may show that on purpose"
+        is_own = use.symbol.startswith(self._library.modules)
+        is_direct = is_own and self._is_direct(use, seen)
+        is_export = seen.kind in ("module", "name") or self._is_module(use.holder)
+        if is_direct and language.inspects_objects and (is_export or seen.kind == "keyword"):
+            return ""
+        if not is_export and (plug_in := self._plug_in(use.page)):
+            return f"{plug_in} may add it"
+        if not is_export and len(self._missing[use.holder]) > _MOST_MISSING:
+            return f"{use.holder} lacks so many names that it may be of another type"
+        is_refused = language.is_type_checked(seen.example)
+        if is_direct and (language.inspects_objects or is_refused):
+            return ""
+        if is_direct and seen.kind == "name" and (exports := self._exports(use.holder)) is not None:
+            return "the package has it, and only its types lack it" if use.name in exports else ""
+        # The reader's compiler infers the same types, unless the check supplied a variable.
+        is_refused &= self._variables.isdisjoint(language.outside_names(seen.example.code))
+        if not is_refused and use.name in self._installed:
+            return "the installed code has that name"
+        if seen.kind != "module" and self._has_another_role(use.name, seen):
+            return "the examples may define it themselves"
+        return "" if is_own else "it belongs to another package"
+
+    def _is_module(self, dotted: str) -> bool:
+        path = self._library.site_packages.joinpath(*dotted.split("."))
+        return self._language.inspects_objects and (path.is_dir() or path.with_suffix(".py").is_file())
+
+    def _is_direct(self, use: Stale, seen: Sighting) -> bool:
+        """Whether the example reaches it from a name that its page imports, through no call or variable."""
+        code, language = seen.example.code, self._language
+        line = code.split("\n")[seen.line - seen.example.line]
+        if seen.kind == "module" or (seen.kind == "name" and f".{use.name}" not in line):
+            return True
+        imported = set(self._library.modules if language.inspects_objects else ())
+        imported.update(*map(language.imported_names, self._codes[use.page]))
+        imported.difference_update(*map(language.assigned_names, self._codes[use.page]))
+        last = f"{use.holder.rpartition('.')[2]}(" if seen.kind == "keyword" else use.name
+        paths = re.findall(rf"(?<![\w$.])((?:[\w$]+\.)*{re.escape(last)})", code)
+        return bool(paths) and imported.issuperset(re.split(r"[.(]", path)[0] for path in paths)
+
+    def _plug_in(self, page: str) -> str:
+        """Return a package that the page imports, that is not installed, and is named after the library."""
+        modules = sorted(module for code in self._codes[page] for module in self._language.imported(code))
+        absent = self._language.not_installed(modules, self._corpus, self._library)
+        family = re.findall(r"[^\W_]+", self._library.modules[0].lower())[0]
+        return next((one for one in absent if family in one), "")
+
+    def _has_another_role(self, name: str, seen: Sighting) -> bool:
+        """Whether any example has a member's name without a dot, or an option's name without a value."""
+        word = rf"(?<![\w$]){re.escape(name)}(?![\w$])"
+        other = re.compile(rf"{word}(?!\s*[=:])" if seen.kind == "keyword" else rf"(?<![./-]){word}")
+        return any(other.search(code) for codes in self._codes.values() for code in codes)
+
+    def _in_installed_code(self, names: Collection[str]) -> set[str]:
+        """Return those of the names that are a word in the code of any installed package, compiled or not."""
+        left = {name: re.compile(_IN_CODE % re.escape(name.encode()), re.M) for name in names}
+        for file in self._library.site_packages.rglob("*") if left else ():
+            if left and file.suffix in self._language.code_suffixes and file.is_file():
+                content = file.read_bytes()
+                for name in [
+                    name for name in left if name.encode() in content and left[name].search(content)
+                ]:
+                    del left[name]
+        return set(names) - left.keys()
