@@ -62,7 +62,7 @@ class Doubts:
         if is_direct and (language.inspects_objects or is_refused):
             return ""
         if is_direct and seen.kind == "name" and (exports := self._exports(use.holder)) is not None:
-            return "the package has it, and only its types lack it" if use.name in exports else ""
+            return "only the types lack it" if use.name in exports else ""
         # The reader's compiler infers the same types, unless the check supplied a variable.
         is_refused &= self._variables.isdisjoint(language.outside_names(seen.example.code))
         if not is_refused and use.name in self._installed:

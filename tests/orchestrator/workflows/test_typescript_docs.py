@@ -110,6 +110,26 @@ def test_a_member_that_only_the_types_lack_is_a_warning_in_javascript(tmp_path, 
 
 
 @needs_npm
+def test_an_import_in_javascript_is_an_error_only_if_the_loaded_package_lacks_it(tmp_path, capsys):
+    files = {
+        "tea/package.json": '{"name": "tea", "version": "1.0.0", "type": "module"}',
+        "tea/index.js": "const inner = 1; console.log(inner); export const boil = () => {}, untyped = 2;",
+        "tea/index.d.ts": "export declare function boil(): void;",
+        "docs/a.md": '```js\nimport { boil, inner, untyped } from "tea";\n```',
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert (
+        dispatch(["docs", "audit", str(tmp_path / "docs"), "--package", str(tmp_path / "tea"), "--json"]) == 0
+    )
+    assert [(one["level"], one["message"]) for one in json.loads(capsys.readouterr().out)["findings"]] == [
+        ("error", "tea.inner does not exist"),
+        ("warning", "tea.untyped was not found, but only the types lack it"),
+    ]
+
+
+@needs_npm
 def test_a_member_that_a_plug_in_may_add_is_a_warning(tmp_path, capsys):
     for name, module in {"own": "zod/mini", "plug-in": "zod-openapi"}.items():
         code = f'import * as z from "zod";\nimport * as more from "{module}";\nz.number().openapi();'
