@@ -18,6 +18,10 @@ _UPGRADE = re.compile(
     re.I,
 )
 """The word "migration" alone is not enough, because a database library has migrations of its own."""
+_HINT_OF_AGE = re.compile(
+    r"upgrad|migrat(?!ions)|deprecat|(?<![a-z])(previous|legacy|old|blog|posts|v\d+|\d+\.[\dx]+)(?![a-z])",
+    re.I,
+)
 _VERSION = re.compile(r"(?<![\d.])\d+\.\d+(\.\d+)?|\bunreleased\b", re.I)
 
 
@@ -32,9 +36,18 @@ def is_changelog(page: Page) -> bool:
     return bool(CHANGELOG.search(page.path) or CHANGELOG.fullmatch(page.title))
 
 
+def may_be_about_old_versions(page: Page, line: int) -> bool:
+    """Whether the names of a line's page and sections so much as hint at another version or library."""
+    return any(map(_HINT_OF_AGE.search, _names_of(page, line)))
+
+
+def _names_of(page: Page, line: int) -> tuple[str, ...]:
+    return *page.path.removesuffix(".md").split("/"), page.title, *headings_above(page.text, line)
+
+
 def is_about_old_versions(page: Page, line: int) -> bool:
     """Whether a line is in a changelog, or in a page or section on upgrading, where old API belongs."""
-    names = (*page.path.removesuffix(".md").split("/"), page.title, *headings_above(page.text, line))
+    names = _names_of(page, line)
     return is_changelog(page) or any(_UPGRADE.search(name) or name.lower() == "changelog" for name in names)
 
 

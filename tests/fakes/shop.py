@@ -9,6 +9,10 @@ FILES = {
     "shop/__init__.py": """
 from shop._core import Cart, Item, Loose, Shelf, Strict, open_cart, find, connect, session, price, legacy
 from shop._core import Compiled, Feed, Filled, Form, wrap
+try:
+    from shop.extra import Scanner
+except ImportError:
+    pass
 Basket = Cart
 LIMIT = 3
 OTHER = 3

@@ -93,7 +93,7 @@ def imports(code: str) -> dict[str, Import]:
 def located_imports(code: str) -> Iterator[tuple[str, Import, int]]:
     """Yield each imported name, where it is from, and its position in the code."""
     for node in walk(_tree(code), "import_statement", "variable_declarator"):
-        if not (module := _module_of(node)):
+        if node.has_error or not (module := _module_of(node)):
             continue
         clause = node.child_by_field_name("name") or node.named_children[0]
         for local in _bound(clause):

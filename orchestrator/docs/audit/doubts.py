@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from functools import cache
 
+from contexts.corpus.changelog import may_be_about_old_versions
 from contexts.corpus.pages import Corpus
 from contexts.library import Library
 from orchestrator.docs.audit.stale import Language, Sighting, Stale
@@ -46,9 +47,12 @@ class Doubts:
     def about(self, use: Stale) -> str:
         """Return the reason to doubt a finding, or an empty text if it is proved."""
         seen, language = self._stale[use], self._language
-        nearby = self._corpus.by_path[use.page].text.split("\n")[max(seen.line - 2, 0) : seen.line + 1]
+        page = self._corpus.by_path[use.page]
+        nearby = page.text.split("\n")[max(seen.line - 2, 0) : seen.line + 1]
         if _ANNOUNCED.search("\n".join(nearby)):
             return "the example may show that on purpose"
+        if may_be_about_old_versions(page, seen.line):
+            return "the page may be about another version"
         is_own = use.symbol.startswith(self._library.modules)
         is_direct = is_own and self._is_direct(use, seen)
         is_export = seen.kind in ("module", "name") or self._is_module(use.holder)

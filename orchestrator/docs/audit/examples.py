@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from contexts.corpus.changelog import is_about_old_versions
+from contexts.corpus.changelog import is_about_old_versions, may_be_about_old_versions
 from contexts.corpus.examples.names import names_in
 from contexts.corpus.examples.page_examples import PageExample, imported_earlier, page_examples, prerequisites
 from contexts.corpus.markup.markdown import headings_above
@@ -109,6 +109,8 @@ def _result(
         result = replace(result, change=" ".join(f"Add `{line}`." for line in imports))
     if example.undefined and _IMPORTED_LACKS.match(result.error):
         result = replace(result, is_misuse=False)  # the example may mean another import of that name
+    if may_be_about_old_versions(page, example.line) and not result.error.startswith("SyntaxError"):
+        result = replace(result, is_misuse=False)
     imported = imported_earlier(example, others)
     values = {name for one in prerequisites(example, others) for name in one.defined} - imported
     return replace(

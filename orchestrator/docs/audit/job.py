@@ -72,6 +72,8 @@ class Audit:
     pages: int
     gaps: int
     """How many parts of the site the pages lack."""
+    shortfalls: list[str]
+    """How the pages fall short of the site, in words."""
     findings: list[Finding]
     """Errors first, and the surest first."""
     ignored: int
@@ -151,7 +153,8 @@ def audit(
     except ScoringError as error:
         fix = (
             f'\nIf it needs an extra, name that too: --package "{library.name}[EXTRA]". '
-            f"If it must be configured first, give that code as `setup` in {FILE}."
+            f"If it must be configured first, give that code as `setup` in {FILE}. "
+            "If a newer dependency broke it, use --as-of."
         )
         raise BadInput(str(error) + fix * (kind is PythonExamples)) from error
     index, links = read_index(source)
@@ -172,6 +175,7 @@ def audit(
         version=library.version,
         pages=len(corpus.pages),
         gaps=sum(len(page.gaps) for page in corpus.pages),
+        shortfalls=corpus.shortfalls,
         findings=sorted(kept, key=lambda one: (one.level, get_args(Kind).index(one.kind))),
         ignored=len(found) - len(kept),
         not_checked=static.not_checked,

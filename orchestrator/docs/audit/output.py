@@ -43,8 +43,8 @@ def _summary(found: Audit) -> Iterator[str]:
     unchecked = ", ".join(f"{count} {reason}" for reason, count in reasons.items() if count)
     checked = f"Code blocks checked: {blocks.checked} of {blocks.total}."
     yield f"{checked} Not checked: {unchecked}." if unchecked else checked
-    if found.gaps:
-        yield f"Parts of the site that could not be expanded, and so were not checked: {found.gaps}."
+    # The warnings that came first also say what to do.
+    yield from (f"{one[0].upper()}{one[1:].partition('. ')[0]}." for one in found.shortfalls)
 
 
 def report_lines(found: Audit, show_all: bool) -> Iterator[str]:

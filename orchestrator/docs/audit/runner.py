@@ -38,6 +38,7 @@ _RESULT = re.compile(r"^\s*[-=]?>")
 """An arrow before a result, which docs often put below the code."""
 _MISUSE = re.compile(r"(Import|ModuleNotFound)Error|TypeError: \S+\(\) (takes|got|missing) ")
 _NO_MEMBER = re.compile(r"AttributeError: (?!.*NoneType)")
+_LACKING_NAME = re.compile(r"(?:ImportError: cannot import name '\w+' from|AttributeError: module) '(\w+)")
 _ABSENT_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)")
 
 
@@ -108,6 +109,9 @@ class ExampleRunner:
         error, line = facts["error"], example.line + facts["line"] - first
         # An object's own `__getattr__` raises for missing data, as that of a settings object does.
         is_misuse = _MISUSE.match(error) or (facts["in_example"] and _NO_MEMBER.match(error))
+        # The API check tells a name that the library lacks from one that needs an extra.
+        if (lacking := _LACKING_NAME.match(error)) and lacking[1] in self._tops:
+            is_misuse = False
         outcome = ExampleRun(facts["need"] or self._state_of(error, source), line, error, bool(is_misuse))
         if is_misuse and re.search(r"[(,] ?\.\.\.[,)]", source.split("\n")[facts["line"] - 1]):
             return replace(outcome, state="fragment")  # arguments were left out

@@ -25,6 +25,7 @@ def project(tmp_path_factory):
         "class _Settings:\n    def __getattr__(self, name): raise AttributeError(name)\n"
         "settings = _Settings()\n",
         "kettle/pots.py": "class Pot:\n    def fill(self): ...\nclass Cup: ...\n",
+        "kettle/hobs.py": "try:\n    from kettle.gas import light\nexcept ImportError:\n    pass\n",
         "kettle/gas.py": "import absent_extra\ndef light(): ...\n",
         "kettle/wiring.py": "def solder(): ...\n",
         "docs/llms.txt": INDEX,
@@ -131,6 +132,7 @@ def test_a_member_is_an_error_only_with_a_second_piece_of_evidence(project, tmp_
         f"{pot}Pot().boil()": ("warning", "the installed code has that name"),
         "import kettle\nkettle.solder()": ("error", "does not exist"),
         "import kettle\nkettle.sip()  # AttributeError": ("warning", "on purpose"),
+        "```\n# Kettle v1\n```python\nimport kettle\nkettle.stoke()": ("warning", "another version"),
         f"{cup}Cup().aaaa; Cup().bbbb; Cup().cccc": ("warning", "lacks so many names"),
     }
     pages = {f"{index}.md": f"```python\n{code}\n```\n" for index, code in enumerate(doubts)}
@@ -176,6 +178,14 @@ def test_a_library_that_must_be_configured_is_imported_after_the_set_up(tmp_path
     (tmp_path / "orchestrate-audit.yaml").write_text("setup: import os; os.environ['URN_SIZE'] = '1'")
     assert dispatch(line) == 0
     assert "a.md:3: urn.boill does not exist" in capsys.readouterr().out
+
+
+def test_the_report_says_where_the_docs_may_differ_from_their_site(project, tmp_path, capsys):
+    pages = {"mkdocs.yml": "site_name: Kettle\nplugins: [gen-files]\n", "docs/a.md": "# Boil\n"}
+    (tmp_path / "docs").mkdir()
+    audited(project, tmp_path, pages, capsys)
+    assert dispatch(["docs", "audit", str(tmp_path / "docs"), "--package", str(project)]) == 0
+    assert "gen-files" in capsys.readouterr().out
 
 
 def test_a_misspelt_setting_is_refused_with_its_line(tmp_path, capsys):
@@ -282,6 +292,7 @@ def test_a_failure_is_an_error_only_if_python_itself_refuses_the_code(project, t
     levels = {
         "import kettle\ngetattr(kettle.settings, str(1))": "warning",
         "len(1)": "warning",
+        "from kettle.hobs import light": "warning",
         "import kettle\nkettle.descale(...)": None,
         "def handle(boil): ...": None,
         "boil.app": None,

@@ -81,6 +81,7 @@ def test_an_alias_means_the_library_and_an_unresolved_block_is_not_checked():
         "member": "name: z.numbr(),",
         "twoslash": "// @errors: 2551\nz.strin();",
         "loose": "schema.parse(input);",
+        "colon": 'import { string: text } from "zod";',
     }
     pages = [
         Page(path=f"{n}.md", title="", text=f"```ts\n{code}\n```", source=n) for n, code in blocks.items()
@@ -91,7 +92,7 @@ def test_an_alias_means_the_library_and_an_unresolved_block_is_not_checked():
     reasons = {one.file: one.reason for one in found.not_checked}
     assert (found.checked, reasons) == (
         4,
-        {"other": "unresolved", "twoslash": "excused", "loose": "unresolved"},
+        {"other": "unresolved", "twoslash": "excused", "loose": "unresolved", "colon": "not_valid"},
     )
 
 

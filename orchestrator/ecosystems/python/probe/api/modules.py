@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import difflib
 import importlib
 import re
@@ -96,9 +97,20 @@ def attribute(module: Real, name: str) -> Known | None:
         return Real(child, path)
     if not _not_found(real_path) or _separate_package(module.target, real_path):
         return None
-    if isinstance(refusal, (AttributeError, ImportError)) and not _wants_a_package(refusal, real_path):
+    is_optional = _wants_a_package(refusal, real_path) or name in _tried_imports(module.target.__name__)
+    if isinstance(refusal, (AttributeError, ImportError)) and not is_optional:
         raise Absent(path)
     return None
+
+
+def _tried_imports(module: str) -> set[str]:
+    """The names that a module imports in a `try`, and so lacks if an optional dependency is absent."""
+    try:
+        tree = ast.parse(sources(module.partition(".")[0]).get(module, ""))
+    except (SyntaxError, ValueError):
+        return set()
+    tried = (node for one in tree.body if isinstance(one, ast.Try) for node in ast.walk(one))
+    return {node.asname or node.name for node in tried if isinstance(node, ast.alias)}
 
 
 def _not_found(path: str) -> bool:
