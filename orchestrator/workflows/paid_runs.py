@@ -6,14 +6,13 @@ from pathlib import Path
 from orchestrator.analysis.stopping import Rule, leaving_out
 from orchestrator.cache import write_atomically
 from orchestrator.ecosystems.python.local_project import FIX_MARK
-from orchestrator.engine.pending_trials import execute_pending, unfinished
+from orchestrator.engine.pending_trials import unfinished
 from orchestrator.errors import Incomplete
 from orchestrator.store.records import Purpose
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
-from orchestrator.store.writer import writing
 from orchestrator.study import Study
-from orchestrator.workflows.resume import ready_to_resume
+from orchestrator.workflows.resume import resume_run
 from orchestrator.workflows.run import run_study
 
 
@@ -56,17 +55,9 @@ class PaidRuns:
         try:
             if begun:
                 total = left and left + sum(spend.cost_usd or 0.0 for spend in begun.spend())
-                with writing(begun) as writer:
-                    sandbox, manual = ready_to_resume(writer, total)
-                    execute_pending(
-                        writer,
-                        sandbox,
-                        jobs=study.jobs,
-                        cluster=study.cluster,
-                        manual=manual,
-                        rule=rule,
-                        report=False,
-                    )
+                resume_run(
+                    begun, jobs=study.jobs, budget=total, cluster=study.cluster, rule=rule, report=False
+                )
                 return RunFolder(path)
             study = study.model_copy(update={"budget": left, "until_decided": False}).detached()
             return run_study(

@@ -7,6 +7,7 @@ from assistants.assistant import Profile
 from assistants.registry import build_assistant
 from contexts.corpus.sources import load_corpus
 from contexts.errors import ContextError
+from orchestrator.analysis.stopping import Rule
 from orchestrator.ecosystems.environments import rebuild_environment
 from orchestrator.ecosystems.packages import installed_library
 from orchestrator.engine.pending_trials import apply_rule, execute_pending, sandbox_for, unfinished
@@ -31,15 +32,19 @@ from prompts.loader import shipped_suites
 
 
 def resume_run(
-    run: RunFolder, *, jobs: int | None = None, budget: float | None = None, cluster: str | None = None
+    run: RunFolder,
+    *,
+    jobs: int | None = None,
+    budget: float | None = None,
+    cluster: str | None = None,
+    rule: Rule | None = None,
+    report: bool = True,
 ) -> RunFolder:
     """`budget` replaces the run's, and still covers all that was spent before."""
     with writing(run) as writer:
         sandbox, manual = ready_to_resume(writer, budget)
-        study = run.study
-        execute_pending(
-            writer, sandbox, jobs=jobs or study.jobs, cluster=cluster or study.cluster, manual=manual
-        )
+        jobs, cluster = jobs or run.study.jobs, cluster or run.study.cluster
+        execute_pending(writer, sandbox, jobs=jobs, cluster=cluster, manual=manual, rule=rule, report=report)
         if problems := disagreements(run, thorough=True):
             raise BadInput(f"{run.path} is damaged: {problems[0]}. Restore it from a copy.")
         say(f"Every {'needed' if run.not_needed else 'planned'} trial is there once, and agrees with git.")

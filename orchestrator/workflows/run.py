@@ -107,9 +107,10 @@ def start(
     if plan.study.score and plan.models != (STAND_IN,):
         check_suite(plan.suite, plan.tasks, prepared.environments, sandbox, jobs=plan.study.jobs)
     consent.agree_to_pay(not ask)
-    check_reachable(services.gateway, plan.gateway_models, plan.scoring_models)
+    if plan.gateway_models or plan.scoring_models:  # or else no gateway need be started yet
+        check_reachable(services.gateway, plan.gateway_models, plan.scoring_models)
     with _spend_before_run(plan.study, path, services.budget):
-        if len(kept) < len(prepared.trials):
+        if plan.gateway_models and len(kept) < len(prepared.trials):
             check_tools_arrive(prepared, services.gateway)
         prepared = with_answers(prepared, services)
         inputs = freeze(prepared, path.name, sandbox, [*services.warnings, *notes], about)

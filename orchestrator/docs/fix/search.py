@@ -74,8 +74,8 @@ Propose = Callable[[RunFolder, Sequence[Failure], Sequence[Change]], Sequence[Ch
 class Search:
     result: Fixes
     """Gets each change, and the gain."""
-    study_with: Callable[[Sequence[Edit], str], Study]
-    """The study on docs with these edits. The second argument names the run."""
+    study_with: Callable[[Sequence[Edit]], Study]
+    """The study on docs with these edits."""
     split: Split
     runs: PaidRuns
     """With half of the budget. The rest is for the held-out tasks, without which no gain can be measured."""
@@ -139,7 +139,7 @@ class Search:
 
     def _side_by_side(self, sides: Mapping[str, Sequence[Edit]]) -> Gain:
         """For edits to a context alone: one run, so that a slow hour at the provider affects both sides."""
-        studies = {side: self.study_with(edits, f"held-out-{side}") for side, edits in sides.items()}
+        studies = {side: self.study_with(edits) for side, edits in sides.items()}
         contexts = [
             Declaration.model_validate(context.model_dump() | {"name": side})
             for side, study in studies.items()
@@ -162,7 +162,7 @@ class Search:
     def _trials(
         self, name: str, tasks: Sequence[str], edits: Sequence[Edit], cap: PaidRuns | None = None
     ) -> RunFolder:
-        study = self.study_with(edits, name).model_copy(update={"tasks": tuple(tasks)})
+        study = self.study_with(edits).model_copy(update={"tasks": tuple(tasks)})
         return (cap or self.runs).run(_named(name, edits), study, reuse=self.baseline)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from assistants.transcript import Tokens
@@ -11,7 +12,6 @@ from orchestrator.diagnosis.findings import Failure
 from orchestrator.docs import spending
 from orchestrator.docs.ablate.result import Ablation
 from orchestrator.docs.fix.changes import Fixes
-from orchestrator.docs.fix.edits import Edit
 from orchestrator.docs.fix.examples import ExampleCheck
 from orchestrator.docs.fix.leaks import Leaks
 from orchestrator.docs.fix.misled import MisledRepair, most_trials
@@ -117,9 +117,7 @@ class Writing:
         repair.search(self._proposer(tasks, self._runs), self._misled, self._rounds)
 
     def _search_open_ended(self, split: Split) -> None:
-        def study_with(edits: Sequence[Edit], _: str) -> Study:
-            return self._check.sources.study_with(self._plan.study, edits)
-
+        study_with = partial(self._check.sources.study_with, self._plan.study)
         # Half of what is left is kept for the held-out tasks.
         runs = replace(self._runs, budget=self._runs.budget and (self._runs.budget + self._runs.spent()) / 2)
         proposer = self._proposer([*self._plan.suite.tasks.values()], runs)

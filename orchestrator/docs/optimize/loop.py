@@ -24,6 +24,7 @@ from orchestrator.planning.plan import Plan, plan_study
 from orchestrator.planning.preparation import prepare
 from orchestrator.report.figures import counted
 from orchestrator.spend import STAND_IN, STAND_IN_NOTICE
+from orchestrator.store.conditions import digest
 from orchestrator.store.run_folder import RunFolder
 from orchestrator.store.spend_log import SpendLog
 from orchestrator.study import Declaration, Study
@@ -41,12 +42,12 @@ def optimize(study: Study, index: str | None, out: Path, *, rounds: int, yes: bo
     split, budget = Split(tried_on, (), held_out), Budget(study.budget and study.budget / 2)
     result = Fixes(out, out, searched=True, notices=[STAND_IN_NOTICE] * (STAND_IN in plan.models))
     with ContextServices(plan, budget) as services:
-        rewriter = _Rewriter(plan, services, out, result.notes)
+        runs, all_runs = (PaidRuns(out, limit, "docs edit") for limit in (budget.limit, study.budget))
+        rewriter = _Rewriter(plan, services, runs, result.notes)
         folder = ResumableFolder(out, (plan.study.fingerprint(), rewriter.attachment.digest))
         split.announce(plan, result)
         work = spending.of_trials(plan, [rewriter.attachment], split.most_trials(plan, rounds))
         spending.agree("docs optimize", [work], yes)
-        runs, all_runs = (PaidRuns(out, limit, "docs edit") for limit in (budget.limit, study.budget))
         search = Search(result, rewriter.study_with, split, runs, all_runs, None, study.until_decided)
         with folder.working():
             budget.keep_in(SpendLog(out))
@@ -78,7 +79,7 @@ def _plan(study: Study, index: str | None) -> Plan:
 class _Rewriter:
     plan: Plan
     services: ContextServices
-    out: Path
+    runs: PaidRuns
     notes: list[str]
 
     def __post_init__(self) -> None:
@@ -89,12 +90,14 @@ class _Rewriter:
         assert isinstance(server, OwnServer)
         served = PageSettings.model_validate(server.settings)
         self.index = Index(served.index, served.links, prepared.by_digest[str(self.attachment.corpus)])
-        self.file = SourceFile(self.out / "llms.txt", served.index)
+        self.file = SourceFile(self.runs.folder / "llms.txt", served.index)
         self._rewritten: set[str] = set()
 
-    def study_with(self, edits: Sequence[Edit], run: str) -> Study:
-        file = (self.out / "indexes" / f"{run}-{_KIND}.txt").absolute()
-        write_atomically(file, self.file.edited(edits).content.encode())
+    def study_with(self, edits: Sequence[Edit]) -> Study:
+        text = self.file.edited(edits).content
+        write_atomically(
+            file := (self.runs.folder / "indexes" / f"{digest(text)[:8]}.txt").absolute(), text.encode()
+        )
         context = Declaration.model_validate({**self.plan.study.contexts[0].model_dump(), "index": str(file)})
         return self.plan.study.model_copy(update={"contexts": (context,)})
 
@@ -118,6 +121,8 @@ class _Rewriter:
         return first or [page for page in self.index.listed if fixable and page not in self._rewritten]
 
     def _described(self, paths: Sequence[str]) -> dict[str, str]:
+        # The trials and the descriptions are paid from the same half of the budget.
+        self.services.budget.spent = self.runs.spent()
         written, extracted = self.services.answered(
             lambda: describe(self.library, self.index.pages(paths), self.services)
         )

@@ -121,7 +121,7 @@ def test_an_instruction_file_is_trimmed_within_a_budget_that_can_be_raised(tmp_p
 
 def test_with_helpful_the_section_of_a_page_that_a_task_needs_is_named(tmp_path):
     project = start(tmp_path, ["nth"], contexts=["llms-full"])
-    project.write("docs/guide.md", "# Style\n\nBe brief.\n\n# Counting\n\nIndexes count from 0.\n")
+    project.write("docs/guide.md", "# Items\n\n# Style\n\n# Counting\n\nIndexes count from 0.\n")
     project.run()
     result = json.loads(project.cli("docs", "ablate", "r", "--helpful", "--json").stdout)
 

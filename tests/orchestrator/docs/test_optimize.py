@@ -1,7 +1,7 @@
 """`docs optimize`, with real Claude Code."""
 
 import json
-import signal
+from dataclasses import replace
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -33,7 +33,7 @@ def test_useless_descriptions_are_rewritten_and_unseen_tasks_gain_despite_an_int
     line = ["docs", "optimize", "--out", "new", "--rounds", "1", "--until-decided", "--json"]
     with project.start(*line) as process:
         assert any("[1/" in said and "_llms-txt/" not in said for said in process.stderr)  # a held-out trial
-        process.send_signal(signal.SIGINT)
+        process.terminate()
         assert "give this command again with --out new" in process.stderr.read()
     assert (process.returncode, (project.path / "new/llms.txt").exists()) == (130, False)
     done = {path: path.read_bytes() for path in project.path.glob("new/runs/*/trials/*/*/*/trial.json")}
@@ -57,13 +57,16 @@ def test_useless_descriptions_are_rewritten_and_unseen_tasks_gain_despite_an_int
 
 
 def test_a_models_bad_replies_are_not_published_and_no_gain_is_claimed(project):
-    start(project, NAMES[8:], models=["claude-haiku-4-5"])
+    prices = {"claude-haiku-4-5": {"input": 0, "cache_read": 0, "cache_write": 0, "output": 1000}}
+    start(project, NAMES[8:], models=["claude-haiku-4-5"], prices=prices)
     bad = {"bubbles": "", "powder": '{"a": 1}', "green tea": "See [this](https://example.org).", "foam": None}
     asked = []
 
     def respond(conversation):
         if conversation.tools:
-            return AgentStandIn()(conversation)
+            # So a trial costs $0.40, and a description $0.009.
+            is_first = len(conversation.turns) == 1
+            return replace(AgentStandIn()(conversation), tokens=Tokens(input=30_000, output=400 * is_first))
         asked.append(prompt := conversation.turns[0].text)
         said = next((reply for word, reply in bad.items() if word in prompt), "A page.\n- [x](y.md): More.")
         return Reply((Text(said or " "),), "refusal" if said is None else "end", tokens=Tokens(output=9))
@@ -73,17 +76,20 @@ def test_a_models_bad_replies_are_not_published_and_no_gain_is_claimed(project):
         assert "--budget" in project.cli(*line, env=env, status=2).stderr
         assert "--yes" in project.cli(*line, "--budget", "5", env=env, status=2).stderr
         assert provider.served == []
-        stopped = project.cli(*line, "--budget", "0.001", "--yes", env=env, status=3)
-        assert "give this command again with --out new" in stopped.stderr
-        output = project.cli(*line, "--budget", "5", "--yes", env=env).stdout
+        # Two trials leave room for six descriptions in the half of the budget that is for trying edits.
+        assert "ran out" in project.cli(*line, "--budget", "1.7", "--yes", env=env).stdout
+        assert len(asked) == 6
+        output = project.cli(*line, "--budget", "5000", "--yes", env=env).stdout
 
     assert output.startswith("No gain is shown")
     assert "4 descriptions are extracts" in output
-    assert len(asked) == len(NAMES)
+    assert len(set(asked)) == len(NAMES)
+    assert all("foam" in prompt for prompt in asked if asked.count(prompt) > 1)  # a refusal is not kept
     assert "Secret-wording" not in "".join(asked)
     assert "keep your docs" not in output
     assert (project.path / "new/llms.txt").read_text() == USELESS
-    links = parse_links((project.path / "new/indexes/edit-1-llms-txt.txt").read_text())
+    [tried] = {path.read_text() for path in project.path.glob("new/indexes/*")} - {USELESS}
+    links = parse_links(tried)
     assert [link.url for link in links] == [f"p{number}.md" for number in range(len(NAMES))]
     assert links[2].description.startswith("Soak green tea")
     booked = [json.loads(line) for line in (project.path / "new/spend.jsonl").read_text().splitlines()]
