@@ -66,3 +66,7 @@ class Proven:
     """Outcomes by case."""
     used: tuple[Symbol, ...] = ()
     """What the reference adds to the starter, with what the task is about first."""
+
+    @property
+    def cases(self) -> dict[str, str]:
+        return {**self.shown, **self.hidden}

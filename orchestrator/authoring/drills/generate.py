@@ -68,7 +68,7 @@ def make_drills(
         progress("Making drills from the docs' examples", most) as advance,
     ):
         changed = upgrades.changed_since(earlier.api, api) if earlier else set()
-        candidates = language.candidates(sources, own, api, library.modules)
+        candidates = list(language.candidates(sources, own, api, library.modules))
         names = {last_name(name) for symbol in api for name in (symbol.name, *symbol.aliases)}
         since = earlier.library.version if earlier else None
         writer = TaskWriter(library, language, summaries(own), names, since)

@@ -1,6 +1,6 @@
 """`DrillLanguage`: how drills are read from the docs and written in one language."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -28,7 +28,7 @@ class DrillLanguage(Protocol):
 
     def candidates(
         self, sources: Sequence[Source], pages: Sequence[Page], api: Sequence[Symbol], modules: Sequence[str]
-    ) -> list[Candidate]:
+    ) -> Iterable[Candidate]:
         """List what may become a task. `pages` are the package's own docs."""
 
     @property

@@ -8,7 +8,7 @@ from itertools import islice, zip_longest
 from contexts.library import Library
 from orchestrator.authoring.drills.choosing import Chooser
 from orchestrator.authoring.drills.drafts import FUNCTION, Candidate, Draft, Proven
-from orchestrator.authoring.drills.proving import Dropped, prove
+from orchestrator.authoring.drills.proving import prove
 from orchestrator.authoring.drills.python.upgrades import Removal, rewrites
 from orchestrator.authoring.drills.recorder import CaseRecorder
 from orchestrator.authoring.drills.tasks import TaskWriter, gives_away, solution_file, task_name
@@ -95,24 +95,16 @@ class Maker:
         wanted = dict(zip(draft.cases, self.recorder.outcomes(draft.reference, draft.cases), strict=True))
         if old.first_failure(draft.starter, wanted):
             return None
-        try:
-            proven = self._prove(candidate, draft)
-        except Dropped:
-            return None
-        return None if old.first_failure(draft.starter, {**proven.shown, **proven.hidden}) else proven
+        proven = self._prove(candidate, draft)
+        return proven if proven and not old.first_failure(draft.starter, proven.cases) else None
 
     def _proven(self, batch: Sequence[Candidate]) -> list[Proven]:
-        def work(candidate: Candidate) -> Proven | Dropped:
-            try:
-                return self._prove(candidate, candidate.draft(self.recorder))
-            except Dropped as reason:
-                return reason
+        def work(candidate: Candidate) -> Proven | None:
+            return self._prove(candidate, candidate.draft(self.recorder))
 
         kept, results = [], in_parallel(work, batch, self.jobs, self.recorder.close)
         for candidate, result in zip(batch, results, strict=True):
-            if isinstance(result, Proven) and self._request(result) in self._asked:
-                result = Dropped("repeat another task")
-            if isinstance(result, Dropped):
+            if not result or self._request(result) in self._asked:
                 self.chooser.drop(candidate)
             else:
                 self.chooser.keep(candidate)
@@ -125,33 +117,31 @@ class Maker:
         task = self.writer.task("draft", proven)
         return task.prompt, task.starter[task.file]
 
-    def _prove(self, candidate: Candidate, draft: Draft | None) -> Proven:
-        if draft is None:
-            raise Dropped("do not run offline, or show no result")
-        file = solution_file(self.library)
-        proven = prove(candidate.source, draft, file, self.recorder, self.second)
-        # A shorter version, such as 2.0, cannot be told from a number.
-        if self.library.version.count(".") > 1 and self.library.version in "".join(proven.shown.values()):
-            raise Dropped("would fail with the next release")
-        proven = replace(proven, used=self._used(draft, candidate))
-        task = self.writer.task("draft", proven)
+    def _prove(self, candidate: Candidate, draft: Draft | None) -> Proven | None:
+        file, version = solution_file(self.library), self.library.version
+        if not draft or not (proven := prove(candidate.source, draft, file, self.recorder, self.second)):
+            return None
+        # It would fail with the next release. A shorter version, such as 2.0, cannot be told from a number.
+        if version.count(".") > 1 and version in "".join(proven.shown.values()):
+            return None
+        if not (proven := replace(proven, used=self._used(draft, candidate))).used:
+            return None
+        task, name = self.writer.task("draft", proven), self.writer.function_name(proven)
         if not draft.change and gives_away(task.prompt + task.starter[file].decode(), proven):
-            raise Dropped("would give away the answer")
-        name = self.writer.function_name(proven)
-        cases = {case.replace(FUNCTION, name): one for case, one in {**proven.shown, **proven.hidden}.items()}
-        for files in junk_solutions(task).values():
-            if self.recorder.first_failure(files[file].decode(), cases) is None:
-                raise Dropped("let junk pass")
-        return proven
+            return None
+        cases = {case.replace(FUNCTION, name): outcome for case, outcome in proven.cases.items()}
+        junk = (files[file].decode() for files in junk_solutions(task).values())
+        return proven if all(self.recorder.first_failure(code, cases) for code in junk) else None
 
     def _used(self, draft: Draft, candidate: Candidate) -> tuple[Symbol, ...]:
+        """Return the public API that the reference uses, or nothing if any of it is outdated."""
         file = solution_file(self.library)
         lines = {file: sorted(changed_lines(draft.starter.encode(), draft.reference.encode()))}
         findings = self.checker.check(draft.reference, file=file, modules=self.library.modules, lines=lines)
         by_name = {name: symbol for symbol in self.api for name in (*symbol.aliases, symbol.name)}
         used = dict.fromkeys(by_name[name] for name in findings.used if name in by_name)
-        if findings.misuses or findings.deprecations or not used:
-            raise Dropped("use no public API, or outdated API")
+        if findings.misuses or findings.deprecations:
+            return ()
 
         def rank(symbol: Symbol) -> tuple[bool, bool, int]:
             """A task is about what its heading names, or else about the rarest thing that it calls."""

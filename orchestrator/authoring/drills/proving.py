@@ -1,6 +1,7 @@
 """Record what a draft's reference does, split that into shown and hidden cases, and try mutants on them."""
 
 import re
+from collections.abc import Mapping
 from itertools import chain, zip_longest
 
 from orchestrator.authoring.drills.drafts import Draft, Proven, Source
@@ -18,23 +19,23 @@ _BROKEN = re.compile(
 )
 
 
-class Dropped(Exception):
-    """Why a candidate makes no task, worded to follow a number of candidates."""
-
-
 def is_usable(outcome: str) -> bool:
     readable = len(outcome) <= _LONGEST_OUTCOME and outcome.replace("\n", "").isprintable()
     return readable and not _BROKEN.search(outcome)
 
 
-def prove(source: Source, draft: Draft, file: str, recorder: CaseRecorder, second: CaseRecorder) -> Proven:
-    """`second` has processes of its own, so that what depends on a process shows. Raises Dropped."""
+def prove(
+    source: Source, draft: Draft, file: str, recorder: CaseRecorder, second: CaseRecorder
+) -> Proven | None:
+    """None if it makes no task. `second` has processes of its own, so that what depends on one shows."""
     shown, hidden = _cases(draft, recorder)
+    if _is_constant(shown, hidden):
+        return None
     cases = shown | hidden
     if second.outcomes(draft.reference, list(cases), portable=True) != list(cases.values()):
-        raise Dropped("depend on chance, the date or the machine")
+        return None  # it depends on chance, the date or the machine
     if recorder.first_failure(draft.starter, cases) is None:
-        raise Dropped("behave the same without the library")
+        return None  # it behaves the same without the library
     every = mutants({file: draft.starter.encode()}, {file: draft.reference.encode()}, _MOST_TRIED)
     counted, missed = every[:MUTANTS], 0
     # An argument that no check misses means that the example's point goes untested.
@@ -43,15 +44,16 @@ def prove(source: Source, draft: Draft, file: str, recorder: CaseRecorder, secon
         failed = recorder.first_failure(mutant.source, shown | hidden)
         missed += failed is None
         if (failed is None and mutant in arguments) or missed > (1 - _LEAST_CAUGHT) * len(counted):
-            raise Dropped("let mutants pass")
+            return None
         # The examples allowed this mutant, so the checks would rely on something that they do not show.
         if failed is not None and failed in hidden:
             shown[failed] = hidden.pop(failed)
-    if not counted:
-        raise Dropped("let mutants pass")
-    if set(hidden.values()) <= set(shown.values()):
-        raise Dropped("give no other result for other input")
-    return Proven(source, draft, shown, hidden)
+    return Proven(source, draft, shown, hidden) if counted and not _is_constant(shown, hidden) else None
+
+
+def _is_constant(shown: Mapping[str, str], hidden: Mapping[str, str]) -> bool:
+    """Whether no other input gives another result than those that are shown."""
+    return set(hidden.values()) <= set(shown.values())
 
 
 def _cases(draft: Draft, recorder: CaseRecorder) -> tuple[dict[str, str], dict[str, str]]:
@@ -59,7 +61,7 @@ def _cases(draft: Draft, recorder: CaseRecorder) -> tuple[dict[str, str], dict[s
     usable = [(case, outcome) for case, outcome in outcomes if is_usable(outcome) and outcome]
     shown = dict(usable[:_MOST_SHOWN])
     if all(map(failure, shown.values())):
-        raise Dropped("do not run offline, or show no result")
+        return {}, {}  # it does not run offline, or shows no result
     count = 2 + 2 * _MOST_HIDDEN // (len(shown) + 1)
     varied = [
         [(other, outcome) for other in variations(recorder, draft.reference, case, outcome, count)]
@@ -75,7 +77,4 @@ def _cases(draft: Draft, recorder: CaseRecorder) -> tuple[dict[str, str], dict[s
         case = min(hidden, key=lambda case: hidden[case] in shown.values())
         shown[case] = hidden.pop(case)
     novel_first = sorted(hidden, key=lambda case: hidden[case] in shown.values())
-    hidden = {case: hidden[case] for case in novel_first[:_MOST_HIDDEN]}
-    if set(hidden.values()) <= set(shown.values()):
-        raise Dropped("give no other result for other input")
-    return shown, hidden
+    return shown, {case: hidden[case] for case in novel_first[:_MOST_HIDDEN]}

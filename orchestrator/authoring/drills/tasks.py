@@ -83,7 +83,7 @@ class TaskWriter:
 
         paragraphs = [self._request(proven), *self._examples(proven)]
         origin = f"From {_KINDS[proven.source.kind]} at {proven.source.location}."
-        checks = self._language.checks({**proven.shown, **proven.hidden}, len(proven.shown))
+        checks = self._language.checks(proven.cases, len(proven.shown))
         if draft.change:
             origin = f"Upgrade from {self._since}, which had {draft.change}. {origin}"
         return Task(

@@ -39,8 +39,16 @@ class TypeScriptDrills:
 
     def candidates(
         self, sources: Sequence[Source], pages: Sequence[Page], api: Sequence[Symbol], modules: Sequence[str]
-    ) -> list[Candidate]:
-        return list(_candidates(sources, pages, api, modules))
+    ) -> Iterator[Candidate]:
+        codes = [one.code for page in pages for one in javascript.javascript_examples(page.text)]
+        exports = [symbol.name for symbol in api if symbol.kind in ("class", "function")]
+        known = javascript.likely_imports(codes, exports, modules)
+        names, signatures = {last_name(symbol.name) for symbol in api}, parameter_names(api)
+        for source in sources:
+            called = set(re.findall(rf"({javascript.NAME})\(", javascript.bare_code(source.code))) & names
+            if called:
+                own = {name: signatures.get(name, []) for name in called}
+                yield Candidate(source, frozenset(called), len(called), partial(_draft, source, known, own))
 
     def identifier(self, words: Sequence[str]) -> str:
         return "".join([*words[:1], *map(str.capitalize, words[1:])])
@@ -51,20 +59,6 @@ class TypeScriptDrills:
     def checks(self, cases: Mapping[str, str], shown: int) -> dict[str, str]:
         rows = "".join(f"  [() => {one}, {json.dumps(cases[one], ensure_ascii=False)}],\n" for one in cases)
         return {"solution.test.ts": _VITEST.format(shown=shown, name=FUNCTION, cases=rows)}
-
-
-def _candidates(
-    sources: Sequence[Source], pages: Sequence[Page], api: Sequence[Symbol], modules: Sequence[str]
-) -> Iterator[Candidate]:
-    codes = [one.code for page in pages for one in javascript.javascript_examples(page.text)]
-    exports = [symbol.name for symbol in api if symbol.kind in ("class", "function")]
-    known = javascript.likely_imports(codes, exports, modules)
-    names, signatures = {last_name(symbol.name) for symbol in api}, parameter_names(api)
-    for source in sources:
-        called = set(re.findall(rf"({javascript.NAME})\(", javascript.bare_code(source.code))) & names
-        if called:
-            own = {name: signatures.get(name, []) for name in called}
-            yield Candidate(source, frozenset(called), len(called), partial(_draft, source, known, own))
 
 
 def _draft(

@@ -1,14 +1,14 @@
 """Tell whether new text for the docs gives away a task's wording, its checks or its solution."""
 
-import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from contexts.corpus.examples.names import parse_python
 from prompts.suite import Task
 
 _SHARED_RUN = 6
 """So many words in a row in common with a task are taken to be from it."""
+_LITERAL = re.compile(r"""(\bfrom |\brequire\()?(["'`])((?:\\.|(?!\2).)*)\2|(?<![\w.])(\d[\d._]*)""")
+"""A string or a number, as most languages write them. The first group marks the name of a module."""
 _TELLING_LITERAL = re.compile(r"\d{4,}|(?!__).{8,}", re.S)
 
 
@@ -16,14 +16,14 @@ class Leaks:
     """What the docs hold already is no leak: tasks are often written from them."""
 
     def __init__(self, tasks: Sequence[Task], docs: Iterable[str] = ()) -> None:
-        known = f" {' '.join(word for text in docs for word in words(text))} "
+        self._known = f" {' '.join(word for text in docs for word in words(text))} "
         self._parts: dict[str, str] = {}
         for task in tasks:
-            files = {"solution": task.reference, "checks": task.checks}
-            texts = [(kind, c.decode(errors="replace")) for kind in files for c in files[kind].values()]
-            for kind, text in (("text", task.prompt), ("checks", task.rubric or ""), *texts):
-                self._parts |= dict.fromkeys(_telling_parts(text), f"a task's {kind}")
-        self._known = known
+            parts = {"text": _runs(task.prompt), "checks": _runs(task.rubric or ""), "solution": []}
+            for kind, files in (("solution", task.reference), ("checks", task.checks)):
+                for code in (content.decode(errors="replace") for content in files.values()):
+                    parts[kind] += [*_runs(code), *_long_literals(code)]
+            self._parts |= {f" {' '.join(run)} ": f"a task's {k}" for k in parts for run in parts[k] if run}
 
     def source_of(self, text: str, before: str = "") -> str | None:
         """What the text repeats that it did not `before`, if anything."""
@@ -38,15 +38,17 @@ class Leaks:
         return " ".join(one for one in re.split(r"(?<=[.!?…;])\s+", prose) if not self.source_of(one))
 
 
-def _telling_parts(text: str) -> Iterator[str]:
-    """Runs of words, and in code the long literals, which may be expected answers."""
+def _runs(text: str) -> list[list[str]]:
     said = words(text)
-    runs = [said[start : start + _SHARED_RUN] for start in range(max(1, len(said) - _SHARED_RUN + 1))]
-    literals = [
-        node.value for node in ast.walk(parse_python(text) or ast.Pass()) if isinstance(node, ast.Constant)
-    ]
-    runs += [words(str(literal)) for literal in literals if _TELLING_LITERAL.fullmatch(str(literal))]
-    return (f" {' '.join(run)} " for run in runs if run)
+    return [said[start : start + _SHARED_RUN] for start in range(max(1, len(said) - _SHARED_RUN + 1))]
+
+
+def _long_literals(code: str) -> Iterator[list[str]]:
+    """Yield the words of each, since it may be an expected answer."""
+    for is_import, _, text, number in _LITERAL.findall(code):
+        literal = number.replace("_", "") or re.sub(r"\\.", " ", text)
+        if not is_import and _TELLING_LITERAL.fullmatch(literal):
+            yield words(literal)
 
 
 def words(text: str) -> list[str]:

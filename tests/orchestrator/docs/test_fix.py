@@ -198,6 +198,13 @@ def test_what_the_docs_did_not_hold_already_is_a_leak(text, source):
     assert Leaks([task], [SOLUTION]).source_of(text) == source
 
 
+def test_an_answer_that_a_typescript_check_expects_is_a_leak_and_its_import_is_none():
+    check = b'import { n, s } from "./solution";\nexpect(n).toBe(48_213);\nexpect(s).toBe(`tea\\nfor two`);'
+    leaks = Leaks([Task(id="t", library="zod", prompt="Go on.", checks={"s.test.ts": check})])
+    found = map(leaks.source_of, ["It gives 48213.", "It prints: tea for two", "One solution is this."])
+    assert list(found) == ["a task's checks", "a task's checks", None]
+
+
 def test_an_opposite_is_not_taken_for_a_new_spelling():
     same = "makeclass make_class, factory_fn factory, InRange Range, keys_order key_order, get_log get_logger"
     opposite = "unregister register, min_connections max_connections, is_not_null is_null, get_a set_a"
