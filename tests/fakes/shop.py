@@ -8,7 +8,7 @@ from orchestrator.ecosystems.python.environment import PythonEnvironment
 FILES = {
     "shop/__init__.py": """
 from shop._core import Cart, Item, Loose, Shelf, Strict, open_cart, find, connect, session, price, legacy
-from shop._core import Compiled, Feed, Filled, Form, wrap
+from shop._core import Compiled, Feed, Filled, Form, Maker, wrap
 try:
     from shop.extra import Scanner
 except ImportError:
@@ -84,6 +84,10 @@ class Form:
     def __init__(self): ...
     def __init_subclass__(cls):
         cls.__init__ = lambda self, **fields: None
+class _Making(type):
+    def __call__(cls):
+        return Item()
+class Maker(metaclass=_Making): ...
 class Feed:
     def __iter__(self) -> Iterator[Cart]: ...
     def __aiter__(self) -> AsyncIterator[Item]: ...

@@ -1,8 +1,8 @@
 """Tell missing API that is proved from API that may exist although the check did not find it.
 
 The check is sure of what an example takes straight from an import. Anything else rests on an inferred type,
-which a metaclass, a plug-in or incomplete declarations can make wrong. That needs a second piece of evidence:
-the name is nowhere in the installed code, and the examples do not define it.
+which a metaclass, a plug-in or incomplete declarations can make wrong. That needs more evidence: the
+name is close to a real one and is nowhere in the installed code, and the examples do not define it.
 """
 
 import re
@@ -73,6 +73,8 @@ class Doubts:
             return "the installed code has that name"
         if seen.kind != "module" and self._has_another_role(use.name, seen):
             return "the examples may define it themselves"
+        if not (is_refused or is_export or use.nearest):
+            return "the type of its holder was only inferred"
         return "" if is_own else "it belongs to another package"
 
     def _is_module(self, dotted: str) -> bool:

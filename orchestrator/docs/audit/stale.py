@@ -152,7 +152,7 @@ class _Judge:
             StaleOverride(*place_of(page, at), *rest) for at, *rest in checked.overrides if at in own
         ]
         deprecated = [
-            Deprecated(*place_of(page, use.line), str(use.symbol), use.message)
+            Deprecated(*place_of(page, use.line), use.symbol or "this", use.message)
             for use in found.deprecations
             if use.line in own and not _says_deprecated(page, _last(str(use.symbol)))
         ]

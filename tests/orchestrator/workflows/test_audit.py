@@ -24,7 +24,7 @@ def project(tmp_path_factory):
         "kettle/__init__.py": "def boil(litres): ...\ndef descale(): ...\nLITRES = 1\n"
         "class _Settings:\n    def __getattr__(self, name): raise AttributeError(name)\n"
         "settings = _Settings()\n",
-        "kettle/pots.py": "class Pot:\n    def fill(self): ...\nclass Cup: ...\n",
+        "kettle/pots.py": "class Pot:\n    def fill(self): ...\nclass Cup: ...\nclass Lid: ...\n",
         "kettle/hobs.py": "try:\n    from kettle.gas import light\nexcept ImportError:\n    pass\n",
         "kettle/gas.py": "import absent_extra\ndef light(): ...\n",
         "kettle/wiring.py": "def solder(): ...\n",
@@ -130,6 +130,7 @@ def test_a_member_is_an_error_only_with_a_second_piece_of_evidence(project, tmp_
     doubts = {
         f"{pot}Pot().fil()": ("error", "does not exist"),
         f"{pot}Pot().boil()": ("warning", "the installed code has that name"),
+        "from kettle.pots import Lid\nLid().rattle()": ("warning", "only inferred"),
         "import kettle\nkettle.solder()": ("error", "does not exist"),
         "import kettle\nkettle.sip()  # AttributeError": ("warning", "on purpose"),
         "```\n# Kettle v1\n```python\nimport kettle\nkettle.stoke()": ("warning", "another version"),

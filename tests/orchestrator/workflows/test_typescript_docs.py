@@ -72,6 +72,13 @@ def test_the_audit_finds_stale_lines_across_blocks_and_in_fragments():
 
 
 @needs_npm
+def test_a_deprecated_function_is_named_as_the_example_calls_it():
+    text = '```ts\nimport * as z from "zod";\nconst { email: check } = z.string();\ncheck();\n```'
+    found = checked(CORPUS.changed(pages=[Page(path="a.md", title="", text=text, source="a")]))
+    assert [one.symbol for one in found.deprecated if one.line == 4] == ["check"]
+
+
+@needs_npm
 def test_an_alias_means_the_library_and_an_unresolved_block_is_not_checked():
     blocks = {
         "a": 'import * as z from "zod";\nz.string();',
@@ -81,6 +88,7 @@ def test_an_alias_means_the_library_and_an_unresolved_block_is_not_checked():
         "member": "name: z.numbr(),",
         "twoslash": "// @errors: 2551\nz.strin();",
         "loose": "schema.parse(input);",
+        "ambient": 'declare module "zod/mini" { import type { ZodType } from "zod"; }',
         "colon": 'import { string: text } from "zod";',
     }
     pages = [
@@ -92,13 +100,19 @@ def test_an_alias_means_the_library_and_an_unresolved_block_is_not_checked():
     reasons = {one.file: one.reason for one in found.not_checked}
     assert (found.checked, reasons) == (
         4,
-        {"other": "unresolved", "twoslash": "excused", "loose": "unresolved", "colon": "not_valid"},
+        {
+            "ambient": "unresolved",
+            "other": "unresolved",
+            "twoslash": "excused",
+            "loose": "unresolved",
+            "colon": "not_valid",
+        },
     )
 
 
 @needs_npm
 def test_a_member_that_only_the_types_lack_is_a_warning_in_javascript(tmp_path, capsys):
-    code = 'import * as z from "zod";\nz.number().trim();\nz.number().trimm();'
+    code = 'import * as z from "zod";\nz.number().trim();\nz.number().positiv();'
     for language in ("js", "ts"):
         (tmp_path / f"{language}.md").write_text(f"```{language}\n{code}\n```")
     assert dispatch(["docs", "audit", str(tmp_path), "--package", "npm:zod@4.1.12", "--json"]) == 0

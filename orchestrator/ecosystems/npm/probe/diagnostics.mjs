@@ -52,7 +52,9 @@ export function misuseOf(diagnostic, names, assigned) {
   if (NO_MODULE.includes(code)) {
     const isAsset = /\?|\.(?![cm]?js$)\w+$/.test(node.text?.slice(packageIn(node.text).length));
     const isLibrary = node.text && names.library.some((module) => packageIn(module) === packageIn(node.text));
-    return isLibrary && !isAsset && { kind: "module", symbol: node.text, line: lineOf(node) };
+    // The compiler resolves no import inside `declare module`, if the file is a module itself.
+    const isAmbient = ts.findAncestor(node.parent, ts.isModuleBlock);
+    return isLibrary && !isAsset && !isAmbient && { kind: "module", symbol: node.text, line: lineOf(node) };
   }
   const statement = ts.findAncestor(node, (one) => one.moduleSpecifier);
   if (NO_EXPORT.includes(code) && statement) {
@@ -131,9 +133,9 @@ export function deprecationOf(diagnostic, names) {
   const advice = tag.file.text
     .slice(tag.start)
     .match(/@deprecated([^]*?)(?=\*\/|\n\s*\*\s*@)/)?.[1]
-    .replace(/\s*\n\s*\*?\s*/g, " ")
+    .replace(/\s*(\n[ \t]*\*?)+[ \t]*/g, " ")
     .trim();
-  const symbol = ts.isIdentifier(node) ? useAt(node, names).name : undefined;
+  const symbol = ts.isIdentifier(node) ? (useAt(node, names).name ?? node.text) : undefined;
   return !isImport(node) && { message: advice || reasons(diagnostic)[0].text, symbol, line: lineOf(node) };
 }
 

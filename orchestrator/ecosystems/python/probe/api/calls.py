@@ -45,7 +45,7 @@ def _defined(kind: type, name: str) -> Any:
     return found.__func__ if is_a(found, staticmethod) else found  # type: ignore[union-attr]
 
 
-def _made_by_metaclass(kind: type) -> bool:
+def made_by_metaclass(kind: type) -> bool:
     return is_a(_defined(type(kind), "__call__"), FunctionType)
 
 
@@ -71,7 +71,7 @@ def entry(callee: Known) -> Any:
     if not is_a(target, type):
         plain = layers(target) or is_a(target, BuiltinFunctionType)
         return target if plain else _defined(type(target), "__call__")
-    if _made_by_metaclass(target):
+    if made_by_metaclass(target):
         return None
     new, init = _defined(target, "__new__"), _defined(target, "__init__")
     if is_a(new, FunctionType) and (init is None or not new.__code__.co_flags & inspect.CO_VARKEYWORDS):
@@ -173,7 +173,7 @@ def result(
 
 def _constructed(kind: type) -> Known | None:
     if (
-        _made_by_metaclass(kind)
+        made_by_metaclass(kind)
         or is_unreadable(kind, "__new__")
         or kind is type
         or hasattr(kind, "__total__")

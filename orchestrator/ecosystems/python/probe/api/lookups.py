@@ -234,7 +234,7 @@ def _may_be_called(own: OwnClass) -> bool:
 
 def _calls(base: Real) -> bool:
     kind = base.target
-    if not is_a(kind, type) or calls.is_unreadable(kind, "__new__"):
+    if not is_a(kind, type) or calls.is_unreadable(kind, "__new__") or calls.made_by_metaclass(kind):
         return True
     return hasattr(kind, "__total__") or bool(members.definers(kind, "__call__"))
 
