@@ -134,9 +134,9 @@ class Filler:
     def _object(self, schema: dict[str, Any], depth: int) -> dict[str, Any]:
         properties, required = schema.get("properties") or {}, schema.get("required") or []
         names = [*properties, *required] if self.optional and depth < MAX_DEPTH else required
-        return {
-            name: self._value(properties.get(name), depth + 1, name=name) for name in dict.fromkeys(names)
-        }
+        names, others = list(dict.fromkeys(names)), schema.get("additionalProperties")
+        names += [f"key{n + 1}" for n in range(len(names), min(int(schema.get("minProperties", 0)), 100))]
+        return {name: self._value(properties.get(name, others), depth + 1, name=name) for name in names}
 
     def _array(self, schema: dict[str, Any], depth: int) -> list[Any]:
         items = schema.get("items")

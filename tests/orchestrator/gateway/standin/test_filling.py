@@ -85,3 +85,8 @@ def test_the_choice_that_a_user_names_beats_the_list_of_all_choices():
 def test_a_field_with_a_default_of_none_still_gets_a_value():
     schema = {"properties": {"step": {"anyOf": [{"type": "null"}, {"enum": ["a"]}], "default": None}}}
     assert fill(schema) == {"step": "a"}
+
+
+def test_a_mapping_that_may_not_be_empty_gets_entries():
+    schema = {"type": "object", "additionalProperties": {"type": "integer"}, "minProperties": 2}
+    assert Filler(schema, "3 and 4", "text").fill() == {"key1": 3, "key2": 4}
