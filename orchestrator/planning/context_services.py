@@ -162,6 +162,10 @@ class ContextServices:
                 return made
 
     def _answer(self, model: str, prompts: Sequence[str]) -> None:
+        """Ask each question in one request, as the judge does, and cache the answers.
+
+        A `Writer` cannot do this: it makes a run, and no run can start before it has these answers.
+        """
         client, before = ModelClient(self.gateway, model, "rewrite"), self.budget.spent
         limits = self._plan.study.limits.get(plain_name(model))
         longest = max_output(plain_name(model), limits) if limits else 0

@@ -68,14 +68,6 @@ def test_a_new_version_rescores_the_same_trials(based):
     assert "p0.md:6" in output
 
 
-def test_what_inconclusive_does_is_an_option(project):
-    project.study(WRITES_THE_FILE, tasks=["count"])
-    project.run(name="base")
-    project.write("agent.py", "")
-    assert project.cli("check", "--baseline", "base").stdout.startswith("inconclusive")
-    project.cli("check", "--baseline", "base", "--on-inconclusive", "fail", status=1)
-
-
 def test_the_recorded_model_is_used_or_the_check_is_refused(project):
     project.study(WRITES_THE_FILE, tasks=["count"])
     with fake_provider() as provider:
@@ -122,7 +114,7 @@ def test_a_users_server_is_never_reused_and_its_edit_and_its_crash_are_named(pro
     assert "no licence" in error.get("message")
 
 
-def test_a_check_that_was_cut_off_is_finished_with_its_verdict(project):
+def test_a_check_that_was_cut_off_is_finished_and_inconclusive_fails_it_only_if_asked(project):
     project.study(WRITES_THE_FILE, tasks=["count"])
     project.run(name="base")
     project.write("agent.py", "")
