@@ -1,11 +1,12 @@
 """Build the tables that `compare` prints: ranking, differences, costs and results by task."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rich.text import Text
 
 from assistants.transcript import Tokens
-from orchestrator.analysis.comparison import Comparison, Group
+from orchestrator.analysis.comparison import Comparison
 from orchestrator.analysis.intervals import UNDECIDED
 from orchestrator.analysis.paired import Difference
 from orchestrator.analysis.tally import errored, grouped, scored
@@ -20,7 +21,7 @@ from orchestrator.report.setup_check import NEXT_STEPS, only_proves_setup
 from orchestrator.report.sheet import ReportItem, ReportTable
 from orchestrator.report.tables import (
     errors_table,
-    partial_mark,
+    group_table,
     partial_notes,
     scores_table,
     trials_table,
@@ -35,13 +36,12 @@ _MOST_DIFFERENCES = 15
 
 def comparison_blocks(comparison: Comparison, failed: Sequence[Failure]) -> list[ReportItem]:
     comparison = for_readers(comparison)
-    tallies, by = {group.name: group.tally for group in comparison.groups}, comparison.by
     blocks: list[ReportItem] = [
         *opening(comparison, failed),
         differences_table(comparison, chief_differences(comparison)),
-        scores_table(by, tallies),
-        trials_table(by, tallies),
-        unused_table(by, tallies),
+        scores_table(comparison),
+        trials_table(comparison),
+        unused_table(comparison),
         triggering_table(comparison.data.triggering),
         costs_table(comparison),
         tokens_table(comparison),
@@ -76,7 +76,7 @@ def answer_blocks(comparison: Comparison) -> list[ReportItem]:
 
 
 def notes(comparison: Comparison) -> list[str]:
-    found = [*comparison.data.all_notes, *partial_notes({g.name: g.tally for g in comparison.groups})]
+    found = [*comparison.data.all_notes, *partial_notes(comparison.groups)]
     for difference in [*(answer.difference for answer in comparison.answers), *comparison.differences]:
         if others := " and ".join(difference.confounded_with):
             found.append(
@@ -109,28 +109,11 @@ def hypotheses_table(comparison: Comparison) -> ReportTable:
 
 
 def ranking_table(comparison: Comparison) -> ReportTable:
-    rows = [
-        [
-            str(comparison.rank(group) or figures.MISSING),
-            group.name,
-            "no data" if group.value is None else figures.percent(group.value),
-            figures.span(group.interval),
-            f"{group.tally.scored}/{group.tally.planned}",
-            figures.percent(group.tally.adoption),
-            figures.percent(group.tally.deprecated),
-        ]
-        for group in comparison.groups
-    ]
-    header = [
-        "#",
-        comparison.by,
-        outcome_name(comparison.method.outcome),
-        "95%",
-        "scored",
-        "adoption",
-        "deprecated",
-    ]
-    return ReportTable(exploratory(comparison, "Ranking"), header, rows, labels=2)
+    columns, groups = ("outcome", "95%", "scored, of planned", "adoption", "deprecated"), comparison.groups
+    table = group_table(exploratory(comparison, "Ranking"), comparison, groups, columns)
+    ranks = (str(comparison.rank(group) or figures.MISSING) for group in groups)
+    rows = [[rank, *row] for rank, row in zip(ranks, table.rows, strict=True)]
+    return ReportTable(table.title, ["#", *table.header], rows, labels=2)
 
 
 def chief_differences(comparison: Comparison) -> list[Difference]:
@@ -171,22 +154,12 @@ def _figures(difference: Difference) -> list[str]:
 
 
 def costs_table(comparison: Comparison) -> ReportTable:
-    rows = [
-        [
-            group.name,
-            figures.dollars(group.tally.cost_per_pass.cold) + partial_mark(group.tally, "cost"),
-            figures.dollars(group.tally.cost_per_pass.billed) + partial_mark(group.tally, "cost"),
-            figures.seconds(group.tally.seconds),
-            figures.number(group.tally.misuses),
-        ]
-        for group in comparison.groups
-    ]
     note = (
         "Cost per pass is priced as if each trial began with a cold cache, so that the order of the trials "
         "favours no one. Time and misuses are for each trial."
     )
-    header = [comparison.by, "cost per pass", "as billed", "time", "misuses"]
-    return ReportTable("Cost of a passing trial", header, _if_any(rows), note)
+    columns = "cost per pass", "as billed, per pass", "time", "misuses"
+    return _if_any(group_table("Cost of a passing trial", comparison, comparison.groups, columns, note))
 
 
 def tokens_table(comparison: Comparison) -> ReportTable:
@@ -195,33 +168,21 @@ def tokens_table(comparison: Comparison) -> ReportTable:
         [group.name, *(figures.tokens((group.tally.tokens or {}).get(kind)) for kind in kinds)]
         for group in comparison.groups
     ]
-    return ReportTable(
-        "Tokens per task", [comparison.by, *(k.replace("_", " ") for k in kinds)], _if_any(rows)
-    )
+    header = [comparison.by, *(kind.replace("_", " ") for kind in kinds)]
+    return _if_any(ReportTable("Tokens per task", header, rows))
 
 
-def _if_any(rows: list[list[str]]) -> list[list[str]]:
-    return rows if any(cell != figures.MISSING for row in rows for cell in row[1:]) else []
+def _if_any(table: ReportTable) -> ReportTable:
+    is_measured = any(cell != figures.MISSING for row in table.rows for cell in row[1:])
+    return table if is_measured else replace(table, rows=[])
 
 
 def class_tables(comparison: Comparison) -> list[ReportTable]:
-    def row(group: Group) -> list[str]:
-        return [
-            group.name,
-            f"{group.tally.scored}/{group.tally.planned}",
-            "no data" if group.value is None else figures.percent(group.value),
-            figures.span(group.interval),
-            figures.number(group.tally.misuses),
-            figures.percent(group.tally.adoption),
-            figures.percent(group.tally.deprecated),
-            figures.tokens(group.tally.all_tokens),
-        ]
-
-    outcome = outcome_name(comparison.method.outcome)
-    header = [comparison.by, "scored", outcome, "95%", "misuses", "adoption", "deprecated", "tokens"]
+    columns = "scored, of planned", "outcome", "95%", "misuses", "adoption", "deprecated", "tokens"
+    planned = {name: [group for group in groups if group.plan] for name, groups in comparison.classes.items()}
     return [
-        ReportTable(exploratory(comparison, f"Class: {name}"), header, [row(g) for g in groups if g.plan])
-        for name, groups in comparison.classes.items()
+        group_table(exploratory(comparison, f"Class: {name}"), comparison, groups, columns)
+        for name, groups in planned.items()
     ]
 
 

@@ -50,12 +50,11 @@ def report_files(
 ) -> Iterator[tuple[str, bytes]]:
     from orchestrator.report.charts import charts
 
-    tallies = {group.name: group.tally for group in comparison.groups}
     lacking = unfinished(comparison.data, run) if run else None
     tables = [
         pages_table(pages_to_fix(failed)),
         rebuilt_table(comparison.data.results),
-        scores_table("set-up", tallies),
+        scores_table(for_readers(comparison)),
         *class_tables(for_readers(comparison)),
         task_review_table(comparison),
         errors_table(comparison.data.results, most=3),

@@ -1,12 +1,13 @@
 """The summary that is printed when a run ends: scores, errors, the answer and money spent."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from rich.text import Text
 
 from orchestrator.analysis.comparison import compare
 from orchestrator.analysis.dataset import Dataset, dataset_of
-from orchestrator.analysis.tally import Tally, grouped, tally
+from orchestrator.analysis.tally import grouped
 from orchestrator.diagnosis.causes import failures
 from orchestrator.diagnosis.findings import Failure
 from orchestrator.report import figures, setup_check
@@ -47,18 +48,16 @@ def _blocks(data: Dataset, failed: Sequence[Failure]) -> list[ReportItem]:
     if setup_check.only_proves_setup(data):
         proved = " ".join(setup_check.what_was_proved(data))
         return [*remarks, Text(setup_check.HEADLINE, "bold"), proved, setup_check.NEXT_STEPS]
-    results = grouped(data.results, lambda result: result.pair)
-    plan = sorted(grouped(data.plan, lambda trial: trial.pair).items())
-    tallies: dict[str, Tally] = {pair: tally(trials, results.get(pair, [])) for pair, trials in plan}
     comparison = for_readers(compare(data))
+    by_name = replace(comparison, groups=sorted(comparison.groups, key=lambda group: group.name))
     return [
-        scores_table("set-up", tallies),
-        trials_table("set-up", tallies),
-        unused_table("set-up", tallies),
+        scores_table(by_name),
+        trials_table(by_name),
+        unused_table(by_name),
         rebuilt_table(data.results),
         triggering_table(data.triggering),
         errors_table(data.results, most=5),
-        *(f"Note: {note}" for note in partial_notes(tallies)),
+        *(f"Note: {note}" for note in partial_notes(by_name.groups)),
         *remarks,
         *misled_blocks(failed),
         *(answer_blocks(comparison) if comparison.recommendation or comparison.answers else []),

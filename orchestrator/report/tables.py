@@ -1,7 +1,8 @@
 """The tables of counts, scores and costs that every report shows."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from orchestrator.analysis.comparison import Comparison, Group
 from orchestrator.analysis.intervals import rate_interval
 from orchestrator.analysis.tally import Tally, errored, grouped
 from orchestrator.analysis.triggers import Triggering
@@ -18,13 +19,49 @@ def partial_mark(tally: Tally, *names: str) -> str:
     return "*" if tally.partial.keys() & names else ""
 
 
-def partial_notes(tallies: Mapping[str, Tally]) -> list[str]:
+def _dollars(group: Group, cost: float | None) -> str:
+    return figures.dollars(cost) + partial_mark(group.tally, "cost")
+
+
+COLUMNS: dict[str, Callable[[Group], str]] = {
+    "outcome": lambda g: "no data" if g.value is None else figures.percent(g.value),
+    "95%": lambda g: figures.span(g.interval),
+    "planned": lambda g: str(g.tally.planned),
+    "scored": lambda g: str(g.tally.scored),
+    "scored, of planned": lambda g: f"{g.tally.scored}/{g.tally.planned}",
+    "errored": lambda g: str(g.tally.errored),
+    "never called": lambda g: str(g.tally.never_called),
+    "unavailable": lambda g: str(g.tally.unavailable),
+    "adoption": lambda g: figures.percent(g.tally.adoption),
+    "deprecated": lambda g: figures.percent(g.tally.deprecated),
+    "misuses": lambda g: figures.number(g.tally.misuses),
+    "time": lambda g: figures.seconds(g.tally.seconds),
+    "tokens": lambda g: figures.tokens(g.tally.all_tokens) + partial_mark(g.tally, "tokens"),
+    "cost": lambda g: _dollars(g, g.tally.cost.cold),
+    "as billed": lambda g: _dollars(g, g.tally.cost.billed),
+    "cost per pass": lambda g: _dollars(g, g.tally.cost_per_pass.cold),
+    "as billed, per pass": lambda g: _dollars(g, g.tally.cost_per_pass.billed),
+}
+"""How each figure of a group is written. What stands before a comma is its column's heading."""
+
+
+def group_table(
+    title: str, comparison: Comparison, groups: Iterable[Group], columns: Sequence[str], note: str = ""
+) -> ReportTable:
+    """Return a table with a row for each group."""
+    outcome = figures.outcome_name(comparison.method.outcome)
+    header = [outcome if name == "outcome" else name.partition(",")[0] for name in columns]
+    rows = [[group.name, *(COLUMNS[name](group) for name in columns)] for group in groups]
+    return ReportTable(title, [comparison.by, *header], rows, note)
+
+
+def partial_notes(groups: Iterable[Group]) -> list[str]:
     return [
-        f"* {name}: a mean over part of the trials, as the rest are unknown: "
-        + ", ".join(f"{figure} over {known} of {count}" for figure, (known, count) in tally.partial.items())
+        f"* {group.name}: a mean over part of the trials, as the rest are unknown: "
+        + ", ".join(f"{figure} over {known} of {count}" for figure, (known, count) in partial.items())
         + "."
-        for name, tally in tallies.items()
-        if tally.partial
+        for group in groups
+        if (partial := group.tally.partial)
     ]
 
 
@@ -34,7 +71,8 @@ def has_study_metrics(tallies: Iterable[Tally]) -> bool:
     return measured <= {*STUDY_METRICS, *(["api"] if "deploy" in measured else [])}
 
 
-def scores_table(by: str, tallies: Mapping[str, Tally]) -> ReportTable:
+def scores_table(comparison: Comparison) -> ReportTable:
+    by, tallies = comparison.by, {group.name: group.tally for group in comparison.groups}
     total = has_study_metrics(tallies.values())
     metrics = [metric for metric in POINTS if any(metric in tally.points for tally in tallies.values())]
     summed = [metric for metric in metrics if metric in STUDY_METRICS]
@@ -56,39 +94,20 @@ def scores_table(by: str, tallies: Mapping[str, Tally]) -> ReportTable:
     return ReportTable("Scores", [by, *metrics, "total", "pass"], rows, note)
 
 
-def trials_table(by: str, tallies: Mapping[str, Tally]) -> ReportTable:
-    rows = [
-        [
-            name,
-            *(str(count) for count in (tally.planned, tally.scored, tally.errored)),
-            figures.percent(tally.adoption),
-            figures.percent(tally.deprecated),
-            figures.tokens(tally.all_tokens) + partial_mark(tally, "tokens"),
-            *(
-                figures.dollars(cost) + partial_mark(tally, "cost")
-                for cost in (tally.cost.cold, tally.cost.billed)
-            ),
-        ]
-        for name, tally in tallies.items()
-    ]
+def trials_table(comparison: Comparison) -> ReportTable:
     note = (
         "Adoption and deprecated are the shares of trials that used their context, and deprecated API. "
         f"Tokens and cost, from a cold cache, are for each trial. {figures.MISSING} means not measured."
     )
-    header = [by, "planned", "scored", "errored", "adoption", "deprecated", "tokens", "cost", "as billed"]
-    return ReportTable("Trials", header, rows, note)
+    columns = "planned", "scored", "errored", "adoption", "deprecated", "tokens", "cost", "as billed"
+    return group_table("Trials", comparison, comparison.groups, columns, note)
 
 
-def unused_table(by: str, tallies: Mapping[str, Tally]) -> ReportTable:
-    rows = [
-        [name, str(tally.never_called), str(tally.unavailable)]
-        for name, tally in tallies.items()
-        if tally.never_called or tally.unavailable
-    ]
+def unused_table(comparison: Comparison) -> ReportTable:
+    groups = [group for group in comparison.groups if group.tally.never_called or group.tally.unavailable]
     note = "Never called: offered and ignored, so scored. Unavailable: an error, in no mean."
-    return ReportTable(
-        "Trials that did not use their context", [by, "never called", "unavailable"], rows, note
-    )
+    title = "Trials that did not use their context"
+    return group_table(title, comparison, groups, ("never called", "unavailable"), note)
 
 
 def triggering_table(counts: Sequence[Triggering]) -> ReportTable:

@@ -74,7 +74,6 @@ def page_files(
         causes=Counter(failure.cause for failure in failed).most_common(),
         pages=pages,
         misled=findings.misled_tasks(failed),
-        tallies={group.name: group.tally for group in comparison.groups},
         index=_json(index),
         inline=inline,
         style=_asset("report.css"),

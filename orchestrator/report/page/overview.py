@@ -10,7 +10,7 @@ from orchestrator.report import figures
 from orchestrator.report.answer import has_advice
 from orchestrator.report.figures import counted
 from orchestrator.report.names import assistant_name
-from orchestrator.report.tables import partial_mark
+from orchestrator.report.tables import COLUMNS
 from orchestrator.report.unfinished import spent
 from orchestrator.spend import STAND_IN
 from orchestrator.store.run_folder import RunFolder
@@ -50,10 +50,6 @@ def models(data: Dataset) -> list[str]:
     ]
 
 
-def cost_per_pass(group: Group) -> str:
-    return figures.dollars(group.tally.cost_per_pass.cold) + partial_mark(group.tally, "cost")
-
-
 def _docs(comparison: Comparison) -> tuple[str, str]:
     docs = comparison.recommendation.docs if comparison.recommendation else None
     if docs is None or docs.estimate is None:
@@ -75,7 +71,9 @@ def _pick(comparison: Comparison) -> tuple[str, str]:
         return "None yet", "No ranked set-up passed a trial." if ranked else "Too few trials were scored."
     chosen = next(group for group in ranked if not found or group.name == found.recommended)
     priced = chosen.tally.cost_per_pass.cold is not None
-    price = f"at {cost_per_pass(chosen)} a pass from a cold cache" if priced else "at an unknown cost"
+    price = (
+        f"at {COLUMNS['cost per pass'](chosen)} a pass from a cold cache" if priced else "at an unknown cost"
+    )
     if chosen.plan[0].model == STAND_IN:
         price = "on the free stand-in"
     merit = f"passes {figures.percent(chosen.value)}" + (f", {price}." if chosen.tally.passed else ".")
