@@ -228,7 +228,7 @@ def _documented(item: griffe.Object) -> griffe.Object:
     """Return the object whose docstring Sphinx shows for this one.
 
     `#:` comments document an attribute, and a method has the docstring that it overrides. An attribute that
-    is another name for a function or class has that one's.
+    is another name for a function or class has that one's, and a module's instance has its class's.
     """
     if item.has_docstring:
         return item
@@ -248,7 +248,7 @@ def _documented(item: griffe.Object) -> griffe.Object:
                 "\n" + "\n".join(reversed(comment)), lineno=first, endlineno=last
             )
             return item
-    if named := _named_by(item):
+    if named := _named_by(item) or _class_of(item):
         return named
     if item.parent is None or item.name.startswith("_"):
         return item
@@ -260,7 +260,8 @@ def _documented(item: griffe.Object) -> griffe.Object:
 
 def _is_documented_at_run_time(item: griffe.Object) -> bool:
     """Whether an object has no docstring in its source, and is compiled or has `__doc__` set by code."""
-    if _documented(item).has_docstring or not isinstance(file := item.filepath, Path):
+    shown = _documented(item)
+    if (shown.has_docstring and shown is not _class_of(item)) or not isinstance(file := item.filepath, Path):
         return False
     if file.suffix == ".pyi":
         return not item.is_attribute and not file.with_suffix(".py").exists()
@@ -285,6 +286,19 @@ def _named_by(item: griffe.Object) -> griffe.Object | None:
         except (KeyError, ValueError, griffe.GriffeError):
             return None
     return found if seen and found and (found.is_function or found.is_class) else None
+
+
+def _class_of(item: griffe.Object) -> griffe.Object | None:
+    """Return the class that a module's attribute is made of, as by `registry = Registry()`."""
+    if (
+        isinstance(value := getattr(item, "value", None), griffe.ExprCall)
+        and item.parent
+        and item.parent.is_module
+    ):
+        with suppress(KeyError, ValueError, griffe.GriffeError):
+            found = Api.target(item.modules_collection[value.canonical_path])
+            return found if found and found.is_class and found.package is item.package else None
+    return None
 
 
 def _is_hidden(base: griffe.Object) -> bool:

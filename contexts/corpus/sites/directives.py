@@ -88,7 +88,7 @@ class Directives:
         """How many of its directives the build runs, to show their output."""
         self.setup = ""
         """The code that the page runs before its examples, and does not show."""
-        self._included, self._module = 0, ""
+        self._included, self._module, self._class = 0, "", ""
 
     def page(self, lines: list[Line], suffix: str) -> list[Line]:
         return Rst(self._sphinx).convert(lines) if suffix == ".rst" else self._markdown(lines)
@@ -318,7 +318,11 @@ class Directives:
             found = self._attempt(
                 at, target, lambda: self._object(path, members, excluded, inherited=inherited, hidden=hidden)
             )
-            return found and [*found, *Rst(self._sphinx, top_level=3).convert(directive.body)]
+            # A directive in its body names a member without the class.
+            outer, self._class = self._class, path
+            body = Rst(self._sphinx, top_level=3).convert(directive.body) if found else []
+            self._class = outer
+            return found and [*found, *body]
         if re.fullmatch(r"auto\w+|doxygen\w+|click|argparse|program-output|command-output", name):
             self.gaps.append((at, f'"{name}" is not resolved: it needs a Sphinx build'))
         elif note_unknown and not is_standard(name) and name != "include":
@@ -372,7 +376,8 @@ class Directives:
         def wanted(name: str) -> bool:
             return name not in excluded and (members is True or name in (members or ()))
 
-        for path in [f"{self._module}.{target}", target] if self._module else [target]:
+        scopes = ((self._module, self._class), (self._class,), (self._module,), ())
+        for path in (".".join((*scope, target)) for scope in scopes if all(scope)):
             if item := self._api.find(path):
                 if inherited:
                     self._api.load_bases(item)

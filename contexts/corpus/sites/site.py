@@ -167,7 +167,9 @@ def _sphinx(project: Project, files: Sequence[Path]) -> Site | None:
         return None
     said: dict[str, Any] = {}
     unpublished = ["*.html"]
-    for statement in getattr(parse_python(script := text_in(file)), "body", ()):
+    tree = parse_python(script := text_in(file))
+    script = ast.unparse(tree) if tree else script  # without the settings that are commented out
+    for statement in tree.body if tree else ():
         if isinstance(statement, ast.Assign) and isinstance(name := statement.targets[0], ast.Name):
             with suppress(ValueError, TypeError):
                 said[name.id] = ast.literal_eval(statement.value)

@@ -127,7 +127,8 @@ class _Judge:
         for one in (one for one in api if one.kind in ("method", "property")):
             self._classes[_last(one.name)].add(_last(one.name.rpartition(".")[0]))
         names = used | {_last(name) for one in api for name in (one.name, *one.aliases)}
-        self._alike = cache(lambda name: [name] if name in names else get_close_matches(name, names, 3, 0.8))
+        # At this cutoff, two swapped letters in a name of four are still alike.
+        self._alike = cache(lambda name: [name] if name in names else get_close_matches(name, names, 3, 0.75))
 
     def add(self, page: Page, checked: CheckedPage, example: Example) -> None:
         lines, found = ["", *example.code.split("\n")], checked.findings

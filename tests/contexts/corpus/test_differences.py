@@ -128,6 +128,11 @@ def test_a_docstring_that_only_an_import_gives_is_a_gap(tmp_path, files):
         {"docs/a.md": "::: shop\n    options:\n      members: [Oven]", "shop.py": "from kiln import Oven"},
         {"docs/a.rst": ".. autoclass:: kiln.Oven\n   :members:\n   :special-members:"},
         {"docs/a.rst": ".. automodule:: kiln"},
+        {"docs/a.rst": ".. currentmodule:: kiln\n.. autoclass:: Oven\n\n   .. automethod:: __len__"},
+        {
+            "docs/a.rst": ".. autodata:: shop.oven",
+            "shop.py": 'class _Oven:\n    """>>> len(oven)"""\noven = _Oven()',
+        },
         {"docs/conf.py": "import myst_parser", "docs/a.md": ":::{literalinclude} ../use.py\n:::"},
         {"docs/a.md": "!!! note\n\n    Prose.\n\n- Item\n\n    Prose.\n\nSo:\n\n    len(oven)\n"},
     ],
@@ -139,6 +144,11 @@ def test_the_code_that_a_site_shows_is_a_code_block(tmp_path, files):
     page = read(tmp_path, {"kiln.py": source, "use.py": "len(oven)", **files}).by_path["a.md"]
     blocks = [one.code for one in code_blocks(page.text) if one.language != "python-signature"]
     assert [code.removeprefix(">>> ") for code in blocks] == ["len(oven)\n"]
+
+
+def test_a_setting_that_is_commented_out_publishes_no_page(tmp_path):
+    files = {"docs/conf.py": "# source_suffix = ['.rst', '.md']", "docs/index.rst": "Kiln\n====\n\nFire it."}
+    assert [page.source for page in read(tmp_path, files).pages] == ["index.rst"]
 
 
 def test_an_indented_block_keeps_its_source_line(tmp_path):
