@@ -215,8 +215,7 @@ class Statements(Expressions):
         declared = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
         names = {one.arg: self.annotated(one.annotation) for one in declared}
         names.update({one.arg: None for one in (node.args.vararg, node.args.kwarg) if one})
-        # A first parameter of another name is a static method's, or a library fills it with other data.
-        if self.scope.inline and self.scope.owner and declared and declared[0].arg in ("self", "cls"):
+        if self.scope.inline and self.scope.owner and declared and _is_receiver(declared[0], node):
             names[declared[0].arg] = self.scope.owner
         result = self.annotated(node.returns)
         generator = any(isinstance(one, (ast.Yield, ast.YieldFrom)) for one in ast.walk(node))
@@ -263,6 +262,13 @@ class Statements(Expressions):
                 {name: one for name, one in self.scope.names.items() if isinstance(one, OwnFunction)}
             )
         self.scope.bind(node.name, self._decorated(node, own))
+
+
+def _is_receiver(first: ast.arg, method: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    """Whether a method's first parameter is its object or class. One of another name may get other data."""
+    decorators = set(map(last_name, method.decorator_list))
+    is_usual = first.arg.lstrip("_") in ("self", "cls")
+    return "staticmethod" not in decorators and (is_usual or "classmethod" in decorators)
 
 
 def _read_in_a_flat_loop(name: str, body: Sequence[ast.stmt]) -> bool:
