@@ -22,6 +22,7 @@ NAME = r"[A-Za-z_$][\w$]*"
 _LANGUAGES = {suffix[1:]: suffix[1:] for suffix in SUFFIXES} | {"typescript": "ts", "javascript": "js"}
 _SCRIPT = re.compile(r"""^[ \t]*<script\b(?:"[^"]*"|[^>"])*>(.*?)</script>""", re.S | re.M)
 _NAMES = ("identifier", "shorthand_property_identifier", "type_identifier")
+_WITH_A_SOURCE = ("import_statement", "import_require_clause", "export_statement")
 _FUNCTIONS = ("function_declaration", "generator_function_declaration", "function_signature")
 _TYPES = ("interface_declaration", "type_alias_declaration", "enum_declaration")
 _DECLARING = ("variable_declarator", "class_declaration", "abstract_class_declaration", *_FUNCTIONS, *_TYPES)
@@ -106,6 +107,15 @@ def located_imports(code: str) -> Iterator[tuple[str, Import, int]]:
             else:
                 exported, name = local, _text(local, code)
             yield _text(local, code), Import(_text(module, code)[1:-1], name), exported.start_byte
+
+
+def imported_modules(code: str) -> set[str]:
+    """Return the modules that it imports, requires or exports from, whether or not it takes names."""
+    found = [node.child_by_field_name("source") for node in walk(_tree(code), *_WITH_A_SOURCE)]
+    for call in walk(_tree(code), "call_expression"):
+        if text_of(call.child_by_field_name("function")) in ("require", "import"):
+            found += call.named_children[-1].named_children[:1]
+    return {_text(node, code)[1:-1] for node in found if node and node.type == "string"}
 
 
 def _module_of(node: Node) -> Node | None:

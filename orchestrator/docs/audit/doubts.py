@@ -69,7 +69,9 @@ class Doubts:
             return "only the types lack it" if use.name in exports else ""
         # The reader's compiler infers the same types, unless the check supplied a variable.
         is_refused &= self._variables.isdisjoint(language.outside_names(seen.example.code))
-        if not is_refused and use.name in self._installed:
+        # The last word of `package/part.js` is no name to look for.
+        is_path = seen.kind == "module" and not language.inspects_objects
+        if not is_refused and not is_path and use.name in self._installed:
             return "the installed code has that name"
         if seen.kind != "module" and self._has_another_role(use.name, seen):
             return "the examples may define it themselves"

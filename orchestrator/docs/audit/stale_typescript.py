@@ -142,7 +142,7 @@ class TypeScriptExamples:
 
     @staticmethod
     def imported(code: str) -> set[str]:
-        return set(re.findall(r"""\b(?:from|import|require) ?\(?['"](@?\w[\w./-]*)['"]""", code))
+        return {one for one in javascript.imported_modules(code) if re.fullmatch(r"@?\w[\w./-]*", one)}
 
     @staticmethod
     def imported_names(code: str) -> set[str]:
@@ -153,8 +153,8 @@ class TypeScriptExamples:
 
     @staticmethod
     def is_type_checked(example: Example) -> bool:
-        """Whether a reader's compiler refuses what the declarations lack."""
-        return "ts" in example.language
+        """Whether a reader's compiler refuses what the declarations lack. An unmarked block may be JavaScript."""
+        return "ts" in example.language and bool(re.search(r"ts|typescript", example.info, re.I))
 
     @staticmethod
     def not_installed(modules: Sequence[str], corpus: Corpus, library: Library) -> list[str]:

@@ -131,6 +131,7 @@ def test_an_import_in_javascript_is_an_error_only_if_the_loaded_package_lacks_it
         "tea/index.js": "const inner = 1; console.log(inner); export const boil = () => {}, untyped = 2;",
         "tea/index.d.ts": "export declare function boil(): void;",
         "docs/a.md": '```js\nimport { boil, inner, untyped } from "tea";\n```',
+        "docs/unmarked.md": '```\nimport { untyped } from "tea";\nimport cup from "tea/cup.js";\n```',
     }
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
@@ -140,8 +141,24 @@ def test_an_import_in_javascript_is_an_error_only_if_the_loaded_package_lacks_it
     )
     assert [(one["level"], one["message"]) for one in json.loads(capsys.readouterr().out)["findings"]] == [
         ("error", "tea.inner does not exist"),
-        ("warning", "tea.untyped was not found, but only the types lack it"),
+        ("error", "tea/cup.js does not exist"),
+        *[("warning", "tea.untyped was not found, but only the types lack it")] * 2,
     ]
+
+
+def test_only_what_an_example_loads_counts_as_a_package():
+    code = """import { a } from
+      "named";
+    import  "effect";
+    import old = require("assigned");
+    export { b } from "passed-on";
+    require("called").config();
+    await import("@lazy/part");
+    import("./own"); require(name); require();
+    db.from("users").select(Buffer.from("hello")); // adapted from "somewhere"
+    """
+    loaded = {"named", "effect", "assigned", "passed-on", "called", "@lazy/part"}
+    assert TypeScriptExamples.imported(code) == loaded
 
 
 @needs_npm
