@@ -153,7 +153,7 @@ class TypeScriptExamples:
 
     @staticmethod
     def is_type_checked(example: Example) -> bool:
-        """Whether a reader's compiler refuses what the declarations lack. An unmarked block may be JavaScript."""
+        """Whether a reader's compiler refuses what the declarations lack. An unmarked block may have none."""
         return "ts" in example.language and bool(re.search(r"ts|typescript", example.info, re.I))
 
     @staticmethod
