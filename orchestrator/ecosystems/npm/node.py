@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from contexts.certificates import certificate_files
 from contexts.corpus.addresses import without_login
 from orchestrator.errors import BadInput
 from orchestrator.sandbox.cell import Cell
@@ -59,9 +60,10 @@ class Node:
         line = [str(self.program), "-e", _UNMET, str(self.npm), json.dumps(ranges)]
         return subprocess.run(line, env={}, capture_output=True, text=True).stdout.split()
 
-    def run_npm(self, folder: Path, *arguments: str) -> str:
+    def run_npm(self, folder: Path, *arguments: str, aim: str = "build an environment") -> str:
         """Run npm and return its output. This is outside the sandbox, so no package's scripts are run."""
         env = {name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)}
+        env |= {name: str(file) for name, file in certificate_files().items()}  # npm runs in another folder
         options = ["--ignore-scripts", "--prefix", str(folder), "--no-color", "--loglevel=error"]
         line = [str(self.program), str(self.npm), *options, *arguments]
         done = subprocess.run(
@@ -69,7 +71,7 @@ class Node:
         )
         if done.returncode:
             raise BadInput(
-                f"cannot build an environment: {npm_error(done.stderr)}\n"
+                f"cannot {aim}: {npm_error(done.stderr)}\n"
                 "Check the requirements' names and versions, and the network."
             )
         return done.stdout
