@@ -1,6 +1,7 @@
 """`ModelClient`: ask a model our own questions, such as the judge's, through the gateway and its budget."""
 
 import json
+import os
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -33,6 +34,8 @@ _LONGEST_REPLY = 16_000
 TOOLS_DROPPED = "the server does not pass them on"
 _TOOL_PROMPT = "What time is it in Paris? Use the tool get_time."
 _SHORTEST_REPLY = 16
+_OPENAI_ACCOUNT = {"openai-organization": "OPENAI_ORG_ID", "openai-project": "OPENAI_PROJECT_ID"}
+"""Headers that choose who pays, with the variables that OpenAI's own clients read them from."""
 _TOOL = {"name": "get_time", "description": "Get the current time in a city."}
 _TOOL_INPUT = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
 
@@ -202,7 +205,11 @@ class ModelClient:
         import httpx  # slow to import, and a free run never asks
 
         headers = {"authorization": f"Bearer {access.token}"}
-        headers |= {"anthropic-version": "2023-06-01"} if self._api == "anthropic" else {}
+        if self._api == "anthropic":
+            headers["anthropic-version"] = "2023-06-01"
+        elif self._api == "openai":
+            account = {name: os.environ.get(one, "").strip() for name, one in _OPENAI_ACCOUNT.items()}
+            headers |= {name: value for name, value in account.items() if value}
         try:
             # It speaks only to the gateway, so it needs no proxy or TLS.
             with httpx.Client(headers=headers, timeout=700, trust_env=False, verify=False) as http:

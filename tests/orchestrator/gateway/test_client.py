@@ -24,6 +24,14 @@ def test_a_question_gets_past_trouble_and_is_booked(model):
     assert (ledger.spends[-1].purpose, ledger.spends[-1].tokens.total) == ("judge", 120)
 
 
+@pytest.mark.parametrize(("model", "project"), [("claude-sonnet-5", None), ("openai:gpt-5.5", "proj_1")])
+def test_a_question_to_openai_is_billed_to_the_chosen_project(model, project, monkeypatch):
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "proj_1")
+    with fake_provider() as provider, gateway_to(provider) as gateway:
+        ModelClient(gateway, model, "judge").ask("Hi")
+    assert provider.requests[-1].headers.get("openai-project") == project
+
+
 @BOTH
 @pytest.mark.parametrize("stop", ["refusal", "length"])
 def test_a_refusal_or_a_cut_off_reply_is_an_error(model, stop):
