@@ -2,11 +2,13 @@
 
 import json
 import shutil
+import socket
 import uuid
 
 import psutil
 import pytest
 
+from assistants.assistant import Endpoint
 from assistants.registry import describe
 from assistants.transcript import Tokens
 from orchestrator import Incomplete, Study, run
@@ -15,6 +17,7 @@ from orchestrator.engine.time_limit import TimeLimit
 from orchestrator.gateway.standin.agent import AgentStandIn
 from orchestrator.gateway.wire.conversation import Reply, ToolUse
 from tests.fakes.kettle_study import EXAMPLE, server, write_study
+from tests.fakes.launching import launch
 from tests.fakes.provider import fake_provider
 
 pytestmark = pytest.mark.usefixtures("fake_cursor")
@@ -170,3 +173,12 @@ def test_a_dead_docs_server_is_never_scored_as_its_failure(trial, provider):
     with pytest.raises(Incomplete, match="no licence"):
         trial(server("dead", "dead"))
     assert provider.seen == []
+
+
+@pytest.mark.parametrize("name", ["claude-code", "codex", "builtin"], indirect=True)
+def test_it_says_when_it_cannot_connect_to_the_docs_server(name):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        done = launch(name, gateway_url=url, servers=(Endpoint("docs", f"{url}/mcp", ("ask",)),))
+    assert done.ending.status == "context_error", done.ending.detail
