@@ -8,7 +8,7 @@ from orchestrator.ecosystems.python.environment import PythonEnvironment
 FILES = {
     "shop/__init__.py": """
 from shop._core import Cart, Item, Loose, Shelf, Strict, open_cart, find, connect, session, price, legacy
-from shop._core import Compiled, Feed, Filled, Form, Maker, wrap
+from shop._core import Compiled, Feed, Filled, Form, Maker, Route, wrap
 try:
     from shop.extra import Scanner
 except ImportError:
@@ -88,6 +88,14 @@ class _Making(type):
     def __call__(cls):
         return Item()
 class Maker(metaclass=_Making): ...
+def _extend(route, name):
+    return route.steps + [name]
+class Route:
+    __slots__ = ("steps",)
+    def __getattr__(self, name):
+        if name == "steps":
+            raise AttributeError("steps is not set")
+        return _extend(self, name)
 class Feed:
     def __iter__(self) -> Iterator[Cart]: ...
     def __aiter__(self) -> AsyncIterator[Item]: ...

@@ -182,7 +182,8 @@ def _only_refuses(kind: type, hook: Any, name: str) -> bool:
 
 def _says_only_that_it_lacks(error: BaseException, name: str) -> bool:
     """Any other failure on the way may come from the object being blank."""
-    plain = isinstance(error, AttributeError) and name in str(error) and "NoneType" not in str(error)
+    words = re.findall(r"\w+", str(error))
+    plain = isinstance(error, AttributeError) and name in words and "NoneType" not in words
     return plain and (error.__context__ is None or _says_only_that_it_lacks(error.__context__, name))
 
 
