@@ -9,11 +9,11 @@ from contexts.corpus.examples.page_examples import PageExample, page_examples
 from contexts.corpus.pages import Page
 from orchestrator.analysis.tally import grouped
 from orchestrator.diagnosis.findings import Finding
-from orchestrator.docs.audit.repairs import Repair, Repairer
 from orchestrator.docs.audit.runner import NOT_RUN, ExampleRun
 from orchestrator.docs.fix.changes import Change
 from orchestrator.docs.fix.edits import Edit
 from orchestrator.docs.fix.examples import ExampleCheck, change_for
+from orchestrator.docs.fix.repairs import Repair, Repairer
 from orchestrator.docs.fix.sources import Sources
 from orchestrator.store.run_folder import RunFolder
 

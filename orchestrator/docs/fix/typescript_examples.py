@@ -12,11 +12,11 @@ from contexts.corpus.pages import Page
 from orchestrator.analysis.tally import grouped
 from orchestrator.diagnosis.findings import Finding
 from orchestrator.diagnosis.mentions import last_name
-from orchestrator.docs.audit.repairs import is_respelling
 from orchestrator.docs.audit.runner import SECONDS, ExampleRun
 from orchestrator.docs.fix.changes import Change
 from orchestrator.docs.fix.edits import Edit
 from orchestrator.docs.fix.examples import ExampleCheck, change_for
+from orchestrator.docs.fix.repairs import is_respelling
 from orchestrator.store.run_folder import RunFolder
 from prompts.suite import Task
 

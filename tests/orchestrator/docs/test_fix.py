@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistants.transcript import Tokens
-from orchestrator.docs.audit.repairs import is_respelling
 from orchestrator.docs.fix.edits import SourceFile, patch
 from orchestrator.docs.fix.leaks import Leaks
+from orchestrator.docs.fix.repairs import is_respelling
 from orchestrator.gateway.wire.conversation import Reply, Text
 from prompts.suite import Task
 from tests.fakes.provider import fake_provider
