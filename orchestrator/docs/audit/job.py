@@ -33,7 +33,7 @@ from orchestrator.docs.audit.stale import (
 from orchestrator.docs.audit.stale_python import PythonExamples
 from orchestrator.ecosystems.api import Symbol
 from orchestrator.ecosystems.packages import install, requirement_name, with_registry
-from orchestrator.ecosystems.registry import api_checker
+from orchestrator.ecosystems.registry import api_checker, for_runtime
 from orchestrator.errors import BadInput, ScoringError
 from orchestrator.gateway.models import DEFAULT_MODELS, window
 from orchestrator.planning.consent import agree_to_sandbox
@@ -112,7 +112,7 @@ def audit(
     """Audit the docs. `beside` are other packages that the examples use, which are then checked too."""
     environment, library = install(with_registry(package), as_of, [*settings.beside, *beside])
     kind = LANGUAGES[library.ecosystem]
-    if run and kind is not PythonExamples:
+    if run and not for_runtime(environment.runtime).run_example:
         raise BadInput("--run runs Python examples only. Leave it out, and the examples are type-checked.")
     corpus = load_corpus(
         source,
@@ -139,7 +139,7 @@ def audit(
     own = sorted(name for name in imports if imports[name] > 1 and name.partition(".")[0] in library.modules)
     examples = None
     try:
-        with api_checker(environment, sandbox, own if kind is PythonExamples else ()) as checker:
+        with api_checker(environment, sandbox, own if kind.inspects_objects else ()) as checker:
             checker.configuration = settings.setup if isinstance(settings.setup, str) else ""
             if not (api := checker.public_api(library.modules)):
                 warn(f"{library.name} declares no types, so little is checked. Try --with @types/NAME.")
@@ -156,7 +156,7 @@ def audit(
             f"If it must be configured first, give that code as `setup` in {FILE}. "
             "If a newer dependency broke it, use --as-of."
         )
-        raise BadInput(str(error) + fix * (kind is PythonExamples)) from error
+        raise BadInput(str(error) + fix * kind.inspects_objects) from error
     index, links = read_index(source)
     dead = dead_links(corpus, links)
     refused = [one for one in examples or () if one.is_proved_wrong]
