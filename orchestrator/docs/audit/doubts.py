@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from functools import cache
+from pathlib import Path
 
 from contexts.corpus.changelog import may_be_about_old_versions
 from contexts.corpus.pages import Corpus
@@ -19,6 +20,7 @@ from orchestrator.ecosystems.api import ApiChecker
 _MOST_MISSING = 2
 """If one object lacks more names than this, it is more likely misread than the docs are wrong."""
 _ANNOUNCED = re.compile(r"(#|//).*error|^Traceback", re.I | re.M)
+_MAKES_NAMES = re.compile(r"^def __getattr__|sys\.modules\[__name__\]", re.M)
 _IN_CODE = rb"^(?![ \t]*(?://|/?\*|# )).*?(?<![\w$])%b(?![\w$])"
 """Matches a word on a line that is no comment."""
 
@@ -55,7 +57,10 @@ class Doubts:
             return "the page may be about another version"
         is_own = use.symbol.startswith(self._library.modules)
         is_direct = is_own and self._is_direct(use, seen)
-        is_export = seen.kind in ("module", "name") or self._is_module(use.holder)
+        source = self._source_of(use.holder)
+        if source and _MAKES_NAMES.search(source) and not use.nearest:
+            return f"{use.holder} makes names at run time"
+        is_export = seen.kind in ("module", "name") or source is not None
         if is_direct and language.inspects_objects and (is_export or seen.kind == "keyword"):
             return ""
         if not is_export and (plug_in := self._plug_in(use.page)):
@@ -79,9 +84,11 @@ class Doubts:
             return "the type of its holder was only inferred"
         return "" if is_own else "it belongs to another package"
 
-    def _is_module(self, dotted: str) -> bool:
-        path = self._library.site_packages.joinpath(*dotted.split("."))
-        return self._language.inspects_objects and (path.is_dir() or path.with_suffix(".py").is_file())
+    def _source_of(self, module: str) -> str | None:
+        """Return the text of a Python module. None if the dotted name is not that of one."""
+        path = self._library.site_packages.joinpath(*module.split("."))
+        file = next((one for one in (path / "__init__.py", Path(f"{path}.py")) if one.is_file()), None)
+        return file.read_text("utf-8", "replace") if file else None
 
     def _is_direct(self, use: Stale, seen: Sighting) -> bool:
         """Whether the example reaches it from a name that its page imports, through no call or variable."""

@@ -36,8 +36,9 @@ _NEWER_SYNTAX = re.compile(
 """Type parameters, template strings and nested quotes, which an older Python than the reader's refuses."""
 _RESULT = re.compile(r"^\s*[-=]?>")
 """An arrow before a result, which docs often put below the code."""
-_MISUSE = re.compile(r"(Import|ModuleNotFound)Error|TypeError: \S+\(\) (takes|got|missing) ")
-_NO_MEMBER = re.compile(r"AttributeError: (?!.*NoneType)")
+_MISUSE = re.compile(
+    r"(Import|ModuleNotFound)Error|TypeError: \S+\(\) (takes|got|missing) |AttributeError: (?!.*NoneType)"
+)
 _LACKING_NAME = re.compile(r"(?:ImportError: cannot import name '\w+' from|AttributeError: module) '(\w+)")
 _ABSENT_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)")
 
@@ -107,8 +108,8 @@ class ExampleRunner:
             stopped = result.stopped or f"exited with status {result.code}"
             return ExampleRun("time" if result.timed_out else "failed", example.line, f"It {stopped}")
         error, line = facts["error"], example.line + facts["line"] - first
-        # An object's own `__getattr__` raises for missing data, as that of a settings object does.
-        is_misuse = _MISUSE.match(error) or (facts["in_example"] and _NO_MEMBER.match(error))
+        # What is raised inside the library may come from missing data, or from a dependency that has changed.
+        is_misuse = facts["in_example"] and _MISUSE.match(error)
         # The API check tells a name that the library lacks from one that needs an extra.
         if (lacking := _LACKING_NAME.match(error)) and lacking[1] in self._tops:
             is_misuse = False

@@ -21,6 +21,8 @@ _ELLIPSIS = re.compile(
     r"((?:=>|[=:?]|\breturn)\s*)?(?:\.\.\.|…)(,?)(?=[ \t]*(?:[)\]};>]|/[/*>]|$)|(?<=,))", re.M
 )
 _HEADING = re.compile(r"^#+ ", re.M)
+_SIGNATURE = re.compile(rf"\((?:class )?\{{\s*(?:(?:static|async) )*({javascript.NAME})[(<]")
+"""Matches a method by itself, as `_completed` returns it."""
 _SETUP = "setup.ts"
 _GLOBALS = ("Array", "Date", "Error", "Map", "Promise", "Request", "Response", "Set", "URL", "fetch")
 """Names that a library may export, and that mean the runtime's own where the docs never import them."""
@@ -75,6 +77,12 @@ class TypeScriptExamples:
                 rf"({javascript.NAME})\(", re.sub(r"(?s)<script.*?</script>", "", one.code)
             )
         ]
+        # Nor is a signature compared with the library's.
+        signatures = [
+            ("", blocks[file].line, name[1])
+            for file, code in codes.items()
+            if (name := _SIGNATURE.match(code))
+        ]
         found = replace(
             found,
             misuses=tuple(
@@ -87,6 +95,7 @@ class TypeScriptExamples:
             ),
             unresolved=[
                 *in_markup,
+                *signatures,
                 *(("", on_page(file, line), name) for file, line, name in found.unresolved),
             ],
         )

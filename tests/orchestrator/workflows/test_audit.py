@@ -26,6 +26,8 @@ def project(tmp_path_factory):
         "settings = _Settings()\n",
         "kettle/pots.py": "class Pot:\n    def fill(self): ...\nclass Cup: ...\nclass Lid: ...\n",
         "kettle/hobs.py": "try:\n    from kettle.gas import light\nexcept ImportError:\n    pass\n",
+        "kettle/tools.py": "def __getattr__(name): raise AttributeError(name)\ndef whisk(): _stir(1)\n"
+        "def _stir(): ...\n",
         "kettle/gas.py": "import absent_extra\ndef light(): ...\n",
         "kettle/wiring.py": "def solder(): ...\n",
         "docs/llms.txt": INDEX,
@@ -293,6 +295,9 @@ def test_a_failure_is_an_error_only_if_python_itself_refuses_the_code(project, t
     levels = {
         "import kettle\ngetattr(kettle.settings, str(1))": "warning",
         "len(1)": "warning",
+        "from kettle.tools import sudo": "warning",
+        "from kettle.tools import wisk": "error",
+        "from kettle.tools import whisk\nwhisk()": "warning",
         "from kettle.hobs import light": "warning",
         "import kettle\nkettle.descale(...)": None,
         "def handle(boil): ...": None,

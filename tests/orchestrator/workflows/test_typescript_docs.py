@@ -89,6 +89,7 @@ def test_an_alias_means_the_library_and_an_unresolved_block_is_not_checked():
         "twoslash": "// @errors: 2551\nz.strin();",
         "loose": "schema.parse(input);",
         "ambient": 'declare module "zod/mini" { import type { ZodType } from "zod"; }',
+        "signature": "refien(check: Check): ZodType",
         "colon": 'import { string: text } from "zod";',
     }
     pages = [
@@ -105,6 +106,7 @@ def test_an_alias_means_the_library_and_an_unresolved_block_is_not_checked():
             "other": "unresolved",
             "twoslash": "excused",
             "loose": "unresolved",
+            "signature": "unresolved",
             "colon": "not_valid",
         },
     )
