@@ -55,7 +55,11 @@ class Doubts:
             return "the example may show that on purpose"
         if may_be_about_old_versions(page, seen.line):
             return "the page may be about another version"
-        is_own = use.symbol.startswith(self._library.modules)
+        if seen.kind != "keyword" and re.search(rf"\b(class|def) {re.escape(use.name)}\b", page.text):
+            return "the page defines it itself"
+        is_own = any(
+            re.match(rf"{re.escape(module)}($|[./(])", use.symbol) for module in self._library.modules
+        )
         is_direct = is_own and self._is_direct(use, seen)
         source = self._source_of(use.holder)
         if source and _MAKES_NAMES.search(source) and not use.nearest:

@@ -36,10 +36,12 @@ _NEWER_SYNTAX = re.compile(
 """Type parameters, template strings and nested quotes, which an older Python than the reader's refuses."""
 _RESULT = re.compile(r"^\s*[-=]?>")
 """An arrow before a result, which docs often put below the code."""
+_SPACE_AFTER_PROMPT = re.compile(r"^ \S")
 _MISUSE = re.compile(
     r"(Import|ModuleNotFound)Error|TypeError: \S+\(\) (takes|got|missing) |AttributeError: (?!.*NoneType)"
 )
 _LACKING_NAME = re.compile(r"(?:ImportError: cannot import name '\w+' from|AttributeError: module) '(\w+)")
+_CALLED = re.compile(r"TypeError: (\w+)[.(]")
 _ABSENT_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)")
 
 
@@ -78,7 +80,8 @@ class ExampleRunner:
         """Run it after `setup` and the examples that define its names, and if it fails, after all before."""
         if problem := _syntax_error(example):
             is_excused = _is_partial(example) or any(
-                one.search(problem.text or "") for one in (_NEWER_SYNTAX, _RESULT)
+                one.search(problem.text or "")
+                for one in (_NEWER_SYNTAX, _RESULT, *[_SPACE_AFTER_PROMPT] * example.is_session)
             )
             line = example.line + (problem.lineno or 1) - 1
             return ExampleRun(
@@ -112,6 +115,9 @@ class ExampleRunner:
         is_misuse = facts["in_example"] and _MISUSE.match(error)
         # The API check tells a name that the library lacks from one that needs an extra.
         if (lacking := _LACKING_NAME.match(error)) and lacking[1] in self._tops:
+            is_misuse = False
+        # A class or function that the example defines may be a sketch, or show a signature.
+        if (called := _CALLED.match(error)) and re.search(rf"\b(class|def) {called[1]}\b", source):
             is_misuse = False
         outcome = ExampleRun(facts["need"] or self._state_of(error, source), line, error, bool(is_misuse))
         if is_misuse and re.search(r"[(,] ?\.\.\.[,)]", source.split("\n")[facts["line"] - 1]):

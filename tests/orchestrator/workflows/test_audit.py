@@ -295,6 +295,9 @@ def test_a_failure_is_an_error_only_if_python_itself_refuses_the_code(project, t
     levels = {
         "import kettle\ngetattr(kettle.settings, str(1))": "warning",
         "len(1)": "warning",
+        "class Urn(litres=None): ...": "warning",
+        "from kettle import MyPot\nclass MyPot: ...": "warning",
+        ">>>  len('tea')": None,
         "from kettle.tools import sudo": "warning",
         "from kettle.tools import wisk": "error",
         "from kettle.tools import whisk\nwhisk()": "warning",
