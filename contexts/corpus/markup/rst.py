@@ -150,6 +150,10 @@ class Rst:
             return resolved
         if name == "highlight":
             self.language = "python" if argument in ("default", "python3") else argument
+        if name == "raw" and argument == "html" and "<pre" in text_of(directive.body):
+            from contexts.corpus.markup.html import read_html
+
+            return [at.with_text(text) for text in read_html(text_of(directive.body)).text.split("\n")]
         if name in _NOT_RENDERED or name in ("highlight", "currentmodule"):
             return []
         if name in _CODE:

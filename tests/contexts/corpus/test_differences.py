@@ -128,6 +128,7 @@ def test_a_docstring_that_only_an_import_gives_is_a_gap(tmp_path, files):
         {"docs/a.md": "::: shop\n    options:\n      members: [Oven]", "shop.py": "from kiln import Oven"},
         {"docs/a.rst": ".. autoclass:: kiln.Oven\n   :members:\n   :special-members:"},
         {"docs/a.rst": ".. automodule:: kiln"},
+        {"docs/a.rst": "Kiln\n\n.. raw:: html\n\n   <pre><b>len</b>(oven)</pre>\n"},
         {"docs/a.rst": ".. currentmodule:: kiln\n.. autoclass:: Oven\n\n   .. automethod:: __len__"},
         {
             "docs/a.rst": ".. autodata:: shop.oven",
