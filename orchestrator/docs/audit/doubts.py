@@ -12,7 +12,8 @@ from functools import cache
 from pathlib import Path
 
 from contexts.corpus.changelog import may_be_about_old_versions
-from contexts.corpus.pages import Corpus
+from contexts.corpus.examples.blocks import fenced_lines
+from contexts.corpus.pages import Corpus, Page
 from contexts.library import Library
 from orchestrator.docs.audit.stale import Language, Sighting, Stale
 from orchestrator.ecosystems.api import ApiChecker
@@ -20,6 +21,9 @@ from orchestrator.ecosystems.api import ApiChecker
 _MOST_MISSING = 2
 """If one object lacks more names than this, it is more likely misread than the docs are wrong."""
 _ANNOUNCED = re.compile(r"(#|//).*error|^Traceback", re.I | re.M)
+_NOTICE = re.compile(
+    r"deprecated|(is|was|were|been)\W+removed|no longer|anymore|(older|legacy) version", re.I
+)
 _MAKES_NAMES = re.compile(r"^def __getattr__|sys\.modules\[__name__\]", re.M)
 _IN_CODE = rb"^(?![ \t]*(?://|/?\*|# )).*?(?<![\w$])%b(?![\w$])"
 """Matches a word on a line that is no comment."""
@@ -53,7 +57,7 @@ class Doubts:
         nearby = page.text.split("\n")[max(seen.line - 2, 0) : seen.line + 1]
         if _ANNOUNCED.search("\n".join(nearby)):
             return "the example may show that on purpose"
-        if may_be_about_old_versions(page, seen.line):
+        if may_be_about_old_versions(page, seen.line) or _has_notice(page, seen.line, use.name):
             return "the page may be about another version"
         if seen.kind != "keyword" and re.search(rf"\b(class|def) {re.escape(use.name)}\b", page.text):
             return "the page defines it itself"
@@ -131,3 +135,14 @@ class Doubts:
                 ]:
                     del left[name]
         return set(names) - left.keys()
+
+
+def _has_notice(page: Page, line: int, name: str) -> bool:
+    """Whether the page says that something is gone: beside the name, at its top, or in the line's section."""
+    lines = page.text.split("\n")
+    code = fenced_lines(lines)
+    headings = [at for at, text in enumerate(lines) if text.startswith("##") and at not in code]
+    top = min(headings, default=len(lines))
+    section = max((at for at in headings if at < line), default=0)
+    notices = ((at, text) for at, text in enumerate(lines) if _NOTICE.search(text))
+    return any(at < min(top, line) or section <= at < line or name in text for at, text in notices)

@@ -136,6 +136,14 @@ def test_a_member_is_an_error_only_with_a_second_piece_of_evidence(project, tmp_
         "import kettle\nkettle.solder()": ("error", "does not exist"),
         "import kettle\nkettle.sip()  # AttributeError": ("warning", "on purpose"),
         "```\n# Kettle v1\n```python\nimport kettle\nkettle.stoke()": ("warning", "another version"),
+        "```\nThis is deprecated.\n## Coal\n```python\nfrom kettle import coal": (
+            "warning",
+            "another version",
+        ),
+        "```\n## Coal\nIt was removed.\n## Gas\n```python\nfrom kettle import flame": (
+            "error",
+            "does not exist",
+        ),
         f"{cup}Cup().aaaa; Cup().bbbb; Cup().cccc": ("warning", "lacks so many names"),
     }
     pages = {f"{index}.md": f"```python\n{code}\n```\n" for index, code in enumerate(doubts)}
