@@ -78,6 +78,7 @@ def test_a_misuse_has_its_symbol_and_the_nearest_real_name(checker, code, symbol
         "shop.lazy(1); shop.plots.bar; shop.money.Money",
         "shop.Loose().anything",
         "from shop import Scanner",
+        "shop.till.append(1)",
         "shop.Route().t",
         "class Mine(shop.Maker): pass\nMine().label()",
         "async def f(): [i.label async for i in shop.Feed()]",

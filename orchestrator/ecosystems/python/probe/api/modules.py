@@ -98,9 +98,15 @@ def attribute(module: Real, name: str) -> Known | None:
     if not _not_found(real_path) or _separate_package(module.target, real_path):
         return None
     is_optional = _wants_a_package(refusal, real_path) or name in _tried_imports(module.target.__name__)
-    if isinstance(refusal, (AttributeError, ImportError)) and not is_optional:
+    if isinstance(refusal, (AttributeError, ImportError)) and not is_optional and not _set_later(real_path):
         raise Absent(path)
     return None
+
+
+def _set_later(path: str) -> bool:
+    """Whether some code of a package assigns this attribute of a module, as in `cherrypy.session = ...`."""
+    assignment = re.compile(rf"^ +{re.escape(path)} = ", re.M)
+    return any(path in text and assignment.search(text) for text in sources(path.partition(".")[0]).values())
 
 
 def _tried_imports(module: str) -> set[str]:
