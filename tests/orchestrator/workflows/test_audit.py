@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from orchestrator.cli.app import dispatch
+from tests.contexts.corpus.test_folder import write
 
 INDEX = """# Kettle
 
@@ -35,9 +36,7 @@ def project(tmp_path_factory):
         "docs/again.md": "# Again\n\nCall `boil` again.\n",
         "docs/bare.md": "# Bare\n\nNothing more.\n\n```python\nimport os\nfrom toolz import gone\n```\n",
     }
-    for name, text in files.items():
-        (root / name).parent.mkdir(exist_ok=True)
-        (root / name).write_text(text)
+    write(root, files)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ORCHESTRATE_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield root
@@ -74,8 +73,7 @@ def test_a_package_that_is_none_is_refused(package, said, capsys):
 
 
 def audited(project, folder, pages, capsys, *more):
-    for name, text in pages.items():
-        (folder / name).write_text(text)
+    write(folder, pages)
     status = dispatch(["docs", "audit", str(folder), "--package", str(project), *more])
     return status, capsys.readouterr().out
 
@@ -179,9 +177,7 @@ def test_a_library_that_must_be_configured_is_imported_after_the_set_up(tmp_path
         "urn/__init__.py": "import os\nsize = os.environ['URN_SIZE']\ndef boil(): ...\n",
         "docs/a.md": "```python\nimport urn\nurn.boill()\n```\n",
     }
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(text)
+    write(tmp_path, files)
     line = ["docs", "audit", str(tmp_path / "docs"), "--package", str(tmp_path)]
     assert dispatch(line) == 2
     assert "give that code as `setup`" in capsys.readouterr().err
@@ -193,8 +189,7 @@ def test_a_library_that_must_be_configured_is_imported_after_the_set_up(tmp_path
 
 def test_the_report_says_where_the_docs_may_differ_from_their_site(project, tmp_path, capsys):
     pages = {"mkdocs.yml": "site_name: Kettle\nplugins: [gen-files]\n", "docs/a.md": "# Boil\n"}
-    (tmp_path / "docs").mkdir()
-    audited(project, tmp_path, pages, capsys)
+    write(tmp_path, pages)
     assert dispatch(["docs", "audit", str(tmp_path / "docs"), "--package", str(project)]) == 0
     assert "gen-files" in capsys.readouterr().out
 

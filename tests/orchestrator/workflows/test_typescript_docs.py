@@ -18,6 +18,7 @@ from orchestrator.errors import BadInput
 from orchestrator.gateway.standin.copying import best_example
 from orchestrator.store.records import Misuse
 from prompts.loader import load_suite
+from tests.contexts.corpus.test_folder import write
 from tests.fakes.npm import ZOD
 from tests.orchestrator.scoring.rig import sandbox
 from tests.project import Project
@@ -135,9 +136,7 @@ def test_an_import_in_javascript_is_an_error_only_if_the_loaded_package_lacks_it
         "docs/a.md": '```js\nimport { boil, inner, untyped } from "tea";\n```',
         "docs/unmarked.md": '```\nimport { untyped } from "tea";\nimport cup from "tea/cup.js";\n```',
     }
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(text)
+    write(tmp_path, files)
     assert (
         dispatch(["docs", "audit", str(tmp_path / "docs"), "--package", str(tmp_path / "tea"), "--json"]) == 0
     )
