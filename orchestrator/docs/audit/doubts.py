@@ -7,8 +7,8 @@ name is close to a real one and is nowhere in the installed code, and the exampl
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping
-from functools import cache
+from collections.abc import Mapping
+from functools import cache, cached_property
 from pathlib import Path
 
 from contexts.corpus.changelog import may_be_about_old_versions
@@ -39,15 +39,9 @@ class Doubts:
         checker: ApiChecker,
     ) -> None:
         self._stale, self._corpus, self._language, self._library = stale, corpus, language, library
-        self._codes = {
-            page.path: [one.code for one in language.examples_in(page.text)] for page in corpus.pages
-        }
-        codes = (code for page in self._codes.values() for code in page)
-        self._variables = {name for code in codes for name in language.assigned_names(code)}
         self._missing = defaultdict[str, set[str]](set)
         for one in stale:
             self._missing[one.holder].add(one.name)
-        self._installed = self._in_installed_code({one.name for one in stale})
         self._exports = cache(lambda module: checker.exports(module, library.modules))
 
     def about(self, use: Stale) -> str:
@@ -124,17 +118,31 @@ class Doubts:
         other = re.compile(rf"{word}(?!\s*[=:])" if seen.kind == "keyword" else rf"(?<![./-]){word}")
         return any(other.search(code) for codes in self._codes.values() for code in codes)
 
-    def _in_installed_code(self, names: Collection[str]) -> set[str]:
-        """Return those of the names that are a word in the code of any installed package, compiled or not."""
+    @cached_property
+    def _codes(self) -> dict[str, list[str]]:
+        """The code of each page's examples."""
+        examples_in = self._language.examples_in
+        return {page.path: [one.code for one in examples_in(page.text)] for page in self._corpus.pages}
+
+    @cached_property
+    def _variables(self) -> set[str]:
+        """The names that any example assigns."""
+        codes = (code for page in self._codes.values() for code in page)
+        return {name for code in codes for name in self._language.assigned_names(code)}
+
+    @cached_property
+    def _installed(self) -> set[str]:
+        """The missing names that are a word in the code of any installed package, compiled or not."""
+        names = {one.name for one in self._stale}
         left = {name: re.compile(_IN_CODE % re.escape(name.encode()), re.M) for name in names}
-        for file in self._library.site_packages.rglob("*") if left else ():
-            if left and file.suffix in self._language.code_suffixes and file.is_file():
+        for file in self._library.site_packages.rglob("*"):
+            if not left:
+                break
+            if file.suffix in self._language.code_suffixes and file.is_file():
                 content = file.read_bytes()
-                for name in [
-                    name for name in left if name.encode() in content and left[name].search(content)
-                ]:
-                    del left[name]
-        return set(names) - left.keys()
+                found = {name for name in left if name.encode() in content and left[name].search(content)}
+                left = {name: word for name, word in left.items() if name not in found}
+        return names - left.keys()
 
 
 def _has_notice(page: Page, line: int, name: str) -> bool:

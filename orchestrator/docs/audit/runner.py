@@ -79,9 +79,12 @@ class ExampleRunner:
     def run(self, example: PageExample, page: Sequence[PageExample] = (), setup: str = "") -> ExampleRun:
         """Run it after `setup` and the examples that define its names, and if it fails, after all before."""
         if problem := _syntax_error(example):
-            is_excused = _is_partial(example) or any(
-                one.search(problem.text or "")
-                for one in (_NEWER_SYNTAX, _RESULT, *[_SPACE_AFTER_PROMPT] * example.is_session)
+            text = problem.text or ""
+            is_excused = (
+                _is_partial(example)
+                or _NEWER_SYNTAX.search(text)
+                or _RESULT.search(text)
+                or (example.is_session and _SPACE_AFTER_PROMPT.search(text))
             )
             line = example.line + (problem.lineno or 1) - 1
             return ExampleRun(
@@ -112,20 +115,24 @@ class ExampleRunner:
             return ExampleRun("time" if result.timed_out else "failed", example.line, f"It {stopped}")
         error, line = facts["error"], example.line + facts["line"] - first
         # What is raised inside the library may come from missing data, or from a dependency that has changed.
-        is_misuse = facts["in_example"] and _MISUSE.match(error)
-        # The API check tells a name that the library lacks from one that needs an extra.
-        if (lacking := _LACKING_NAME.match(error)) and lacking[1] in self._tops:
-            is_misuse = False
-        # A class or function that the example defines may be a sketch, or show a signature.
-        if (called := _CALLED.match(error)) and re.search(rf"\b(class|def) {called[1]}\b", source):
-            is_misuse = False
-        outcome = ExampleRun(facts["need"] or self._state_of(error, source), line, error, bool(is_misuse))
+        is_misuse = facts["in_example"] and self._is_misuse(error, source)
+        outcome = ExampleRun(facts["need"] or self._state_of(error, source), line, error, is_misuse)
         if is_misuse and re.search(r"[(,] ?\.\.\.[,)]", source.split("\n")[facts["line"] - 1]):
             return replace(outcome, state="fragment")  # arguments were left out
         if outcome.undefined_name and any(outcome.undefined_name in one.defined for one in earlier):
             cause = facts["stopped_earlier"]
             return replace(outcome, state=cause if cause in NOT_RUN else "fragment")
         return outcome
+
+    def _is_misuse(self, error: str, source: str) -> bool:
+        """Whether an error that a line of the example raised proves the example wrong."""
+        # The API check tells a name that the library lacks from one that needs an extra.
+        if (lacking := _LACKING_NAME.match(error)) and lacking[1] in self._tops:
+            return False
+        # A class or function that the example defines may be a sketch, or show a signature.
+        if (called := _CALLED.match(error)) and re.search(rf"\b(class|def) {called[1]}\b", source):
+            return False
+        return bool(_MISUSE.match(error))
 
     def _state_of(self, error: str, source: str) -> State:
         """Return `failed`, unless the error's message shows that the example is not at fault."""

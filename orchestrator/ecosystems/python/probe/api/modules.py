@@ -97,10 +97,11 @@ def attribute(module: Real, name: str) -> Known | None:
         return Real(child, path)
     if not _not_found(real_path) or _separate_package(module.target, real_path):
         return None
-    is_optional = _wants_a_package(refusal, real_path) or name in _tried_imports(module.target.__name__)
-    if isinstance(refusal, (AttributeError, ImportError)) and not is_optional and not _set_later(real_path):
-        raise Absent(path)
-    return None
+    if not isinstance(refusal, (AttributeError, ImportError)) or _wants_a_package(refusal, real_path):
+        return None
+    if name in _tried_imports(module.target.__name__) or _set_later(real_path):
+        return None
+    raise Absent(path)
 
 
 def _set_later(path: str) -> bool:
@@ -109,14 +110,15 @@ def _set_later(path: str) -> bool:
     return any(path in text and assignment.search(text) for text in sources(path.partition(".")[0]).values())
 
 
-def _tried_imports(module: str) -> set[str]:
+@cache
+def _tried_imports(module: str) -> frozenset[str]:
     """The names that a module imports in a `try`, and so lacks if an optional dependency is absent."""
     try:
         tree = ast.parse(sources(module.partition(".")[0]).get(module, ""))
     except (SyntaxError, ValueError):
-        return set()
+        return frozenset()
     tried = (node for one in tree.body if isinstance(one, ast.Try) for node in ast.walk(one))
-    return {node.asname or node.name for node in tried if isinstance(node, ast.alias)}
+    return frozenset(node.asname or node.name for node in tried if isinstance(node, ast.alias))
 
 
 def _not_found(path: str) -> bool:
