@@ -15,7 +15,7 @@ from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from .loading import Report
+from .loading import Report, causes
 
 _FILE = "example.py"
 _CONNECTING = ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto")
@@ -98,9 +98,7 @@ def _error_of(code: CodeType, names: dict[str, Any]) -> BaseException | None:
 
 def _need(error: BaseException) -> str:
     """What the sandbox lacks and a reader may have, if that led to the error."""
-    seen: list[BaseException] = []
-    cause: BaseException | None = error
-    while cause is not None and not any(cause is one for one in seen):
+    for cause in causes(error):
         if isinstance(cause, OSError) and cause.errno:
             return "file"
         if isinstance(cause, ModuleNotFoundError) and "." not in (cause.name or "."):
@@ -109,8 +107,6 @@ def _need(error: BaseException) -> str:
             return "package"
         if isinstance(cause, EOFError):
             return "input"
-        seen.append(cause)
-        cause = cause.__cause__ or cause.__context__
     last = [frame for frame, _ in traceback.walk_tb(error.__traceback__)][-1]
     reads_variable = isinstance(error, KeyError) and last.f_globals.get("__name__") == "os"
     return "input" if reads_variable or isinstance(error, SystemExit) else ""

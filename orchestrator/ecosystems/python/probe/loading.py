@@ -66,15 +66,17 @@ def described(error: BaseException) -> dict[str, Any]:
         "type": type(error).__name__,
         "message": message,
         "frames": list(dict.fromkeys(frames)),  # a recursion would repeat them a thousand times
-        "from_system": any(isinstance(one, OSError) and one.errno for one in _causes(error)),
+        "from_system": any(isinstance(one, OSError) and one.errno for one in causes(error)),
     }
 
 
-def _causes(error: BaseException) -> list[BaseException]:
+def causes(error: BaseException) -> list[BaseException]:
     """List an exception and those that led to it."""
-    found = [error]
-    while (cause := found[-1].__cause__ or found[-1].__context__) and not any(cause is one for one in found):
+    found: list[BaseException] = []
+    cause: BaseException | None = error
+    while cause is not None and not any(cause is one for one in found):
         found.append(cause)
+        cause = cause.__cause__ or cause.__context__
     return found
 
 
